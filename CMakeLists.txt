@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+project(komorebi LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+option(KM_WERROR "Treat compiler warnings as errors" OFF)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${KM_WERROR}>:-Werror>)
+
+# An object library, because rules register themselves and an archive would drop them.
+file(GLOB_RECURSE card_sources CONFIGURE_DEPENDS runtime/card/*.cpp)
+add_library(card OBJECT ${card_sources})
+target_include_directories(card PUBLIC runtime)
+# No fused multiply-add: every host must compute the same bits.
+target_compile_options(card PRIVATE ${warnings} -ffp-contract=off)
+
+file(GLOB binding_sources CONFIGURE_DEPENDS runtime/bindings/*.cpp)
+nanobind_add_module(_card NB_SUPPRESS_WARNINGS ${binding_sources})
+target_link_libraries(_card PRIVATE card)
+target_compile_options(_card PRIVATE ${warnings})
+
+# Software floats and 64-bit division for kernels. It takes seconds, so it is never built in a cell.
+execute_process(
+  COMMAND ${Python_EXECUTABLE} -c "import ziglang; print(ziglang.__path__[0], end='')"
+  OUTPUT_VARIABLE zig_root COMMAND_ERROR_IS_FATAL ANY)
+add_custom_command(
+  OUTPUT libtensix_rt.a
+  COMMAND ${zig_root}/zig build-lib ${zig_root}/lib/compiler_rt.zig --name tensix_rt
+          -target riscv32-freestanding-none -mcpu generic_rv32+m+zba+zbb -O ReleaseFast
+          -fstrip -ffunction-sections -fdata-sections -fno-builtin -fno-compiler-rt
+          --cache-dir zig-cache --global-cache-dir zig-cache
+  DEPENDS ${zig_root}/zig
+  VERBATIM)
+add_custom_target(tensix_rt ALL DEPENDS libtensix_rt.a)
+
+install(TARGETS _card LIBRARY DESTINATION komorebi)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/libtensix_rt.a DESTINATION komorebi/lib)
+install(DIRECTORY runtime/include DESTINATION komorebi)

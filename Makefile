@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+CXX_FILES = $(shell find runtime tests lessons -name '*.cpp' -o -name '*.hpp' -o -name '*.h')
+BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
+# The rebuild on import calls `cmake` by name, and .venv need not be activated.
+FIND_CMAKE := import os, sys; os.environ["PATH"] = os.path.join(sys.prefix, "bin") + os.pathsep + os.environ.get("PATH", "")
+
+.PHONY: install test lint format
+
+install: .venv/installed
+
+# The install is editable: `import komorebi` rebuilds whatever C++ has changed.
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: try make PYTHON=python3.12")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -c '$(BUILD_TOOLS)' > .venv/build-tools.txt
+	$(BIN)/python -m pip install --quiet -r .venv/build-tools.txt cmake ninja
+	echo '$(FIND_CMAKE)' > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/komorebi_find_cmake.pth"
+	$(BIN)/python -m pip install --quiet --no-build-isolation --editable '.[dev]' \
+		--config-settings editable.rebuild=true --config-settings build-dir=.venv/build \
+		--config-settings cmake.define.KM_WERROR=$(if $(CI),ON,OFF)
+	touch $@
+
+test: install
+	$(BIN)/python -m pytest
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+
+format: install
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+	@$(BIN)/clang-format -i $(CXX_FILES)
