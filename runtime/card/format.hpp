@@ -1,0 +1,49 @@
+// The number formats of buffers and tensors.
+#pragma once
+
+#include <cstdint>
+
+namespace km {
+
+// Numbered as tt-metal's DataFormat, so that kernels and the card agree without a table.
+enum class Format : uint8_t {
+    kFloat32 = 0,
+    kFloat16 = 1,  // storage only: the compute units do not take it
+    kBfloat16 = 5,
+    kBfp8B = 6,
+    kInt32 = 8,
+    kUint16 = 9,
+    kUint32 = 24,
+    kUint8 = 30,
+};
+
+constexpr uint32_t tile_bytes(Format format) {
+    switch (format) {
+        case Format::kFloat32:
+        case Format::kInt32:
+        case Format::kUint32: return 4096;
+        case Format::kFloat16:
+        case Format::kBfloat16:
+        case Format::kUint16: return 2048;
+        case Format::kBfp8B: return 1088;  // 64 shared exponents, then a byte per value
+        case Format::kUint8: return 1024;
+    }
+    return 0;
+}
+
+// The format's dtype name on the host.
+constexpr const char* name_of(Format format) {
+    switch (format) {
+        case Format::kFloat32: return "float32";
+        case Format::kFloat16: return "float16";
+        case Format::kBfloat16: return "bfloat16";
+        case Format::kBfp8B: return "bfp8_b";
+        case Format::kInt32: return "int32";
+        case Format::kUint16: return "uint16";
+        case Format::kUint32: return "uint32";
+        case Format::kUint8: return "uint8";
+    }
+    return "unknown";
+}
+
+}  // namespace km
