@@ -1,4 +1,9 @@
 // The `komorebi._card` module.
 #include <nanobind/nanobind.h>
 
-NB_MODULE(_card, module) { module.doc() = "The virtual card."; }
+void bind_layout(nanobind::module_& module);
+
+NB_MODULE(_card, module) {
+    module.doc() = "The virtual card.";
+    bind_layout(module);
+}
