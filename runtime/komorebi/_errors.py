@@ -1,0 +1,106 @@
+"""The errors that the runtime raises."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from komorebi._findings import Finding
+
+if TYPE_CHECKING:
+    from komorebi._trace import Trace
+
+
+class KomorebiError(RuntimeError):
+    """The base of them all. `str(error)` is the whole report, findings included."""
+
+    findings: list[Finding]
+    # Building a trace reads debugging information, so it waits until somebody asks.
+    _make_trace: "Callable[[], Trace] | None" = None
+
+    def __init__(self, message: str, findings: Iterable[Finding] = (), **details: object) -> None:
+        self.findings = list(findings)
+        super().__init__("\n\n".join([message, *map(str, self.findings)]))
+        vars(self).update(details)
+
+    @cached_property
+    def trace(self) -> "Trace | None":
+        """What the run did up to this error, if it came from a run."""
+        return self._make_trace() if self._make_trace else None
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback, whose frames would all be ours."""
+        return [f"{type(self).__name__}: {self}"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        details = {name: value for name, value in vars(self).items() if name != "_make_trace"}
+        return type(self), self.args, details
+
+
+class CardBusy(KomorebiError):
+    """Another process holds the card."""
+
+    pid: int | None = None
+
+
+class ProgramError(KomorebiError):
+    """The program is not valid, or does not compile."""
+
+
+class L1BudgetError(ProgramError):
+    """The buffers do not fit in L1."""
+
+    table: dict[str, int]
+    """The bytes of everything that asked for room."""
+
+
+class KernelSizeError(ProgramError):
+    """The kernels' code does not fit in a fixed `kernel_bytes`."""
+
+    sizes: dict[str, int]
+    """The bytes of code for each CPU."""
+
+
+class StartError(KomorebiError):
+    """The dispatcher did not start."""
+
+    result: dict[str, Any] | None = None
+
+
+class GridTimeout(KomorebiError):
+    """The kernels did not end when the run was stopped."""
+
+
+class WaitTimeout(KomorebiError):
+    """The host's `timeout` passed. The commands carry on, and can be waited for again."""
+
+    pending: list[int]
+
+
+class CommandRejected(KomorebiError):
+    """The dispatcher refused a command. The run carries on."""
+
+    handle: int
+    reason: int
+    reason_name: str
+
+
+class KernelFailed(KomorebiError):
+    """The run ended in an error."""
+
+    result: dict[str, Any]
+    cores: list[int]
+
+
+class KernelFault(KernelFailed):
+    """The virtual card caught a mistake in a kernel."""
+
+
+class CommandTimeout(KernelFailed):
+    """A command missed its deadline, or could never have met it."""
+
+    handle: int
+    slot: int
+    sequence: int
+    group: tuple[int, int]
+    given_up: dict[int, dict[str, dict[str, str]]]
+    """By core and CPU, the `code` and `where` of each wait that gave up."""

@@ -1,0 +1,110 @@
+"""Findings: the one type for every mistake that the card names."""
+
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+_WIDTH = 96
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    """A line of a kernel. `file` is relative to the kernel's folder."""
+
+    file: str
+    line: int
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Related:
+    """Another line that takes part in a mistake, and its part."""
+
+    note: str
+    where: SourceLine | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One mistake, however many cores made it. `str(finding)` is its report."""
+
+    rule: str
+    severity: str
+    """`"error"` or `"warning"`."""
+    title: str
+    message: str
+    on_card: str
+    advice: str
+    lesson: int
+    where: SourceLine | None = None
+    cores: tuple[int, ...] = ()
+    cpu: str | None = None
+    related: tuple[Related, ...] = ()
+    callers: tuple[SourceLine, ...] = field(default=(), repr=False)
+    """The calls that led to `where`, innermost first."""
+
+    @property
+    def file(self) -> str | None:
+        return self.where.file if self.where else None
+
+    @property
+    def line(self) -> int | None:
+        return self.where.line if self.where else None
+
+    def __str__(self) -> str:
+        rows = [f"{self.severity}: {self.title} [{self.rule}]"]
+        who = ", ".join(filter(None, [self.cpu, describe_cores(self.cores)]))
+        if self.where:
+            rows += _quote(self.where, f" ({who})" if who else "")
+        elif who:
+            rows.append(f"  ({who})")
+        for caller, repeats in groupby(self.callers):
+            count = len(list(repeats))
+            rows.append(f"      called from {caller}" + (f" ({count} times)" if count > 1 else ""))
+        rows += _paragraph(self.message)
+        for related in self.related:
+            rows += ["", *(_quote(related.where) if related.where else [])]
+            rows += _paragraph(related.note)
+        rows.append("")
+        rows += _paragraph(f"On a real card: {self.on_card}")
+        rows += _paragraph(f"To fix it: {self.advice}")
+        rows += _paragraph(f"Lesson {self.lesson} explains this.")
+        return "\n".join(rows)
+
+
+def _quote(where: SourceLine, suffix: str = "") -> list[str]:
+    shown = "".join(c if c.isprintable() else " " for c in where.text.strip())
+    return [f"  --> {where}{suffix}", f"  {where.line:>5} | {shown[:200]}"]
+
+
+def _paragraph(text: str) -> list[str]:
+    """Wraps prose. An indented line is a row of a table or a quotation, and stays whole."""
+    wrapper = textwrap.TextWrapper(_WIDTH, "  ", "  ", break_on_hyphens=False)
+    wrapper.break_long_words = False
+    return [f"  {line}" if line[:1] == " " else wrapper.fill(line) for line in text.splitlines()]
+
+
+def describe_cores(cores: Iterable[int]) -> str:
+    """`core 3`, or `cores 0-5, 8`."""
+    numbers = sorted(set(cores))
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    listed = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return listed and f"core{'s' * (len(numbers) > 1)} {listed}"
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """Joins what is one mistake: the same rule at the same line, on any core or CPU."""
+    by_place: dict[tuple[str, SourceLine | None], Finding] = {}
+    for finding in findings:
+        key = finding.rule, finding.where
+        first = by_place.get(key, finding)
+        related: dict[object, Related] = {}
+        for entry in (*first.related, *finding.related):
+            related.setdefault(entry.where or entry.note, entry)
+        cores = tuple(sorted({*first.cores, *finding.cores}))
+        by_place[key] = replace(first, cores=cores, related=tuple(related.values()))
+    return list(by_place.values())
