@@ -5,7 +5,7 @@ BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))
 # The rebuild on import calls `cmake` by name, and .venv need not be activated.
 FIND_CMAKE := import os, sys; os.environ["PATH"] = os.path.join(sys.prefix, "bin") + os.pathsep + os.environ.get("PATH", "")
 
-.PHONY: install test lint format
+.PHONY: book install test lint format
 
 install: .venv/installed
 
@@ -23,6 +23,10 @@ install: .venv/installed
 
 test: install
 	$(BIN)/python -m pytest
+
+# --all: an incremental build would not repeat a warning. Notebooks that ran before are cached.
+book: install
+	$(BIN)/jupyter-book build --all --warningiserror --keep-going .
 
 lint: install
 	$(BIN)/ruff check

@@ -1,0 +1,38 @@
+title: The Komorebi course
+author: the Komorebi course's contributors
+copyright: "2026"
+logo: book/_static/logo.svg
+exclude_patterns: [".*", build, dist, runtime, tests, widgets]
+
+execute:
+  execute_notebooks: cache # "auto" would skip notebooks that have stored outputs
+  timeout: 120
+
+parse:
+  # No dollarmath: MathJax would come from a CDN.
+  myst_enable_extensions: [colon_fence, deflist]
+
+html:
+  favicon: book/_static/logo.svg
+
+sphinx:
+  local_extensions:
+    komorebi_book: book/_ext
+  config:
+    include_patterns: ["book/**", "lessons/**"]
+    myst_heading_anchors: 3
+    nb_execution_show_tb: true
+    nb_merge_streams: true
+    nb_ipywidgets_js: {} # the stock widget manager comes from a CDN
+    nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_show_search_summary: false # summaries are fetched, which file:// forbids
+    html_theme_options:
+      logo: { text: The Komorebi course, alt_text: "" }
+      home_page_in_toc: true
+      use_fullscreen_button: false
+      pygments_light_style: github-light-colorblind
+      pygments_dark_style: github-dark-colorblind
+      footer_content_items: [extra-footer.html]
+      extra_footer: Free to use and to teach from, under the Apache 2.0 licence.

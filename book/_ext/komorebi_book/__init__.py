@@ -1,0 +1,12 @@
+"""The book's Sphinx extension."""
+
+from sphinx.application import Sphinx
+from sphinx.util.typing import ExtensionMetadata
+
+from . import cache, cpp_cells, offline
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    for part in (cache, cpp_cells, offline):
+        part.setup(app)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,0 +1,69 @@
+import pytest
+
+from support.book import Book
+
+# Stand-ins, so that these tests are of the book alone.
+MAGICS = """
+for name in ("kernel", "exercise"):
+    get_ipython().register_magic_function(lambda line, cell: None, "cell", name)
+"""
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    return Book(
+        tmp_path_factory.mktemp("book"),
+        MAGICS,
+        "%%kernel reader.cpp\nconstexpr int first = 1;  // it's C++",
+        "%%exercise 16.1 writer.cpp\nconstexpr int second = 2; @",
+        "%%exercise 15.1\ndef third(): pass",
+        "import ipywidgets; slider = ipywidgets.IntSlider(); print(6 * 7)",
+        text="A page about buffers.",
+    ).build()
+
+
+def test_a_page_asks_for_nothing_outside_the_book(book, page):
+    page.goto(book.url, wait_until="networkidle")
+    assert page.locator(".cell_output").inner_text().strip() == "42"
+    assert [url for url in page.urls if not url.startswith(("file:", "data:"))] == []
+    assert page.errors == []
+    assert "widget-state" not in page.content()
+
+
+def test_search_works_from_files(book, page):
+    page.goto(book.url.replace("book/page.html", "search.html?q=buffers"))
+    page.locator("#search-results a", has_text="A page").wait_for()
+    assert page.errors == []
+
+
+def test_kernel_cells_are_coloured_as_cpp_and_python_answers_are_not(book, page):
+    page.goto(book.url)
+    kernels = page.locator(".highlight-kernel-cell")
+    assert kernels.locator(".k").all_inner_texts() == ["constexpr", "constexpr"]
+    assert kernels.locator(".c1").all_inner_texts() == ["// it's C++"]
+    assert kernels.filter(has_text="third").count() == 0
+
+
+def test_a_failing_cell_fails_the_build(tmp_path):
+    made = Book(tmp_path, "1 / 0").make()
+    assert made.returncode != 0
+    assert "ZeroDivisionError" in made.stdout
+
+
+def test_a_warning_fails_every_build(tmp_path):
+    book = Book(tmp_path, text="[nowhere](missing.md) and {math}`x^2`")
+    for made in (book.make(), book.make()):
+        assert made.returncode != 0
+        assert "missing.md" in made.stdout
+        assert "must work offline" in made.stdout
+
+
+def test_notebooks_run_again_only_when_the_code_under_them_changes(tmp_path):
+    runs = tmp_path / "runs.txt"
+    book = Book(tmp_path, f"print('ran', file=open({str(runs)!r}, 'a'), flush=True)")
+    book.build().build()
+    assert runs.read_text() == "ran\n"
+    (tmp_path / "runtime").mkdir()
+    (tmp_path / "runtime/card.cpp").write_text("// changed")
+    book.build()
+    assert runs.read_text() == "ran\nran\n"
