@@ -1,0 +1,32 @@
+"""What the lessons add to a notebook.
+
+`%load_ext komorebi.course` registers the `%%kernel` and `%%exercise` cells. `cells` is the folder
+that holds this notebook's `%%kernel` cells, ready for `km.Program(kernels=cells)`.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from komorebi.course import _cells
+from komorebi.course._mistake import show_mistake
+from komorebi.course._whole_program import whole_program
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+__all__ = ["cells", "show_mistake", "whole_program"]
+
+cells: Path
+
+
+def __getattr__(name: str) -> Path:
+    # Made on first use: `kmr` imports this package and has no cells.
+    if name == "cells":
+        return _cells.folder()
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def load_ipython_extension(shell: "InteractiveShell") -> None:
+    from komorebi.course._magics import register
+
+    register(shell)

@@ -1,0 +1,65 @@
+"""`kmr doctor`: what is installed, and what to do about the rest. It opens no card."""
+
+import platform
+import subprocess
+import sys
+from collections.abc import Callable
+from importlib import metadata, util
+from pathlib import Path
+
+from komorebi.course._catalogue import course_version, lessons
+from komorebi.course._reports import table
+
+_REINSTALL = "install the course again (`make install` in a checkout)"
+_OPTIONAL = "optional: every lesson runs on the virtual card"
+
+
+def _virtual_card() -> str | None:
+    return "built" if util.find_spec("komorebi._card") else None
+
+
+def _compiler() -> str:
+    command = [sys.executable, "-m", "ziglang", "clang", "--version"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
+    return f"{done.stdout.splitlines()[0].partition(' (')[0]} (ziglang {metadata.version('ziglang')})"
+
+
+def _lessons() -> str:
+    return ", ".join(map(str, lessons()))
+
+
+def _cell_colours() -> str | None:
+    from jupyter_core.paths import jupyter_path
+
+    folders = jupyter_path("labextensions", "komorebi-cpp-cells")
+    return "installed" if any(Path(folder).is_dir() for folder in folders) else None
+
+
+def _attached_cards() -> str:
+    return ", ".join(sorted(map(str, Path("/dev/tenstorrent").glob("[0-9]*"))))
+
+
+_CHECKS: list[tuple[str, Callable[[], str | None], str]] = [
+    ("Python", platform.python_version, ""),
+    ("Course", course_version, _REINSTALL),
+    ("Lessons", _lessons, _REINSTALL),
+    ("Virtual card", _virtual_card, _REINSTALL),
+    ("Kernel compiler", _compiler, _REINSTALL),
+    ("JupyterLab", lambda: metadata.version("jupyterlab"), _REINSTALL),
+    ("Widgets", lambda: f"anywidget {metadata.version('anywidget')}", _REINSTALL),
+    ("C++ cell colours", _cell_colours, _REINSTALL),
+    ("Tenstorrent card", _attached_cards, _OPTIONAL),
+]
+
+
+def doctor_report() -> str:
+    rows, ready = [], True
+    for name, look, advice in _CHECKS:
+        try:
+            found = look()
+        except (ImportError, OSError, subprocess.SubprocessError):
+            found = None
+        rows.append((name, found or f"not found ({advice})"))
+        ready = ready and (bool(found) or advice == _OPTIONAL)
+    closing = "Ready: `kmr lab` opens the lessons." if ready else "Not ready: see the rows above."
+    return f"{table(rows)}\n\n{closing}"

@@ -1,0 +1,43 @@
+"""Pieces of HTML output. They carry no script, and suit light and dark themes alike."""
+
+import re
+from html import escape
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_for_filename
+
+# JupyterLab and the book both colour Pygments' classes.
+_FORMATTER = HtmlFormatter(cssclass="highlight", prestyles="margin:0;padding:0.6em")
+
+
+def folded(summary: str, body: str) -> str:
+    """`body`, which is HTML, behind a line that opens it."""
+    return (
+        f'<details style="margin:0.35em 0"><summary style="cursor:pointer">{escape(summary)}'
+        f'</summary><div style="margin:0.35em 0">{body}</div></details>'
+    )
+
+
+def listing(file_name: str, source: str) -> str:
+    return highlight(source, get_lexer_for_filename(file_name), _FORMATTER)
+
+
+def report(text: str) -> str:
+    style = "white-space:pre-wrap;margin:0.5em 0;padding:0;border:0;background:none"
+    return f'<pre style="{style}">{escape(text)}</pre>'
+
+
+def prose(text: str) -> str:
+    """A paragraph, in which `backticks` mark code."""
+    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+    return f'<p style="margin:0.35em 0">{marked}</p>'
+
+
+def panel(kind: str, colour: str, heading: str, body: str, line: str = "solid") -> str:
+    style = f"border-left:5px {line} {colour};background:{colour}14;padding:0.6em 0.9em"
+    # The second and third classes keep MathJax away from dollar signs in a learner's code.
+    return (
+        f'<div class="km-{kind} tex2jax_ignore mathjax_ignore" style="{style}">'
+        f"<strong>{escape(heading)}</strong>{body}</div>"
+    )

@@ -1,0 +1,39 @@
+"""Running a faulty kernel on purpose, without stopping Run All."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import komorebi as km
+from komorebi.course import _html
+
+
+@dataclass(repr=False)
+class Mistake:
+    """`error` is what the card raised, or None."""
+
+    error: km.KomorebiError | None = None
+
+    def __repr__(self) -> str:
+        if self.error is None:
+            return "The card found no mistake."
+        return f"{type(self.error).__name__}: {self.error}"
+
+    def _repr_html_(self) -> str | None:
+        if self.error is None:
+            return None
+        heading = f"The card raised km.{type(self.error).__name__}"
+        return _html.panel("mistake", "#d55e00", heading, _html.report(str(self.error)))
+
+
+@contextmanager
+def show_mistake() -> Iterator[Mistake]:
+    """Show the report of a `km.KomorebiError` in the block, and carry on after it."""
+    from IPython.display import display
+
+    mistake = Mistake()
+    try:
+        yield mistake
+    except km.KomorebiError as error:
+        mistake.error = error
+    display(mistake)

@@ -1,0 +1,65 @@
+"""A lesson's program as files that run outside Jupyter, made from its cells tagged `program`."""
+
+import base64
+import io
+import re
+import zipfile
+from dataclasses import dataclass
+
+from komorebi.course import _html
+from komorebi.course._catalogue import Lesson, lessons
+from komorebi.course._notebook import joined_text, parse_magic, read_code_cells
+
+TAG = "program"
+_NOTEBOOK_ONLY = re.compile(r"^(%|from (komorebi\.course|komorebi_widgets) import ).*\n*", re.M)
+_LAST_IMPORT = re.compile(r"\A.*^(?:import|from) [^\n]*\n", re.M | re.S)
+
+
+@dataclass(frozen=True, repr=False)
+class WholeProgram:
+    """`files` maps each file's path inside the folder `name` to its text."""
+
+    name: str
+    files: dict[str, str]
+
+    def __repr__(self) -> str:
+        return f"{self.name}.zip: {', '.join(self.files)}"
+
+    def _repr_html_(self) -> str:
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, "w") as packed:
+            for path, text in self.files.items():
+                # A ZipInfo has a fixed date, so the same cells give the same page.
+                packed.writestr(zipfile.ZipInfo(f"{self.name}/{path}"), text, zipfile.ZIP_DEFLATED)
+        address = f"data:application/zip;base64,{base64.b64encode(archive.getvalue()).decode()}"
+        link = f'<a download="{self.name}.zip" href="{address}">Download {self.name}.zip</a>'
+        listings = "".join(
+            _html.folded(path, _html.listing(path, text)) for path, text in self.files.items()
+        )
+        return _html.panel("program", "#0072b2", "The whole program", listings + link)
+
+
+def whole_program(lesson: int) -> WholeProgram:
+    """The script, kernels and output of a lesson as the course ships it, folded and to download."""
+    if lesson not in lessons():
+        known = ", ".join(map(str, lessons()))
+        raise ValueError(f"there is no lesson {lesson!r}: the course has {known}")
+    return _gather(lessons()[lesson])
+
+
+def _gather(lesson: Lesson) -> WholeProgram:
+    python, kernels, output = [], {}, ""
+    for cell in read_code_cells(lesson.notebook):
+        if TAG not in cell.stored["metadata"].get("tags", ()):
+            continue
+        if magic := parse_magic(cell.source):
+            kernels[f"kernels/{magic.argument}"] = magic.body.rstrip() + "\n"
+        else:
+            python.append(_NOTEBOOK_ONLY.sub("", cell.source + "\n").strip())
+        printed = (out["text"] for out in cell.stored["outputs"] if out.get("name") == "stdout")
+        output += "".join(map(joined_text, printed))
+    script = _LAST_IMPORT.sub(
+        lambda imports: f'{imports[0]}\ncells = Path(__file__).resolve().parent / "kernels"\n',
+        "from pathlib import Path\n\n" + "\n\n".join(python) + "\n\nsession.close()\n",
+    )
+    return WholeProgram(lesson.notebook.stem, {"main.py": script, **kernels, "output.txt": output})
