@@ -1,0 +1,102 @@
+"""BufferView: one core as a pipeline, a step at a time."""
+
+from typing import TYPE_CHECKING, Any
+
+import traitlets
+
+from komorebi_widgets import _assets
+from komorebi_widgets._source import (
+    Source,
+    checked_core,
+    counted,
+    first_core,
+    trace_of,
+    whole_number,
+    working_cores,
+)
+from komorebi_widgets._story import Story
+from komorebi_widgets._view import View
+from komorebi_widgets._window import Window
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class BufferView(View):
+    """One core's circular buffers, CPUs and source lines, a step at a time.
+
+    `source` is a run, its trace, or the error that it raised. The view opens at the start of the
+    first core that worked, or at the fault if there was one. `core` and `step` choose otherwise,
+    and can be set or linked later. A negative `step` counts from the end.
+    """
+
+    _esm = _assets.module("buffer_view.js")
+    _css = _assets.read("frame.css", "tile.css", "buffer_view.css")
+
+    core = traitlets.Any(0).tag(sync=True)
+    step = traitlets.Any(0).tag(sync=True)
+
+    def __init__(self, source: Source, core: int | None = None, *, step: int | None = None) -> None:
+        self._trace = trace_of(source, "BufferView")
+        core = first_core(self._trace) if core is None else checked_core(core)
+        self._story = Story(self._trace, core)
+        step = self._opening_step() if step is None else self._checked_step(step)
+        super().__init__()
+        self.core, self.step = core, step
+        self._show(step)
+        self.observe(self._change_core, "core")
+        self.observe(self._change_step, "step")
+
+    @property
+    def steps(self) -> int:
+        """The number of this core's last step."""
+        return self._story.steps
+
+    @property
+    def sentence(self) -> str:
+        """What happens at the current step."""
+        return str(self._window.steps[self.step - self._window.first]["sentence"])
+
+    def figure(self) -> "Figure":
+        """The buffers and CPUs at the current step, as a matplotlib figure."""
+        from komorebi_widgets._figures import draw_buffers
+
+        title = f"Core {self.core}, step {self.step}. {self.sentence}"
+        return draw_buffers(title, self._data, self._window.picture(self.step))
+
+    def _opening_step(self) -> int:
+        return self.steps if self._story.failed else 0
+
+    def _checked_step(self, value: object) -> int:
+        step = whole_number(value, "step")
+        if not -self.steps - 1 <= step <= self.steps:
+            raise ValueError(f"core {self._story.core} has steps 0 to {self.steps}, and no {step}")
+        return step % (self.steps + 1)
+
+    @traitlets.validate("core", "step")
+    def _validate(self, proposal: dict[str, Any]) -> int:
+        check = checked_core if proposal["trait"].name == "core" else self._checked_step
+        return check(proposal["value"])
+
+    def _change_core(self, change: dict[str, Any]) -> None:
+        self._story = Story(self._trace, self.core)
+        with self.hold_sync():
+            self._show(self._opening_step())
+            self.step = self._opening_step()
+
+    def _change_step(self, change: dict[str, Any]) -> None:
+        if not self._window.first <= self.step <= self._window.last:
+            self._show(self.step)
+
+    def _show(self, step: int) -> None:
+        self._window = Window(self._story, step)
+        with self.hold_sync():
+            self._wanted, self._detail = None, {}
+            self._data = {**self._window.data(), "cores": working_cores(self._trace)}
+
+    def _look_up(self, wanted: int) -> dict[str, Any]:
+        return self._window.tile(wanted)
+
+    def _describe(self) -> str:
+        steps = counted(self.steps, "step")
+        return f"BufferView of {self._trace.program!r}, core {self.core}: {steps}"

@@ -1,0 +1,65 @@
+"""One core's part of a trace as numbered steps. Step 0 is the core before its first event."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from komorebi._trace import Trace
+from komorebi_widgets._core_state import Event
+from komorebi_widgets._source import of_kind
+
+_COMPUTE_CPUS = ("unpack", "math", "pack")
+
+
+class Story:
+    def __init__(self, trace: Trace, core: int) -> None:
+        self.trace = trace
+        self.core = core
+        self._rows = np.flatnonzero(trace.events["core"] == core)
+        self._events = trace.events[self._rows]
+        self._step_places = np.flatnonzero(self._is_step())
+        self.steps = len(self._step_places)
+        self.findings = [f for f in trace.findings if core in f.cores or not f.cores]
+        self.failed = any(finding.severity == "error" for finding in self.findings)
+
+    def _is_step(self) -> NDArray[np.bool_]:
+        trace, events = self.trace, self._events
+        idles = of_kind(trace, events, "block") & (events["peer"] == trace.waits.index("command"))
+        quiet = idles | of_kind(trace, events, "wake", "sent", "return")
+        # A compute kernel with an empty body still takes each command, on three CPUs.
+        computing = np.isin(events["cpu"], [trace.cpus.index(name) for name in _COMPUTE_CPUS])
+        self.computes = bool((computing & ~quiet & ~of_kind(trace, events, "take", "finish")).any())
+        return ~quiet if self.computes else ~quiet & ~computing
+
+    def lead_up(self, step: int) -> list[Event]:
+        """Enough events to rebuild the state at a step: the last two of a kind at each place."""
+        events = self._events[: self._end_of(step)]
+        register = np.where(of_kind(self.trace, events, "math"), events["link"], 0)
+        key = events["address"].astype(np.uint64) << 32 | register << 16
+        key |= events["kind"].astype(np.uint64) << 8 | events["cpu"]
+        order = np.argsort(key, kind="stable")
+        is_late = np.ones(len(order), bool)
+        is_late[:-2] = key[order[:-2]] != key[order[2:]]
+        return list(self._read(np.sort(order[is_late])))
+
+    def between(self, first: int, last: int) -> Iterator[tuple[Event, bool]]:
+        """The events after step `first` up to step `last`, and whether each is a step."""
+        places = np.arange(self._end_of(first), self._end_of(last))
+        return zip(self._read(places), np.isin(places, self._step_places).tolist(), strict=True)
+
+    def users(self, index: int, *kinds: str) -> list[int]:
+        """The CPUs that make these calls on a buffer, or wait to."""
+        events = self._events[self._events["index"] == index]
+        wait = self.trace.waits.index("room" if "push" in kinds else "data")
+        blocked = of_kind(self.trace, events, "block") & (events["peer"] == wait)
+        cpus = events["cpu"][of_kind(self.trace, events, *kinds) | blocked]
+        return np.flatnonzero(np.bincount(cpus)).tolist()
+
+    def _end_of(self, step: int) -> int:
+        return int(self._step_places[step - 1]) + 1 if step else 0
+
+    def _read(self, places: NDArray[np.intp]) -> Iterator[Event]:
+        columns = self._events[places].tolist()
+        for row, (time, kind, *rest) in zip(self._rows[places].tolist(), columns, strict=True):
+            yield Event(row, time, self.trace.kinds[kind], *rest)

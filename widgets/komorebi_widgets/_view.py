@@ -1,0 +1,101 @@
+"""What all views share: how they reach a notebook's output, and how they outlive its kernel."""
+
+import base64
+import hashlib
+import html
+import json
+import uuid
+import zlib
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import traitlets
+from IPython.display import publish_display_data
+
+from komorebi_widgets import _assets
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class View(anywidget.AnyWidget):
+    """A widget whose output is HTML that holds its module and its data.
+
+    JupyterLab prefers the widget mime type to any other, and shows "model not found" for it under
+    a fresh kernel. So a view is shown as HTML alone, which joins the live model if there is one.
+    Inside an ipywidgets container it is an ordinary anywidget.
+    """
+
+    _data = traitlets.Dict().tag(sync=True)
+    # The front end asks for what did not fit in `_data`, and gets `_detail`.
+    _wanted = traitlets.Int(None, allow_none=True).tag(sync=True)
+    _detail = traitlets.Dict().tag(sync=True)
+    _key = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__(_key=uuid.uuid4().hex)
+        self._shown: dict[str, dict[str, Any]] = {}
+        self.observe(self._save_changes, self._state_names())
+
+    def figure(self) -> "Figure":
+        """The current picture as a matplotlib figure."""
+        raise NotImplementedError
+
+    def _describe(self) -> str:
+        raise NotImplementedError
+
+    def _look_up(self, wanted: int) -> dict[str, Any]:
+        return {}
+
+    @traitlets.observe("_wanted")
+    def _answer(self, change: dict[str, Any]) -> None:
+        if self._wanted is not None:
+            self._detail = {"wanted": self._wanted, **self._look_up(self._wanted)}
+
+    def _state_names(self) -> list[str]:
+        stock = anywidget.AnyWidget.class_trait_names()
+        return [name for name in self.class_trait_names(sync=True) if name not in stock]
+
+    def _state(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._state_names()}
+
+    def _html(self, output: str) -> str:
+        packed = _pack({"module": self._esm, "css": self._css, "state": self._state()})
+        return (
+            f'<div class="km-widget" data-output="{output}" data-packed="{packed}">'
+            f"{html.escape(self._describe())}. To see it, run this cell or trust the notebook."
+            f"</div><script>{_assets.module('standalone.js')}</script>"
+        )
+
+    def _ipython_display_(self) -> None:
+        output = f"km-{uuid.uuid4().hex}"
+        self._shown[output] = self._state()
+        _publish_changes(output, {}, update=False)
+        publish_display_data({"text/html": self._html(output), "text/plain": repr(self)})
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        return {**data, "text/html": self._html("")}, metadata
+
+    def _save_changes(self, change: dict[str, Any]) -> None:
+        """Changes go to a small output of their own: updating the picture's would redraw it."""
+        state = self._state()
+        for output, shown in self._shown.items():
+            changes = {name: value for name, value in state.items() if value is not shown[name]}
+            _publish_changes(output, changes, update=True)
+
+    def __repr__(self) -> str:
+        # The digest puts the picture under a notebook's regression test.
+        digest = hashlib.sha256(json.dumps(self._data).encode()).hexdigest()[:8]
+        return f"<{self._describe()} [{digest}]>"
+
+
+def _publish_changes(output: str, changes: dict[str, Any], *, update: bool) -> None:
+    saved = f'<div class="km-saved" id="{output}" data-packed="{_pack(changes)}" hidden></div>'
+    publish_display_data({"text/html": saved}, transient={"display_id": output}, update=update)
+
+
+def _pack(value: object) -> str:
+    """Deflated JSON in base64, in which no text of the user's can be taken for markup."""
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False)
+    return base64.b64encode(zlib.compress(text.encode())).decode()

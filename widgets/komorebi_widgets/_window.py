@@ -1,0 +1,257 @@
+"""A run of a core's steps, as the front end draws them."""
+
+import base64
+import string
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from komorebi._findings import Finding
+from komorebi_widgets._core_state import CoreState, Event, Kept, Ring
+from komorebi_widgets._narrator import Narrator, waits_for
+from komorebi_widgets._story import Story
+
+WINDOW_STEPS = 1500
+TILE_BUDGET_BYTES = 48_000
+# More pages than this share their cells in the picture.
+MOST_CELLS = 64
+_LARGEST_PAGE_BYTES = 4096
+
+Json = dict[str, Any]
+
+
+class Window:
+    """The steps around one, as many as a widget holds. Each has what it changes in the picture."""
+
+    def __init__(self, story: Story, step: int) -> None:
+        first = max(0, min(step - WINDOW_STEPS // 2, story.steps - WINDOW_STEPS))
+        last = min(first + WINDOW_STEPS, story.steps)
+        self.first, self.last = first, last
+        self._story = story
+        self._trace = story.trace
+        self._state = CoreState(story.trace)
+        self._events = list(story.between(first, last))
+        self._lead_up = story.lead_up(first)
+        self._tensors = self._find_tensors()
+        self._names = {number: tensor["name"] for number, tensor in self._tensors.items()}
+        self._sites: dict[int, list[Any] | None] = {}
+        self._tiles: dict[tuple[Kept, int, bool], int] = {}
+        self._registers = self._halves = 1
+        self.steps = list(self._replay())
+
+    def picture(self, step: int) -> Json:
+        picture: Json = {}
+        for entry in self.steps[: step - self.first + 1]:
+            picture |= entry["changes"]
+        return picture
+
+    def data(self) -> Json:
+        story, trace = self._story, self._trace
+        files = {*trace.kernels.values(), *(site[0] for site in self._sites.values() if site)}
+        return {
+            "program": trace.program,
+            "core": story.core,
+            "first": self.first,
+            "total": story.steps,
+            "steps": self.steps,
+            "cpus": list(trace.cpus),
+            "computes": story.computes,
+            "buffers": [self._describe_ring(ring) for ring in self._state.rings.values()],
+            "tensors": list(self._tensors.values()),
+            "registers": self._registers,
+            "halves": self._halves,
+            "kernels": dict(trace.kernels),
+            "sources": {file: text for file, text in trace.sources.items() if file in files},
+            "tiles": self._affordable_tiles(),
+            "findings": [_describe_finding(finding) for finding in story.findings],
+            "truncated": trace.truncated,
+        }
+
+    def tile(self, number: int) -> Json:
+        if not 0 <= number < len(self._tiles):
+            return {}
+        kept, index, by_rows = list(self._tiles)[number]
+        buffer = self._state.rings[index].buffer
+        start = kept.position * buffer.page_bytes
+        size = min(buffer.page_bytes, _LARGEST_PAGE_BYTES)
+        stored = self._trace.contents[kept.row][start : start + size]
+        return {
+            "format": buffer.format,
+            "rows": by_rows,
+            "bytes": base64.b64encode(stored).decode(),
+        }
+
+    def _affordable_tiles(self) -> dict[str, Json]:
+        """Those nearest to where the view opens. A kernel supplies the others when asked."""
+        numbers = range(len(self._tiles))
+        tiles, spent = {}, 0
+        for number in reversed(numbers) if self._story.failed else numbers:
+            tile = self.tile(number)
+            spent += len(zlib.compress(tile["bytes"].encode())) + 40
+            if spent > TILE_BUDGET_BYTES:
+                break
+            tiles[str(number)] = tile
+        return tiles
+
+    def _replay(self) -> Iterator[Json]:
+        state, narrator = self._state, Narrator(self._state, self._names)
+        sentence, time = "Nothing has happened on this core yet.", 0
+        for event in self._lead_up:
+            state.apply(event)
+            sentence, time = "The earlier steps lead to this.", event.time
+        state.moved.clear()
+        before = self._draw()
+        yield {"time": time, "cpu": None, "sentence": sentence, "changes": before}
+        for event, is_step in self._events:
+            start = state.in_flight.get(event.link) if event.kind == "landed" else None
+            state.apply(event)
+            if is_step:
+                after = self._draw()
+                yield {
+                    "time": event.time,
+                    "cpu": event.cpu if event.cpu < len(state.cpus) else None,
+                    "kind": event.kind,
+                    "sentence": narrator.tell(event, start),
+                    "route": self._route(start or event),
+                    "changes": {key: now for key, now in after.items() if now != before[key]},
+                }
+                before = after
+
+    def _draw(self) -> Json:
+        state = self._state
+        picture: Json = {"dest": self._draw_dest()}
+        for number, cpu in enumerate(state.cpus):
+            block = cpu.block
+            reason = block and waits_for(self._trace, number, block.peer, block.number)
+            picture[f"cpu{number}"] = [cpu.status, reason, self._line(cpu.site)]
+        for index, ring in state.rings.items():
+            picture |= self._draw_ring(index, ring)
+        moving = [self._route(event) for event in state.in_flight.values()]
+        picture["moving"] = [route for route in moving[:MOST_CELLS] if route]
+        for page, kind in state.moved.items():
+            if tensor := self._tensors.get(page.tensor):
+                self._marks[page.tensor][(page.page - tensor["first"]) // tensor["per"]] = kind[0]
+        state.moved.clear()
+        for number, marks in self._marks.items():
+            picture[f"tensor{self._names[number]}"] = "".join(marks.values())
+        return picture
+
+    def _draw_ring(self, index: int, ring: Ring) -> Json:
+        per = _pages_per_cell(ring.buffer.pages)
+        firsts = range(0, ring.buffer.pages, per)
+        cells = "".join(str(max(ring.pages[first : first + per])) for first in firsts)
+        drawn: Json = {f"buffer{index}": [cells, ring.write, ring.read, ring.filled]}
+        for cell, page in enumerate(firsts):
+            origin, kept, tile = ring.origins.get(page), ring.kept.get(page), None
+            if kept and kept.row in self._trace.contents:
+                by_rows = bool(origin and self._trace.tensors[origin.tensor].layout == "row")
+                tile = self._tiles.setdefault((kept, index, by_rows), len(self._tiles))
+            name = origin and self._names.get(origin.tensor)
+            drawn[f"page{index}.{cell}"] = [origin and name and f"{name}{origin.page}", tile]
+        return drawn
+
+    def _draw_dest(self) -> list[list[int]]:
+        """For each half in use: its number, its state, and the registers written."""
+        for half in self._state.dest:
+            self._halves = max(self._halves, half.half + 1)
+            self._registers = min(16, max(self._registers, *(r + 1 for r in half.written), 1))
+        return [[half.half, int(half.state), *sorted(half.written)] for half in self._state.dest]
+
+    def _route(self, event: Event) -> list[str] | None:
+        """The places that an event's data passes, by the names that the picture gives them."""
+        cpu, page = f"cpu{event.cpu}", None
+        if ring := self._state.ring_at(event.address):
+            cell = ring.page_at(event.address) // _pages_per_cell(ring.buffer.pages)
+            page = f"page{ring.buffer.index}.{cell}"
+        match event.kind:
+            case "read" | "write":
+                far = None
+                if (found := self._state.tensor_page(event)) and found.tensor in self._tensors:
+                    tensor = self._tensors[found.tensor]
+                    cell = (found.page - tensor["first"]) // tensor["per"]
+                    far = f"tensor{tensor['name']}.{cell}"
+                route = [far, cpu, page] if event.kind == "read" else [page, cpu, far]
+            case "unpack":
+                route = [page, cpu, f"cpu{self._trace.cpus.index('math')}"]
+            case "math":
+                route = [cpu, "dest"]
+            case "pack":
+                route = ["dest", cpu, page]
+            case "reserve" | "push":
+                route = [cpu, page]
+            case "wait" | "pop":
+                route = [page, cpu]
+            case _:
+                return None
+        return [place for place in route if place]
+
+    def _line(self, site: int | None) -> list[Any] | None:
+        if site is not None and site not in self._sites:
+            where = self._trace.sites[site]
+            self._sites[site] = where and [where.file, where.line]
+        return None if site is None else self._sites[site]
+
+    def _find_tensors(self) -> dict[int, Json]:
+        """The tensors that these steps touch, each with the range of pages that they touch."""
+        pages: dict[int, list[int]] = {}
+        uses: dict[int, set[tuple[int, str]]] = {}
+        for event in (*self._lead_up, *(event for event, _ in self._events)):
+            if event.kind in ("read", "write") and (found := self._state.tensor_page(event)):
+                pages.setdefault(found.tensor, []).append(found.page)
+                uses.setdefault(found.tensor, set()).add((event.cpu, event.kind))
+        tensors = {}
+        for number, touched in pages.items():
+            tensor = self._trace.tensors[number]
+            whole = tensor.pages <= MOST_CELLS
+            first, end = (0, tensor.pages) if whole else (min(touched), max(touched) + 1)
+            per = _pages_per_cell(end - first)
+            tensors[number] = {
+                "name": _letters(len(tensors)),
+                "shape": list(tensor.shape),
+                "dtype": tensor.dtype,
+                "unit": "tile" if tensor.layout == "tile" else "row",
+                "first": first,
+                "end": end,
+                "per": per,
+                "uses": [list(use) for use in sorted(uses[number])],
+            }
+        self._marks = {
+            number: dict.fromkeys(
+                range(-(-(tensor["end"] - tensor["first"]) // tensor["per"])), "."
+            )
+            for number, tensor in tensors.items()
+        }
+        return tensors
+
+    def _describe_ring(self, ring: Ring) -> Json:
+        buffer = ring.buffer
+        return {
+            "index": buffer.index,
+            "format": buffer.format,
+            "pages": buffer.pages,
+            "pageBytes": buffer.page_bytes,
+            "address": buffer.address,
+            "per": _pages_per_cell(buffer.pages),
+            "fillers": self._story.users(buffer.index, "reserve", "push"),
+            "drainers": self._story.users(buffer.index, "wait", "pop"),
+        }
+
+
+def _pages_per_cell(pages: int) -> int:
+    return -(-pages // MOST_CELLS)
+
+
+def _letters(number: int) -> str:
+    rest, last = divmod(number, 26)
+    return (_letters(rest - 1) if rest else "") + string.ascii_uppercase[last]
+
+
+def _describe_finding(finding: Finding) -> Json:
+    places = [finding.where, *(related.where for related in finding.related)]
+    return {
+        "severity": finding.severity,
+        "title": finding.title,
+        "message": finding.message,
+        "advice": finding.advice,
+        "lines": [[where.file, where.line] for where in places if where],
+    }

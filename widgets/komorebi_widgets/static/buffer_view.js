@@ -1,0 +1,239 @@
+/** BufferView: one core as a pipeline, a step at a time. */
+import { clamp, duration, grouped, html, refill, svg } from "./dom.js";
+import { PageValues } from "./formats.js";
+import { defineView, iconButton } from "./frame.js";
+import { heatImage } from "./heat.js";
+import { Inspector } from "./inspector.js";
+import { PAGE_STATES, Pipeline } from "./pipeline.js";
+import { MATH, PACK, READER, UNPACK, WRITER } from "./pipeline_layout.js";
+import { Player } from "./player.js";
+import { SourcePane } from "./sources.js";
+
+/** @typedef {Record<string, any>} Picture The state of each part, as `_window.py` names them. */
+/**
+ * @typedef {object} Step
+ * @property {number} time
+ * @property {number | null} cpu
+ * @property {string} [kind]
+ * @property {string} sentence
+ * @property {string[] | null} [route]
+ * @property {Picture} changes
+ */
+/**
+ * @typedef {object} Data
+ * @property {string} program
+ * @property {number} core
+ * @property {number[]} cores
+ * @property {number} first The number of `steps[0]`.
+ * @property {number} total
+ * @property {Step[]} steps
+ * @property {string[]} cpus
+ * @property {boolean} computes
+ * @property {{index: number, format: string, pages: number, pageBytes: number, address: number,
+ *   per: number, fillers: number[], drainers: number[]}[]} buffers
+ * @property {{name: string, shape: number[], dtype: string, unit: string, first: number,
+ *   end: number, per: number, uses: [number, string][]}[]} tensors
+ * @property {number} registers
+ * @property {number} halves
+ * @property {Record<string, string>} kernels
+ * @property {Record<string, string>} sources
+ * @property {Record<number, import("./formats.js").StoredPage>} tiles
+ * @property {{severity: string, title: string, message: string, advice: string,
+ *   lines: import("./sources.js").Place[]}[]} findings
+ * @property {boolean} truncated
+ * @property {boolean} running Whether the card can be stepped further.
+ */
+
+const PANES = { reader: [READER], compute: [UNPACK, MATH, PACK], writer: [WRITER] };
+
+class BufferView {
+  /** @param {import("./frame.js").Frame} frame */
+  constructor(frame) {
+    this.frame = frame;
+    /** @type {Data} */
+    this.data = frame.model.get("_data");
+    /** @type {string | null} */
+    this.chosen = null;
+    this.shownStep = -1;
+    /** @type {Map<number, string>} */
+    this.thumbnails = new Map();
+    /** @type {[SourcePane, number[]][]} */
+    this.panes = [];
+    this.pipeline = new Pipeline((page) => this.choose(page), (tile) => this.thumbnail(tile));
+    this.player = new Player(frame, 900, (step) => frame.send("step", step));
+    this.inspector = new Inspector();
+    this.stage = html("div", { class: "km-stage" }, this.pipeline.node);
+    this.sentence = html("span", { class: "km-sentence", "aria-live": "polite" });
+    this.clock = html("span", { class: "km-clock" });
+    this.findings = html("div", { class: "km-findings" });
+    this.pageTitle = html("span");
+    this.pageBody = html("div");
+    const close = iconButton("close", "Close the page", () => this.choose(null));
+    const pageHead = html("div", { class: "km-panel-head" }, this.pageTitle, close);
+    this.pagePanel = html("div", { class: "km-panel" }, pageHead, this.pageBody);
+    this.sources = html("div", { class: "km-sources" });
+    const caption = html("div", { class: "km-caption" }, this.sentence, this.clock);
+    const { stage, player, findings, pagePanel } = this;
+    // Nothing above the buttons changes height, so they stay under the pointer.
+    const main = html("div", {}, stage, frame.legend, player.node, caption, findings, pagePanel);
+    refill(frame.body, main, this.sources);
+    refill(frame.legend, ...this.pipeline.legend());
+
+    frame.watch(["_data", "_alone"], () => this.load());
+    frame.watch(["step", "_detail"], () => this.draw());
+    frame.onResize(this.stage, () => this.draw());
+    this.load();
+  }
+
+  load() {
+    const { frame } = this;
+    const data = this.data = frame.model.get("_data");
+    this.thumbnails.clear();
+    refill(frame.title, html("b", {}, data.program), ` on core ${data.core}`);
+    refill(frame.tools, frame.live && data.cores.length > 1 && this.coreMenu());
+    this.panes = Object.entries(PANES).flatMap(([role, cpus]) => {
+      const file = data.kernels[data.cpus[cpus[0]]];
+      return file ? [[new SourcePane(role, file, data.sources), cpus]] : [];
+    });
+    refill(this.sources, ...this.panes.map(([pane]) => pane.node));
+    this.player.extend = frame.live && data.running
+      ? () => frame.send("_steps_asked", frame.model.get("_steps_asked") + 1)
+      : null;
+    const last = data.first + data.steps.length - 1, partial = data.steps.length <= data.total;
+    frame.setNotes(
+      !data.total && !data.running && `Core ${data.core} took no command in this run.`,
+      partial && `A long run: this holds steps ${grouped(data.first)} to ${grouped(last)} of ` +
+          `${grouped(data.total)}. ${frame.live ? "Scrub" : "Run the notebook"} to see the others.`,
+      data.truncated && "The trace reached its cap: later events or pages' contents are missing.",
+    );
+    refill(this.player.track, !(partial && frame.live) && this.drawLanes());
+    this.draw();
+  }
+
+  coreMenu() {
+    const { core, cores } = this.data;
+    const listed = [...new Set([...cores, core])].sort((a, b) => a - b);
+    const menu = html(
+      "select",
+      { "aria-label": "Core", change: () => this.frame.send("core", Number(menu.value)) },
+      ...listed.map((value) =>
+        html("option", { value, selected: value === core }, `core ${value}`)
+      ),
+    );
+    return menu;
+  }
+
+  /** Under the slider, a thin lane for each CPU: thick where it works, thin where it waits. */
+  drawLanes() {
+    const { steps } = this.data;
+    const paths = { working: "", waiting: "", failed: "" };
+    [READER, UNPACK, MATH, PACK, WRITER].forEach((cpu, lane) => {
+      let status = "idle";
+      steps.forEach((step, at) => {
+        status = step.changes[`cpu${cpu}`]?.[0] ?? status;
+        if (status in paths) paths[/** @type {keyof paths} */ (status)] += `M${at} ${lane + 0.5}h1`;
+      });
+    });
+    return svg(
+      "svg",
+      { viewBox: `0 0 ${Math.max(1, steps.length - 1)} 5`, preserveAspectRatio: "none" },
+      ...Object.entries(paths).map(([status, d]) => svg("path", { d, "data-status": status })),
+    );
+  }
+
+  /** @param {string | null} page */
+  choose(page) {
+    this.chosen = page === this.chosen ? null : page;
+    if (!page) this.frame.node.focus({ preventScroll: true });
+    this.draw();
+  }
+
+  /** @param {number | null} tile */
+  thumbnail(tile) {
+    if (tile === null || !this.data.tiles[tile]) return null;
+    if (!this.thumbnails.has(tile)) {
+      this.thumbnails.set(tile, heatImage(new PageValues(this.data.tiles[tile]).values));
+    }
+    return this.thumbnails.get(tile) ?? null;
+  }
+
+  draw() {
+    const { data, frame } = this;
+    const last = data.first + data.steps.length - 1, wanted = frame.model.get("step");
+    const number = clamp(wanted, data.first, last);
+    const steps = data.steps.slice(0, number - data.first + 1), step = steps[steps.length - 1];
+    /** @type {Picture} */
+    const picture = Object.assign({}, ...steps.map(({ changes }) => changes));
+    this.pipeline.draw(data, picture, step, this.chosen, this.stage.clientWidth || 760);
+    if (number === this.shownStep + 1) this.pipeline.animate(step, this.player.stepMilliseconds);
+    this.shownStep = number;
+
+    if (frame.live) this.player.show(wanted, 0, data.total, step.sentence);
+    else this.player.show(number, data.first, last, step.sentence);
+    const invitation = !number && (data.total || data.running);
+    this.sentence.textContent = step.sentence + (invitation ? " Press Play, or step." : "");
+    refill(
+      this.clock,
+      html("span", {}, `step ${grouped(number)} of ${grouped(data.total)}`),
+      number > 0 && html("span", {}, `${duration(step.time)}, modelled`),
+    );
+    const findings = number === data.total ? data.findings : [];
+    refill(this.findings, ...findings.map(describeFinding));
+    const blamed = findings.flatMap(({ severity, lines }) => severity === "error" ? lines : []);
+    for (const [pane, cpus] of this.panes) {
+      const markers = cpus.map((cpu) => {
+        const [status, , place] = picture[`cpu${cpu}`];
+        return { name: data.cpus[cpu], status, place, acts: cpu === step.cpu };
+      });
+      pane.show(cpus[0] === UNPACK && !data.computes ? [] : markers, blamed);
+    }
+    this.drawPage(picture);
+  }
+
+  /** @param {Picture} picture */
+  drawPage(picture) {
+    const [index, cell] = this.chosen?.match(/\d+/g)?.map(Number) ?? [];
+    const buffer = this.data.buffers.find((buffer) => buffer.index === index);
+    this.pagePanel.hidden = !buffer;
+    if (!buffer) return;
+    const state = PAGE_STATES[picture[`buffer${index}`][0][cell]];
+    const [origin, tile] = picture[`page${index}.${cell}`];
+    const page = cell * buffer.per, address = buffer.address + page * buffer.pageBytes;
+    const stored = tile === null ? null : this.data.tiles[tile] ?? this.frame.detail(tile);
+    const isFull = state === "ready" || state === "being read";
+    refill(
+      this.pageTitle,
+      html("b", {}, `Page ${page} of buffer ${index}`),
+      ` is ${state}${stored && !isFull ? ", and still holds its old bytes" : ""}.`,
+      origin && origin.replace(/(\D+)(\d+)/, " From page $2 of tensor $1."),
+      html("span", { class: "km-aside" }, ` ${buffer.format} at 0x${address.toString(16)}`),
+      buffer.pageBytes > 4096 && html("span", { class: "km-aside" }, ", its first 4,096 bytes"),
+    );
+    if (stored?.bytes) {
+      if (!this.inspector.node.parentNode) refill(this.pageBody, this.inspector.node);
+      return this.inspector.show({ page: new PageValues(stored) });
+    }
+    let why = "Its contents are recorded when it is pushed. Step on to see them.";
+    if (tile !== null) {
+      why = this.frame.live ? "Fetching it…" : "This page holds only some of the run's tiles. " +
+        "Run the notebook to see this one.";
+    } else if (isFull) {
+      why = "Its contents were not kept. session.load(program, trace=N) keeps them for N commands.";
+    }
+    refill(this.pageBody, html("div", { class: "km-aside" }, why));
+  }
+}
+
+/** @param {Data["findings"][0]} finding */
+function describeFinding({ severity, title, message, advice, lines }) {
+  return html(
+    "div",
+    { class: "km-finding", "data-severity": severity },
+    html("b", {}, `${severity}: ${title}`),
+    lines.length > 0 && html("span", { class: "km-aside" }, ` ${lines[0].join(":")}`),
+    html("div", {}, message),
+    html("div", {}, `To fix it: ${advice}`),
+  );
+}
+
+export default defineView("BufferView", (frame) => new BufferView(frame));

@@ -1,0 +1,96 @@
+/** Buttons, keys and a slider that move through numbered steps. */
+import { clamp, html } from "./dom.js";
+import { iconButton, setIcon } from "./frame.js";
+
+const SPEEDS = [0.5, 1, 4, 16];
+
+export class Player {
+  /**
+   * @param {import("./frame.js").Frame} frame
+   * @param {number} milliseconds A step's length at normal speed.
+   * @param {(step: number) => void} go
+   */
+  constructor(frame, milliseconds, go) {
+    this.go = go;
+    this.milliseconds = milliseconds;
+    this.step =
+      this.least =
+      this.most =
+      this.timer =
+        0;
+    /** Asks for steps past the last one, where there can be any. @type {(() => void) | null} */
+    this.extend = null;
+    /** @param {() => number} target */
+    const jump = (target) => () => {
+      this.pause();
+      this.move(target());
+    };
+    const keys = {
+      Home: jump(() => this.least),
+      ArrowLeft: jump(() => this.step - 1),
+      ArrowRight: jump(() => this.step + 1),
+      End: jump(() => this.most),
+      " ": () => this.timer ? this.pause() : this.play(),
+    };
+    Object.assign(frame.keys, keys);
+    this.playButton = iconButton("play", "Play", keys[" "]);
+    this.playButton.classList.add("km-primary");
+    this.slider = html("input", {
+      type: "range",
+      "aria-label": "Position",
+      input: jump(() => this.slider.valueAsNumber),
+    });
+    this.speed = html(
+      "select",
+      { "aria-label": "Speed" },
+      ...SPEEDS.map((value) => html("option", { value, selected: value === 1 }, `${value}×`)),
+    );
+    /** Lies under the slider, for a picture of the whole run. */
+    this.track = html("div", { class: "km-track" });
+    this.node = html(
+      "div",
+      { class: "km-player" },
+      iconButton("first", "Go to the start", keys.Home),
+      iconButton("back", "Step back", keys.ArrowLeft),
+      this.playButton,
+      iconButton("next", "Step", keys.ArrowRight),
+      iconButton("last", "Go to the end", keys.End),
+      html("div", { class: "km-scrubber" }, this.track, this.slider),
+      this.speed,
+    );
+  }
+
+  get stepMilliseconds() {
+    return this.milliseconds / Number(this.speed.value);
+  }
+
+  /** @param {number} step @param {number} least @param {number} most @param {string} spoken */
+  show(step, least, most, spoken) {
+    Object.assign(this, { step, least, most });
+    Object.assign(this.slider, { min: least, max: most, value: step, ariaValueText: spoken });
+  }
+
+  /** @param {number} step */
+  move(step) {
+    if (step > this.most && this.extend) this.extend();
+    else this.go(clamp(step, this.least, this.most));
+  }
+
+  play() {
+    const ended = () => this.step >= this.most && !this.extend;
+    const tick = () => {
+      this.move(this.step + 1);
+      if (ended() || !this.node.isConnected) this.pause();
+      else this.timer = setTimeout(tick, this.stepMilliseconds);
+    };
+    if (ended()) this.go(this.least);
+    setIcon(this.playButton, "pause", "Pause");
+    tick();
+  }
+
+  pause() {
+    clearTimeout(this.timer);
+    this.timer = 0;
+    setIcon(this.playButton, "play", "Play");
+  }
+}

@@ -1,0 +1,98 @@
+/** The kernels' text, with the line that each CPU is at. */
+import { html, refill } from "./dom.js";
+
+const CPP_TOKEN = new RegExp(
+  [
+    /(\/\/.*|\/\*[^]*?\*\/)/,
+    /("(?:\\.|[^"\\\n])*"|\b\d[\w.']*)/,
+    /(#\w+|\b(?:auto|bool|break|const|constexpr|continue|else|false|float|for|if|int)\b)/,
+    /(\b(?:return|static|struct|true|u?int\d+_t|void|volatile|while)\b)/,
+  ].map((part) => part.source).join("|"),
+  "g",
+);
+const TOKEN_CLASSES = ["", "km-comment", "km-literal", "km-keyword", "km-keyword"];
+
+/** @typedef {[file: string, line: number]} Place */
+/** @typedef {{name: string, status: string, place: Place | null, acts: boolean}} Marker */
+
+/** A row for each line. A wrapped line hangs from its own indentation. @param {string} text */
+function colouredLines(text) {
+  /** @type {[string, string][][]} */
+  const lines = [[]];
+  // `split` gives the text between tokens, and then each group of the token.
+  text.replace(/\r\n?/g, "\n").trimEnd().split(CPP_TOKEN).forEach((piece, index) => {
+    piece?.split("\n").forEach((part, breaks) => {
+      if (breaks) lines.push([]);
+      if (part) lines[lines.length - 1].push([part, TOKEN_CLASSES[index % TOKEN_CLASSES.length]]);
+    });
+  });
+  return lines.map((tokens, index) => {
+    const indent = tokens[0]?.[0].match(/^\s*/)?.[0] ?? "";
+    if (indent) tokens[0][0] = tokens[0][0].slice(indent.length);
+    const spans = tokens.map(([part, kind]) => kind ? html("span", { class: kind }, part) : part);
+    const code = html("span", { class: "km-code" }, ...spans);
+    code.style.paddingLeft = `${2 + Math.min(indent.replaceAll("\t", "    ").length, 32) / 4}ch`;
+    return html(
+      "div",
+      { class: "km-line", "data-line": index + 1 },
+      code,
+      html("span", { class: "km-markers" }),
+    );
+  });
+}
+
+export class SourcePane {
+  /** @param {string} role @param {string} file @param {Record<string, string>} sources */
+  constructor(role, file, sources) {
+    this.home = file;
+    this.sources = sources;
+    this.file = "";
+    this.name = html("div", { class: "km-file" });
+    this.lines = html("div", { class: "km-lines" });
+    this.node = html("div", { class: "km-source", "data-role": role }, this.name, this.lines);
+  }
+
+  /** @param {Marker[]} markers @param {Place[]} blamed */
+  show(markers, blamed) {
+    const placed = markers.filter(({ place }) => place && Object.hasOwn(this.sources, place[0]));
+    const chief = placed.find((marker) => marker.acts) ?? placed[0];
+    const file = chief?.place?.[0] ?? this.home;
+    const opened = file !== this.file;
+    if (opened) {
+      this.name.textContent = this.file = file;
+      refill(this.lines, ...colouredLines(this.sources[file] ?? ""));
+    }
+    for (const line of this.lines.querySelectorAll("[data-status]")) {
+      line.removeAttribute("data-status");
+      line.lastElementChild?.replaceChildren();
+    }
+    const lineAt = (/** @type {Place | null | undefined} */ place) =>
+      place?.[0] === file ? this.lines.children[place[1] - 1] : undefined;
+    for (const { name, status, place } of placed) {
+      const marker = html("span", { class: "km-marker", "data-status": status }, name);
+      lineAt(place)?.setAttribute("data-status", status);
+      lineAt(place)?.lastElementChild?.append(marker);
+    }
+    for (const place of blamed) lineAt(place)?.setAttribute("data-status", "failed");
+
+    const line = blamed.map(lineAt).find(Boolean) ?? lineAt(chief?.place);
+    if (line) this.reveal(line, false);
+    else if (opened || !this.lines.scrollTop) {
+      const main = [...this.lines.children].find((row) => row.textContent?.includes("kernel_main"));
+      if (main) this.reveal(main, true);
+    }
+  }
+
+  /** Scrolls the pane alone: `scrollIntoView` would move the page too. */
+  reveal(/** @type {Element} */ line, /** @type {boolean} */ atTop) {
+    const { offsetTop, offsetHeight } = /** @type {HTMLElement} */ (line);
+    const { scrollTop, clientHeight } = this.lines;
+    if (!clientHeight) return;
+    if (atTop) this.lines.scrollTop = offsetTop - 2;
+    else if (
+      offsetTop < scrollTop + 16 || offsetTop + offsetHeight > scrollTop + clientHeight - 16
+    ) {
+      this.lines.scrollTop = offsetTop - (clientHeight - offsetHeight) / 2;
+    }
+  }
+}
