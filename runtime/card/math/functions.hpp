@@ -1,0 +1,114 @@
+// The functions that tt-metal builds from the vector unit's instructions, for one value.
+//
+// Where tt-metal's routine is coarse enough to see in a bfloat16, this follows its method and
+// coefficients. The other routines are stood in for by the true function.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "card/math/tile.hpp"
+
+namespace km::math::function {
+
+// Rounded once, as the unit's multiply-add is. The product of two floats fits a double.
+inline float multiply_add(float a, float b, float c) { return double{a} * b + c; }
+
+// 2^(whole + fraction), with a parabola for 2^fraction: 0.2% off at worst. A NaN gives infinity.
+inline float exp_for_bfloat16(float x, float at_zero = 1.001953125f) {
+    const float biased = multiply_add(x, 1.44269502f, 127);
+    const float limited = biased < 255 ? std::max(biased, 0.0f) : 255;
+    const int32_t fixed_point = limited * 0x1p23f;
+    const float fraction = fixed_point & 0x7fffff;
+    const float slope = multiply_add(fraction, 4.79175014e-15f, 7.83963549e-8f);
+    const uint32_t power = as_word(multiply_add(slope, fraction, at_zero));
+    return as_float((fixed_point & kInfinity) | (power & 0x7fffff));
+}
+
+// Schraudolph's method: a linear function of x, read as a float's bits. 3% off.
+inline float exp_approximate(float x) {
+    const float limited = rank_of(as_word(x)) < rank_of(as_word(-88.5f)) ? -88.5f : x;
+    const float bits = std::abs(multiply_add(limited, 256 * 1.44269502f, 32500.818359375f));
+    return as_float(static_cast<uint32_t>(bits < 65535 ? double{bits} + 0.5 : 65535) << 15);
+}
+
+// The unit's table: the reciprocal of the middle of x's bfloat16 step, to 7 bits.
+inline float recip_approximate(float x) {
+    const uint32_t word = as_word(x);
+    const int32_t exponent = exponent_of(word);
+    const uint32_t fraction = (131072 / (257 + 2 * (word >> 16 & 0x7f)) + 1) / 2 - 128;
+    const uint32_t magnitude = exponent < 253 ? (253 - exponent) << 23 | fraction << 16 : 0;
+    return as_float((word & kSignBit) | (exponent ? magnitude : kInfinity));
+}
+
+// Newton's method starts from that table, so it too gives 0 for 2^126 and beyond, NaN included.
+inline float recip(float x) { return std::abs(x) < 0x1p126f ? 1 / x : std::copysign(0.0f, x); }
+
+// A guess made from the bits, and one step of refinement.
+inline float rsqrt_approximate(float x) {
+    if (!std::isnormal(x) || x < 0) return 1 / std::sqrt(x);
+    const float guess = as_float(0x5f0b3892 - (as_word(x) >> 1));
+    return guess * multiply_add(-guess, x * guess, 1.89099015f);
+}
+
+inline float sqrt_approximate(float x) {
+    return std::isnormal(x) && x > 0 ? x * rsqrt_approximate(x) : std::sqrt(x);
+}
+
+inline float exp(float x) { return std::exp(double{x}); }
+
+inline float sigmoid(float x, bool wide_dest) {
+    if (wide_dest) return recip(1 + exp(-x));
+    const float denominator = 1 + exp_for_bfloat16(-x, 1.0017248f);
+    const float guess = recip_approximate(denominator);
+    return guess == 0 ? 0 : guess * multiply_add(-denominator, guess, 2);
+}
+
+inline float gelu(float x) {
+    if (x < -5.54259443f) return 0;  // where the normal distribution's tail is below 2^-26
+    return 0.5 * x * std::erfc(x * -0.70710678118654752);
+}
+
+// The table instruction: a straight line in |x| for each of its ranges.
+struct Piece {
+    float end, slope, intercept;
+};
+
+template <size_t kPieces>
+float piecewise(const std::array<Piece, kPieces>& pieces, float x) {
+    const float magnitude = std::abs(x);
+    const Piece& piece = *std::find_if(pieces.begin(), pieces.end() - 1,
+                                       [=](const Piece& next) { return magnitude < next.end; });
+    return multiply_add(piece.slope, magnitude, piece.intercept);
+}
+
+// The table holds 10 bits of each fraction.
+constexpr Piece half_precision(float end, float slope, float intercept) {
+    return {end, as_float(rounded_away(as_word(slope), 10)),
+            as_float(rounded_away(as_word(intercept), 10))};
+}
+
+inline float gelu_approximate(float x) {
+    static constexpr std::array kPieces = {
+        half_precision(0.5f, 0.1928f, -0.00010443f), half_precision(1, 0.4939f, -0.1604f),
+        half_precision(1.5f, 0.6188f, -0.2795f),     half_precision(2, 0.6099f, -0.2635f),
+        half_precision(3, 0.5402f, -0.1194f),        half_precision(INFINITY, 0.5f, 0)};
+    return multiply_add(x, 0.5f, piecewise(kPieces, x));
+}
+
+inline float tanh_approximate(float x) {
+    static constexpr std::array kPieces = {
+        half_precision(0.5f, 0.96191f, 0),        half_precision(1, 0.57617f, 0.19287f),
+        half_precision(1.5f, 0.28711f, 0.48193f), half_precision(2, 0.096436f, 0.76807f),
+        half_precision(3, 0.039063f, 0.88281f),   half_precision(INFINITY, 0, 1)};
+    return std::copysign(piecewise(kPieces, x), x);
+}
+
+inline float sigmoid_approximate(float x) {
+    static constexpr std::array kPieces = {
+        Piece{1, 29 / 128.0f, 0}, Piece{2, 17 / 64.0f, -3 / 64.0f}, Piece{INFINITY, 0, 0.5f}};
+    return std::copysign(piecewise(kPieces, x), x) + 0.5f;
+}
+
+}  // namespace km::math::function

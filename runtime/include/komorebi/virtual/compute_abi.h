@@ -1,0 +1,126 @@
+// What the compute headers tell the virtual card. Both sides include this file.
+#pragma once
+
+#include <stdint.h>
+
+namespace km::abi {
+
+// Call numbers, with their arguments and the CPUs that make them.
+enum ComputeCall : uint32_t {
+    kStartup = 64,   // all: source A's buffer, source B's, the packer's, Startup
+    kReconfigure,    // unpack, pack: Port, the old buffer or kNoBuffer, the new buffer
+    kInit,           // math: an Operation, whether it accumulates
+    kUnpackerMode,   // unpack: UnpackerMode, Transposition
+    kPackerMode,     // pack: PackerMode
+    kPackerMask,     // pack: Axis
+    kPackerAdds,     // pack: whether it adds to what the page holds
+    kPackerRelu,     // pack: ReluMode, the threshold as a bfloat16
+    kAcquire,        // math
+    kCommit,         // math
+    kWaitForMath,    // pack
+    kRelease,        // pack
+    kUnpack,         // unpack: an Operation, two buffers, a tile of each, the broadcast row
+    kUnpackRows,     // unpack: buffer, first tile's worth of bytes, tiles per row, which tile
+    kMath,           // math: an Operation, the dest register
+    kVectorInit,     // math: VectorOp, whether it is the approximate form
+    kVector,         // math: VectorOp, VectorFlags, two input registers, the output, a scalar
+    kTransposeDest,  // math: the dest register
+    kPack,           // pack: the dest register, buffer, page or kNextPage
+    kPackRows,       // pack: the dest register, buffer, tile row, tiles per row, which tile
+};
+
+constexpr uint32_t kNoBuffer = ~0u;
+constexpr uint32_t kNextPage = ~0u;
+
+enum Startup : uint32_t {
+    kReversed = 1,  // SrcOrder::Reverse
+    kMayRepeat = 2  // part of an older all-in-one init, which kernels call as often as they like
+};
+
+enum class Port : uint32_t { kSourceA, kSourceB, kPacker };
+enum class UnpackerMode : uint32_t { kTiles, kTilize, kKeep };
+enum class PackerMode : uint32_t { kTiles, kTilize, kUntilize };
+enum class ReluMode : uint32_t { kOff, kZero, kMinThreshold, kMaxThreshold };
+enum Transposition : uint32_t { kSwapFaces = 1, kWithinFaces = 2 };
+
+// For a broadcast, the part of the tile that is repeated. For a reduction, what becomes one value.
+enum class Axis : uint8_t { kNone, kColumn, kRow, kScalar };
+enum class Reuse : uint8_t { kNone, kDestAsA, kDestAsB };
+
+enum class MatrixOp : uint8_t {
+    kNone,
+    kAdd,
+    kSub,
+    kMul,
+    kMatmul,
+    kCopy,
+    kTranspose,
+    kTilize,
+    kReduceSum,
+    kReduceMax,
+};
+
+// An operation of the matrix unit. It needs an init with the same three fields.
+struct Operation {
+    MatrixOp op = MatrixOp::kNone;
+    Axis axis = Axis::kNone;
+    Reuse reuse = Reuse::kNone;
+
+    constexpr uint32_t word() const {
+        return uint32_t(op) | uint32_t(axis) << 8 | uint32_t(reuse) << 16;
+    }
+    static constexpr Operation of(uint32_t word) {
+        return {MatrixOp(word & 0xff), Axis(word >> 8 & 0xff), Reuse(word >> 16 & 0xff)};
+    }
+};
+
+enum class VectorOp : uint32_t {
+    // Of one register.
+    kExp,
+    kLog,
+    kRecip,
+    kSqrt,
+    kRsqrt,
+    kGelu,
+    kSigmoid,
+    kSilu,
+    kTanh,
+    kAbs,
+    kNegative,
+    kSquare,
+    kCopy,
+    // Of one register and a scalar.
+    kRelu,
+    kReluMax,
+    kLeakyRelu,
+    kFill,
+    kFillInt,
+    kAddScalar,
+    kSubScalar,
+    kMulScalar,
+    kRsubScalar,
+    kMaxScalar,
+    kMinScalar,
+    kAddScalarInt,
+    // Of two registers.
+    kAdd,
+    kSub,
+    kRsub,
+    kMul,
+    kDiv,
+    kMax,
+    kMin,
+    kAddInt,
+    kSubInt,
+    kMulInt,
+    kCount,
+};
+
+enum VectorFlags : uint32_t {
+    kFaces = 0xf,  // a bit for each face to work on
+    kApproximate = 0x10,
+    kNearestEven = 0x20,  // when the result goes to a 16-bit dest
+    kUint16 = 0x40,
+};
+
+}  // namespace km::abi
