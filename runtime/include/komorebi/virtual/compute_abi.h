@@ -7,26 +7,25 @@ namespace km::abi {
 
 // Call numbers, with their arguments and the CPUs that make them.
 enum ComputeCall : uint32_t {
-    kStartup = 64,   // all: source A's buffer, source B's, the packer's, Startup
-    kReconfigure,    // unpack, pack: Port, the old buffer or kNoBuffer, the new buffer
-    kInit,           // math: an Operation, whether it accumulates
-    kUnpackerMode,   // unpack: UnpackerMode, Transposition
-    kPackerMode,     // pack: PackerMode
-    kPackerMask,     // pack: Axis
-    kPackerAdds,     // pack: whether it adds to what the page holds
-    kPackerRelu,     // pack: ReluMode, the threshold as a bfloat16
-    kAcquire,        // math
-    kCommit,         // math
-    kWaitForMath,    // pack
-    kRelease,        // pack
-    kUnpack,         // unpack: an Operation, two buffers, a tile of each, the broadcast row
-    kUnpackRows,     // unpack: buffer, first tile's worth of bytes, tiles per row, which tile
-    kMath,           // math: an Operation, the dest register
-    kVectorInit,     // math: VectorOp, whether it is the approximate form
-    kVector,         // math: VectorOp, VectorFlags, two input registers, the output, a scalar
-    kTransposeDest,  // math: the dest register
-    kPack,           // pack: the dest register, buffer, page or kNextPage
-    kPackRows,       // pack: the dest register, buffer, tile row, tiles per row, which tile
+    kStartup = 64,  // all: source A's buffer, source B's, the packer's, Startup
+    kReconfigure,   // unpack, pack: Port, the old buffer or kNoBuffer, the new buffer
+    kInit,          // math: an Operation, whether it accumulates
+    kUnpackerMode,  // unpack: UnpackerMode, Transposition
+    kPackerMode,    // pack: PackerMode
+    kPackerMask,    // pack: Axis
+    kPackerAdds,    // pack: whether it adds to what the page holds
+    kPackerRelu,    // pack: ReluMode, the threshold as a bfloat16
+    kAcquire,       // math
+    kCommit,        // math
+    kWaitForMath,   // pack
+    kRelease,       // pack
+    kUnpack,        // unpack: an Operation, two buffers, a tile of each, the broadcast row
+    kUnpackRows,    // unpack: buffer, row of tiles, tiles per row, column of tiles
+    kMath,          // math: an Operation, the dest register
+    kVectorInit,    // math: VectorOp, whether it is the approximate form
+    kVector,        // math: VectorOp, VectorFlags, two input registers, the output, a scalar
+    kPack,          // pack: PackerMode, the dest register, buffer, page or kNextPage
+    kPackRows,      // pack: PackerMode, the dest register, then as kUnpackRows
 };
 
 constexpr uint32_t kNoBuffer = ~0u;
@@ -38,7 +37,7 @@ enum Startup : uint32_t {
 };
 
 enum class Port : uint32_t { kSourceA, kSourceB, kPacker };
-enum class UnpackerMode : uint32_t { kTiles, kTilize, kKeep };
+enum class UnpackerMode : uint32_t { kTiles, kTilize, kUntilize, kKeep };
 enum class PackerMode : uint32_t { kTiles, kTilize, kUntilize };
 enum class ReluMode : uint32_t { kOff, kZero, kMinThreshold, kMaxThreshold };
 enum Transposition : uint32_t { kSwapFaces = 1, kWithinFaces = 2 };
@@ -56,6 +55,7 @@ enum class MatrixOp : uint8_t {
     kCopy,
     kTranspose,
     kTilize,
+    kUntilize,
     kReduceSum,
     kReduceMax,
 };

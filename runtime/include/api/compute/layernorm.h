@@ -1,0 +1,5 @@
+// The vector operations of a layer norm.
+#pragma once
+
+#include "api/compute/compute_kernel_api.h"
+#include "api/compute/eltwise_unary/rsqrt.h"

@@ -1,0 +1,5 @@
+// The vector operations of a softmax.
+#pragma once
+
+#include "api/compute/eltwise_unary/exp.h"
+#include "api/compute/eltwise_unary/recip.h"

@@ -1,0 +1,112 @@
+// What the api/compute headers are made of. Each step acts on the CPU that owns its unit, and is
+// nothing on the other two.
+#pragma once
+
+#include "api/compute/common_globals.h"
+#include "komorebi/virtual/call.h"
+#include "komorebi/virtual/compute_abi.h"
+
+namespace km::detail {
+
+using abi::Axis;
+using abi::MatrixOp;
+using abi::Operation;
+using abi::VectorOp;
+
+template <class... Arguments>
+ALWI void on_unpack([[maybe_unused]] Arguments... arguments) {
+    UNPACK(call(static_cast<uint32_t>(arguments)...));
+}
+template <class... Arguments>
+ALWI void on_math([[maybe_unused]] Arguments... arguments) {
+    MATH(call(static_cast<uint32_t>(arguments)...));
+}
+template <class... Arguments>
+ALWI void on_pack([[maybe_unused]] Arguments... arguments) {
+    PACK(call(static_cast<uint32_t>(arguments)...));
+}
+
+// Many calls take dest's width as a template argument.
+template <bool kWide>
+ALWI void expect_dest() {
+    static_assert(kWide == DST_ACCUM_MODE,
+                  "a dest width other than fp32_dest_acc_en's is not on the virtual card");
+}
+
+ALWI void start_up(uint32_t source_a, uint32_t source_b, uint32_t out, uint32_t flags) {
+    call(abi::kStartup, source_a, source_b, out, flags);
+}
+
+constexpr uint32_t kTransposed = abi::kSwapFaces | abi::kWithinFaces;
+
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void matrix_init(Operation operation, bool accumulate = false, uint32_t transposition = 0) {
+    expect_dest<kWide>();
+    on_unpack(abi::kUnpackerMode, abi::UnpackerMode::kKeep, transposition);
+    on_math(abi::kInit, operation.word(), accumulate);
+}
+
+// `a` and `b` are in the order of the call's own arguments.
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void matrix_op(Operation operation, uint32_t a, uint32_t b, uint32_t tile_a, uint32_t tile_b,
+                    uint32_t dest, uint32_t broadcast_row = 0) {
+    expect_dest<kWide>();
+    on_unpack(abi::kUnpack, operation.word(), a, b, tile_a, tile_b, broadcast_row);
+    on_math(abi::kMath, operation.word(), dest);
+}
+
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void unary_op(Operation operation, uint32_t buffer, uint32_t tile, uint32_t dest) {
+    matrix_op<kWide>(operation, buffer, abi::kNoBuffer, tile, 0, dest);
+}
+
+template <ckernel::EltwiseBinaryType kType>
+constexpr MatrixOp binary_op() {
+    using Type = ckernel::EltwiseBinaryType;
+    static_assert(kType == Type::ELWADD || kType == Type::ELWSUB || kType == Type::ELWMUL,
+                  "this EltwiseBinaryType is not on the virtual card");
+    return kType == Type::ELWADD   ? MatrixOp::kAdd
+           : kType == Type::ELWSUB ? MatrixOp::kSub
+                                   : MatrixOp::kMul;
+}
+
+constexpr uint32_t faces_of(ckernel::VectorMode mode) {
+    using Mode = ckernel::VectorMode;
+    return mode == Mode::RC ? 0b1111 : mode == Mode::R ? 0b0011 : mode == Mode::C ? 0b0101 : 0b0001;
+}
+
+constexpr uint32_t approximate_if(bool wanted) { return wanted ? abi::kApproximate : 0u; }
+
+constexpr uint32_t flags_of(ckernel::DstRoundingMode mode) {
+    return mode == ckernel::DstRoundingMode::NearestEven ? abi::kNearestEven : 0u;
+}
+
+template <DataFormat kFormat>
+constexpr uint32_t integer_flags() {
+    static_assert(kFormat == DataFormat::Int32 || kFormat == DataFormat::UInt32 ||
+                      kFormat == DataFormat::UInt16,
+                  "integer arithmetic in this format is not on the virtual card");
+    return kFormat == DataFormat::UInt16 ? abi::kUint16 : 0u;
+}
+
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void vector_init(VectorOp op, bool approximate = false) {
+    expect_dest<kWide>();
+    on_math(abi::kVectorInit, op, approximate);
+}
+
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void vector_unary(VectorOp op, uint32_t dest, uint32_t scalar = 0, uint32_t flags = 0,
+                       ckernel::VectorMode mode = ckernel::VectorMode::RC) {
+    expect_dest<kWide>();
+    on_math(abi::kVector, op, flags | faces_of(mode), dest, dest, dest, scalar);
+}
+
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void vector_binary(VectorOp op, uint32_t a, uint32_t b, uint32_t out, uint32_t flags = 0,
+                        ckernel::VectorMode mode = ckernel::VectorMode::RC) {
+    expect_dest<kWide>();
+    on_math(abi::kVector, op, flags | faces_of(mode), a, b, out, 0);
+}
+
+}  // namespace km::detail
