@@ -1,21 +1,23 @@
-"""Finding the course's lessons and their exercises."""
+"""Finding the course's lessons, and its exercises or an instructor's."""
 
 import functools
+import re
 import runpy
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+from komorebi.course._errors import WrongCall
 from komorebi.course._exercise import Exercise
 
-
-class UnknownExercise(LookupError):
-    pass
+DECLARATIONS = "checks.py"
+_RANGE = re.compile(r"\s*([0-9]{1,3})\s*(?:-\s*([0-9]{1,3})\s*)?")
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """A folder `NN_name`, which holds `name.ipynb` and, in `exercises/`, their declarations."""
+    """A folder `NN_name`, which holds `name.ipynb`, its pictures and `exercises/`."""
 
     number: int
     folder: Path
@@ -24,40 +26,67 @@ class Lesson:
     def notebook(self) -> Path:
         return self.folder / f"{self.folder.name.partition('_')[2]}.ipynb"
 
-    @functools.cached_property
-    def exercises(self) -> list[Exercise]:
-        files = sorted(self.folder.glob("exercises/*.py"))
-        return [exercise for file in files for exercise in runpy.run_path(str(file))["EXERCISES"]]
-
 
 def course_version() -> str:
     return metadata.version("komorebi-course")
 
 
+def checkout() -> Path | None:
+    """The repository that this code runs from, unless it came in a wheel."""
+    runtime = Path(__file__).resolve().parents[2]
+    return runtime.parent if runtime.name == "runtime" else None
+
+
 def lessons_folder() -> Path:
-    """`lessons/` of a checkout, or else the copy that a wheel carries."""
-    here = Path(__file__).resolve().parent
-    return here.parents[2] / "lessons" if here.parents[1].name == "runtime" else here / "lessons"
+    return (checkout() or Path(__file__).resolve().parent) / "lessons"
 
 
-@functools.cache
 def lessons() -> dict[int, Lesson]:
     folders = sorted(lessons_folder().glob("[0-9][0-9]_*/"))
     return {int(path.name[:2]): Lesson(int(path.name[:2]), path) for path in folders}
 
 
-def find_exercise(argument: str) -> Exercise:
-    """The exercise that the text after `%%exercise` names. Words after the id are a label."""
-    if not argument.split():
-        raise UnknownExercise("%%exercise needs an id, as in `%%exercise 16.1 reader.cpp`.")
-    wanted = argument.split()[0]
-    for lesson in lessons().values():
-        if wanted.partition(".")[0] == str(lesson.number):
-            for exercise in lesson.exercises:
-                if exercise.id == wanted:
-                    return exercise
-            known = ", ".join(exercise.id for exercise in lesson.exercises)
-            raise UnknownExercise(f"There is no exercise {wanted}: that lesson has {known}.")
-    raise UnknownExercise(
-        f"There is no exercise {wanted[:40]} in version {course_version()} of the course."
-    )
+@functools.cache
+def exercises(private: Path | None = None) -> dict[str, Exercise]:
+    """By id, in order. One in the folder `private` replaces the course's of the same id."""
+    found = _declared_in(lessons_folder())
+    if private:
+        own = _declared_in(private)
+        if not own:
+            raise WrongCall(f"{private} holds no {DECLARATIONS} that declares an exercise")
+        found |= own
+    return dict(sorted(found.items(), key=lambda item: tuple(map(int, item[0].split(".")))))
+
+
+def _declared_in(folder: Path) -> dict[str, Exercise]:
+    found = {}
+    for file in sorted(folder.rglob(DECLARATIONS)):
+        if any(part[0] == "." for part in file.relative_to(folder).parts):
+            continue
+        try:
+            declared = runpy.run_path(str(file)).get("EXERCISES")
+        except Exception as error:
+            raise WrongCall(f"cannot load {file}: {type(error).__name__}: {error}") from error
+        if not isinstance(declared, list) or not all(isinstance(e, Exercise) for e in declared):
+            raise WrongCall(f"{file} must set EXERCISES to a list of Exercise")
+        for exercise in declared:
+            if exercise.id in found:
+                raise WrongCall(f"{file} declares exercise {exercise.id} a second time")
+            found[exercise.id] = exercise
+    return found
+
+
+def select_lessons(text: str, known: Iterable[int]) -> list[int]:
+    """Those of the `known` lessons that `16`, `15-23` or `16,20` selects."""
+    numbers = sorted(set(known))
+    selected: set[int] = set()
+    for part in text.split(","):
+        match = _RANGE.fullmatch(part)
+        if match is None:
+            raise WrongCall(f"{text!r} does not select lessons: write 16, 15-23 or 16,20")
+        found = {n for n in numbers if int(match[1]) <= n <= int(match[2] or match[1])}
+        if not found:
+            listed = ", ".join(map(str, numbers))
+            raise WrongCall(f"{part.strip()} selects no lesson: the course has {listed}")
+        selected |= found
+    return sorted(selected)

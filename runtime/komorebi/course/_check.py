@@ -7,16 +7,16 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-import komorebi as km
 from komorebi.course._confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
-from komorebi.course._exercise import Exercise, Trial, WrongResult
+from komorebi.course._exercise import Exercise, Trial
 
 MAX_ANSWER_CHARACTERS = 65_536
 SEEDS = (1, 2, 3)
 
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+# A string is matched first, and kept, so that nothing in it is taken for a comment.
+_STRING = r"""("[^"\n]*"|'[^'\n]*')"""
+_CPP_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PYTHON_COMMENT = re.compile(rf"{_STRING}|#[^\n]*")
 
 
 class Status(enum.StrEnum):
@@ -29,6 +29,10 @@ class Status(enum.StrEnum):
     def in_words(self) -> str:
         return "could not be checked" if self is Status.ERROR else self.replace("_", " ")
 
+    @property
+    def mark(self) -> str:
+        return {"passed": "✓", "failed": "✗", "not_attempted": "○", "error": "?"}[self]
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -36,13 +40,17 @@ class Verdict:
     message: str = ""
 
 
+def bare_code(exercise: Exercise, source: str) -> str:
+    """`source` without its comments and layout."""
+    if exercise._is_python:
+        lines = _PYTHON_COMMENT.sub(r"\1", source).splitlines()
+        return "\n".join(line.rstrip() for line in lines if line.strip())
+    return "".join(_CPP_COMMENT.sub(r"\1", source).split())
+
+
 def is_attempted(exercise: Exercise, answer: str) -> bool:
-    """Whether it differs from the starter, and from nothing, by more than comments and layout."""
-    return _code_of(answer) not in ("", _code_of(exercise.starter.read_text("utf-8")))
-
-
-def _code_of(source: str) -> str:
-    return "".join(_COMMENT.sub("", source).split())
+    starter = exercise.starter.read_text("utf-8")
+    return bare_code(exercise, answer) not in ("", bare_code(exercise, starter))
 
 
 def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdict:
@@ -54,38 +62,27 @@ def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdic
         return Verdict(Status.NOT_ATTEMPTED)
     try:
         with tempfile.TemporaryDirectory(prefix="komorebi-answer-") as folder:
-            _write_sources(Path(folder), exercise, answer, first_line)
-            failures = (_failure(exercise, Path(folder), seed) for seed in SEEDS)
-            failure = next(filter(None, failures), None)
+            file = Path(folder, exercise.file_name)
+            _write_sources(file, exercise, answer, first_line)
+            failures = (Trial(file, seed)._judge(exercise.check) for seed in SEEDS)
+            failure = next((text for text in failures if text is not None), None)
     except Refused as refusal:
         failure = str(refusal)
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
-    if failure:
-        return Verdict(Status.FAILED, failure)
-    return Verdict(Status.PASSED, f"Right on {len(SEEDS)} sets of random inputs and timings.")
+    if failure is None:
+        return Verdict(Status.PASSED, f"Right on {len(SEEDS)} sets of random inputs.")
+    if "poisoned identifier" in failure:
+        failure += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
+    return Verdict(Status.FAILED, failure)
 
 
-def _write_sources(folder: Path, exercise: Exercise, answer: str, first_line: int) -> None:
-    confined = confine(answer, exercise.file_name, first_line)
+def _write_sources(file: Path, exercise: Exercise, answer: str, first_line: int) -> None:
+    if exercise._is_python:
+        file.write_text("\n" * (first_line - 1) + answer, "utf-8", "replace")
+        return
+    confined = confine(answer, file.name, first_line)
     for given in exercise.given:
-        shutil.copyfile(given, folder / given.name)
-    (folder / PRELUDE_NAME).write_text(confined.prelude, "utf-8")
-    (folder / exercise.file_name).write_text(confined.source, "utf-8", "replace")
-
-
-def _failure(exercise: Exercise, folder: Path, seed: int) -> str | None:
-    """What the answer got wrong in one trial, if anything."""
-    with km.Session() as session:
-        trial = Trial(session, seed, folder, np.random.default_rng(seed))
-        try:
-            exercise.check(trial)
-        except (WrongResult, km.ProgramError, km.KernelFailed) as error:
-            report = str(error)
-            if "poisoned identifier" in report:
-                report += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
-            return f"The check asked for {trial.doing}.\n\n{report}" if trial.doing else report
-    if trial.warnings:
-        reports = "\n\n".join(map(str, trial.warnings))
-        return f"The numbers are right, but the card has a warning.\n\n{reports}"
-    return None
+        shutil.copyfile(given, file.with_name(given.name))
+    file.with_name(PRELUDE_NAME).write_text(confined.prelude, "utf-8")
+    file.write_text(confined.source, "utf-8", "replace")

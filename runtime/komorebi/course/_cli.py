@@ -1,30 +1,25 @@
-"""The `kmr` command."""
+"""The `kmr` command's grammar."""
 
 import argparse
 import io
-import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from komorebi.course import _lab
-from komorebi.course._catalogue import course_version, lessons
-from komorebi.course._doctor import doctor_report
-from komorebi.course._grade import grade, lessons_in, parse_lessons
-from komorebi.course._reports import json_report, terminal_report
-from komorebi.course._submission import read_submission
+from komorebi.course import _commands
+from komorebi.course._catalogue import course_version
+from komorebi.course._commands import DEFAULT_FOLDER
+from komorebi.course._errors import WrongCall
+from komorebi.course._terminal import printable
 
 _EXAMPLES = f"""\
 examples:
   kmr lab                            start here: opens the lessons in JupyterLab
-  kmr grade {_lab.DEFAULT_FOLDER}               check all your answers
-  kmr grade {_lab.DEFAULT_FOLDER} --lessons 16  check those of one lesson
+  kmr progress                       see which exercises you have done
+  kmr grade {DEFAULT_FOLDER} --lessons 16  see why an answer fails
   kmr doctor                         when something does not work
 """
-
-
-class WrongCall(Exception):
-    pass
+_SELECTION = "16, 15-23 or 16,20"
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -33,77 +28,63 @@ def _parser() -> argparse.ArgumentParser:
         description="The Komorebi course: learn to program Tensix cores. You need no card.",
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"kmr {course_version()}")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
-    lab = commands.add_parser(
-        "lab",
-        help="open your copy of the lessons in JupyterLab",
-        usage="kmr lab [FOLDER] [JupyterLab's options]",
-        description="Open FOLDER in JupyterLab, after copying into it the lessons that it lacks. "
-        "Nothing in it is overwritten. Options such as --no-browser or --port 9000 go to "
-        "JupyterLab.",
-    )
-    lab.add_argument(
-        "folder", nargs="?", type=Path, metavar="FOLDER", help=f"default: ./{_lab.DEFAULT_FOLDER}"
-    )
+    def command(run: Callable[[argparse.Namespace], int], summary: str) -> argparse.ArgumentParser:
+        # No abbreviations: one would stop working when a later flag starts the same way.
+        added = commands.add_parser(
+            run.__name__, help=summary, description=run.__doc__, allow_abbrev=False
+        )
+        added.set_defaults(run=run)
+        return added
 
-    grading = commands.add_parser(
-        "grade",
-        help="check the answers in a folder or notebook",
-        description="Check one learner's %%exercise cells. No other cell is run.",
-        epilog="Exits 0 if every selected exercise passes, 1 if not, and 2 for a wrong call.",
-        allow_abbrev=False,
-    )
-    grading.add_argument("path", type=Path, metavar="PATH", help="a folder or a notebook")
-    grading.add_argument(
-        "--lessons",
-        metavar="N",
-        help="16, 15-23 or 16,20 (default: all for a folder, its own for a notebook)",
-    )
-    grading.add_argument("--json", type=Path, metavar="FILE", help="also write a JSON report")
-
-    commands.add_parser("doctor", help="check the installation, and say what is missing")
+    lab = command(_commands.lab, "open your copy of the lessons in JupyterLab")
+    lab.usage = "kmr lab [FOLDER] [JupyterLab's options]"
+    progress = command(_commands.progress, "show which exercises are done")
+    update = command(_commands.update, "bring your copy up to the installed course")
+    reset = command(_commands.reset, "restore a lesson, keeping a backup")
+    reset.add_argument("lessons", metavar="LESSON", help=_SELECTION)
+    for on_a_copy in (lab, progress, update, reset):
+        default = f"default: the copy that you are in, or else ./{DEFAULT_FOLDER}"
+        on_a_copy.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=default)
+    _export_arguments(command(_commands.export, "write a copy of the course for learners"))
+    _grade_arguments(command(_commands.grade, "grade one learner, or a class"))
+    command(_commands.doctor, "check the installation, and say what is missing")
     return parser
 
 
-def _run_lab(folder: Path | None, options: list[str]) -> int:
-    copy = folder or _lab.default_folder()
-    if copy.exists() and not copy.is_dir():
-        raise WrongCall(f"{copy} is a file: name the folder that holds your lessons")
-    try:
-        added = _lab.add_missing_lessons(copy)
-    except OSError as error:
-        raise WrongCall(f"cannot copy the lessons to {copy}: {error.strerror}") from error
-    print(f"Your lessons are in {copy.resolve()}. Ctrl-C stops JupyterLab.", flush=True)
-    command = _lab.lab_command(copy, added[0] if added else None, options)
-    os.execv(command[0], command)
+def _export_arguments(export: argparse.ArgumentParser) -> None:
+    export.add_argument("folder", type=Path, metavar="DIR")
+    export.add_argument("--lessons", metavar="N", help=f"only these: {_SELECTION}")
+    answers = export.add_mutually_exclusive_group()
+    answers.add_argument("--solved", action="store_true", help="with the answers filled in")
+    answers.add_argument("--no-solutions", action="store_true", help="offer hints, no solutions")
 
 
-def _run_grade(path: Path, selection: str | None, report: Path | None) -> int:
-    if not os.path.lexists(path):
-        raise WrongCall(f"{path} does not exist")
-    if report and (report.suffix.lower() == ".ipynb" or report.resolve() == path.resolve()):
-        raise WrongCall(f"--json would overwrite {report}: name a file such as grades.json")
-    try:
-        selected = set() if selection is None else parse_lessons(selection)
-    except ValueError as error:
-        raise WrongCall(f"--lessons: {error}") from error
-    submission = read_submission(path)
-    if not selected and not path.is_dir():
-        selected = lessons_in(submission)
-    graded = grade(submission, selected or set(lessons()))
-    if not graded.grades:
-        raise WrongCall("there are no exercises to grade: see `kmr doctor`")
-    print(terminal_report(graded))
-    if report:
-        try:
-            report.parent.mkdir(parents=True, exist_ok=True)
-            report.write_text(json_report([graded]), "utf-8")
-        except OSError as error:
-            raise WrongCall(f"cannot write {report}: {error.strerror}") from error
-    return 0 if graded.passed == len(graded.grades) else 1
+def _grade_arguments(grade: argparse.ArgumentParser) -> None:
+    grade.epilog = "Exits 0 if every selected exercise passes, 1 if not, and 2 for a wrong call."
+    who = grade.add_mutually_exclusive_group(required=True)
+    who.add_argument("path", nargs="?", type=Path, metavar="PATH", help="a folder, zip or notebook")
+    who.add_argument(
+        "--class", dest="class_", type=Path, metavar="DIR", help="a folder or zip for each learner"
+    )
+    grade.add_argument(
+        "--lessons", metavar="N", help=f"{_SELECTION} (default: all, or a single notebook's own)"
+    )
+    grade.add_argument("--exercises", type=Path, metavar="DIR", help="add your own exercises")
+    grade.add_argument("--roster", type=Path, metavar="FILE", help="list who handed in nothing")
+    grade.add_argument("--scheduler", metavar="ADDRESS", help="check on this Dask cluster")
+    grade.add_argument(
+        "--no-sandbox",
+        action="store_true",
+        help="run a class's Python answers even where bubblewrap cannot isolate them",
+    )
+    reports = grade.add_argument_group("reports")
+    for name in _commands.REPORTS:
+        reports.add_argument(f"--{name}", type=Path, metavar="FILE")
 
 
 def _split_lab_options(words: list[str]) -> tuple[list[str], list[str]]:
@@ -120,16 +101,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     ours, jupyters = _split_lab_options(list(sys.argv[1:] if arguments is None else arguments))
     call = parser.parse_args(ours)
+    call.lab_options = jupyters
+    if call.command is None:
+        parser.print_help()
+        return 0
     try:
-        if call.command == "lab":
-            return _run_lab(call.folder, jupyters)
-        if call.command == "grade":
-            return _run_grade(call.path, call.lessons, call.json)
+        return int(call.run(call))
     except WrongCall as error:
-        print(f"kmr {call.command}: {error}", file=sys.stderr)
-        return 2
+        problem, code = str(error), 2
+    except OSError as error:
+        problem, code = f"{error.filename}: {error.strerror}" if error.filename else str(error), 2
     except KeyboardInterrupt:
-        print(f"kmr {call.command}: interrupted", file=sys.stderr)
-        return 130
-    print(doctor_report() if call.command == "doctor" else parser.format_help().rstrip())
-    return 0
+        problem, code = "interrupted", 130
+    print(printable(f"kmr {call.command}: {problem}"), file=sys.stderr)
+    return code

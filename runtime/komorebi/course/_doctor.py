@@ -7,8 +7,9 @@ from collections.abc import Callable
 from importlib import metadata, util
 from pathlib import Path
 
+from komorebi.course import _sandbox
 from komorebi.course._catalogue import course_version, lessons
-from komorebi.course._reports import table
+from komorebi.course._terminal import table
 
 _REINSTALL = "install the course again (`make install` in a checkout)"
 _OPTIONAL = "optional: every lesson runs on the virtual card"
@@ -21,7 +22,8 @@ def _virtual_card() -> str | None:
 def _compiler() -> str:
     command = [sys.executable, "-m", "ziglang", "clang", "--version"]
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
-    return f"{done.stdout.splitlines()[0].partition(' (')[0]} (ziglang {metadata.version('ziglang')})"
+    clang = done.stdout.splitlines()[0].partition(" (")[0]
+    return f"{clang} (ziglang {metadata.version('ziglang')})"
 
 
 def _lessons() -> str:
@@ -48,6 +50,7 @@ _CHECKS: list[tuple[str, Callable[[], str | None], str]] = [
     ("JupyterLab", lambda: metadata.version("jupyterlab"), _REINSTALL),
     ("Widgets", lambda: f"anywidget {metadata.version('anywidget')}", _REINSTALL),
     ("C++ cell colours", _cell_colours, _REINSTALL),
+    ("bubblewrap", lambda: "works" if _sandbox.works() else None, "optional: isolates Python answers"),
     ("Tenstorrent card", _attached_cards, _OPTIONAL),
 ]
 
@@ -60,6 +63,6 @@ def doctor_report() -> str:
         except (ImportError, OSError, subprocess.SubprocessError):
             found = None
         rows.append((name, found or f"not found ({advice})"))
-        ready = ready and (bool(found) or advice == _OPTIONAL)
+        ready = ready and (bool(found) or advice.startswith("optional"))
     closing = "Ready: `kmr lab` opens the lessons." if ready else "Not ready: see the rows above."
     return f"{table(rows)}\n\n{closing}"

@@ -1,8 +1,11 @@
-"""What a lesson declares about an exercise, and what its check is given to work with."""
+"""What is declared about an exercise, and what its check is given to work with."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,58 +13,103 @@ import numpy as np
 from numpy.typing import NDArray
 
 import komorebi as km
+from komorebi._findings import Finding
+from komorebi.course._python_answer import AnswerFailed, call_answer
 
-# Card seconds for one command, so that a verdict never depends on the host's speed.
+ID = re.compile(r"[1-9][0-9]{0,2}\.[1-9][0-9]{0,2}")
+KERNELS = ("reader", "compute", "writer", "movement")
+# In card seconds, so that a verdict never depends on the host's speed.
 COMMAND_BUDGET = 0.01
 HOST_PATIENCE = 60.0
 
 
 class WrongResult(Exception):
-    """Raised by a check. The message tells the learner what was asked and what came back."""
+    """Raised by a check. The message tells the learner what came back, and what should have."""
 
 
-@dataclass
 class Trial:
-    """One run of a check: a card of its own, seeded inputs and a seeded schedule."""
+    """One run of a check. Draw inputs from `rng`; `session` is a virtual card of its own."""
 
-    session: km.Session
-    seed: int
-    folder: Path
-    rng: np.random.Generator
-    # What the check is asking for at the moment, which introduces any failure.
-    doing: str = ""
-    warnings: list[Any] = field(default_factory=list)
+    def __init__(self, answer: Path, seed: int) -> None:
+        self.rng = np.random.default_rng(seed)
+        self._answer = answer
+        self._seed = seed
+        # What the check is asking for at the moment, which introduces any failure.
+        self._doing = ""
+        self._warnings: list[Finding] = []
+
+    @cached_property
+    def session(self) -> km.Session:
+        return km.Session(card="virtual", log=lambda _: None)
 
     @contextmanager
     def running(self, **settings: Any) -> Iterator[km.Run]:
-        """Load the answer beside the given files. `settings` are those of `km.Program`."""
-        kernels = {source.stem: source for source in self.folder.glob("*.cpp")}
-        program = km.Program("exercise", kernels, handlers=self.folder / "handlers.h", **settings)
-        run = self.session.load(program, seed=self.seed, deadline=COMMAND_BUDGET)
-        yield run
-        self.doing = ""
-        run.stop(timeout=HOST_PATIENCE)
-        self.warnings += run.findings
+        """Load the answer with the given files, and stop it afterwards.
 
-    def command(self, run: km.Run, handler: str, args: Sequence[int], doing: str) -> int | None:
-        """Run one command on core 0 and return its result word."""
-        self.doing = doing
-        handle = run.submit(handler, group=(0, 1), args=args, result=True)
+        `settings` are those of `km.Program`. A given `handlers.h` names the handlers.
+        """
+        folder = self._answer.parent
+        kernels = {path.stem: path for path in folder.glob("*.cpp") if path.stem in KERNELS}
+        if (folder / "handlers.h").exists():
+            settings.setdefault("handlers", folder / "handlers.h")
+        program = km.Program("exercise", kernels, **settings)
+        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
+        yield run
+        self._doing = ""
+        run.stop(timeout=HOST_PATIENCE)
+        self._warnings += run.findings
+
+    def command(
+        self,
+        run: km.Run,
+        handler: str | int,
+        args: Sequence[int],
+        doing: str,
+        group: tuple[int, int] = (0, 1),
+    ) -> int | None:
+        """Run one command and return its result. A failure starts "The check asked for `doing`"."""
+        self._doing = doing
+        handle = run.submit(handler, group=group, args=args, result=True)
         return run.wait(handle, timeout=HOST_PATIENCE).result
 
+    def call_each(self, function: str, calls: Iterable[Sequence[object]]) -> list[Any]:
+        """Call a Python answer's function once with each list of arguments; return the results."""
+        try:
+            return call_answer(self._answer, function, calls)
+        except AnswerFailed as failure:
+            raise WrongResult(str(failure)) from None
+
     def expect_tiles(self, got: NDArray[Any], expected: NDArray[Any], name: str) -> None:
-        """Require two 2-D arrays of whole tiles to be equal, and say where they are not."""
+        """Require two 2-D arrays to be equal, and say in which of their tiles they are not."""
+        if np.shape(got) != expected.shape:
+            raise WrongResult(f"{name} has the shape {np.shape(got)}, not {expected.shape}.")
         wrong = np.argwhere(got != expected)
         if len(wrong) == 0:
             return
         row, column = wrong[0]
-        pages = np.unique(wrong[:, 0] // 32 * (got.shape[1] // 32) + wrong[:, 1] // 32)
+        across = math.ceil(expected.shape[1] / 32)
+        pages = np.unique(wrong[:, 0] // 32 * across + wrong[:, 1] // 32)
+        listed = ", ".join(map(str, pages[:12])) + (" and more" if len(pages) > 12 else "")
         raise WrongResult(
-            f"{len(wrong)} of the {got.size} numbers of {name} are wrong, in "
-            f"{'page' if len(pages) == 1 else 'pages'} {', '.join(map(str, pages))}.\n"
+            f"{len(wrong)} numbers of {name} are wrong, in "
+            f"{'page' if len(pages) == 1 else 'pages'} {listed}.\n"
             f"The first is at row {row}, column {column}: "
-            f"it is {got[row, column]:g} and should be {expected[row, column]:g}."
+            f"it is {np.asarray(got)[row, column]} and should be {expected[row, column]}."
         )
+
+    def _judge(self, check: "Callable[[Trial], None]") -> str | None:
+        """What the answer got wrong, if anything."""
+        try:
+            check(self)
+        except (WrongResult, km.ProgramError, km.KernelFailed, km.GridTimeout) as error:
+            return f"The check asked for {self._doing}.\n\n{error}" if self._doing else str(error)
+        finally:
+            if "session" in vars(self):
+                self.session.close()
+        if self._warnings:
+            reports = "\n\n".join(map(str, self._warnings))
+            return f"The numbers are right, but the card has a warning.\n\n{reports}"
+        return None
 
 
 @dataclass(frozen=True)
@@ -69,7 +117,7 @@ class WrongAnswer:
     """A plausible mistake: the solution with these replacements. Its verdict must hold `says`."""
 
     name: str
-    replacements: dict[str, str]
+    replacements: Mapping[str, str]
     says: str
 
     def source(self, solution: str) -> str:
@@ -80,20 +128,40 @@ class WrongAnswer:
         return solution
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Exercise:
-    """An exercise whose answer is the kernel `file_name`, run beside the `given` files."""
+    """An exercise whose answer becomes `file_name`: a kernel beside the `given` files, or Python.
+
+    Its `id` is the lesson's number, a dot, and a number of its own.
+    """
 
     id: str
     title: str
     file_name: str
     starter: Path
     solution: Path
-    given: Sequence[Path]
-    hints: Sequence[str]
-    wrong_answers: Sequence[WrongAnswer]
     check: Callable[[Trial], None]
+    given: Sequence[Path] = ()
+    hints: Sequence[str] = ()
+    wrong_answers: Sequence[WrongAnswer] = ()
+    points: float = 1
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.id, str) or not ID.fullmatch(self.id):
+            raise ValueError(f'an exercise\'s id is text such as "16.1", not {self.id!r}')
+        if not re.fullmatch(rf"({'|'.join(KERNELS)})\.cpp|\w+\.py", self.file_name):
+            kernels = ", ".join(f"{kernel}.cpp" for kernel in KERNELS)
+            raise ValueError(f"exercise {self.id}: file_name must be {kernels} or a .py file")
+        if not 0 <= self.points < math.inf:
+            raise ValueError(f"exercise {self.id}: points must be 0 or more, not {self.points}")
+        for file in (self.starter, self.solution, *self.given):
+            if not file.is_file():
+                raise FileNotFoundError(f"exercise {self.id}: {file} does not exist")
 
     @property
     def lesson(self) -> int:
         return int(self.id.partition(".")[0])
+
+    @property
+    def _is_python(self) -> bool:
+        return self.file_name.endswith(".py")

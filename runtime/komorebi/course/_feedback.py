@@ -8,22 +8,25 @@ from komorebi.course._exercise import Exercise
 
 # The mark and the line differ as well as the colour.
 _LOOKS = {
-    Status.NOT_ATTEMPTED: ("○", "#8a8f98", "dotted"),
-    Status.PASSED: ("✓", "#009e73", "solid"),
-    Status.FAILED: ("✗", "#d55e00", "solid"),
-    Status.ERROR: ("?", "#8f6fd0", "dashed"),
+    Status.NOT_ATTEMPTED: ("#8a8f98", "dotted"),
+    Status.PASSED: ("#009e73", "solid"),
+    Status.FAILED: ("#d55e00", "solid"),
+    Status.ERROR: ("#8f6fd0", "dashed"),
 }
 
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    exercise: Exercise
+    """`exercise` is None for an id that the course does not have."""
+
+    id: str
     verdict: Verdict
+    exercise: Exercise | None = None
+    with_solution: bool = True
 
     @property
     def _heading(self) -> str:
-        status = self.verdict.status
-        return f"{_LOOKS[status][0]} Exercise {self.exercise.id}: {status.in_words}"
+        return f"{self.verdict.status.mark} Exercise {self.id}: {self.verdict.status.in_words}"
 
     @property
     def _message(self) -> str:
@@ -34,26 +37,27 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         status = self.verdict.status
-        show = _html.report if status in (Status.FAILED, Status.ERROR) else _html.prose
-        body = show(self._message) + self._given() + self._help()
-        _, colour, line = _LOOKS[status]
+        body = (_html.report if status is Status.FAILED else _html.prose)(self._message)
+        if self.exercise:
+            body += self._help(self.exercise) + _given(self.exercise)
+        colour, line = _LOOKS[status]
         return _html.panel(f"exercise km-{status}", colour, self._heading, body, line)
 
-    def _given(self) -> str:
-        return "".join(
-            _html.folded(f"Given: {path.name}", _html.listing(path.name, path.read_text("utf-8")))
-            for path in self.exercise.given
-        )
-
-    def _help(self) -> str:
+    def _help(self, exercise: Exercise) -> str:
         """Each hint holds the next, and the last holds the solution, so they open in turn."""
-        exercise = self.exercise
-        solution = _html.listing(exercise.file_name, exercise.solution.read_text("utf-8"))
-        if self.verdict.status is Status.PASSED:
-            return _html.folded("Compare with our solution", solution)
-        inner = _html.folded("Solution", solution)
-        for number, hint in reversed(list(enumerate(exercise.hints, 1))):
-            inner = _html.folded(
-                f"Hint {number} of {len(exercise.hints)}", _html.prose(hint) + inner
-            )
+        passed = self.verdict.status is Status.PASSED
+        inner = ""
+        if self.with_solution:
+            solution = _html.listing(exercise.file_name, exercise.solution.read_text("utf-8"))
+            inner = _html.folded("Compare with our solution" if passed else "Solution", solution)
+        hints = [] if passed else list(enumerate(exercise.hints, 1))
+        for number, hint in reversed(hints):
+            inner = _html.folded(f"Hint {number} of {len(hints)}", _html.prose(hint) + inner)
         return inner
+
+
+def _given(exercise: Exercise) -> str:
+    return "".join(
+        _html.folded(f"Supplied: {path.name}", _html.listing(path.name, path.read_text("utf-8")))
+        for path in exercise.given
+    )

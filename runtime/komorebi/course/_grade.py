@@ -1,21 +1,24 @@
-"""Grading one learner's submission."""
+"""Grading submissions: which cell counts for each exercise, and what it earns."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from komorebi.course._catalogue import lessons
-from komorebi.course._check import Status, Verdict, check_answer, is_attempted
+from komorebi.course._catalogue import exercises
+from komorebi.course._check import Status, Verdict, is_attempted
 from komorebi.course._exercise import Exercise
+from komorebi.course._jobs import Job, Settings, run_jobs
 from komorebi.course._submission import Answer, Submission
-
-_RANGE = re.compile(r"\s*([0-9]{1,3})\s*(?:-\s*([0-9]{1,3})\s*)?")
 
 
 @dataclass(frozen=True)
 class Grade:
     exercise: Exercise
     verdict: Verdict
-    answer: Answer | None = None
+    answer: Answer | None
+
+    @property
+    def points(self) -> float:
+        return self.exercise.points if self.verdict.status is Status.PASSED else 0
 
 
 @dataclass(frozen=True)
@@ -28,47 +31,60 @@ class GradedSubmission:
     def passed(self) -> int:
         return sum(grade.verdict.status is Status.PASSED for grade in self.grades)
 
+    @property
+    def points(self) -> float:
+        return sum(grade.points for grade in self.grades)
 
-def parse_lessons(text: str) -> set[int]:
-    """The course's lessons that `16`, `15-23` or `16,20` selects."""
-    selected: set[int] = set()
-    for part in text.split(","):
-        match = _RANGE.fullmatch(part)
-        if match is None:
-            raise ValueError(f"{text!r} does not select lessons: write 16, 15-23 or 16,20")
-        first, last = int(match[1]), int(match[2] or match[1])
-        found = {number for number in lessons() if first <= number <= last}
-        if not found:
-            known = ", ".join(map(str, lessons()))
-            raise ValueError(f"{part.strip()} selects no lesson: the course has {known}")
-        selected |= found
-    return selected
+    @property
+    def max_points(self) -> float:
+        return sum(grade.exercise.points for grade in self.grades)
 
 
-def lessons_in(submission: Submission) -> set[int]:
-    return {int(exercise_id.partition(".")[0]) for exercise_id in submission.answers}
+def grade(
+    submissions: Sequence[Submission], lessons: Sequence[int], settings: Settings
+) -> list[GradedSubmission]:
+    known = exercises(settings.private)
+    selected = [exercise for exercise in known.values() if exercise.lesson in lessons]
+    attempts = [{e.id: _attempts(one, e) for e in selected} for one in submissions]
+    jobs = [_job(id, cells[-1]) for by_id in attempts for id, cells in by_id.items() if cells]
+    verdicts = run_jobs(list(dict.fromkeys(jobs)), settings)
 
-
-def grade(submission: Submission, selected: set[int]) -> GradedSubmission:
-    notes = submission.unreadable + submission.notes
-    grades = []
-    for number in sorted(selected):
-        for exercise in lessons()[number].exercises:
-            cells = submission.answers.get(exercise.id, [])
-            attempts = [cell for cell in cells if is_attempted(exercise, cell.source)]
-            if len({attempt.source for attempt in attempts}) > 1:
+    graded = []
+    for submission, by_id in zip(submissions, attempts, strict=True):
+        notes = submission.unreadable + submission.notes
+        notes += [
+            f"Cell {cells[-1].cell} of {cells[-1].file} was not read: there is no exercise {id}."
+            for id, cells in submission.answers.items()
+            if id not in known
+        ]
+        grades = []
+        for exercise in selected:
+            cells = by_id[exercise.id]
+            if not cells:
+                grades.append(_without_attempt(submission, exercise))
+                continue
+            grades.append(Grade(exercise, verdicts[_job(exercise.id, cells[-1])], cells[-1]))
+            if len({cell.source for cell in cells}) > 1:
                 notes.append(
-                    f"Exercise {exercise.id} has {len(attempts)} answers. The last counts: "
-                    f"cell {attempts[-1].cell} of {attempts[-1].file}."
+                    f"Exercise {exercise.id} has {len(cells)} answers. The last counts: "
+                    f"cell {cells[-1].cell} of {cells[-1].file}."
                 )
-            grades.append(_grade_last(exercise, attempts or cells, submission.unreadable))
-    return GradedSubmission(submission.name, grades, notes)
+        graded.append(GradedSubmission(submission.name, grades, notes))
+    return graded
 
 
-def _grade_last(exercise: Exercise, cells: list[Answer], unreadable: list[str]) -> Grade:
-    if cells:
-        last = cells[-1]
-        return Grade(exercise, check_answer(exercise, last.source, last.first_line), last)
-    if unreadable:  # the answer may be in there
-        return Grade(exercise, Verdict(Status.ERROR, "\n".join(unreadable)))
-    return Grade(exercise, Verdict(Status.NOT_ATTEMPTED, "No cell answers it."))
+def _attempts(submission: Submission, exercise: Exercise) -> list[Answer]:
+    cells = submission.answers.get(exercise.id, [])
+    return [cell for cell in cells if is_attempted(exercise, cell.source)]
+
+
+def _job(exercise_id: str, answer: Answer) -> Job:
+    return Job(exercise_id, answer.source.rstrip(), answer.first_line)
+
+
+def _without_attempt(submission: Submission, exercise: Exercise) -> Grade:
+    if cells := submission.answers.get(exercise.id):
+        return Grade(exercise, Verdict(Status.NOT_ATTEMPTED), cells[-1])
+    if submission.unreadable:  # the answer may be in there
+        return Grade(exercise, Verdict(Status.ERROR, "\n".join(submission.unreadable)), None)
+    return Grade(exercise, Verdict(Status.NOT_ATTEMPTED, "No cell answers it."), None)

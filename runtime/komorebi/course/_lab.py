@@ -1,38 +1,9 @@
-"""`kmr lab`: JupyterLab on a learner's own copy of the lessons."""
+"""The command that starts JupyterLab on a folder of lessons."""
 
-import json
 import os
-import shutil
 import sys
 from pathlib import Path
 from urllib.parse import quote
-
-from komorebi.course._catalogue import course_version, lessons
-
-DEFAULT_FOLDER = "my-lessons"
-COPY_RECORD = ".komorebi-course.json"
-
-
-def default_folder() -> Path:
-    return Path() if Path(COPY_RECORD).is_file() else Path(DEFAULT_FOLDER)
-
-
-def add_missing_lessons(copy: Path) -> list[Path]:
-    """Copy the notebooks and pictures that `copy` lacks. Returns the notebooks that are new."""
-    added = []
-    for lesson in lessons().values():
-        folder = copy / lesson.folder.name
-        folder.mkdir(parents=True, exist_ok=True)
-        # A renamed notebook is still that lesson's.
-        wanted = [] if any(folder.glob("*.ipynb")) else [lesson.notebook]
-        added += [folder / notebook.name for notebook in wanted]
-        for file in [*wanted, *lesson.folder.glob("*.svg")]:
-            if not os.path.lexists(folder / file.name):
-                shutil.copyfile(file, folder / file.name)
-    if added and not os.path.lexists(copy / COPY_RECORD):
-        record = {"format": 1, "course_version": course_version()}
-        (copy / COPY_RECORD).write_text(json.dumps(record) + "\n")
-    return added
 
 
 def lab_command(copy: Path, first_notebook: Path | None, options: list[str]) -> list[str]:

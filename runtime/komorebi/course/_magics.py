@@ -6,10 +6,16 @@ from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
 from IPython.display import display
 
 from komorebi.course import _cells
-from komorebi.course._catalogue import UnknownExercise, find_exercise
-from komorebi.course._check import check_answer
+from komorebi.course._catalogue import exercises
+from komorebi.course._check import Status, Verdict, check_answer
 from komorebi.course._feedback import Feedback
-from komorebi.course._notebook import parse_magic
+from komorebi.course._notebook import exercise_id, parse_magic
+from komorebi.course._record import solutions_allowed
+
+_UNKNOWN = (
+    "The installed course has no exercise with this id. If your instructor set it, it is checked "
+    "when you hand it in. Otherwise, look at the cell's first line."
+)
 
 
 @magics_class
@@ -34,11 +40,14 @@ class CourseMagics(Magics):
     @cell_magic
     def exercise(self, line: str, cell: str) -> None:
         """`%%exercise 16.1 reader.cpp` checks the cell as the answer to that exercise."""
-        try:
-            exercise = find_exercise(line)
-        except UnknownExercise as error:
-            raise UsageError(str(error)) from None
-        display(Feedback(exercise, check_answer(exercise, cell, self._first_line)))
+        wanted = exercise_id(line)
+        if wanted is None:
+            raise UsageError("%%exercise needs an id, as in `%%exercise 16.1 reader.cpp`.")
+        if exercise := exercises().get(wanted):
+            verdict = check_answer(exercise, cell, self._first_line)
+        else:
+            verdict = Verdict(Status.ERROR, _UNKNOWN)
+        display(Feedback(wanted, verdict, exercise, solutions_allowed()))
 
 
 def register(shell: InteractiveShell) -> None:

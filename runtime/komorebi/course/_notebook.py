@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 MAX_NOTEBOOK_BYTES = 50 * 2**20
 
@@ -32,6 +32,14 @@ class CodeCell:
     source: str
     stored: dict[str, Any]
 
+    @property
+    def answer(self) -> tuple[str, Magic] | None:
+        """The exercise's id and the cell's parts, if it is an answer cell."""
+        magic = parse_magic(self.source)
+        if magic and magic.name == "exercise" and (found := exercise_id(magic.argument)):
+            return found, magic
+        return None
+
 
 def parse_magic(source: str) -> Magic | None:
     source = re.sub(r"\r\n?", "\n", source).removeprefix("\ufeff")
@@ -42,13 +50,37 @@ def parse_magic(source: str) -> Magic | None:
     return Magic(name, argument.strip(), source[match.end() :], blank.count("\n") + 2)
 
 
+def exercise_id(argument: str) -> str | None:
+    """The id in the text after `%%exercise`. Words after it are only a label."""
+    match = re.match(r"\s*([0-9]{1,3}\.[0-9]{1,3})(?![\w]|\.\w)", argument)
+    return match[1] if match else None
+
+
 def read_code_cells(path: Path) -> list[CodeCell]:
-    notebook = _read_json(path)
+    return code_cells(read_cells(path))
+
+
+def read_cells(path: Path) -> list[Any]:
+    try:
+        if not path.is_file():
+            raise UnreadableNotebook("is not an ordinary file")
+        with path.open("rb") as file:
+            return parse_cells(file)
+    except OSError as error:
+        raise UnreadableNotebook(f"cannot be opened: {error.strerror}") from error
+
+
+def parse_cells(file: IO[bytes]) -> list[Any]:
+    notebook = _parse_json(file.read(MAX_NOTEBOOK_BYTES + 1))
     if isinstance(notebook, dict) and "worksheets" in notebook:
         raise UnreadableNotebook("is in notebook format 3: open it in JupyterLab and save it")
     cells = notebook.get("cells") if isinstance(notebook, dict) else None
     if not isinstance(cells, list):
         raise UnreadableNotebook("is JSON, but not a notebook: it has no list of cells")
+    return cells
+
+
+def code_cells(cells: list[Any]) -> list[CodeCell]:
     return [
         CodeCell(number, source, cell)
         for number, cell in enumerate(cells, 1)
@@ -64,14 +96,7 @@ def joined_text(value: object) -> str:
     return "".join(part for part in parts if isinstance(part, str))
 
 
-def _read_json(path: Path) -> object:
-    try:
-        if not path.is_file():
-            raise UnreadableNotebook("is not an ordinary file")
-        with path.open("rb") as file:
-            data = file.read(MAX_NOTEBOOK_BYTES + 1)
-    except OSError as error:
-        raise UnreadableNotebook(f"cannot be opened: {error.strerror}") from error
+def _parse_json(data: bytes) -> object:
     if len(data) > MAX_NOTEBOOK_BYTES:
         raise UnreadableNotebook(
             f"is over the limit of {MAX_NOTEBOOK_BYTES >> 20} MiB: clear its outputs and save it"
@@ -97,7 +122,7 @@ def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
     if start.startswith("<"):
         return "is a web page, not a notebook: download the .ipynb file itself"
     if start.startswith("PK"):
-        return "is a zip archive: unpack it and grade the folder"
+        return "is a zip archive: give it a name that ends in .zip"
     if not start.startswith("{"):
         return "is not a notebook: it does not hold JSON"
     if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):

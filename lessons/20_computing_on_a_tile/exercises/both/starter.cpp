@@ -1,0 +1,15 @@
+#include "api/compute/cb_api.h"
+#include "api/compute/compute_kernel_hw_startup.h"
+#include "api/compute/eltwise_binary.h"
+#include "api/compute/pack.h"
+#include "api/compute/reg_api.h"
+#include "handlers.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    km::Compute compute;
+    compute_kernel_hw_startup(kMorning, kEvening, kOut);
+    compute.run([&](const km_command_t&) {
+        // TODO: morning + evening goes to kOut, and evening - morning to kSecondOut.
+    });
+}

@@ -1,0 +1,18 @@
+#include "api/compute/cb_api.h"
+#include "api/compute/compute_kernel_hw_startup.h"
+#include "api/compute/eltwise_binary.h"
+#include "api/compute/pack.h"
+#include "api/compute/reg_api.h"
+#include "handlers.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    km::Compute compute;
+    compute_kernel_hw_startup(kMorning, kEvening, kOut);
+    add_init(kMorning, kEvening);
+    compute.run([&](const km_command_t& command) {
+        const uint32_t tiles = command.a4;
+
+        // TODO: add that many pairs of tiles, and put each sum in kOut.
+    });
+}

@@ -1,0 +1,87 @@
+"""The process in which a Python answer runs, and the plain data that crosses to and from it.
+
+This file is the child's whole program, so it imports nothing of ours.
+"""
+
+import base64
+import json
+import linecache
+import os
+import resource
+import sys
+import traceback
+from typing import Any
+
+import numpy as np
+
+CPU_SECONDS = 5
+MEMORY_BYTES = 2**30
+OUTPUT_BYTES = 2**24
+
+
+def encode(value: object) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if isinstance(value, list):
+        return [encode(item) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": encode(list(value))}
+    if isinstance(value, dict):
+        return {"dict": [encode(list(pair)) for pair in value.items()]}
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        return {"array": [value.dtype.str, value.shape, base64.b64encode(value.tobytes()).decode()]}
+    raise TypeError(
+        f"a {type(value).__name__} is not plain data: use numbers, text, lists, tuples, "
+        "dicts and numeric arrays"
+    )
+
+
+def decode(value: Any) -> Any:
+    match value:
+        case list():
+            return [decode(item) for item in value]
+        case {"tuple": list(items)}:
+            return tuple(decode(items))
+        case {"dict": list(pairs)}:
+            return dict(decode(pairs))
+        case {"array": [str(dtype), list(shape), str(data)]} if np.dtype(dtype).kind in "biuf":
+            return np.frombuffer(base64.b64decode(data), dtype).reshape(shape).copy()
+        case dict():
+            raise ValueError("not plain data")
+    return value
+
+
+def _run(file: str, source: str, function: str, calls: list[Any]) -> dict[str, Any]:
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    names: dict[str, Any] = {"__name__": "__main__"}
+    try:
+        exec(compile(source, file, "exec"), names)
+        if not callable(names.get(function)):
+            return {"error": f"The cell must define a function named {function}."}
+        return {"results": [encode(names[function](*arguments)) for arguments in decode(calls)]}
+    except BaseException as error:
+        report = traceback.TracebackException.from_exception(error)
+        report.stack[:] = [frame for frame in report.stack if frame.filename == file]
+        return {"error": "".join(report.format(chain=False)).rstrip()}
+
+
+def main() -> None:
+    request = json.load(sys.stdin)
+    for kind, limit in [
+        (resource.RLIMIT_FSIZE, OUTPUT_BYTES),
+        (resource.RLIMIT_NOFILE, 32),
+        (resource.RLIMIT_CORE, 0),
+        *([(resource.RLIMIT_AS, MEMORY_BYTES)] if sys.platform == "linux" else []),
+    ]:
+        resource.setrlimit(kind, (limit, limit))
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 1))
+    # What the answer prints must not mix with the reply.
+    with os.fdopen(os.dup(1), "w") as reply:
+        os.dup2(2, 1)
+        json.dump(_run(**request), reply)
+
+
+if __name__ == "__main__":
+    main()
