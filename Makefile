@@ -1,16 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CXX_FILES = $(shell find runtime tests lessons -name '*.cpp' -o -name '*.hpp' -o -name '*.h')
+JS_FILES = $(shell find runtime widgets book -name '*.js')
+DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
 # The rebuild on import calls `cmake` by name, and .venv need not be activated.
 FIND_CMAKE := import os, sys; os.environ["PATH"] = os.path.join(sys.prefix, "bin") + os.pathsep + os.environ.get("PATH", "")
 
-.PHONY: book install test lint format
+.PHONY: lab test book lint format notebooks install
+
+lab: install
+	@$(BIN)/kmr lab $(LAB_OPTIONS)
 
 install: .venv/installed
 
 # The install is editable: `import komorebi` rebuilds whatever C++ has changed.
-.venv/installed: pyproject.toml
+.venv/installed: pyproject.toml $(shell find runtime/labextension -type f)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: try make PYTHON=python3.12")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -c '$(BUILD_TOOLS)' > .venv/build-tools.txt
@@ -24,6 +29,10 @@ install: .venv/installed
 test: install
 	$(BIN)/python -m pytest
 
+# Stores the lessons' outputs afresh. A run that rewrites a notebook fails, so a second one follows.
+notebooks: install
+	$(BIN)/python -m pytest --quiet --tb=no --nb-force-regen lessons || $(BIN)/python -m pytest lessons
+
 # --all: an incremental build would not repeat a warning. Notebooks that ran before are cached.
 book: install
 	$(BIN)/jupyter-book build --all --warningiserror --keep-going .
@@ -32,9 +41,13 @@ lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(DENO) lint $(JS_FILES)
+	$(DENO) fmt --check $(JS_FILES)
+	$(DENO) check $(JS_FILES)
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 
 format: install
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
+	$(DENO) fmt $(JS_FILES)
 	@$(BIN)/clang-format -i $(CXX_FILES)

@@ -1,1 +1,1 @@
-pytest_plugins = ["support.browser"]
+pytest_plugins = ["support.browser", "support.course"]

@@ -71,7 +71,9 @@ def export(call: Namespace) -> int:
     copy.record.solutions &= not call.no_solutions
     added = len(copy.add_missing(call.solved))
     kept = len(copy.lessons) - added
-    print(f"Lessons written to {copy.folder}: {added}" + f"; left as they were: {kept}" * bool(kept))
+    print(
+        f"Lessons written to {copy.folder}: {added}" + f"; left as they were: {kept}" * bool(kept)
+    )
     if not course_source().startswith(("https://", "git+https://")):
         print(
             "GitHub cannot reach the place that this course was installed from. To grade there, "

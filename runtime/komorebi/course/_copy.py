@@ -19,6 +19,13 @@ from komorebi.course._notebook import UnreadableNotebook, code_cells, joined_tex
 from komorebi.course._record import BACKUPS, RECORD, Record, read_record
 from komorebi.course._workflow import WORKFLOW, workflow
 
+_EMPTY_CELL: dict[str, Any] = {
+    "cell_type": "code",
+    "execution_count": None,
+    "metadata": {},
+    "outputs": [],
+}
+
 
 class Copy:
     """Only `update` and `reset` replace a file, and they back it up first if it was edited."""
@@ -138,8 +145,7 @@ class Copy:
                 self.record.starters[id] = _digest(bare_code(exercises()[id], magic.body))
                 cell.stored["source"] = unplaced.pop(id, cell.source).splitlines(keepends=True)
         for id, source in unplaced.items():  # an instructor's exercises, for one
-            blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
-            notebook["cells"].append({**blank, "id": id.replace(".", "-"), "source": source})
+            notebook["cells"].append({**_EMPTY_CELL, "id": id.replace(".", "-"), "source": source})
         text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
         _write(path, text.encode("utf-8", "replace"))
 

@@ -50,7 +50,11 @@ _CHECKS: list[tuple[str, Callable[[], str | None], str]] = [
     ("JupyterLab", lambda: metadata.version("jupyterlab"), _REINSTALL),
     ("Widgets", lambda: f"anywidget {metadata.version('anywidget')}", _REINSTALL),
     ("C++ cell colours", _cell_colours, _REINSTALL),
-    ("bubblewrap", lambda: "works" if _sandbox.works() else None, "optional: isolates Python answers"),
+    (
+        "bubblewrap",
+        lambda: "works" if _sandbox.works() else None,
+        "optional: isolates Python answers",
+    ),
     ("Tenstorrent card", _attached_cards, _OPTIONAL),
 ]
 

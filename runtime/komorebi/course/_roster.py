@@ -59,5 +59,7 @@ def _name_column(text: str, roster: Path) -> list[str]:
                 names = (row[column] for row in rows[number + 1 :] if len(row) > column)
                 return [name for name in names if _key(name) != "name"]
     if any(len(row) > 1 for rows in tables for row in rows):
-        raise WrongCall(f"{roster} has several columns: head the one with the folders' names `name`")
+        raise WrongCall(
+            f"{roster} has several columns: head the one with the folders' names `name`"
+        )
     return [row[0] for row in tables[0] if row]

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+_TEXT = "text/plain"
+
 
 def keep_text_only(notebook: Any, resources: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """Keep text outputs. Drop widgets, pictures, HTML, timings and the Python version.
@@ -17,6 +19,8 @@ def keep_text_only(notebook: Any, resources: dict[str, Any]) -> tuple[Any, dict[
         cell.metadata.pop("execution", None)
         for output in cell.get("outputs", []):
             if "data" in output:
-                output.data = {"text/plain": output.data.get("text/plain", "")}
+                output.data = {mime: output.data[mime] for mime in output.data if mime == _TEXT}
                 output.metadata = {}
+        if "outputs" in cell:
+            cell.outputs = [output for output in cell.outputs if output.get("data", True)]
     return notebook, resources

@@ -49,12 +49,16 @@ def workflow(lessons: Sequence[int]) -> str:
 
 def course_source() -> str:
     """The address from which pip can install this very course, or "" if that is not known."""
-    origin = json.loads(metadata.distribution("komorebi-course").read_text("direct_url.json") or "{}")
+    origin = json.loads(
+        metadata.distribution("komorebi-course").read_text("direct_url.json") or "{}"
+    )
     address: str = origin.get("url", "")
     if "vcs_info" in origin:
         address = f"git+{address}@{origin['vcs_info']['commit_id']}"
     elif (root := checkout()) and (commit := _git(root, "rev-parse", "HEAD")):
-        remote = re.sub(r"^git@([\w.-]+):", r"https://\1/", _git(root, "remote", "get-url", "origin"))
+        remote = re.sub(
+            r"^git@([\w.-]+):", r"https://\1/", _git(root, "remote", "get-url", "origin")
+        )
         address = f"git+{remote if remote.startswith('https://') else root.as_uri()}@{commit}"
     # The copy is handed to other people, so a password or token in the address must go.
     address = re.sub(r"(?<=://)[^/]*@", "", address).partition("?")[0]

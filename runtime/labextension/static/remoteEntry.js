@@ -34,10 +34,14 @@
     id: "komorebi-cpp-cells:plugin",
     autoStart: true,
     /** @param {any} app */
-    activate: (app) => void app.docRegistry.addWidgetExtension("Notebook", { createNew: watchNotebook }),
+    activate: (app) =>
+      void app.docRegistry.addWidgetExtension("Notebook", {
+        createNew: watchNotebook,
+      }),
   };
 
-  (globalThis._JUPYTERLAB ??= {})["komorebi-cpp-cells"] = {
+  const lab = /** @type {any} */ (globalThis);
+  (lab._JUPYTERLAB ??= {})["komorebi-cpp-cells"] = {
     init() {},
     get: () => Promise.resolve(() => ({ __esModule: true, default: plugin })),
   };

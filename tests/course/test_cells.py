@@ -1,0 +1,141 @@
+"""`%%kernel`, `%%exercise` and `show_mistake`, in an IPython shell."""
+
+import shutil
+
+import pytest
+from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+
+import komorebi as km
+from komorebi import course
+from support.course import cell, mistaken, run_python, solved, unsolved
+
+WRITER = """#include "komorebi/device/km_worker.hpp"
+void kernel_main() {{
+    km::Writer writer;
+    writer.run([&](const km_command_t&) {{ writer.result({}); return true; }});
+}}"""
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    shell = InteractiveShell.instance()
+    shell.run_cell("%load_ext komorebi.course").raise_error()
+    yield shell
+    InteractiveShell.clear_instance()
+    for file in course.cells.iterdir():
+        file.unlink()
+
+
+def shown(shell, source):
+    with capture_output() as captured:
+        shell.run_cell(source).raise_error()
+    [output] = captured.outputs
+    return output.data["text/plain"], output.data.get("text/html")
+
+
+def writers_result():
+    with km.Session() as session:
+        run = session.load(km.Program("p", {"writer": course.cells / "writer.cpp"}))
+        return run.wait(run.submit(1, group=(0, 1), result=True)).result
+
+
+def test_the_last_run_of_a_cell_is_what_loads(shell):
+    for number in (7, 8, 7):
+        shell.run_cell(f"%%kernel writer.cpp\n{WRITER.format(number)}")
+        assert writers_result() == number
+
+
+@pytest.mark.parametrize(("above", "line"), [("", 5), ("\n\n", 7)])
+def test_a_compile_error_names_the_line_of_the_cell(shell, above, line):
+    shell.run_cell(f"{above}%%kernel writer.cpp\n{WRITER.format('undeclared')}")
+    with pytest.raises(km.ProgramError, match=rf"writer\.cpp:{line}\b") as error:
+        writers_result()
+    assert str(course.cells) not in str(error.value)
+
+
+def test_load_names_a_cell_that_has_not_been_run(shell):
+    shell.run_cell(f"%%kernel writer.cpp\n{WRITER.format(1)}")
+    with km.Session() as session, pytest.raises(FileNotFoundError, match=r"%%kernel reader\.cpp"):
+        session.load(km.Program("p", course.cells))
+
+
+def test_sources_are_private_to_their_notebook_and_leave_nothing_behind(shell, tmp_path):
+    shell.run_cell(f"%%kernel writer.cpp\n{WRITER.format(1)}")
+    script = "from komorebi.course import cells; print(cells); print(list(cells.iterdir()))"
+    folder, listing = run_python("-c", script).splitlines()
+    assert listing == "[]"
+    assert not (tmp_path / folder).exists()
+    assert not list(tmp_path.rglob("*.cpp"))
+
+
+def test_a_cleared_temporary_folder_is_made_again(shell):
+    shutil.rmtree(course.cells)
+    shell.run_cell(f"%%kernel writer.cpp\n{WRITER.format(3)}")
+    assert writers_result() == 3
+
+
+def test_braces_and_dollars_are_not_python(shell):
+    shell.run_cell("x = 1")
+    shell.run_cell("%%kernel a.h\nint y{x}; // $x")
+    assert (course.cells / "a.h").read_text() == "\nint y{x}; // $x\n"
+
+
+@pytest.mark.parametrize("name", ["", "../reader.cpp", "reader", "a.cpp b.cpp", "notes.txt"])
+def test_a_bad_file_name_is_refused(shell, name):
+    with pytest.raises(UsageError, match=r"%%kernel reader\.cpp"):
+        shell.run_cell_magic("kernel", name, "int x;")
+
+
+@pytest.mark.parametrize(
+    ("source", "heading", "style"),
+    [
+        (unsolved("16.1"), "○ Exercise 16.1: not attempted", "km-not_attempted"),
+        (solved("16.1"), "✓ Exercise 16.1: passed", "km-passed"),
+        (mistaken("16.1"), "✗ Exercise 16.1: failed", "km-failed"),
+        ("%%exercise 16.99\nint x;", "? Exercise 16.99: could not be checked", "km-error"),
+    ],
+    ids=range(4),
+)
+def test_the_four_outcomes_differ_and_none_stops_the_notebook(shell, source, heading, style):
+    text, html = shown(shell, source)
+    assert text.startswith(heading)
+    assert style in html
+
+
+def test_an_answer_neither_sees_nor_changes_the_notebooks_kernels(shell):
+    shell.run_cell("%%kernel handlers.h\n#error not this one")
+    shell.run_cell("%%kernel mine.h\nint x;")
+    assert "passed" in shown(shell, solved("16.1"))[0]
+    assert "failed" in shown(shell, solved("16.1") + '#include "mine.h"')[0]
+    assert sorted(file.name for file in course.cells.iterdir()) == ["handlers.h", "mine.h"]
+
+
+def test_an_answers_error_names_its_line_and_stays_text(shell):
+    text, html = shown(shell, cell("16.1", "\n#error <img src=x>"))
+    assert "reader.cpp:3" in text
+    assert "&lt;img src=x&gt;" in html
+    assert "<img" not in html
+
+
+def test_a_copy_without_solutions_shows_only_hints(shell, kmr, monkeypatch):
+    assert "Solution" in shown(shell, unsolved("16.1"))[1]
+    kmr("export", "copy", "--no-solutions")
+    monkeypatch.chdir("copy/16_reading_from_dram")
+    html = shown(shell, unsolved("16.1"))[1]
+    assert "Hint 2 of 2" in html
+    assert "Solution" not in html
+    assert "tiles_across" not in html
+
+
+def test_show_mistake_reports_the_cards_errors_and_no_others(shell):
+    shell.run_cell("import komorebi as km; from komorebi.course import show_mistake")
+    text, _ = shown(shell, "with show_mistake() as m: raise km.ProgramError('no good')")
+    assert text == "ProgramError: no good"
+    assert isinstance(shell.user_ns["m"].error, km.ProgramError)
+    assert "no mistake" in shown(shell, "with show_mistake(): pass")[0]
+    with pytest.raises(ZeroDivisionError), course.show_mistake():
+        raise ZeroDivisionError

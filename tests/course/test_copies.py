@@ -1,0 +1,210 @@
+"""`kmr export`, `update`, `reset`, `progress`, `lab` and `doctor`."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import nbformat
+import pytest
+import yaml
+
+from komorebi.course import _catalogue, _copy, _workflow
+from support.course import KMR, edit, mistaken, solved, sources, unsolved
+
+SIXTEEN = Path("copy/16_reading_from_dram/reading_from_dram.ipynb")
+TWENTY = Path("copy/20_computing_on_a_tile/computing_on_a_tile.ipynb")
+WORKFLOW = Path("copy/.github/workflows/grade.yml")
+
+
+def snapshot():
+    return {path: path.read_bytes() for path in Path("copy").rglob("*") if path.is_file()}
+
+
+def backups():
+    return sorted(path.read_bytes() for path in Path("copy/_backups").rglob("*.*"))
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """The installed course's lessons, in a folder that the test may change."""
+    folder = shutil.copytree(_catalogue.lessons_folder(), tmp_path / "installed")
+    monkeypatch.setattr(_catalogue, "lessons_folder", lambda: folder)
+    _catalogue.exercises.cache_clear()
+    yield folder
+    _catalogue.exercises.cache_clear()
+
+
+def release_again(course):
+    """A newer lesson 16: another title, and another starter for 16.2."""
+    notebook = course / SIXTEEN.relative_to("copy")
+    starter = _catalogue.exercises()["16.2"].starter
+    starter.write_text(starter.read_text() + "int newer;\n")
+    edit(notebook, "%%exercise 16.2", unsolved("16.2"))
+    edit(notebook, "# 16.", "# 16. A newer title")
+
+
+def test_export_writes_one_clean_notebook_for_each_lesson(kmr):
+    assert kmr("export", "copy").code == 0
+    for lesson in _catalogue.lessons().values():
+        [notebook] = Path("copy", lesson.folder.name).glob("*.ipynb")
+        assert sources(notebook) == sources(lesson.notebook)
+        assert not any(cell.get("outputs") for cell in nbformat.read(notebook, 4).cells)
+    assert (SIXTEEN.parent / "faces.svg").is_file()
+    record = json.loads(Path("copy/.komorebi-course.json").read_text())
+    assert (record["format"], record["course_version"]) == (1, _catalogue.course_version())
+
+
+def test_only_a_solved_copy_holds_a_solution(kmr):
+    kmr("export", "copy", "--no-solutions")
+    assert not any(b"(width + 31) / 32" in data for data in snapshot().values())
+    assert kmr("export", "copy", "--solved").code == 2
+    shutil.rmtree("copy")
+    kmr("export", "copy", "--solved")
+    assert solved("16.1").strip() in sources(SIXTEEN)
+    assert kmr("export", "copy", "--no-solutions").code == 2
+
+
+def test_exporting_again_overwrites_nothing_and_doubles_no_renamed_lesson(kmr):
+    kmr("export", "copy")
+    edit(SIXTEEN, "%%exercise 16.1", mistaken("16.1"))
+    TWENTY.rename(TWENTY.with_name("mine.ipynb"))
+    WORKFLOW.write_text("mine")
+    before = snapshot()
+    assert kmr("export", "copy", "--solved").code == 0
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize("command", ["export", "update", "lab"])
+def test_a_file_is_no_folder(kmr, command):
+    Path("file").write_text("mine")
+    assert kmr(command, "file").code == 2
+    assert Path("file").read_text() == "mine"
+
+
+def test_update_carries_answers_over_and_backs_up_the_edited_notebook(kmr, course):
+    kmr("export", "copy")
+    instructors = "%%exercise 16.50\nint mine;"
+    edit(SIXTEEN, "%%exercise 16.1", mistaken("16.1"))
+    edit(SIXTEEN, "whole_program", instructors)
+    edit(SIXTEEN, "## Exercises", "My notes")
+    edit(TWENTY, "## Exercises", "More notes")
+    mine, untouched = SIXTEEN.read_bytes(), TWENTY.read_bytes()
+    release_again(course)
+
+    outcome = kmr("update", "copy")
+    assert "reading_from_dram.ipynb: updated, with your answers to 16.50, 16.1\n" in outcome.out
+    wanted = {"# 16. A newer title", mistaken("16.1"), unsolved("16.2"), instructors}
+    assert wanted <= set(sources(SIXTEEN))
+    assert backups() == [mine]
+    assert TWENTY.read_bytes() == untouched
+
+    before = snapshot()
+    assert "already" in kmr("update", "copy").out
+    assert snapshot() == before
+
+
+def test_update_adds_new_lessons_and_backs_up_nothing_unedited(kmr, course):
+    later = course / TWENTY.parent.name
+    later.rename("unreleased")
+    kmr("export", "copy")
+    Path("unreleased").rename(later)
+    _catalogue.exercises.cache_clear()
+    release_again(course)
+    assert "computing_on_a_tile.ipynb: new" in kmr("update", "copy").out
+    assert "# 16. A newer title" in sources(SIXTEEN)
+    assert "20" in WORKFLOW.read_text().partition("--lessons")[2]
+    assert backups() == []
+
+
+def test_update_keeps_a_damaged_notebook(kmr, course):
+    kmr("export", "copy")
+    SIXTEEN.write_bytes(b'{"cells": [{"sou')
+    release_again(course)
+    assert "could not be read" in kmr("update", "copy").out
+    assert backups() == [b'{"cells": [{"sou']
+
+
+def test_update_never_goes_back_to_an_older_course(kmr, monkeypatch):
+    kmr("export", "copy")
+    monkeypatch.setattr(_copy, "course_version", lambda: "0.0.1")
+    assert "older" in kmr("update", "copy").err
+
+
+def test_reset_restores_one_lesson_and_keeps_every_backup(kmr, monkeypatch, tmp_path):
+    kmr("export", "copy")
+    fresh, versions = SIXTEEN.read_bytes(), []
+    edit(TWENTY, "%%exercise 20.1", solved("20.1"))
+    for answer in (solved("16.1"), mistaken("16.1")):
+        edit(SIXTEEN, "%%exercise 16.1", answer)
+        versions.append(SIXTEEN.read_bytes())
+        monkeypatch.chdir(SIXTEEN.parent)
+        assert kmr("reset", "16").code == 0
+        monkeypatch.chdir(tmp_path)
+        assert SIXTEEN.read_bytes() == fresh
+    assert backups() == sorted(versions)
+    assert solved("20.1") in sources(TWENTY)
+    assert kmr("reset", "99", "copy").code == 2
+
+
+def test_progress_marks_each_exercise_of_the_assigned_lessons(kmr):
+    kmr("export", "copy", "--lessons", "16")
+    assert not TWENTY.exists()
+    edit(SIXTEEN, "%%exercise 16.1", solved("16.1"))
+    edit(SIXTEEN, "%%exercise 16.2", mistaken("16.2"))
+    outcome = kmr("progress", "copy")
+    assert outcome.code == 0
+    assert "✓ 16.1  ✗ 16.2  ○ 16.3" in outcome.out
+    assert "1 of 3 exercises passed. Next: 16.2" in outcome.out
+
+
+def test_the_workflow_pins_the_course_and_grades_the_assigned_lessons(kmr):
+    kmr("export", "copy", "--lessons", "20", "--solved")
+    steps = yaml.safe_load(WORKFLOW.read_text())["jobs"]["grade"]["steps"]
+    install, grade = (step["run"] for step in steps if "run" in step)
+    assert f"komorebi-course=={_catalogue.course_version()}" in install
+    path = f"{KMR.parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(grade, shell=True, cwd="copy", env=os.environ | {"PATH": path}, check=True)
+
+
+@pytest.mark.parametrize("remote", ["https://me:token@example.org/a/b", "git@example.org:a/b"])
+def test_the_workflow_names_the_commit_and_no_password(kmr, monkeypatch, tmp_path, remote):
+    def git(*words):
+        return subprocess.check_output(["git", "-C", tmp_path, *words], text=True).strip()
+
+    git("init", "--quiet")
+    git("remote", "add", "origin", remote)
+    git("-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "--allow-empty", "-m", "a")
+    monkeypatch.setattr(_workflow, "checkout", lambda: tmp_path)
+    kmr("export", "copy")
+    assert f'"git+https://example.org/a/b@{git("rev-parse", "HEAD")}"' in WORKFLOW.read_text()
+
+
+def test_lab_serves_a_copy_on_loopback_with_a_token(kmr, tmp_path):
+    folders = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("RUNTIME", "CONFIG")}
+    command = [KMR, "lab", "--no-browser", "--port", "0"]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, env=os.environ | folders, **options) as server:
+        try:
+            assert any("is running at" in line for line in server.stdout)
+            about = json.loads(next(Path("RUNTIME").glob("jpserver-*.json")).read_text())
+        finally:
+            server.terminate()
+            server.communicate()
+    assert about["hostname"] == "127.0.0.1"
+    assert len(about["token"]) >= 32
+    assert Path(about["root_dir"]) == tmp_path / "my-lessons"
+    assert Path("my-lessons", SIXTEEN.relative_to("copy")).is_file()
+
+
+def test_doctor_has_a_row_for_each_thing_and_exits_0_when_one_is_missing(kmr, monkeypatch):
+    outcome = kmr("doctor")
+    assert outcome.code == 0
+    assert "clang version" in outcome.out
+    assert outcome.out.endswith("Ready: `kmr lab` opens the lessons.\n")
+    monkeypatch.setattr("sys.executable", "/nowhere/python")
+    outcome = kmr("doctor")
+    assert outcome.code == 0
+    assert "Kernel compiler   not found" in outcome.out
+    assert "Not ready" in outcome.out

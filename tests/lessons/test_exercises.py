@@ -1,0 +1,48 @@
+"""Every exercise: the solution passes, and the starter and each wrong answer do not."""
+
+import pytest
+
+from komorebi.course._catalogue import exercises, lessons
+from komorebi.course._check import check_answer
+from komorebi.course._notebook import read_code_cells
+
+each_exercise = pytest.mark.parametrize("exercise", exercises().values(), ids=list(exercises()))
+WRONG = {f"{e.id} {w.name}": (e, w) for e in exercises().values() for w in e.wrong_answers}
+
+
+@each_exercise
+def test_the_solution_passes(exercise):
+    verdict = check_answer(exercise, exercise.solution.read_text())
+    assert verdict.status == "passed", verdict.message
+
+
+@each_exercise
+def test_the_starter_is_no_attempt_and_fails_when_it_is_run(exercise):
+    starter = exercise.starter.read_text()
+    assert check_answer(exercise, f"\n{starter}\n// thinking").status == "not_attempted"
+    verdict = check_answer(exercise, f"{starter}\nstatic_assert(true);")
+    assert verdict.status == "failed"
+    assert "The check asked for" in verdict.message or "are wrong" in verdict.message
+
+
+@pytest.mark.parametrize(("exercise", "wrong"), WRONG.values(), ids=list(WRONG))
+def test_a_wrong_answer_fails_for_its_own_reason(exercise, wrong):
+    verdict = check_answer(exercise, wrong.source(exercise.solution.read_text()))
+    assert verdict.status == "failed", verdict.message
+    assert wrong.says in verdict.message
+
+
+@each_exercise
+def test_it_has_hints_and_a_wrong_answer(exercise):
+    assert exercise.hints
+    assert exercise.wrong_answers
+
+
+@pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
+def test_the_notebook_holds_each_starter_once(lesson):
+    cells = [cell.source for cell in read_code_cells(lesson.notebook) if cell.answer]
+    own = [exercise for exercise in exercises().values() if exercise.lesson == lesson.number]
+    assert len(own) >= 2
+    assert cells == [
+        f"%%exercise {e.id} {e.file_name}\n{e.starter.read_text()}".strip() for e in own
+    ]

@@ -1,0 +1,85 @@
+"""The lessons and the course's cells in a real JupyterLab."""
+
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from komorebi.course._catalogue import exercises, lessons
+from support.course import mistaken, solved
+
+PATIENCE = 60_000
+START = "%load_ext komorebi.course\nimport komorebi as km\nfrom komorebi.course import cells"
+WRITER = """%%kernel writer.cpp
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        for (volatile uint32_t spin = command.a0; spin;) {
+        }
+        writer.result(42);
+        return true;
+    });
+}"""
+RUN = """run = session.load(km.Program("p", {{"writer": cells / "writer.cpp"}}), deadline=1e4)
+print("loaded", {0}, flush=True)
+print("result", run.wait(run.submit(1, (0, 1), [{0}], result=True), timeout=1e4).result)"""
+
+
+def run_cell(lab, index):
+    lab.page.evaluate(
+        """index => { jupyterapp.shell.currentWidget.content.activeCellIndex = index
+            jupyterapp.commands.execute("notebook:run-cell") }""",
+        index,
+    )
+    return lab.page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea")
+
+
+@pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
+def test_a_lesson_runs_through(lab, lesson):
+    lab.open(lesson.notebook)
+    lab.run_all()
+    assert lab.tracebacks() == []
+    page = lab.page
+    expect(page.locator(".km-widget svg").first).to_be_visible(timeout=PATIENCE)
+    expect(page.locator(".km-mistake").first).to_contain_text(".cpp:")
+    own = [exercise for exercise in exercises().values() if exercise.lesson == lesson.number]
+    expect(page.locator(".km-exercise.km-not_attempted")).to_have_count(len(own))
+    for picture in page.locator(".jp-MarkdownCell img").all():
+        assert picture.evaluate("image => image.naturalWidth") > 0
+
+
+def test_an_endless_kernel_is_interrupted_and_the_next_load_works(lab):
+    lab.open(lab.write(f"{START}\nsession = km.Session()", WRITER, RUN.format(1), RUN.format(0)))
+    run_cell(lab, 0)
+    run_cell(lab, 1)
+    endless = run_cell(lab, 2)
+    expect(endless).to_contain_text("loaded 1", timeout=PATIENCE)
+    lab.command("notebook:interrupt-kernel")
+    expect(endless).to_contain_text("KeyboardInterrupt", timeout=PATIENCE)
+    expect(run_cell(lab, 3)).to_contain_text("result 42", timeout=PATIENCE)
+
+
+def test_kernel_cells_are_coloured_as_cpp_and_others_are_not(lab):
+    lab.open(lab.write(START, WRITER, solved("16.1"), "volatile = 1"))
+    lab.run_all()
+    cells = lab.page.locator(".jp-CodeCell")
+    for index, keyword in [(1, "volatile"), (2, "constexpr")]:
+        expect(cells.nth(index).locator(".cm-content")).to_have_attribute("data-language", "cpp")
+        word = cells.nth(index).locator(".cm-content span").get_by_text(keyword, exact=True)
+        expect(word).to_have_css("color", "rgb(0, 128, 0)")
+    expect(cells.nth(3).locator(".cm-content")).to_have_attribute("data-language", "python")
+
+
+def test_hints_open_one_at_a_time_and_end_in_the_solution(lab):
+    lab.open(lab.write(START, mistaken("16.1")))
+    lab.run_all()
+    verdict = lab.page.locator(".km-exercise.km-failed")
+    steps = [verdict.get_by_text(text, exact=True) for text in ("Hint 1 of 2", "Hint 2 of 2")]
+    steps += [verdict.get_by_text("Solution", exact=True), verdict.locator(".highlight").first]
+    for opened, following in pairwise(steps):
+        expect(following).to_be_hidden()
+        opened.click()
+    expect(steps[-1]).to_be_visible()
+    expect(steps[-1]).to_contain_text("(width + 31) / 32")
