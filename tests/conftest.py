@@ -1,1 +1,1 @@
-pytest_plugins = ["support.browser", "support.course"]
+pytest_plugins = ["support.browser"]

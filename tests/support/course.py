@@ -1,16 +1,12 @@
 """Helpers for testing `kmr` and the course's cells."""
 
-import json
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-import pytest
 
 from komorebi.course._catalogue import exercises
-from komorebi.course._cli import main
 
 KMR = Path(sys.executable).with_name("kmr")
 
@@ -57,48 +53,3 @@ def run_python(*arguments, **options):
     done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
-
-
-@dataclass
-class Outcome:
-    code: int
-    out: str
-    err: str
-    report: dict | None = None
-
-    def exercises(self, learner=None):
-        [one] = (s for s in self.report["submissions"] if learner in (None, s["name"]))
-        return {exercise["id"]: exercise for exercise in one["exercises"]}
-
-    def statuses(self, learner=None):
-        return {id: exercise["status"] for id, exercise in self.exercises(learner).items()}
-
-
-@pytest.fixture
-def kmr(capsys, monkeypatch, tmp_path):
-    """Calls `kmr` in an empty current folder."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
-
-    def call(*arguments):
-        try:
-            code = main(list(map(str, arguments)))
-        except SystemExit as exit:
-            code = exit.code
-        return Outcome(code, *capsys.readouterr())
-
-    return call
-
-
-@pytest.fixture
-def grade(kmr, tmp_path_factory):
-    """Calls `kmr grade`, and reads its JSON report."""
-
-    def call(*arguments):
-        report = tmp_path_factory.mktemp("report") / "grades.json"
-        outcome = kmr("grade", *arguments, "--json", report)
-        assert outcome.code in (0, 1), outcome.err
-        outcome.report = json.loads(report.read_text())
-        return outcome
-
-    return call

@@ -1,0 +1,51 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+
+from komorebi.course._cli import main
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+    report: dict | None = None
+
+    def exercises(self, learner=None):
+        [one] = (s for s in self.report["submissions"] if learner in (None, s["name"]))
+        return {exercise["id"]: exercise for exercise in one["exercises"]}
+
+    def statuses(self, learner=None):
+        return {id: exercise["status"] for id, exercise in self.exercises(learner).items()}
+
+
+@pytest.fixture
+def kmr(capsys, monkeypatch, tmp_path):
+    """Calls `kmr` in an empty current folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+
+    def call(*arguments):
+        try:
+            code = main(list(map(str, arguments)))
+        except SystemExit as exit:
+            code = exit.code
+        return Outcome(code, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def grade(kmr, tmp_path_factory):
+    """Calls `kmr grade`, and reads its JSON report."""
+
+    def call(*arguments):
+        report = tmp_path_factory.mktemp("report") / "grades.json"
+        outcome = kmr("grade", *arguments, "--json", report)
+        assert outcome.code in (0, 1), outcome.err
+        outcome.report = json.loads(report.read_text())
+        return outcome
+
+    return call
