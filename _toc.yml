@@ -1,2 +1,8 @@
 format: jb-book
 root: book/welcome
+parts:
+  - caption: Using the course
+    chapters:
+      - file: book/setup
+      - file: book/exercises
+      - file: book/teaching
