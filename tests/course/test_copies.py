@@ -88,7 +88,7 @@ def test_update_carries_answers_over_and_backs_up_the_edited_notebook(kmr, cours
     instructors = "%%exercise 16.50\nint mine;"
     edit(SIXTEEN, "%%exercise 16.1", mistaken("16.1"))
     edit(SIXTEEN, "whole_program", instructors)
-    edit(SIXTEEN, "## Exercises", "My notes")
+    edit(SIXTEEN, "## What comes next", "My notes")
     edit(TWENTY, "## Exercises", "More notes")
     mine, untouched = SIXTEEN.read_bytes(), TWENTY.read_bytes()
     release_again(course)
