@@ -2,8 +2,10 @@
 #include <nanobind/nanobind.h>
 
 void bind_layout(nanobind::module_& module);
+void bind_machine(nanobind::module_& module);
 
 NB_MODULE(_card, module) {
     module.doc() = "The virtual card.";
     bind_layout(module);
+    bind_machine(module);
 }

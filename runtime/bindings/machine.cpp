@@ -1,0 +1,241 @@
+// Memory and runs.
+#include "card/machine.hpp"
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <stdexcept>
+
+namespace nb = nanobind;
+using namespace km;
+
+namespace {
+
+template <typename Byte>
+using Bytes = nb::ndarray<Byte, nb::c_contig, nb::device::cpu>;
+
+void require(bool condition, const char* message) {
+    if (!condition) throw std::invalid_argument(message);
+}
+
+nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
+
+std::vector<uint8_t> copy_of(const nb::bytes& bytes) {
+    const auto* first = static_cast<const uint8_t*>(bytes.data());
+    return {first, first + bytes.size()};
+}
+
+const Tensor& live_tensor(const Memory& memory, uint32_t address, size_t bytes) {
+    const Tensor* tensor = memory.tensor_at(address);
+    require(tensor && !tensor->freed, "no tensor is at that address");
+    require(bytes == size_t{tensor->pages} * tensor->page_bytes, "not the tensor's size");
+    return *tensor;
+}
+
+void bind_memory(nb::module_& module) {
+    nb::class_<Memory>(module, "Memory")
+        .def(nb::init<>())
+        .def("allocate",
+             [](Memory& memory, uint8_t format, bool tiled, uint32_t pages, uint32_t page_bytes,
+                uint32_t columns, uint32_t rows, std::string name,
+                uint32_t l1_floor) -> std::optional<uint32_t> {
+                 require(pages && page_bytes, "a tensor cannot be empty");
+                 require(columns <= kColumns && rows <= kRows && !columns == !rows, "bad grid");
+                 const Tensor* tensor = memory.allocate(
+                     {Format{format}, tiled, pages, page_bytes, columns, rows, name}, l1_floor);
+                 return tensor ? std::optional(tensor->address) : std::nullopt;
+             })
+        .def("free", &Memory::free)
+        .def("write",
+             [](Memory& memory, uint32_t address, Bytes<const uint8_t> pages) {
+                 memory.write(live_tensor(memory, address, pages.size()), pages.data());
+             })
+        .def("read",
+             [](const Memory& memory, uint32_t address, Bytes<uint8_t> pages) {
+                 memory.read(live_tensor(memory, address, pages.size()), pages.data());
+             })
+        .def("lowest_l1_tensor", &Memory::lowest_l1_tensor);
+}
+
+void require_fit(const KernelWords& words) {
+    for (const auto& own : words) require(own.size() * 4 <= abi::kArgumentBytes, "too many words");
+}
+
+void bind_program(nb::module_& module) {
+    nb::class_<Program>(module, "Program")
+        .def(nb::init<>())
+        .def_rw("data_base", &Program::data_base)
+        .def("set_image",
+             [](Program& program, uint8_t role, nb::bytes code, nb::bytes globals, uint32_t entry) {
+                 require(entry >= kCodeBase && entry - kCodeBase < code.size(), "bad entry");
+                 require(globals.size() <= local_bytes_of(Role{role}), "too many globals");
+                 program.images.at(role) = Image{copy_of(code), copy_of(globals), entry};
+             })
+        .def("set_buffer",
+             [](Program& program, uint32_t index, uint8_t format, uint32_t page_bytes,
+                uint32_t pages, uint32_t address) {
+                 const BufferSpec buffer{Format{format}, page_bytes, pages, address};
+                 require(page_bytes && kL1.contains(buffer.bytes()), "the buffer is not in L1");
+                 program.buffers.at(index) = buffer;
+             })
+        .def("set_compute",
+             [](Program& program, uint32_t fidelity, bool fp32, bool full_sync, bool approximate,
+                bool precise, uint64_t to_dest) {
+                 program.compute = {fidelity, fp32, full_sync, approximate, precise, to_dest};
+             })
+        .def("set_arguments",
+             [](Program& program, uint32_t core, KernelWords words) {
+                 require_fit(words);
+                 program.arguments.at(core) = std::move(words);
+             })
+        .def("set_common_arguments",
+             [](Program& program, KernelWords words) {
+                 require_fit(words);
+                 program.common_arguments = std::move(words);
+             })
+        .def("set_semaphores", [](Program& program, std::vector<uint32_t> values) {
+            require(values.size() <= abi::kSemaphores, "too many semaphores");
+            program.semaphores = std::move(values);
+        });
+
+    nb::class_<RunOptions>(module, "RunOptions")
+        .def(nb::init<>())
+        .def_rw("cores", &RunOptions::cores)
+        .def_rw("plain", &RunOptions::plain)
+        .def_rw("depth", &RunOptions::depth)
+        .def_rw("deadline", &RunOptions::deadline)
+        .def_rw("wait_limit", &RunOptions::wait_limit)
+        .def_rw("idle_limit", &RunOptions::idle_limit)
+        .def_rw("traced_commands", &RunOptions::traced_commands)
+        .def_rw("carry_on", &RunOptions::carry_on)
+        .def_rw("seed", &RunOptions::seed);
+    module.attr("NEVER") = kNever;
+}
+
+void bind_records(nb::module_& module) {
+    nb::class_<Command>(module, "Command")
+        .def_ro("handle", &Command::handle)
+        .def_ro("sequence", &Command::sequence)
+        .def_ro("slot", &Command::slot)
+        .def_ro("first", &Command::first)
+        .def_ro("count", &Command::count)
+        .def_ro("issued", &Command::issued)
+        .def_ro("completed", &Command::completed)
+        .def_ro("result", &Command::result)
+        .def_ro("rejected", &Command::rejected);
+
+    nb::class_<Failure>(module, "Failure")
+        .def_ro("timed_out", &Failure::timed_out)
+        .def_ro("command", &Failure::command)
+        .def_ro("cores", &Failure::cores);
+
+    module.def("rules", [] {
+        constexpr std::array kSeverities{"warning", "error", "fatal", "timeout", "load"};
+        nb::list rules;
+        for (const Rule* rule : Rule::all()) {
+            rules.append(nb::make_tuple(rule->id, rule->topic,
+                                        kSeverities[static_cast<size_t>(rule->severity)], rule->lesson,
+                                        rule->title, rule->what, rule->on_card, rule->advice));
+        }
+        return rules;
+    });
+    module.attr("EVENT_KINDS") = nb::tuple(nb::cast(kEventNames));
+    module.attr("WAIT_KINDS") = nb::tuple(nb::cast(kWaitNames));
+}
+
+nb::list findings_from(const Machine& machine, size_t first) {
+    nb::list findings;
+    for (size_t index = first; index < machine.findings.size(); ++index) {
+        const Finding& finding = machine.findings[index];
+        nb::list related;
+        for (const auto& [site, note] : finding.related) related.append(nb::make_tuple(site, note));
+        const Place& place = finding.place;
+        findings.append(nb::make_tuple(finding.rule->id, finding.is_error, place.core,
+                                       int{place.role}, place.site, as_bytes(finding.message), related));
+    }
+    return findings;
+}
+
+nb::list take_printed(Machine& machine) {
+    nb::list all;
+    for (const Printed& printed : std::exchange(machine.printed, {})) {
+        nb::list values;
+        for (const auto& [kind, bits, text] : printed.values) {
+            values.append(nb::make_tuple(kind, bits, as_bytes(text)));
+        }
+        all.append(nb::make_tuple(printed.core, int{printed.role}, as_bytes(printed.format), values));
+    }
+    return all;
+}
+
+nb::tuple cpu_state(Machine& machine, uint32_t core, uint32_t role) {
+    constexpr std::array kStates{"absent", "running", "blocked", "running", "returned", "halted"};
+    const Cpu& cpu = machine.cores.at(core).cpus.at(role);
+    Site site = cpu.wait.site;
+    if (site == kNoSite && cpu.code) site = machine.loop_site_of(cpu);
+    const Command* command = machine.dispatcher.find(cpu.command);
+    nb::object gave_up = nb::none();
+    if (cpu.gave_up) gave_up = nb::make_tuple(cpu.gave_up->code, as_bytes(cpu.gave_up->where));
+    return nb::make_tuple(kStates[static_cast<size_t>(cpu.state)],
+                          kWaitNames[static_cast<size_t>(cpu.wait.kind)], site,
+                          command ? command->sequence : 0, cpu.commands_taken, gave_up);
+}
+
+nb::tuple trace_of(const Machine& machine) {
+    const Trace& trace = machine.trace;
+    nb::dict contents;
+    for (const auto& [row, bytes] : trace.contents) {
+        contents[nb::int_(row)] = nb::bytes(bytes.data(), bytes.size());
+    }
+    const nb::bytes events(trace.events.data(), trace.events.size() * sizeof(TraceEvent));
+    return nb::make_tuple(events, contents, trace.truncated);
+}
+
+}  // namespace
+
+void bind_machine(nb::module_& module) {
+    bind_memory(module);
+    bind_program(module);
+    bind_records(module);
+    nb::class_<Machine>(module, "Machine")
+        .def(nb::init<std::shared_ptr<Memory>, Program, RunOptions>())
+        .def("submit",
+             [](Machine& machine, uint32_t handler, uint32_t first, uint32_t count,
+                std::array<uint32_t, 10> words, bool exclusive, bool result, bool queued) {
+                 require(count && uint64_t{first} + count <= kCores, "the group is off the grid");
+                 return machine.dispatcher.submit(
+                     {handler, first, count, words, exclusive, result, queued});
+             })
+        .def("advance", &Machine::advance, nb::call_guard<nb::gil_scoped_release>())
+        .def("stop", &Machine::stop)
+        .def("take_ended", [](Machine& machine) { return std::exchange(machine.dispatcher.ended, {}); })
+        .def("in_flight",
+             [](const Machine& machine, uint64_t handle) {
+                 const Command* command = machine.dispatcher.find(handle);
+                 return command ? std::optional(*command) : std::nullopt;
+             })
+        .def("take_printed", take_printed)
+        .def("findings_from", findings_from)
+        .def("cpu_state", cpu_state)
+        .def("reports_of",
+             [](const Machine& machine, uint32_t core) {
+                 return machine.dispatcher.reports_of(machine.cores.at(core));
+             })
+        .def("frame",
+             [](const Machine& machine, Site site) {
+                 const Sites::Frame& frame = machine.sites.frames().at(site);
+                 return std::tuple(frame.caller, int{frame.role}, frame.pc);
+             })
+        .def("trace", trace_of)
+        .def_prop_ro("site_count", [](const Machine& machine) { return machine.sites.frames().size(); })
+        .def_prop_ro("now", &Machine::now)
+        .def_prop_ro("over", &Machine::over)
+        .def_prop_ro("failure", [](const Machine& machine) { return machine.failure; })
+        .def_ro("prints_dropped", &Machine::prints_dropped);
+}

@@ -1,0 +1,143 @@
+// Starting a run, and the services that its units share.
+#include "card/machine.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace km {
+namespace {
+
+// Writing zeros over zeros would make the host commit pages that no kernel has touched.
+void clear(uint8_t* l1, Range bytes) {
+    static constexpr std::array<uint8_t, 4096> kZeros{};
+    for (uint64_t at = bytes.begin; at < bytes.end; at += kZeros.size()) {
+        const size_t count = std::min<uint64_t>(kZeros.size(), bytes.end - at);
+        if (std::memcmp(l1 + at, kZeros.data(), count) != 0) std::memset(l1 + at, 0, count);
+    }
+}
+
+void put_words(uint8_t* target, const std::vector<uint32_t>& words, uint32_t stride) {
+    for (const uint32_t word : words) {
+        std::memcpy(target, &word, sizeof word);
+        target += stride;
+    }
+}
+
+}  // namespace
+
+Machine::Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions run_options)
+    : memory(std::move(card_memory)),
+      program(std::move(loaded)),
+      options(std::move(run_options)),
+      random_(options.seed.value_or(0)) {
+    for (uint32_t role = 0; role < kRoles; ++role) {
+        if (program.images[role]) code_[role] = Code(program.images[role]->code, kCodeBase);
+    }
+    for (uint32_t index = 0; index < kCores; ++index) {
+        Core& core = cores[index];
+        core.index = index;
+        core.l1 = memory->l1(index);
+        for (uint32_t role = 0; role < kRoles; ++role) {
+            core.cpus[role].core = &core;
+            core.cpus[role].role = static_cast<Role>(role);
+        }
+        clear_l1(core);
+    }
+    for (const auto& [order, make] : ObserverTable::all()) observers_.push_back(&make(*this));
+    for (const uint32_t index : options.cores) {
+        for (Cpu& cpu : cores.at(index).cpus) {
+            if (program.images[cpu.role]) start(cpu);
+        }
+    }
+    if (options.plain) {
+        stop_deadline_ = options.deadline;
+        set_alarm(stop_deadline_);
+    }
+}
+
+// Silicon keeps what the last program left. Starting from zeros makes every run repeatable.
+void Machine::clear_l1(Core& core) {
+    if (std::exchange(memory->l1_used[core.index], false)) {
+        clear(core.l1, {0, memory->lowest_l1_tensor()});
+    }
+    clear(core.l1, Range::at(abi::kSemaphoreBase, abi::kSemaphores * abi::kSemaphoreStride));
+    put_words(core.l1 + abi::kSemaphoreBase, program.semaphores, abi::kSemaphoreStride);
+    for (uint32_t kernel = 0; kernel < kKernels; ++kernel) {
+        uint8_t* const own = core.l1 + kernel * abi::kArgumentBytes;
+        put_words(own + abi::kArgumentBase, program.arguments[core.index][kernel], 4);
+        put_words(own + abi::kCommonArgumentBase, program.common_arguments[kernel], 4);
+    }
+}
+
+void Machine::start(Cpu& cpu) {
+    const Image& image = *program.images[cpu.role];
+    cpu.code = &code_[cpu.role];
+    cpu.pc = image.entry;
+    cpu.local = image.globals;
+    cpu.local.resize(local_bytes_of(cpu.role));
+    cpu.local_base = kLocalBase;
+    cpu.stack_floor = kLocalBase + image.globals.size();
+    cpu.shared = cpu.core->l1;
+    cpu.x[kStackPointer] = kLocalBase + cpu.local.size();
+    cpu.answer(cpu.core->index);
+    cpu.time = jitter(cost::kTake * 4);
+    cpu.state = CpuState::kRunning;
+    schedule(cpu);
+}
+
+void Machine::at(Cycle time, Action action, uint64_t payload) {
+    events_.push({time, events_made_++, action, payload});
+}
+
+void Machine::l1_changed(Core& core, Range bytes, Cycle time) {
+    memory->l1_used[core.index] = true;
+    ++core.changes;
+    for (Cpu& cpu : core.cpus) {
+        if (cpu.wait.watched.overlaps(bytes)) wake(cpu, time);
+    }
+}
+
+bool Machine::touch(Cpu& cpu, Access& access) {
+    if (!kL1.contains(access.bytes)) {
+        trap(cpu, {Trap::kNoSuchMemory, std::max(access.bytes.begin, kL1.end), access.writes()});
+        return false;
+    }
+    if (access.writes()) memory->l1_used[cpu.core->index] = true;
+    tell(&Observer::on_access, cpu, access);
+    return !cpu.halted();
+}
+
+Site Machine::loop_site_of(const Cpu& cpu) {
+    const bool just_called = !cpu.callers.empty() && cpu.callers.back() == cpu.last_jump;
+    if (cpu.last_jump == 0 || just_called) return site_of(cpu);
+    return sites.intern(cpu.role, cpu.callers, cpu.last_jump);
+}
+
+void Machine::record(Cpu& cpu, TraceEvent event, std::span<const uint8_t> pages) {
+    end_wait(cpu);
+    if (event.time == 0) event.time = cpu.time;
+    event.core = cpu.core->index;
+    event.cpu = cpu.role;
+    event.site = site_of(cpu);
+    trace.add(event, pages);
+}
+
+void Machine::report(const Rule& rule, Place place, std::string message,
+                     std::vector<Related> related) {
+    const Core& core = cores[place.core];
+    const bool explains = rule.severity == Severity::kTimeout;
+    // What follows a failure is its consequence, but other cores may make the same mistake.
+    if (core.halted || timing_out_ || (core.gave_up && !explains)) return;
+    const auto is_this_error = [&](const Finding& one) { return one.is_error && one.rule == &rule; };
+    if (failure && std::ranges::none_of(findings, is_this_error)) return;
+
+    const bool faults = rule.severity == Severity::kFatal ||
+                        (rule.severity == Severity::kError && !options.carry_on);
+    const bool is_new = reported_.emplace(place.core, place.site).second;
+    if (!is_new && !faults && !explains) return;
+    findings.push_back({&rule, place, std::move(message), std::move(related), faults || explains});
+    explained_ |= explains;
+    if (faults) halt(place);
+}
+
+}  // namespace km

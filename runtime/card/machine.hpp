@@ -1,0 +1,200 @@
+// One run of one program: the cores, the units between them, and the clock.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <queue>
+#include <random>
+#include <set>
+#include <tuple>
+
+#include "card/calls.hpp"
+#include "card/costs.hpp"
+#include "card/dispatcher.hpp"
+#include "card/findings.hpp"
+#include "card/noc.hpp"
+#include "card/observer.hpp"
+#include "card/program.hpp"
+
+namespace km {
+
+struct Failure {
+    bool timed_out;  // otherwise a fault
+    std::optional<Command> command;
+    std::vector<uint32_t> cores;
+};
+
+struct Printed {
+    uint32_t core;
+    Role role;
+    std::string format;
+    std::vector<std::tuple<uint32_t, uint64_t, std::string>> values;  // abi::PrintKind, bits, text
+};
+
+class Machine {
+public:
+    Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions run_options);
+    Machine(const Machine&) = delete;
+
+    // For the host.
+
+    // Runs until a command ends, the run is over, nothing is left to do, or about `effort`
+    // instructions' worth of host time is spent. False if there was nothing to do. Only a host
+    // that is `waiting` turns a standstill into a deadlock: otherwise a new command may yet help.
+    bool advance(uint64_t effort, bool waiting);
+    // Ends the kernels, once every command has completed.
+    void stop() { stop_wanted_ = true; }
+    bool over() const { return over_; }
+
+    // For the hardware units.
+
+    using Action = void (*)(Machine&, uint64_t);
+    Cycle now() const { return now_; }
+    void at(Cycle time, Action action, uint64_t payload = 0);
+    void set_alarm(Cycle time) { alarm_ = std::min(alarm_, time); }
+    // Up to `most` cycles if the run has a seed, else none.
+    Cycle jitter(Cycle most) { return options.seed ? random_() % (most + 1) : 0; }
+    bool ending() const { return stopping_ || timing_out_; }
+
+    // Parks the CPU; its call runs again when it is woken. False if the wait gives up instead.
+    bool block(Cpu& cpu, Wait wait);
+    // Likewise, for a wait whose end is known.
+    void sleep(Cpu& cpu, Wait wait, Cycle until);
+    void end_wait(Cpu& cpu);
+    void wake(Cpu& cpu, Cycle time);
+    void wake(Core& core, WaitKind kind, Cycle time);
+    void l1_changed(Core& core, Range bytes, Cycle time);
+    void give_up(Cpu& cpu, GiveUp reason);
+    void trap(Cpu& cpu, const Trap& trap);
+    // Shows an access to the rules. False if it must not happen: the CPU was halted, or the
+    // bytes are not in L1.
+    bool touch(Cpu& cpu, Access& access);
+
+    // Where the CPU is now.
+    Site site_of(const Cpu& cpu) { return sites.intern(cpu.role, cpu.callers, cpu.pc); }
+    Place place_of(const Cpu& cpu) { return {cpu.core->index, cpu.role, site_of(cpu)}; }
+    // The same, but in a loop the jump that closes it, which has the loop's own line.
+    Site loop_site_of(const Cpu& cpu);
+    // Fills in the core, the CPU, the site, and the time unless it is given.
+    void record(Cpu& cpu, TraceEvent event, std::span<const uint8_t> pages = {});
+
+    // This run's one T, made on first use from a `Machine&`.
+    template <typename T>
+    T& unit() {
+        static const size_t slot = unit_slots_++;
+        if (slot >= units_.size()) units_.resize(slot + 1);
+        if (!units_[slot]) {
+            auto made = std::make_shared<T>(*this);
+            units_[slot] = std::move(made);
+        }
+        return *static_cast<T*>(units_[slot].get());
+    }
+
+    template <typename... Parameters, typename... Arguments>
+    void tell(void (Observer::*hook)(Parameters...), Arguments&&... arguments) {
+        for (Observer* observer : observers_) (observer->*hook)(arguments...);
+    }
+
+    // For the rules. Only the first finding at a place is kept. An error halts its core.
+
+    void report(const Rule& rule, Place place, std::string message,
+                std::vector<Related> related = {});
+    void report(const Rule& rule, const Cpu& cpu, std::string message,
+                std::vector<Related> related = {}) {
+        report(rule, place_of(cpu), std::move(message), std::move(related));
+    }
+    // The cores that have yet to finish a command, or to return.
+    std::vector<Core*> unfinished_cores();
+
+    const std::shared_ptr<Memory> memory;
+    const Program program;
+    const RunOptions options;
+    std::vector<Core> cores{kCores};
+    Dispatcher dispatcher{*this};
+    Noc noc{*this};
+    Sites sites;
+    Trace trace;
+    std::vector<Finding> findings;
+    std::vector<Printed> printed;
+    uint64_t prints_left = 20'000;  // an endless loop must not flood a notebook
+    bool prints_dropped = false;
+    std::optional<Failure> failure;
+
+private:
+    struct Event {
+        Cycle time;
+        uint64_t order;
+        Action action;
+        uint64_t payload;
+        bool operator>(const Event& other) const {
+            return std::tie(time, order) > std::tie(other.time, other.order);
+        }
+    };
+    class L1Bus;
+
+    // machine.cpp
+    void start(Cpu& cpu);
+    void clear_l1(Core& core);
+    // scheduler.cpp
+    Cycle horizon() const { return events_.empty() ? alarm_ : std::min(events_.top().time, alarm_); }
+    void schedule(Cpu& cpu);
+    void resume(Cpu& cpu);
+    bool run_slice(Cpu& cpu, bool alone);
+    bool make_call(Cpu& cpu, const CallHandler& handler);
+    void begin_wait(Cpu& cpu, Wait wait);
+    void pace(Cpu& looping);
+    // endings.cpp
+    Cycle deadline_of(const Core& core) const;
+    void begin_stopping();
+    void ring_alarm();
+    bool at_standstill(bool waiting);
+    void explain(Stall stall);
+    void time_out();
+    void wake_patient(Core& core);
+    void halt(Place place);
+    void close_trace(Place place);
+
+    std::array<Code, kRoles> code_;
+    std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
+    uint64_t events_made_ = 0;
+    uint64_t effort_spent_ = 0;
+    Cycle now_ = 0;
+    Cycle alarm_ = kNever;  // no limit or deadline falls before it
+    Cycle stop_deadline_ = kNever;
+    Cycle wind_down_end_ = kNever;
+    Cpu* pacer_ = nullptr;
+    Cycle missed_deadline_ = kNever;
+    bool stop_wanted_ = false;
+    bool stopping_ = false;
+    bool timing_out_ = false;
+    bool explained_ = false;
+    bool over_ = false;
+    std::mt19937_64 random_;
+    std::set<std::tuple<uint32_t, Site>> reported_;
+
+    static inline std::atomic<size_t> unit_slots_ = 0;
+    std::vector<std::shared_ptr<void>> units_;
+    std::vector<Observer*> observers_;
+};
+
+// Defining `const Watch<T> kName{order}` at namespace scope makes every run create the observer
+// T. Observers are told in rising order, so of two rules that apply the lower one speaks.
+struct ObserverTable {
+    static std::multimap<int, Observer& (*)(Machine&)>& all() {
+        static std::multimap<int, Observer& (*)(Machine&)> makers;
+        return makers;
+    }
+};
+
+template <typename T>
+struct Watch {
+    explicit Watch(int order) {
+        ObserverTable::all().emplace(order,
+                                     [](Machine& machine) -> Observer& { return machine.unit<T>(); });
+    }
+};
+
+}  // namespace km

@@ -1,0 +1,137 @@
+#include "card/memory.hpp"
+
+#include <cstring>
+#include <new>
+#include <ranges>
+
+namespace km {
+namespace {
+
+constexpr Range kDram{0x20'0000, 0xFF00'0000};
+// Left empty after each tensor, so that an access which runs over hits nothing.
+constexpr uint64_t kDramGap = 4096;
+// Freed tensors are remembered to name a late use; a long session must not pile them up.
+constexpr size_t kMostRemembered = 4096;
+
+}  // namespace
+
+LazyBytes::LazyBytes(uint64_t count) : bytes_(static_cast<uint8_t*>(std::calloc(count, 1))) {
+    if (!bytes_) throw std::bad_alloc();
+}
+
+Range Tensor::held_by(Node node) const {
+    if (freed || node.kind != (in_dram() ? Node::kBank : Node::kCore)) return {};
+    if (in_dram()) {
+        return Range::at(address, (uint64_t{pages} + kBanks - 1 - node.index) / kBanks * stride());
+    }
+    const bool holds = node.index % kColumns < shard_columns && node.index / kColumns < shard_rows;
+    return holds ? extent() : Range{};
+}
+
+Location Tensor::locate(uint32_t page) const {
+    if (in_dram()) return {Node::bank(page % kBanks), address + page / kBanks * stride()};
+    const uint32_t shard = page / pages_per_holder() % holders();
+    return {Node::core(shard / shard_columns * kColumns + shard % shard_columns),
+            address + page % pages_per_holder() * stride()};
+}
+
+std::optional<uint64_t> Memory::room_in_dram(uint64_t bytes, uint64_t from) const {
+    uint64_t start = std::max(from, kDram.begin);
+    for (auto next = tensors_.lower_bound(std::min(start, kDram.end)); next != tensors_.end();
+         ++next) {
+        const Tensor& tensor = next->second;
+        if (tensor.freed) continue;
+        if (start + bytes + kDramGap <= tensor.address) break;
+        start = tensor.extent().end + kDramGap;
+    }
+    return start + bytes <= kDram.end ? std::optional(start) : std::nullopt;
+}
+
+std::optional<uint64_t> Memory::room_in_l1(uint64_t bytes, uint32_t floor) const {
+    bytes = round_up(bytes, kDramAlignment);  // so that DRAM pages can be read straight into it
+    uint64_t top = kL1Bytes;
+    const std::ranges::subrange in_l1(tensors_.begin(), tensors_.lower_bound(kL1Bytes));
+    for (auto next = in_l1.end(); next != in_l1.begin();) {
+        const Tensor& tensor = (--next)->second;
+        if (tensor.freed) continue;
+        if (tensor.extent().end + bytes <= top) break;
+        top = tensor.address;
+    }
+    return floor + bytes <= top ? std::optional(top - bytes) : std::nullopt;
+}
+
+const Tensor* Memory::allocate(const TensorSpec& spec, uint32_t l1_floor) {
+    Tensor tensor{spec};
+    const uint64_t bytes = tensor.extent().size();
+    // DRAM is handed out onwards before any is reused, so a freed address stays recognisable.
+    auto start = tensor.in_dram() ? room_in_dram(bytes, next_dram_) : room_in_l1(bytes, l1_floor);
+    if (!start && tensor.in_dram()) start = room_in_dram(bytes, 0);
+    if (!start) return nullptr;
+    tensor.address = *start;
+    if (tensor.in_dram()) {
+        tensor.banks = LazyBytes(bytes * kBanks);
+        next_dram_ = tensor.extent().end + kDramGap;
+    } else {
+        for (uint32_t core = 0; core < kCores; ++core) {
+            if (!tensor.held_by(Node::core(core)).empty()) std::memset(l1(core) + *start, 0, bytes);
+        }
+    }
+    if (const Tensor* before = tensor_around(*start)) tensors_.erase(before->address);
+    tensors_.erase(tensors_.lower_bound(*start), tensors_.lower_bound(tensor.extent().end));
+    return &tensors_.emplace(tensor.address, std::move(tensor)).first->second;
+}
+
+void Memory::free(uint32_t address) {
+    if (tensors_.size() % kMostRemembered == 0) {
+        std::erase_if(tensors_, [](const auto& entry) { return entry.second.freed; });
+    }
+    Tensor& tensor = tensors_.at(address);
+    tensor.freed = true;
+    tensor.banks = {};
+}
+
+void Memory::write(const Tensor& tensor, const uint8_t* pages) {
+    for (uint32_t page = 0; page < tensor.pages; ++page, pages += tensor.page_bytes) {
+        std::memcpy(bytes_at(tensor.locate(page), tensor.page_bytes), pages, tensor.page_bytes);
+    }
+}
+
+void Memory::read(const Tensor& tensor, uint8_t* pages) const {
+    for (uint32_t page = 0; page < tensor.pages; ++page, pages += tensor.page_bytes) {
+        std::memcpy(pages, bytes_at(tensor.locate(page), tensor.page_bytes), tensor.page_bytes);
+    }
+}
+
+const Tensor* Memory::tensor_at(uint64_t address) const {
+    const Tensor* tensor = tensor_around(address);
+    return tensor && tensor->address == address ? tensor : nullptr;
+}
+
+const Tensor* Memory::tensor_around(uint64_t address) const {
+    if (address >= kDram.end) return nullptr;
+    auto after = tensors_.upper_bound(address);
+    if (after == tensors_.begin()) return nullptr;
+    const Tensor& tensor = std::prev(after)->second;
+    return tensor.extent().contains(address) ? &tensor : nullptr;
+}
+
+uint32_t Memory::lowest_l1_tensor() const {
+    for (const auto& [address, tensor] : tensors_) {
+        if (!tensor.freed) return std::min(address, kL1Bytes);
+    }
+    return kL1Bytes;
+}
+
+uint8_t* Memory::bytes_at(Location location, uint64_t count) const {
+    const Range bytes = Range::at(location.address, count);
+    if (location.node.kind == Node::kCore) {
+        return kL1.contains(bytes) ? l1(location.node.index) + bytes.begin : nullptr;
+    }
+    const Tensor* tensor = tensor_around(bytes.begin);
+    if (location.node.kind != Node::kBank || !tensor || !tensor->banks.data()) return nullptr;
+    const Range extent = tensor->extent();
+    if (!extent.contains(bytes)) return nullptr;
+    return tensor->banks.data() + location.node.index * extent.size() + bytes.begin - extent.begin;
+}
+
+}  // namespace km

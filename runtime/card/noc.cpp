@@ -1,0 +1,296 @@
+#include "card/noc.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "card/machine.hpp"
+
+namespace km {
+namespace {
+
+constexpr uint64_t kOffsetMask = (uint64_t{1} << abi::kOffsetBits) - 1;
+constexpr Cycle kJitter = 400;
+
+Coordinates corner_of(uint64_t address, int which) {
+    constexpr uint32_t kMask = (1 << abi::kCoordinateBits) - 1;
+    const uint32_t both = address >> (abi::kOffsetBits + which * 2 * abi::kCoordinateBits);
+    return {both & kMask, both >> abi::kCoordinateBits & kMask};
+}
+
+uint64_t noc_address_of(Location location) {
+    const auto [x, y] = coordinates_of(location.node);
+    const uint64_t place = y << abi::kCoordinateBits | x;
+    return place << abi::kOffsetBits | (location.address & kOffsetMask);
+}
+
+Cycle latency(Node from, Node to, uint32_t noc) {
+    return cost::kNocInterface + cost::kHop * hops(from, to, noc);
+}
+
+// Takes a turn at a port or bank, and returns when the turn begins.
+Cycle queue_at(Cycle& free, Cycle earliest, Cycle length) {
+    const Cycle start = std::max(free, earliest);
+    free = start + length;
+    return start;
+}
+
+Cycle cycles_for(uint32_t bytes, Cycle rate) { return (bytes + rate - 1) / rate; }
+
+// Compute CPUs have no way to the NoC.
+template <auto kMember, auto... kMore>
+void for_movers(Machine& machine, Cpu& cpu) {
+    if (!is_mover(cpu.role)) return machine.trap(cpu, {Trap::kNoSuchCall, cpu.argument(7)});
+    (machine.noc.*kMember)(cpu, kMore...);
+}
+
+const CallHandler kRead{abi::kRead, kActs, for_movers<&Noc::issue, abi::kRead>};
+const CallHandler kWrite{abi::kWrite, kActs, for_movers<&Noc::issue, abi::kWrite>};
+const CallHandler kWriteWord{abi::kWriteWord, kActs, for_movers<&Noc::issue, abi::kWriteWord>};
+const CallHandler kAtomicAdd{abi::kAtomicAdd, kActs, for_movers<&Noc::issue, abi::kAtomicAdd>};
+const CallHandler kBarrier{abi::kBarrier, kPolls, for_movers<&Noc::barrier>};
+const CallHandler kPageAddress{abi::kPageAddress, kPrivate, for_movers<&Noc::page_address>};
+const CallHandler kTensorPages{abi::kTensorPages, kPrivate, [](Machine& machine, Cpu& cpu) {
+                                   const Tensor* tensor = machine.memory->tensor_at(cpu.argument(0));
+                                   cpu.answer(tensor && !tensor->freed ? tensor->pages : 0);
+                               }};
+
+}  // namespace
+
+void Noc::page_address(Cpu& cpu) {
+    PageRequest request{0, cpu.argument(0), cpu.argument(1), cpu.argument(2), cpu.argument(3) != 0};
+    Location location{Node::core(cpu.core->index), request.tensor_address};
+    if (request.in_dram) {
+        const uint32_t stride = round_up(request.page_bytes, kDramAlignment);
+        location = {Node::bank(request.page % kBanks),
+                    request.tensor_address + request.page / kBanks * stride};
+    } else if (const Tensor* tensor = machine_.memory->tensor_at(request.tensor_address)) {
+        location = tensor->locate(request.page);
+    }
+    request.noc_address = noc_address_of(location);
+    Mover& mover = mover_of(cpu);
+    mover.recent_pages[mover.pages_requested++ % mover.recent_pages.size()] = request;
+    cpu.time += cost::kPageAddress;
+    cpu.answer(request.noc_address);
+}
+
+void Noc::describe(Transfer& transfer, Cpu& cpu, abi::Call call) {
+    const uint64_t address = uint64_t{cpu.argument(1)} << 32 | cpu.argument(0);
+    const uint32_t flags = cpu.argument(4);
+    const bool carries_value = call == abi::kWriteWord || call == abi::kAtomicAdd;
+    transfer.number = ++issued_;
+    transfer.kind = call == abi::kRead        ? Transfer::kRead
+                    : call == abi::kAtomicAdd ? Transfer::kAtomic
+                                              : Transfer::kWrite;
+    transfer.cpu = &cpu;
+    transfer.site = machine_.site_of(cpu);
+    transfer.noc = flags % kNocs;
+    transfer.channel = flags >> 8 & 0xFF;
+    transfer.posted = flags & abi::kPosted;
+    transfer.bytes = carries_value ? 4 : cpu.argument(3);
+    transfer.local = carries_value ? std::nullopt : std::optional(cpu.argument(2));
+    transfer.value = cpu.argument(2);
+    transfer.byte_enables = call == abi::kWriteWord ? cpu.argument(3) : 0xF;
+    transfer.place = corner_of(address, 0);
+    transfer.remote = address & kOffsetMask;
+    transfer.multicast = flags & abi::kMulticast && transfer.kind != Transfer::kRead;
+    transfer.loopback = flags & abi::kLoopback;
+    transfer.first_corner = corner_of(address, 1);
+    transfer.declared_destinations = transfer.multicast ? cpu.argument(5) : 1;
+
+    transfer.nodes.clear();
+    if (transfer.multicast) {
+        for (uint32_t core : cores_between(transfer.first_corner, transfer.place, transfer.noc)) {
+            if (transfer.loopback || core != cpu.core->index) {
+                transfer.nodes.push_back(Node::core(core));
+            }
+        }
+    } else if (const Node node = node_at(transfer.place);
+               node.kind == Node::kCore || node.kind == Node::kBank) {
+        transfer.nodes.push_back(node);
+    }
+
+    transfer.page.reset();
+    const Mover& mover = mover_of(cpu);
+    const uint32_t remembered = std::min<size_t>(mover.pages_requested, mover.recent_pages.size());
+    for (uint32_t age = 1; age <= remembered && !transfer.page; ++age) {
+        const auto& page = mover.recent_pages[(mover.pages_requested - age) % mover.recent_pages.size()];
+        if (Range::at(page.noc_address, page.page_bytes).contains(address)) transfer.page = page;
+    }
+}
+
+void Noc::issue(Cpu& cpu, abi::Call call) {
+    // The NoC's queues are short: a CPU that issues faster than they drain has to wait.
+    constexpr Cycle kLongestQueue = 100'000;
+    const Lane& lane = mover_of(cpu).lanes[cpu.argument(4) % kNocs];
+    const bool reads = call == abi::kRead;
+    const Cycle drained = lane.done[reads ? abi::kReads : abi::kFlush];
+    if (drained < kNever && drained > cpu.time + kLongestQueue) {
+        return machine_.sleep(cpu, {.kind = reads ? WaitKind::kReads : WaitKind::kFlush},
+                              drained - kLongestQueue / 2);
+    }
+    if (free_slots_.empty()) {
+        free_slots_.push_back(transfers_.size());
+        transfers_.emplace_back();
+    }
+    const uint64_t slot = free_slots_.back();
+    Transfer& transfer = transfers_[slot];
+    describe(transfer, cpu, call);
+    machine_.tell(&Observer::on_transfer, transfer);
+    if (cpu.halted()) return;
+    if (transfer.local && transfer.bytes > 0) {
+        Access access{reads ? Access::kNocRead : Access::kNocWrite, transfer.local_bytes()};
+        if (!machine_.touch(cpu, access)) return;
+    }
+    free_slots_.pop_back();
+    machine_.tell(&Observer::on_issued, transfer);
+    machine_.end_wait(cpu);
+    const EventKind kind = std::array{EventKind::kRead, EventKind::kWrite, EventKind::kAtomic}[transfer.kind];
+    for (const Node node : transfer.nodes) record(kind, cpu.time, transfer, node);
+    cpu.time += cost::kNocIssue;
+    reads ? time_read(slot) : time_write(slot);
+}
+
+void Noc::time_read(uint64_t slot) {
+    const Transfer& transfer = transfers_[slot];
+    const Cpu& cpu = *transfer.cpu;
+    const Node here = Node::core(cpu.core->index);
+    const uint32_t noc = transfer.noc;
+    Cycle& done = mover_of(cpu).lanes[noc].done[abi::kReads];
+    Cycle landing = cpu.time;
+    if (transfer.nodes.empty()) {
+        done = kNever;  // nothing answers
+    } else {
+        const Node there = transfer.nodes.front();
+        const bool dram = there.kind == Node::kBank;
+        const Cycle at_port = cycles_for(transfer.bytes, cost::kPortBytesPerCycle);
+        const Cycle at_source = dram ? cycles_for(transfer.bytes, cost::kBankBytesPerCycle) : at_port;
+        const Cycle served = queue_at(dram ? banks_[there.index] : ports_[there.index].out[noc],
+                                      cpu.time + latency(here, there, noc), at_source);
+        const Cycle arrives = served + (dram ? cost::kDramRead : 0) + latency(there, here, noc);
+        const Cycle enters = queue_at(ports_[here.index].in[noc], arrives, at_port);
+        landing = std::max(enters + at_port, arrives + at_source) + machine_.jitter(kJitter);
+        done = std::max(done, landing);
+    }
+    machine_.at(landing, [](Machine& machine, uint64_t which) { machine.noc.land(which); }, slot);
+}
+
+void Noc::time_write(uint64_t slot) {
+    const Transfer& transfer = transfers_[slot];
+    const Cpu& cpu = *transfer.cpu;
+    const Node here = Node::core(cpu.core->index);
+    const uint32_t noc = transfer.noc;
+    Lane& lane = mover_of(cpu).lanes[noc];
+    const Cycle at_port = cycles_for(transfer.bytes, cost::kPortBytesPerCycle);
+    const Cycle leaves = queue_at(ports_[here.index].out[noc],
+                                  cpu.time + machine_.jitter(kJitter / 8), at_port);
+    const Cycle sent = leaves + at_port + cost::kNocInterface;
+
+    // One lane's writes land in the order in which they were issued.
+    Cycle landing = std::max(sent, lane.last_landing);
+    Cycle way_back = 0;
+    for (const Node there : transfer.nodes) {
+        const bool dram = there.kind == Node::kBank;
+        const Cycle length = dram ? cycles_for(transfer.bytes, cost::kBankBytesPerCycle) : at_port;
+        const Cycle starts = queue_at(dram ? banks_[there.index] : ports_[there.index].in[noc],
+                                      leaves + latency(here, there, noc), length);
+        const Cycle stored = starts + length + (dram ? cost::kDramWrite : 0);
+        const Cycle acknowledged = std::max(landing + way_back, stored + latency(there, here, noc));
+        landing = std::max(landing, stored);
+        way_back = acknowledged - landing;
+    }
+    lane.last_landing = landing += machine_.jitter(kJitter);
+    lane.done[abi::kFlush] = sent;
+    if (!transfer.posted) {
+        // A barrier counts acknowledgements, and waits for exactly as many as were declared.
+        const bool adds_up = transfer.nodes.size() == transfer.declared_destinations;
+        Cycle& done = lane.done[transfer.kind == Transfer::kAtomic ? abi::kAtomics : abi::kWrites];
+        done = std::max(done, adds_up ? landing + way_back : kNever);
+    }
+    machine_.at(sent, [](Machine& machine, uint64_t which) { machine.noc.send(which); }, slot);
+    machine_.at(landing, [](Machine& machine, uint64_t which) { machine.noc.land(which); }, slot);
+}
+
+void Noc::send(uint64_t slot) {
+    Transfer& transfer = transfers_[slot];
+    if (!transfer.local || transfer.bytes == 0) return;
+    const uint8_t* source = transfer.cpu->core->l1 + *transfer.local;
+    transfer.payload.assign(source, source + transfer.bytes);
+    if (transfer.nodes.empty()) return;
+    record(EventKind::kSent, machine_.now(), transfer, transfer.nodes.front());
+}
+
+void Noc::land(uint64_t slot) {
+    const Transfer& transfer = transfers_[slot];
+    for (const Node node : transfer.nodes) {
+        machine_.tell(&Observer::on_landing, transfer, node);
+        record(EventKind::kLanded, machine_.now(), transfer, node);
+        uint8_t* const remote = machine_.memory->bytes_at({node, transfer.remote}, transfer.bytes);
+        if (!remote || transfer.bytes == 0) continue;
+        if (transfer.kind == Transfer::kRead) {
+            Core& core = *transfer.cpu->core;
+            std::memmove(core.l1 + *transfer.local, remote, transfer.bytes);
+            machine_.l1_changed(core, transfer.local_bytes(), machine_.now());
+            continue;
+        }
+        if (transfer.local) {
+            std::memcpy(remote, transfer.payload.data(), transfer.bytes);
+        } else {
+            uint32_t word = transfer.value;
+            if (uint32_t old; transfer.kind == Transfer::kAtomic) {
+                std::memcpy(&old, remote, sizeof old);
+                word += old;
+            }
+            for (int byte = 0; byte < 4; ++byte) {
+                if (transfer.byte_enables >> byte & 1) remote[byte] = word >> byte * 8;
+            }
+        }
+        if (node.kind == Node::kCore) {
+            Core& core = machine_.cores[node.index];
+            core.close_windows();
+            machine_.l1_changed(core, transfer.remote_bytes(), machine_.now());
+        }
+    }
+    machine_.tell(&Observer::on_landed, transfer);
+    free_slots_.push_back(slot);
+}
+
+void Noc::barrier(Cpu& cpu) {
+    constexpr std::array kWaits{WaitKind::kReads, WaitKind::kWrites, WaitKind::kFlush,
+                                WaitKind::kAtomics};
+    const auto which = static_cast<abi::Barrier>(cpu.argument(0) % kWaits.size());
+    const uint32_t noc = cpu.argument(1) % kNocs;
+    const Cycle done = mover_of(cpu).lanes[noc].done[which];
+    if (done >= kNever) {
+        machine_.block(cpu, {.kind = kWaits[which]});
+    } else if (done >= cpu.time) {
+        machine_.sleep(cpu, {.kind = kWaits[which]}, done + cost::kWake);
+    } else {
+        machine_.tell(&Observer::on_barrier_passed, cpu, which, noc);
+        machine_.record(cpu, {.kind = EventKind::kBarrier, .index = which});
+    }
+}
+
+Cycle Noc::all_landed(const Core& core) const {
+    Cycle last = 0;
+    for (const Mover& mover : movers_[core.index]) {
+        for (const Lane& lane : mover.lanes) last = std::max(last, lane.last_landing);
+    }
+    return last;
+}
+
+void Noc::record(EventKind kind, Cycle time, const Transfer& transfer, Node node) {
+    const uint32_t peer = node.index + (node.kind == Node::kBank ? kFirstBankPeer : 0);
+    machine_.trace.add({.time = time,
+                        .kind = kind,
+                        .core = static_cast<uint8_t>(transfer.cpu->core->index),
+                        .cpu = transfer.cpu->role,
+                        .peer = static_cast<uint8_t>(peer),
+                        .site = transfer.site,
+                        .index = transfer.noc,
+                        .count = transfer.bytes,
+                        .address = transfer.local.value_or(0),
+                        .peer_address = static_cast<uint32_t>(transfer.remote),
+                        .link = transfer.number});
+}
+
+}  // namespace km

@@ -1,0 +1,92 @@
+// How rules watch the hardware. The hardware only tells; it never judges.
+#pragma once
+
+#include "card/command.hpp"
+#include "card/transfer.hpp"
+
+namespace km {
+
+class Machine;
+
+// A CPU's use of its own core's L1.
+struct Access {
+    enum Means : uint8_t { kLoad, kAwait, kNocWrite, kUnpack, kStore, kNocRead, kPack };
+
+    Means means;
+    Range bytes;
+    std::optional<uint32_t> value;  // of a store
+    // Loads and stores anywhere in here skip the rules until something on the core changes.
+    // Each rule narrows it to where its verdict would be the same.
+    Range alike = kL1;
+
+    bool writes() const { return means >= kStore; }
+    void same_only_within(Range range) { alike = alike.common(range); }
+    void ask_every_time() { alike = {}; }
+    void differs_in(Range range) {
+        if (range.empty()) return;
+        if (range.end <= bytes.begin) return same_only_within({range.end, kL1.end});
+        if (range.begin >= bytes.end) return same_only_within({0, range.begin});
+        ask_every_time();
+    }
+};
+
+enum class BufferCall : uint8_t { kReserve, kWait, kPush, kPop, kPointer };
+
+// A CPU cannot go on.
+struct Trap {
+    enum Kind : uint8_t {
+        kIllegalInstruction,
+        kBreakpoint,
+        kWildJump,
+        kStackOverflow,
+        kNoSuchMemory,
+        kNoSuchCall,
+        kNoCommands,
+    };
+    Kind kind;
+    uint64_t address = 0;
+    bool writes = false;
+};
+
+enum class Stall : uint8_t { kDeadlock, kDeadline, kWaitLimit };
+
+// Unless it says otherwise, a hook runs before the thing takes effect.
+class Observer {
+public:
+    explicit Observer(Machine& owner) : machine(owner) {}
+    virtual ~Observer() = default;
+
+    virtual void on_access(Cpu&, Access&) {}
+    virtual void on_misaligned(Cpu&, const BusRequest&) {}
+    virtual void on_trap(Cpu&, const Trap&) {}
+    virtual void on_assert_failed(Cpu&) {}
+    virtual void on_return(Cpu&) {}
+
+    // The buffer may be undeclared. A wait or reserve is told when it starts, and when it succeeds.
+    virtual void on_buffer_call(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) {}
+    virtual void on_granted(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) {}
+
+    // on_transfer comes before the access to its local bytes, on_issued after it.
+    virtual void on_transfer(const Transfer&) {}
+    virtual void on_issued(const Transfer&) {}
+    virtual void on_landing(const Transfer&, Node) {}
+    virtual void on_landed(const Transfer&) {}  // afterwards, once for all its nodes
+    virtual void on_barrier_passed(Cpu&, abi::Barrier, uint32_t /*noc*/) {}
+    virtual void on_word_awaited(Cpu&, uint32_t /*address*/, uint32_t /*value*/, abi::WordTest) {}
+    virtual void on_word_set(Cpu&, uint32_t /*address*/) {}
+
+    virtual void on_command_issued(const Command&) {}
+    virtual void on_command_taken(Cpu&, const Command&) {}
+    virtual void on_body_finished(Cpu&, bool /*reports*/) {}
+    virtual void on_core_reported(Core&, const Command&) {}
+    virtual void on_command_complete(const Command&) {}
+
+    virtual void on_give_up(Cpu&, const GiveUp&) {}
+    virtual void on_stall(Stall) {}
+    virtual void on_run_ended() {}  // only a run that did not fail
+
+protected:
+    Machine& machine;
+};
+
+}  // namespace km

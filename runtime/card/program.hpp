@@ -1,0 +1,74 @@
+// A compiled program, and how to run it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "card/chip.hpp"
+#include "card/format.hpp"
+
+namespace km {
+
+struct Image {
+    std::vector<uint8_t> code;  // linked at kCodeBase
+    std::vector<uint8_t> globals;
+    uint32_t entry = 0;
+};
+
+struct BufferSpec {
+    Format format = Format::kUint8;
+    uint32_t page_bytes = 0;
+    uint32_t pages = 0;  // none if it is not declared
+    uint32_t address = 0;
+
+    Range bytes() const { return Range::at(address, uint64_t{page_bytes} * pages); }
+};
+
+struct ComputeConfig {
+    uint32_t math_fidelity = 4;  // as tt-metal numbers them: LoFi 0, HiFi2 2, HiFi3 3, HiFi4 4
+    bool fp32_dest_acc_en = false;
+    bool dst_full_sync_en = false;
+    bool math_approx_mode = false;
+    bool bfp8_pack_precise = false;
+    uint64_t unpack_to_dest_fp32 = 0;  // a bit for each buffer
+};
+
+using KernelWords = std::array<std::vector<uint32_t>, kKernels>;
+
+struct Program {
+    std::array<std::optional<Image>, kRoles> images;
+    std::array<BufferSpec, kBuffers> buffers;
+    ComputeConfig compute;
+    std::array<KernelWords, kCores> arguments;
+    KernelWords common_arguments;
+    std::vector<uint32_t> semaphores;
+    uint32_t data_base = 0;  // where code ends in L1 and buffers begin
+
+    // The declared buffer with this index, or around this address; null if there is none.
+    const BufferSpec* buffer(uint32_t index) const {
+        return index < kBuffers && buffers[index].pages ? &buffers[index] : nullptr;
+    }
+    const BufferSpec* buffer_around(uint64_t address) const {
+        for (const BufferSpec& spec : buffers) {
+            if (spec.pages && spec.bytes().contains(address)) return &spec;
+        }
+        return nullptr;
+    }
+    uint32_t index_of(const BufferSpec& spec) const { return &spec - buffers.data(); }
+};
+
+struct RunOptions {
+    std::vector<uint32_t> cores;
+    bool plain = false;  // no commands: the run ends when the kernels return
+    uint32_t depth = 4;
+    Cycle deadline = kNever;
+    Cycle wait_limit = kNever;
+    Cycle idle_limit = kNever;
+    uint64_t traced_commands = 0;  // whose pages' contents are kept, on each core
+    bool carry_on = false;         // past mistakes, as the hardware would
+    std::optional<uint64_t> seed;
+};
+
+}  // namespace km

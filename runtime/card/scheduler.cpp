@@ -1,0 +1,258 @@
+// Who runs next: CPUs in order of modelled time, parked while they wait.
+#include <algorithm>
+
+#include "card/machine.hpp"
+
+namespace km {
+namespace {
+
+constexpr Cycle kSlice = 100'000;
+// A CPU may use L1 this far ahead of the others: about the time a transfer needs to reach it.
+constexpr Cycle kSlack = 200;
+constexpr int kPacerSlices = 8;
+// Host time, in instructions.
+constexpr uint64_t kEventEffort = 100;
+
+Trap::Kind trap_for(Stop stop) {
+    switch (stop) {
+        case Stop::kBreak: return Trap::kBreakpoint;
+        case Stop::kWildJump: return Trap::kWildJump;
+        case Stop::kStackOverflow: return Trap::kStackOverflow;
+        default: return Trap::kIllegalInstruction;
+    }
+}
+
+TraceEvent event_of(EventKind kind, const Cpu& cpu) {
+    const Wait& wait = cpu.wait;
+    return {.time = cpu.time,
+            .kind = kind,
+            .core = static_cast<uint8_t>(cpu.core->index),
+            .cpu = cpu.role,
+            .peer = static_cast<uint8_t>(wait.kind),
+            .site = wait.site,
+            .index = wait.index,
+            .count = wait.count,
+            .address = static_cast<uint32_t>(wait.watched.begin)};
+}
+
+}  // namespace
+
+// Shows loads and stores to the rules, and opens windows for those that follow.
+class Machine::L1Bus final : public Bus {
+public:
+    L1Bus(Machine& machine, Cpu& cpu) : machine_(machine), cpu_(cpu) {}
+
+    uint8_t* resolve(const BusRequest& request) override {
+        machine_.effort_spent_ += kEventEffort;
+        // The hardware ignores an address's low bits.
+        const uint32_t address = request.address / request.bytes * request.bytes;
+        uint8_t* const local = cpu_.local_at(address, request.bytes);
+        if (address != request.address && (local || kL1.contains(address))) {
+            machine_.tell(&Observer::on_misaligned, cpu_, request);
+            if (cpu_.halted()) return nullptr;
+        }
+        if (local) return local;
+
+        Access access{request.writes ? Access::kStore : Access::kLoad,
+                      Range::at(address, request.bytes)};
+        if (request.writes) access.value = request.value;
+        if (!machine_.touch(cpu_, access)) return nullptr;
+        if (request.writes) {
+            before_store(access);
+        } else if (cpu_.probe.active()) {
+            cpu_.probe.saw_load(access.bytes);
+        } else {
+            cpu_.readable.add(access.alike);
+        }
+        return cpu_.shared + address;
+    }
+
+private:
+    void before_store(Access& access) {
+        Core& core = *cpu_.core;
+        for (const Cpu& other : core.cpus) {
+            access.differs_in(other.wait.watched);
+            if (other.probe.active()) access.ask_every_time();
+        }
+        machine_.l1_changed(core, access.bytes, cpu_.time);
+        cpu_.shared_until = std::min(cpu_.shared_until, machine_.horizon() + kSlack);
+        cpu_.writable.add(access.alike);
+    }
+
+    Machine& machine_;
+    Cpu& cpu_;
+};
+
+bool Machine::advance(uint64_t effort, bool waiting) {
+    const uint64_t enough = effort_spent_ + effort;
+    while (!over_ && dispatcher.ended.empty() && effort_spent_ < enough) {
+        effort_spent_ += kEventEffort;
+        if (stop_wanted_ && !stopping_ && dispatcher.idle()) begin_stopping();
+        if (events_.empty()) {
+            if (!at_standstill(waiting)) return false;
+        } else if (events_.top().time > alarm_) {
+            ring_alarm();
+        } else {
+            const Event event = events_.top();
+            events_.pop();
+            now_ = std::max(now_, event.time);
+            event.action(*this, event.payload);
+        }
+    }
+    return true;
+}
+
+void Machine::schedule(Cpu& cpu) {
+    const auto action = [](Machine& machine, uint64_t which) {
+        machine.resume(machine.cores[which / kRoles].cpus[which % kRoles]);
+    };
+    at(cpu.time, action, cpu.core->index * kRoles + cpu.role);
+}
+
+void Machine::resume(Cpu& cpu) {
+    if (cpu.state != CpuState::kRunning) return;
+    // As the pacer it may have moved on since it was scheduled.
+    const bool loops = cpu.time <= now_ && run_slice(cpu, false);
+    if (loops) pace(cpu);
+    if (cpu.state == CpuState::kRunning) schedule(cpu);
+}
+
+// One looping CPU gets most of the host's time. If the loops are endless it alone runs to the
+// deadline, and the others are spared.
+void Machine::pace(Cpu& looping) {
+    if (!pacer_) pacer_ = &looping;
+    for (int slice = 0; pacer_ && slice < kPacerSlices; ++slice) {
+        Cpu& pacer = *pacer_;
+        const Cycle deadline = deadline_of(*pacer.core);
+        if (pacer.state != CpuState::kRunning || deadline >= kNever) {
+            pacer_ = nullptr;
+        } else if (pacer.time > deadline) {
+            missed_deadline_ = std::min(missed_deadline_, deadline);
+            pacer_ = nullptr;
+        } else if (!run_slice(pacer, true)) {
+            pacer_ = nullptr;
+        }
+    }
+    const bool overdue = missed_deadline_ < kNever && deadline_of(*looping.core) == missed_deadline_;
+    if (overdue && looping.state == CpuState::kRunning) looping.state = CpuState::kOverdue;
+}
+
+// True if it used the whole slice without a call. `alone` stops it at anything shared.
+bool Machine::run_slice(Cpu& cpu, bool alone) {
+    L1Bus bus(*this, cpu);
+    const Cycle end = cpu.time + kSlice;
+    bool called = false;
+    for (;;) {
+        cpu.shared_until = alone ? 0 : horizon() + kSlack;
+        cpu.last_jump = 0;
+        const Cycle before = cpu.time;
+        const Stop stop = cpu.run(bus, std::min(end, cpu.probe.next_look()));
+        effort_spent_ += cpu.time - before;
+
+        if (stop == Stop::kEcall) {
+            const uint32_t number = cpu.argument(7);
+            const CallHandler* handler =
+                number < CallHandler::kNumbers ? CallHandler::table[number] : nullptr;
+            if (!handler) {
+                trap(cpu, {Trap::kNoSuchCall, number});
+                return false;
+            }
+            if (handler->kind != kPrivate) {
+                if (alone || cpu.time > horizon()) return false;
+                called = true;
+            }
+            if (!make_call(cpu, *handler)) return false;
+            if (cpu.time >= end) return !called;
+        } else if (stop == Stop::kTimeUp) {
+            if (cpu.time >= cpu.probe.next_look()) {
+                if (cpu.probe.spins(cpu, cpu.core->changes)) {
+                    block(cpu, {.kind = WaitKind::kSpin,
+                                .watched = cpu.probe.polled(),
+                                .on_any_buffer = true});
+                    return false;
+                }
+                cpu.core->close_windows();
+            }
+            if (cpu.time >= end) return !called;
+        } else {
+            if (stop != Stop::kAhead && stop != Stop::kRefused) trap(cpu, {trap_for(stop)});
+            return false;
+        }
+    }
+}
+
+// False if the CPU cannot go on for now.
+bool Machine::make_call(Cpu& cpu, const CallHandler& handler) {
+    effort_spent_ += kEventEffort;
+    if (handler.kind != kPrivate) {
+        now_ = std::max(now_, cpu.time);
+        cpu.core->close_windows();
+    }
+    cpu.repeats_call = false;
+    handler.function(*this, cpu);
+    if (cpu.repeats_call || cpu.state != CpuState::kRunning) return false;
+    end_wait(cpu);
+    cpu.pc += 4;
+    cpu.time += cost::kCall;
+    if (handler.kind == kActs) {
+        cpu.time += jitter(cost::kBufferCall * 2);
+        cpu.probe.saw_progress(cpu.time);
+    }
+    return true;
+}
+
+void Machine::begin_wait(Cpu& cpu, Wait wait) {
+    cpu.repeats_call = true;
+    if (cpu.wait.kind == wait.kind && cpu.wait.note == wait.note) return;  // woken in vain
+    end_wait(cpu);
+    wait.site = wait.kind == WaitKind::kSpin ? loop_site_of(cpu) : site_of(cpu);
+    const Cycle limit = wait.kind == WaitKind::kCommand ? options.idle_limit : options.wait_limit;
+    if (wait.patience && limit < kNever / wait.patience) {
+        wait.limit = cpu.time + limit * wait.patience;
+    }
+    cpu.wait = wait;
+    trace.add(event_of(EventKind::kBlock, cpu));
+}
+
+void Machine::end_wait(Cpu& cpu) {
+    if (cpu.wait.kind == WaitKind::kNone) return;
+    trace.add(event_of(EventKind::kWake, cpu));
+    cpu.wait = {};
+}
+
+bool Machine::block(Cpu& cpu, Wait wait) {
+    if (wait.patience && (ending() || cpu.core->gave_up || cpu.time >= cpu.wait.limit)) {
+        const char* code = timing_out_ ? "deadline" : cpu.time >= cpu.wait.limit ? "timeout" : "stop";
+        give_up(cpu, {code, kWaitNames[static_cast<size_t>(wait.kind)]});
+        return false;
+    }
+    begin_wait(cpu, wait);
+    cpu.state = CpuState::kBlocked;
+    cpu.core->close_windows();
+    set_alarm(cpu.wait.limit);
+    return true;
+}
+
+void Machine::sleep(Cpu& cpu, Wait wait, Cycle until) {
+    begin_wait(cpu, wait);
+    cpu.time = std::max(cpu.time, until);
+}
+
+void Machine::wake(Cpu& cpu, Cycle time) {
+    if (cpu.state != CpuState::kBlocked) return;
+    cpu.state = CpuState::kRunning;
+    cpu.time = std::max({cpu.time, now_, time + cost::kWake});
+    if (cpu.wait.kind == WaitKind::kSpin) {
+        end_wait(cpu);
+        cpu.probe.saw_progress(cpu.time);
+    }
+    schedule(cpu);
+}
+
+void Machine::wake(Core& core, WaitKind kind, Cycle time) {
+    for (Cpu& cpu : core.cpus) {
+        if (cpu.wait.kind == kind) wake(cpu, time);
+    }
+}
+
+}  // namespace km

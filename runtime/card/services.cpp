@@ -1,0 +1,72 @@
+// Calls that need no hardware unit: returning, asserting, printing and keeping time.
+#include "card/machine.hpp"
+
+namespace km {
+namespace {
+
+constexpr size_t kLongestString = 1024;
+constexpr uint32_t kMostPrintValues = 64;
+
+// From local memory, or from beside the code, where format strings are kept.
+std::string string_at(const Machine& machine, Cpu& cpu, uint32_t address) {
+    const std::vector<uint8_t>& code = machine.program.images[cpu.role]->code;
+    std::string found;
+    for (; found.size() < kLongestString; ++address) {
+        const uint8_t* letter = cpu.local_at(address, 1);
+        if (address - kCodeBase < code.size()) letter = &code[address - kCodeBase];
+        if (!letter || *letter == 0) break;
+        found += static_cast<char>(*letter);
+    }
+    return found;
+}
+
+void print(Machine& machine, Cpu& cpu) {
+    const uint32_t count = std::min(cpu.argument(2), kMostPrintValues);
+    const uint8_t* values = cpu.local_at(cpu.argument(1), count * sizeof(abi::PrintValue));
+    if (!values) return machine.trap(cpu, {Trap::kNoSuchMemory, cpu.argument(1)});
+    cpu.time += cost::kPrint;
+    if (machine.prints_left == 0) {
+        machine.prints_dropped = true;
+        return;
+    }
+    --machine.prints_left;
+    Printed printed{cpu.core->index, cpu.role, string_at(machine, cpu, cpu.argument(0))};
+    for (uint32_t index = 0; index < count; ++index) {
+        abi::PrintValue value;
+        std::memcpy(&value, values + index * sizeof value, sizeof value);
+        printed.values.emplace_back(
+            value.kind, uint64_t{value.high} << 32 | value.low,
+            value.kind == abi::kString ? string_at(machine, cpu, value.low) : "");
+    }
+    machine.printed.push_back(std::move(printed));
+}
+
+void kernel_returned(Machine& machine, Cpu& cpu) {
+    machine.tell(&Observer::on_return, cpu);
+    if (cpu.halted()) return;
+    machine.record(cpu, {.kind = EventKind::kReturn});
+    cpu.state = CpuState::kReturned;
+}
+
+void give_up(Machine& machine, Cpu& cpu) {
+    machine.give_up(cpu, {"bad_item",
+                          string_at(machine, cpu, cpu.argument(0)),
+                          {cpu.argument(1), cpu.argument(2), cpu.argument(3)}});
+}
+
+const CallHandler kReturn{abi::kReturn, kActs, kernel_returned};
+const CallHandler kPrint{abi::kPrint, kActs, print};
+const CallHandler kGiveUp{abi::kGiveUp, kActs, give_up};
+const CallHandler kAssertFailed{abi::kAssertFailed, kActs, [](Machine& machine, Cpu& cpu) {
+                                    machine.tell(&Observer::on_assert_failed, cpu);
+                                }};
+const CallHandler kSpin{abi::kSpin, kPrivate,
+                        [](Machine&, Cpu& cpu) { cpu.time += cpu.argument(0); }};
+const CallHandler kClock{abi::kClock, kPrivate, [](Machine&, Cpu& cpu) {
+                             // A loop that watches the clock will end by itself.
+                             cpu.probe.saw_progress(cpu.time);
+                             cpu.answer(cpu.time);
+                         }};
+
+}  // namespace
+}  // namespace km

@@ -1,0 +1,44 @@
+// Places in kernels. The host turns them into source lines.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "card/chip.hpp"
+
+namespace km {
+
+// An instruction together with the calls that led to it.
+using Site = uint32_t;
+constexpr Site kNoSite = 0;
+
+class Sites {
+public:
+    struct Frame {
+        Site caller;
+        Role role;
+        uint32_t pc;
+    };
+
+    Site intern(Role role, std::span<const uint32_t> callers, uint32_t pc) {
+        Site site = kNoSite;
+        for (const uint32_t call : callers) site = child(site, role, call);
+        return child(site, role, pc);
+    }
+    const std::vector<Frame>& frames() const { return frames_; }
+
+private:
+    Site child(Site caller, Role role, uint32_t pc) {
+        const uint64_t key = uint64_t{caller} << 32 | uint64_t{role} << 28 | pc;
+        const auto [found, is_new] = known_.try_emplace(key, frames_.size());
+        if (is_new) frames_.push_back({caller, role, pc});
+        return found->second;
+    }
+
+    std::vector<Frame> frames_{1};
+    std::unordered_map<uint64_t, Site> known_;
+};
+
+}  // namespace km

@@ -1,0 +1,53 @@
+// One NoC transaction.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "card/core.hpp"
+#include "card/memory.hpp"
+
+namespace km {
+
+// How a kernel came by a NoC address: from an accessor.
+struct PageRequest {
+    uint64_t noc_address = 0;
+    uint32_t tensor_address = 0;
+    uint32_t page = 0;
+    uint32_t page_bytes = 0;
+    bool in_dram = false;
+};
+
+struct Transfer {
+    enum Kind : uint8_t { kRead, kWrite, kAtomic };
+
+    uint64_t number = 0;  // from 1, in order of issue
+    Kind kind = kRead;
+    Cpu* cpu = nullptr;
+    Site site = kNoSite;
+    uint32_t noc = 0;
+    uint32_t channel = 0;
+    bool posted = false;
+
+    uint32_t bytes = 0;
+    std::optional<uint32_t> local;  // none when the request carries `value` itself
+    uint32_t value = 0;
+    uint32_t byte_enables = 0xF;
+
+    Coordinates place;  // of a multicast, the last corner
+    uint64_t remote = 0;
+    std::optional<PageRequest> page;
+    std::vector<Node> nodes;  // what it really reaches
+
+    bool multicast = false;
+    bool loopback = false;
+    Coordinates first_corner;
+    uint32_t declared_destinations = 1;
+
+    std::vector<uint8_t> payload;
+
+    Range local_bytes() const { return local ? Range::at(*local, bytes) : Range{}; }
+    Range remote_bytes() const { return Range::at(remote, bytes); }
+};
+
+}  // namespace km

@@ -1,0 +1,80 @@
+// What kernels and the virtual card agree on. Private: it may change in any release.
+#pragma once
+
+#include <stdint.h>
+
+namespace km::abi {
+
+// An `ecall` has one of these in a7, and its arguments in a0 to a6. A wait's `patience` is in
+// wait limits; with 0 it never gives up. Compute calls are numbered from 64.
+enum Call : uint32_t {
+    kReturn,
+    kAssertFailed,
+    kPrint,  // format, values, count
+    kSpin,   // cycles
+    kClock,
+
+    kTakeCommand,    // where to put it; false once the run ends
+    kFinishCommand,  // whether to report it, result word
+    kGiveUp,         // where (a string), three numbers for the report
+
+    kReserve,    // buffer, pages, patience
+    kWaitFront,  // buffer, pages, patience
+    kPush,       // buffer, pages
+    kPop,        // buffer, pages
+    kHasRoom,    // buffer, pages
+    kHasData,    // buffer, pages
+    kWritePointer,
+    kReadPointer,
+    kBufferField,       // buffer, BufferField
+    kBufferMoves,       // how many pushes and pops this core has made
+    kWaitBufferChange,  // buffer, pages, whether for room, the moves last seen
+
+    kRead,         // address low, high, local address, bytes, flags
+    kWrite,        // address low, high, local address, bytes, flags, destinations
+    kWriteWord,    // address low, high, value, byte enables, flags, destinations
+    kAtomicAdd,    // address low, high, value, unused, flags, destinations
+    kBarrier,      // Barrier, NoC
+    kPageAddress,  // tensor address, page, page bytes, whether in DRAM
+    kTensorPages,  // tensor address
+
+    kWaitWord,  // address, value, WordTest, patience
+    kSetWord,   // address, value
+};
+
+enum BufferField : uint32_t { kBufferAddress, kBufferPageBytes, kBufferPages };
+enum Barrier : uint32_t { kReads, kWrites, kFlush, kAtomics };
+enum WordTest : uint32_t { kEquals, kAtLeast };
+
+// A transfer's flags: the NoC in bits 0-7, the channel in bits 8-15, then these.
+constexpr uint32_t kPosted = 1 << 16;
+constexpr uint32_t kMulticast = 1 << 17;
+constexpr uint32_t kLoopback = 1 << 18;
+
+enum PrintKind : uint32_t { kUnsigned, kSigned, kFloat, kDouble, kBool, kChar, kString, kPointer };
+struct PrintValue {
+    uint32_t kind, low, high;
+};
+
+// A NoC address: 36 bits of offset, then six bits each of x and y. A multicast has its last
+// corner there, and its first corner above.
+constexpr uint32_t kOffsetBits = 36;
+constexpr uint32_t kCoordinateBits = 6;
+
+// The runtime's part of L1.
+constexpr uint32_t kSemaphoreBase = 0x1000;
+constexpr uint32_t kSemaphores = 16;
+constexpr uint32_t kSemaphoreStride = 16;
+constexpr uint32_t kZerosBase = 0x1200;
+constexpr uint32_t kZerosBytes = 512;
+constexpr uint32_t kArgumentBase = 0x2000;  // the reader's, the writer's, then compute's
+constexpr uint32_t kCommonArgumentBase = 0x5000;
+constexpr uint32_t kArgumentBytes = 0x1000;
+
+// The coordinates that kernels use for a column, a row and a DRAM bank.
+constexpr uint32_t noc_x_of_column(uint32_t column) { return column + (column < 7 ? 1 : 3); }
+constexpr uint32_t noc_y_of_row(uint32_t row) { return row + 2; }
+constexpr uint32_t noc_x_of_bank(uint32_t bank) { return 17 + bank / 4; }
+constexpr uint32_t noc_y_of_bank(uint32_t bank) { return 12 + bank % 4 * 3; }
+
+}  // namespace km::abi
