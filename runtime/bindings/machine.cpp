@@ -139,9 +139,9 @@ void bind_records(nb::module_& module) {
         constexpr std::array kSeverities{"warning", "error", "fatal", "timeout", "load"};
         nb::list rules;
         for (const Rule* rule : Rule::all()) {
-            rules.append(nb::make_tuple(rule->id, rule->topic,
-                                        kSeverities[static_cast<size_t>(rule->severity)], rule->lesson,
-                                        rule->title, rule->what, rule->on_card, rule->advice));
+            rules.append(nb::make_tuple(
+                rule->id, rule->topic, kSeverities[static_cast<size_t>(rule->severity)],
+                rule->lesson, rule->title, rule->what, rule->on_card, rule->advice));
         }
         return rules;
     });
@@ -157,7 +157,8 @@ nb::list findings_from(const Machine& machine, size_t first) {
         for (const auto& [site, note] : finding.related) related.append(nb::make_tuple(site, note));
         const Place& place = finding.place;
         findings.append(nb::make_tuple(finding.rule->id, finding.is_error, place.core,
-                                       int{place.role}, place.site, as_bytes(finding.message), related));
+                                       int{place.role}, place.site, as_bytes(finding.message),
+                                       related));
     }
     return findings;
 }
@@ -169,7 +170,8 @@ nb::list take_printed(Machine& machine) {
         for (const auto& [kind, bits, text] : printed.values) {
             values.append(nb::make_tuple(kind, bits, as_bytes(text)));
         }
-        all.append(nb::make_tuple(printed.core, int{printed.role}, as_bytes(printed.format), values));
+        all.append(
+            nb::make_tuple(printed.core, int{printed.role}, as_bytes(printed.format), values));
     }
     return all;
 }
@@ -214,7 +216,8 @@ void bind_machine(nb::module_& module) {
              })
         .def("advance", &Machine::advance, nb::call_guard<nb::gil_scoped_release>())
         .def("stop", &Machine::stop)
-        .def("take_ended", [](Machine& machine) { return std::exchange(machine.dispatcher.ended, {}); })
+        .def("take_ended",
+             [](Machine& machine) { return std::exchange(machine.dispatcher.ended, {}); })
         .def("in_flight",
              [](const Machine& machine, uint64_t handle) {
                  const Command* command = machine.dispatcher.find(handle);
@@ -233,7 +236,8 @@ void bind_machine(nb::module_& module) {
                  return std::tuple(frame.caller, int{frame.role}, frame.pc);
              })
         .def("trace", trace_of)
-        .def_prop_ro("site_count", [](const Machine& machine) { return machine.sites.frames().size(); })
+        .def_prop_ro("site_count",
+                     [](const Machine& machine) { return machine.sites.frames().size(); })
         .def_prop_ro("now", &Machine::now)
         .def_prop_ro("over", &Machine::over)
         .def_prop_ro("failure", [](const Machine& machine) { return machine.failure; })

@@ -39,7 +39,8 @@ void await(Machine& machine, Cpu& cpu) {
         const BufferSpec* buffer = machine.program.buffer(index);
         if (!buffer || offset_of(cpu, kCall, index) + uint64_t{pages} * buffer->page_bytes >
                            buffer->bytes().size()) {
-            machine.give_up(cpu, {"bad_item", kWaitNames[static_cast<size_t>(kind)], {index, pages}});
+            machine.give_up(cpu,
+                            {"bad_item", kWaitNames[static_cast<size_t>(kind)], {index, pages}});
             return cpu.answer(false);
         }
     }
@@ -81,7 +82,8 @@ void hand_over(Machine& machine, Cpu& cpu) {
         contents = {core.l1 + address, bytes.size()};
     }
     const EventKind kind = kPushes ? EventKind::kPush : EventKind::kPop;
-    machine.record(cpu, {.kind = kind, .index = index, .count = pages, .address = address}, contents);
+    machine.record(cpu, {.kind = kind, .index = index, .count = pages, .address = address},
+                   contents);
 
     // A mover's pointer wraps only if it meets the end exactly.
     offset += bytes.size();
@@ -123,7 +125,8 @@ void field(Machine& machine, Cpu& cpu) {
 void await_any_change(Machine& machine, Cpu& cpu) {
     if (cpu.core->buffer_moves != cpu.argument(3)) return cpu.answer(true);
     const WaitKind kind = cpu.argument(2) ? WaitKind::kRoom : WaitKind::kData;
-    if (!machine.block(cpu, {kind, cpu.argument(0), cpu.argument(1), {}, true, 1})) cpu.answer(false);
+    if (!machine.block(cpu, {kind, cpu.argument(0), cpu.argument(1), {}, true, 1}))
+        cpu.answer(false);
 }
 
 const CallHandler kReserve{abi::kReserve, kPolls, await<BufferCall::kReserve>};

@@ -49,6 +49,7 @@ struct Cpu : Hart<uint32_t> {
     Role role = kReader;
     CpuState state = CpuState::kAbsent;
     Wait wait;
+    bool scheduled = false;
     bool repeats_call = false;
     SpinProbe probe;
 

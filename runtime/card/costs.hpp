@@ -24,10 +24,10 @@ constexpr Cycle kWake = 8;  // half a turn of a polling loop
 constexpr Cycle kPrint = 100;
 
 // The NoC.
-constexpr Cycle kHop = 9;               // ISA documentation
-constexpr Cycle kNocInterface = 18;     // each way; a neighbour's 64 bytes were measured at 209
-constexpr Cycle kDramRead = 235;        // a page's read and barrier were measured at 0.48 us
-constexpr Cycle kDramWrite = 45;        // its write and barrier at 0.35 us
+constexpr Cycle kHop = 9;                 // ISA documentation
+constexpr Cycle kNocInterface = 18;       // each way; a neighbour's 64 bytes were measured at 209
+constexpr Cycle kDramRead = 235;          // a page's read and barrier were measured at 0.48 us
+constexpr Cycle kDramWrite = 45;          // its write and barrier at 0.35 us
 constexpr Cycle kPortBytesPerCycle = 54;  // measured: 28.5 ns for each further 2,048 bytes
 constexpr Cycle kBankBytesPerCycle = 46;  // measured: 495.6 GB/s from eight banks
 

@@ -31,9 +31,8 @@ TraceEvent event_of(EventKind kind, Cycle time, const Command& command) {
 
 const CallHandler kTakeCommand{abi::kTakeCommand, kActs,
                                [](Machine& machine, Cpu& cpu) { machine.dispatcher.take(cpu); }};
-const CallHandler kFinishCommand{abi::kFinishCommand, kActs, [](Machine& machine, Cpu& cpu) {
-                                     machine.dispatcher.finish(cpu);
-                                 }};
+const CallHandler kFinishCommand{
+    abi::kFinishCommand, kActs, [](Machine& machine, Cpu& cpu) { machine.dispatcher.finish(cpu); }};
 
 }  // namespace
 

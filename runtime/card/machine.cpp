@@ -60,7 +60,7 @@ void Machine::clear_l1(Core& core) {
     if (std::exchange(memory->l1_used[core.index], false)) {
         clear(core.l1, {0, memory->lowest_l1_tensor()});
     }
-    clear(core.l1, Range::at(abi::kSemaphoreBase, abi::kSemaphores * abi::kSemaphoreStride));
+    clear(core.l1, {abi::kSemaphoreBase, abi::kZerosBase});
     put_words(core.l1 + abi::kSemaphoreBase, program.semaphores, abi::kSemaphoreStride);
     for (uint32_t kernel = 0; kernel < kKernels; ++kernel) {
         uint8_t* const own = core.l1 + kernel * abi::kArgumentBytes;
@@ -128,7 +128,9 @@ void Machine::report(const Rule& rule, Place place, std::string message,
     const bool explains = rule.severity == Severity::kTimeout;
     // What follows a failure is its consequence, but other cores may make the same mistake.
     if (core.halted || timing_out_ || (core.gave_up && !explains)) return;
-    const auto is_this_error = [&](const Finding& one) { return one.is_error && one.rule == &rule; };
+    const auto is_this_error = [&](const Finding& one) {
+        return one.is_error && one.rule == &rule;
+    };
     if (failure && std::ranges::none_of(findings, is_this_error)) return;
 
     const bool faults = rule.severity == Severity::kFatal ||

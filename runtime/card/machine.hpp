@@ -139,7 +139,9 @@ private:
     void start(Cpu& cpu);
     void clear_l1(Core& core);
     // scheduler.cpp
-    Cycle horizon() const { return events_.empty() ? alarm_ : std::min(events_.top().time, alarm_); }
+    Cycle horizon() const {
+        return events_.empty() ? alarm_ : std::min(events_.top().time, alarm_);
+    }
     void schedule(Cpu& cpu);
     void resume(Cpu& cpu);
     bool run_slice(Cpu& cpu, bool alone);
@@ -192,8 +194,8 @@ struct ObserverTable {
 template <typename T>
 struct Watch {
     explicit Watch(int order) {
-        ObserverTable::all().emplace(order,
-                                     [](Machine& machine) -> Observer& { return machine.unit<T>(); });
+        ObserverTable::all().emplace(
+            order, [](Machine& machine) -> Observer& { return machine.unit<T>(); });
     }
 };
 

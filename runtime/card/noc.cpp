@@ -50,7 +50,8 @@ const CallHandler kAtomicAdd{abi::kAtomicAdd, kActs, for_movers<&Noc::issue, abi
 const CallHandler kBarrier{abi::kBarrier, kPolls, for_movers<&Noc::barrier>};
 const CallHandler kPageAddress{abi::kPageAddress, kPrivate, for_movers<&Noc::page_address>};
 const CallHandler kTensorPages{abi::kTensorPages, kPrivate, [](Machine& machine, Cpu& cpu) {
-                                   const Tensor* tensor = machine.memory->tensor_at(cpu.argument(0));
+                                   const Tensor* tensor =
+                                       machine.memory->tensor_at(cpu.argument(0));
                                    cpu.answer(tensor && !tensor->freed ? tensor->pages : 0);
                                }};
 
@@ -113,7 +114,8 @@ void Noc::describe(Transfer& transfer, Cpu& cpu, abi::Call call) {
     const Mover& mover = mover_of(cpu);
     const uint32_t remembered = std::min<size_t>(mover.pages_requested, mover.recent_pages.size());
     for (uint32_t age = 1; age <= remembered && !transfer.page; ++age) {
-        const auto& page = mover.recent_pages[(mover.pages_requested - age) % mover.recent_pages.size()];
+        const auto& page =
+            mover.recent_pages[(mover.pages_requested - age) % mover.recent_pages.size()];
         if (Range::at(page.noc_address, page.page_bytes).contains(address)) transfer.page = page;
     }
 }
@@ -144,7 +146,8 @@ void Noc::issue(Cpu& cpu, abi::Call call) {
     free_slots_.pop_back();
     machine_.tell(&Observer::on_issued, transfer);
     machine_.end_wait(cpu);
-    const EventKind kind = std::array{EventKind::kRead, EventKind::kWrite, EventKind::kAtomic}[transfer.kind];
+    const EventKind kind =
+        std::array{EventKind::kRead, EventKind::kWrite, EventKind::kAtomic}[transfer.kind];
     for (const Node node : transfer.nodes) record(kind, cpu.time, transfer, node);
     cpu.time += cost::kNocIssue;
     reads ? time_read(slot) : time_write(slot);
@@ -163,7 +166,8 @@ void Noc::time_read(uint64_t slot) {
         const Node there = transfer.nodes.front();
         const bool dram = there.kind == Node::kBank;
         const Cycle at_port = cycles_for(transfer.bytes, cost::kPortBytesPerCycle);
-        const Cycle at_source = dram ? cycles_for(transfer.bytes, cost::kBankBytesPerCycle) : at_port;
+        const Cycle at_source =
+            dram ? cycles_for(transfer.bytes, cost::kBankBytesPerCycle) : at_port;
         const Cycle served = queue_at(dram ? banks_[there.index] : ports_[there.index].out[noc],
                                       cpu.time + latency(here, there, noc), at_source);
         const Cycle arrives = served + (dram ? cost::kDramRead : 0) + latency(there, here, noc);
@@ -181,8 +185,8 @@ void Noc::time_write(uint64_t slot) {
     const uint32_t noc = transfer.noc;
     Lane& lane = mover_of(cpu).lanes[noc];
     const Cycle at_port = cycles_for(transfer.bytes, cost::kPortBytesPerCycle);
-    const Cycle leaves = queue_at(ports_[here.index].out[noc],
-                                  cpu.time + machine_.jitter(kJitter / 8), at_port);
+    const Cycle leaves =
+        queue_at(ports_[here.index].out[noc], cpu.time + machine_.jitter(kJitter / 8), at_port);
     const Cycle sent = leaves + at_port + cost::kNocInterface;
 
     // One lane's writes land in the order in which they were issued.

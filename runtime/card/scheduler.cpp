@@ -103,6 +103,7 @@ bool Machine::advance(uint64_t effort, bool waiting) {
 }
 
 void Machine::schedule(Cpu& cpu) {
+    if (std::exchange(cpu.scheduled, true)) return;
     const auto action = [](Machine& machine, uint64_t which) {
         machine.resume(machine.cores[which / kRoles].cpus[which % kRoles]);
     };
@@ -110,6 +111,7 @@ void Machine::schedule(Cpu& cpu) {
 }
 
 void Machine::resume(Cpu& cpu) {
+    cpu.scheduled = false;
     if (cpu.state != CpuState::kRunning) return;
     // As the pacer it may have moved on since it was scheduled.
     const bool loops = cpu.time <= now_ && run_slice(cpu, false);
@@ -133,7 +135,8 @@ void Machine::pace(Cpu& looping) {
             pacer_ = nullptr;
         }
     }
-    const bool overdue = missed_deadline_ < kNever && deadline_of(*looping.core) == missed_deadline_;
+    const bool overdue =
+        missed_deadline_ < kNever && deadline_of(*looping.core) == missed_deadline_;
     if (overdue && looping.state == CpuState::kRunning) looping.state = CpuState::kOverdue;
 }
 
@@ -222,7 +225,9 @@ void Machine::end_wait(Cpu& cpu) {
 
 bool Machine::block(Cpu& cpu, Wait wait) {
     if (wait.patience && (ending() || cpu.core->gave_up || cpu.time >= cpu.wait.limit)) {
-        const char* code = timing_out_ ? "deadline" : cpu.time >= cpu.wait.limit ? "timeout" : "stop";
+        const char* code = timing_out_                  ? "deadline"
+                           : cpu.time >= cpu.wait.limit ? "timeout"
+                                                        : "stop";
         give_up(cpu, {code, kWaitNames[static_cast<size_t>(wait.kind)]});
         return false;
     }

@@ -21,7 +21,8 @@ void wait_word(Machine& machine, Cpu& cpu) {
         machine.tell(&Observer::on_word_awaited, cpu, word->begin, wanted, test);
         cpu.time += cost::kL1Load;
         cpu.answer(true);
-    } else if (!machine.block(cpu, {WaitKind::kSemaphore, test, wanted, *word, false, cpu.argument(3)})) {
+    } else if (!machine.block(
+                   cpu, {WaitKind::kSemaphore, test, wanted, *word, false, cpu.argument(3)})) {
         cpu.answer(false);
     }
 }

@@ -17,7 +17,7 @@ enum class EventKind : uint8_t {
     kRead, kWrite, kAtomic, kSent, kLanded, kBarrier,
     kUnpack, kPack, kMath, kAcquire, kCommit, kDestWait, kRelease, kReturn, kFault,
 };
-constexpr std::array kEventNames{
+inline constexpr std::array kEventNames{
     "issue", "complete", "take", "finish", "report", "block", "wake", "reserve", "push", "wait", "pop",
     "read", "write", "atomic", "sent", "landed", "barrier",
     "unpack", "pack", "math", "acquire", "commit", "dest_wait", "release", "return", "fault",
@@ -26,7 +26,7 @@ constexpr std::array kEventNames{
 enum class WaitKind : uint8_t {
     kNone, kCommand, kRoom, kData, kReads, kWrites, kFlush, kAtomics, kSemaphore, kSpin, kCompute,
 };
-constexpr std::array kWaitNames{
+inline constexpr std::array kWaitNames{
     "none", "command", "room", "data", "reads", "writes", "flush", "atomics", "semaphore", "spin", "compute",
 };
 // clang-format on

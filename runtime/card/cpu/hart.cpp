@@ -36,8 +36,8 @@ Word map_bytes(Word word, bool reverse) {
     Word mapped = 0;
     for (size_t index = 0; index < sizeof(Word); ++index) {
         const Word byte = word >> index * 8 & 0xFF;
-        mapped |= reverse ? byte << (sizeof(Word) - 1 - index) * 8
-                          : Word(byte ? 0xFF : 0) << index * 8;
+        mapped |=
+            reverse ? byte << (sizeof(Word) - 1 - index) * 8 : Word(byte ? 0xFF : 0) << index * 8;
     }
     return mapped;
 }
@@ -63,16 +63,15 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
     Cycle clock = time;
     Stop stop = Stop::kTimeUp;
 
-    const auto address_of = [&](const Instruction* instruction) KM_INLINE {
-        return Word(code_base + (instruction - first) * 4);
-    };
+    const auto address_of = [&](const Instruction* instruction)
+                                KM_INLINE { return Word(code_base + (instruction - first) * 4); };
     const auto leave = [&](Stop why) KM_INLINE {
         pc = address_of(at);
         time = clock;
         return why;
     };
-    const auto locate = [&](Word address, uint32_t bytes, bool writes, Word value,
-                            Cycle local_cost, Cycle shared_cost) KM_INLINE -> uint8_t* {
+    const auto locate = [&](Word address, uint32_t bytes, bool writes, Word value, Cycle local_cost,
+                            Cycle shared_cost) KM_INLINE -> uint8_t* {
         const bool aligned = (address & (bytes - 1)) == 0;
         if (address - own_base < own_bytes && aligned) [[likely]] {
             clock += local_cost;
@@ -93,8 +92,8 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
         return place;
     };
     const auto load = [&]<typename Value>(Value value) KM_INLINE {
-        const uint8_t* place = locate(x[at->rs1] + at->value, sizeof value, false, 0,
-                                      cost::kLocalLoad, cost::kL1Load);
+        const uint8_t* place =
+            locate(x[at->rs1] + at->value, sizeof value, false, 0, cost::kLocalLoad, cost::kL1Load);
         if (!place) return false;
         std::memcpy(&value, place, sizeof value);
         x[at->rd] = value;
@@ -249,7 +248,9 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
             case Op::kGrowStack:
             case Op::kSubtractFromStack:
             case Op::kAddToStack:
-                result = a + (at->op == Op::kGrowStack ? value : at->op == Op::kAddToStack ? b : -b);
+                result = a + (at->op == Op::kGrowStack    ? value
+                              : at->op == Op::kAddToStack ? b
+                                                          : -b);
                 if (result < stack_floor || result > own_base + own_bytes) {
                     return leave(Stop::kStackOverflow);
                 }

@@ -65,6 +65,7 @@ constexpr uint32_t kCoordinateBits = 6;
 constexpr uint32_t kSemaphoreBase = 0x1000;
 constexpr uint32_t kSemaphores = 16;
 constexpr uint32_t kSemaphoreStride = 16;
+constexpr uint32_t kPortBase = 0x1180;  // eight more, for km::emit and km::arrive
 constexpr uint32_t kZerosBase = 0x1200;
 constexpr uint32_t kZerosBytes = 512;
 constexpr uint32_t kArgumentBase = 0x2000;  // the reader's, the writer's, then compute's

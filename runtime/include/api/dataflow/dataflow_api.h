@@ -1,0 +1,280 @@
+// tt-metal's calls for the reader and the writer.
+#pragma once
+
+#if defined(COMPILE_FOR_TRISC)
+#error \
+    "the compute kernel cannot use the NoC or api/dataflow/: that is for the reader and the writer"
+#else
+
+#include "api/alignment.h"
+#include "api/tensor/tensor_accessor.h"
+#include "hostdevcommon/common_values.hpp"
+
+namespace km::detail {
+
+constexpr uint32_t transfer_flags(uint8_t noc, uint8_t channel, bool posted = false) {
+    return noc | channel << 8 | (posted ? abi::kPosted : 0);
+}
+
+FORCE_INLINE void transfer(abi::Call what, uint64_t remote, uint32_t local, uint32_t bytes,
+                           uint32_t flags, uint32_t destinations = 1) {
+    call(what, remote, remote >> 32, local, bytes, flags, destinations);
+}
+
+// What the `_set_state` calls leave for the `_with_state` calls.
+struct NocState {
+    uint64_t remote;
+    uint32_t bytes;
+    uint8_t channel;
+
+    uint64_t at(uint32_t address) const { return remote >> 32 << 32 | address; }
+};
+inline NocState read_state[2], write_state[2];
+
+}  // namespace km::detail
+
+// Circular buffers.
+
+FORCE_INLINE void cb_reserve_back(int32_t cb, int32_t pages) {
+    km::detail::call(km::abi::kReserve, cb, pages, 0);
+}
+FORCE_INLINE void cb_push_back(int32_t cb, int32_t pages) {
+    km::detail::call(km::abi::kPush, cb, pages);
+}
+FORCE_INLINE void cb_wait_front(int32_t cb, int32_t pages) {
+    km::detail::call(km::abi::kWaitFront, cb, pages, 0);
+}
+FORCE_INLINE void cb_pop_front(int32_t cb, int32_t pages) {
+    km::detail::call(km::abi::kPop, cb, pages);
+}
+FORCE_INLINE bool cb_pages_reservable_at_back(int32_t cb, int32_t pages) {
+    return km::detail::call(km::abi::kHasRoom, cb, pages);
+}
+FORCE_INLINE bool cb_pages_available_at_front(int32_t cb, int32_t pages) {
+    return km::detail::call(km::abi::kHasData, cb, pages);
+}
+FORCE_INLINE uint32_t get_write_ptr(uint32_t cb) {
+    return km::detail::call(km::abi::kWritePointer, cb);
+}
+FORCE_INLINE uint32_t get_read_ptr(uint32_t cb) {
+    return km::detail::call(km::abi::kReadPointer, cb);
+}
+
+// Reads.
+
+template <uint32_t kMostBytes = NOC_MAX_BURST_SIZE + 1, bool kTraced = true>
+FORCE_INLINE void noc_async_read(uint64_t source, uint32_t destination, uint32_t bytes,
+                                 uint8_t noc = noc_index, uint32_t vc = NOC_UNICAST_WRITE_VC) {
+    km::detail::transfer(km::abi::kRead, source, destination, bytes,
+                         km::detail::transfer_flags(noc, vc));
+}
+
+template <bool kTraced = true>
+FORCE_INLINE void noc_async_read_one_packet(uint64_t source, uint32_t destination, uint32_t bytes,
+                                            uint8_t noc = noc_index,
+                                            uint32_t vc = NOC_UNICAST_WRITE_VC) {
+    noc_async_read(source, destination, bytes, noc, vc);
+}
+
+template <typename Accessor, bool kTraced = true>
+FORCE_INLINE void noc_async_read_page(uint32_t page, const Accessor& accessor, uint32_t destination,
+                                      uint32_t offset = 0, uint8_t noc = noc_index) {
+    noc_async_read(accessor.get_noc_addr(page, offset, noc), destination, accessor.page_size, noc);
+}
+
+template <typename Accessor>
+FORCE_INLINE void noc_async_read_tile(uint32_t page, const Accessor& accessor, uint32_t destination,
+                                      uint32_t offset = 0, uint8_t noc = noc_index) {
+    noc_async_read_page(page, accessor, destination, offset, noc);
+}
+
+template <bool kUsesChannel = false>
+FORCE_INLINE void noc_async_read_one_packet_set_state(uint64_t source, uint32_t bytes,
+                                                      uint32_t /*vc*/ = 0,
+                                                      uint8_t noc = noc_index) {
+    km::detail::read_state[noc] = {source, bytes, NOC_UNICAST_WRITE_VC};
+}
+
+FORCE_INLINE void noc_async_read_set_state(uint64_t source, uint8_t noc = noc_index) {
+    km::detail::read_state[noc].remote = source;
+}
+
+template <bool kCounted = true, bool kSkipsCheck = false>
+FORCE_INLINE void noc_async_read_with_state(uint32_t source, uint32_t destination, uint32_t bytes,
+                                            uint8_t noc = noc_index) {
+    static_assert(kCounted, "reads that the barrier does not count are not on the virtual card");
+    noc_async_read(km::detail::read_state[noc].at(source), destination, bytes, noc);
+}
+
+template <bool kCounted = true, bool kUsesChannel = false>
+FORCE_INLINE void noc_async_read_one_packet_with_state(uint32_t source, uint32_t destination,
+                                                       uint32_t /*vc*/ = 0,
+                                                       uint8_t noc = noc_index) {
+    noc_async_read_with_state<kCounted>(source, destination, km::detail::read_state[noc].bytes,
+                                        noc);
+}
+
+// Writes.
+
+template <uint32_t kMostBytes = NOC_MAX_BURST_SIZE + 1, bool kTraced = true, bool kPosted = false>
+FORCE_INLINE void noc_async_write(uint32_t source, uint64_t destination, uint32_t bytes,
+                                  uint8_t noc = noc_index, uint32_t vc = NOC_UNICAST_WRITE_VC) {
+    km::detail::transfer(km::abi::kWrite, destination, source, bytes,
+                         km::detail::transfer_flags(noc, vc, kPosted));
+}
+
+template <bool kTraced = true, bool kPosted = false>
+FORCE_INLINE void noc_async_write_one_packet(uint32_t source, uint64_t destination, uint32_t bytes,
+                                             uint8_t noc = noc_index,
+                                             uint32_t vc = NOC_UNICAST_WRITE_VC) {
+    noc_async_write<NOC_MAX_BURST_SIZE, kTraced, kPosted>(source, destination, bytes, noc, vc);
+}
+
+template <typename Accessor, bool kTraced = true, bool kPosted = false>
+FORCE_INLINE void noc_async_write_page(uint32_t page, const Accessor& accessor, uint32_t source,
+                                       uint32_t bytes = 0, uint32_t offset = 0,
+                                       uint8_t noc = noc_index) {
+    noc_async_write_one_packet<kTraced, kPosted>(source, accessor.get_noc_addr(page, offset, noc),
+                                                 bytes ? bytes : accessor.page_size, noc);
+}
+
+template <typename Accessor>
+FORCE_INLINE void noc_async_write_tile(uint32_t page, const Accessor& accessor, uint32_t source,
+                                       uint8_t noc = noc_index) {
+    noc_async_write_page(page, accessor, source, 0, 0, noc);
+}
+
+template <bool kPosted = false>
+FORCE_INLINE void noc_async_write_one_packet_set_state(uint64_t destination, uint32_t bytes,
+                                                       uint8_t noc = noc_index,
+                                                       uint8_t vc = NOC_UNICAST_WRITE_VC) {
+    km::detail::write_state[noc] = {destination, bytes, vc};
+}
+
+template <bool kPosted = false>
+FORCE_INLINE void noc_async_write_one_packet_with_state(uint32_t source, uint32_t destination,
+                                                        uint8_t noc = noc_index) {
+    const km::detail::NocState& state = km::detail::write_state[noc];
+    noc_async_write_one_packet<true, kPosted>(source, state.at(destination), state.bytes, noc,
+                                              state.channel);
+}
+
+enum class InlineWriteDst : uint8_t { DEFAULT, L1, REG };
+
+template <InlineWriteDst kWhere = InlineWriteDst::DEFAULT, bool kPosted = false, bool kFlush = true>
+FORCE_INLINE void noc_inline_dw_write(uint64_t destination, uint32_t value,
+                                      uint8_t byte_enables = 0xF, uint8_t noc = noc_index,
+                                      uint8_t vc = NOC_UNICAST_WRITE_VC) {
+    static_assert(kWhere != InlineWriteDst::REG, "NoC registers are not on the virtual card");
+    km::detail::transfer(km::abi::kWriteWord, destination, value, byte_enables,
+                         km::detail::transfer_flags(noc, vc, kPosted));
+}
+
+// Multicast. Writes on one channel already keep their order here, so `linked` adds nothing.
+
+template <uint32_t kMostBytes = NOC_MAX_BURST_SIZE + 1>
+FORCE_INLINE void noc_async_write_multicast(uint32_t source, uint64_t destinations, uint32_t bytes,
+                                            uint32_t num_dests, bool /*linked*/ = false,
+                                            uint8_t noc = noc_index,
+                                            uint8_t vc = NOC_MULTICAST_WRITE_VC) {
+    km::detail::transfer(km::abi::kWrite, destinations, source, bytes,
+                         km::detail::transfer_flags(noc, vc) | km::abi::kMulticast, num_dests);
+}
+
+template <bool kTraced = true>
+FORCE_INLINE void noc_async_write_multicast_one_packet(uint32_t source, uint64_t destinations,
+                                                       uint32_t bytes, uint32_t num_dests,
+                                                       bool linked = false,
+                                                       uint8_t noc = noc_index) {
+    noc_async_write_multicast(source, destinations, bytes, num_dests, linked, noc);
+}
+
+FORCE_INLINE void noc_async_write_multicast_loopback_src(uint32_t source, uint64_t destinations,
+                                                         uint32_t bytes, uint32_t num_dests,
+                                                         bool /*linked*/ = false,
+                                                         uint8_t noc = noc_index) {
+    const uint32_t flags = km::detail::transfer_flags(noc, NOC_MULTICAST_WRITE_VC);
+    km::detail::transfer(km::abi::kWrite, destinations, source, bytes,
+                         flags | km::abi::kMulticast | km::abi::kLoopback, num_dests);
+}
+
+// Barriers.
+
+FORCE_INLINE void noc_async_read_barrier(uint8_t noc = noc_index) {
+    km::detail::call(km::abi::kBarrier, km::abi::kReads, noc);
+}
+FORCE_INLINE void noc_async_write_barrier(uint8_t noc = noc_index) {
+    km::detail::call(km::abi::kBarrier, km::abi::kWrites, noc);
+}
+FORCE_INLINE void noc_async_writes_flushed(uint8_t noc = noc_index) {
+    km::detail::call(km::abi::kBarrier, km::abi::kFlush, noc);
+}
+FORCE_INLINE void noc_async_posted_writes_flushed(uint8_t noc = noc_index) {
+    noc_async_writes_flushed(noc);
+}
+FORCE_INLINE void noc_async_atomic_barrier(uint8_t noc = noc_index) {
+    km::detail::call(km::abi::kBarrier, km::abi::kAtomics, noc);
+}
+FORCE_INLINE void noc_async_full_barrier(uint8_t noc = noc_index) {
+    noc_async_read_barrier(noc);
+    noc_async_writes_flushed(noc);
+    noc_async_write_barrier(noc);
+    noc_async_atomic_barrier(noc);
+}
+
+// Semaphores.
+
+enum class ProgrammableCoreType : uint8_t { TENSIX };
+
+template <ProgrammableCoreType = ProgrammableCoreType::TENSIX>
+FORCE_INLINE uintptr_t get_semaphore(uint32_t id) {
+    // One past the last is no semaphore, so a larger number is named when it is used.
+    const uint32_t slot = id < km::abi::kSemaphores ? id : km::abi::kSemaphores;
+    return km::abi::kSemaphoreBase + slot * km::abi::kSemaphoreStride;
+}
+
+FORCE_INLINE void noc_semaphore_wait(volatile tt_l1_ptr uint32_t* semaphore, uint32_t value) {
+    km::detail::call(km::abi::kWaitWord, reinterpret_cast<uintptr_t>(semaphore), value,
+                     km::abi::kEquals, 0);
+}
+FORCE_INLINE void noc_semaphore_wait_min(volatile tt_l1_ptr uint32_t* semaphore, uint32_t value) {
+    km::detail::call(km::abi::kWaitWord, reinterpret_cast<uintptr_t>(semaphore), value,
+                     km::abi::kAtLeast, 0);
+}
+FORCE_INLINE void noc_semaphore_set(volatile tt_l1_ptr uint32_t* semaphore, uint32_t value) {
+    km::detail::call(km::abi::kSetWord, reinterpret_cast<uintptr_t>(semaphore), value);
+}
+
+template <bool kPosted = false>
+FORCE_INLINE void noc_semaphore_inc(uint64_t semaphore, uint32_t amount, uint8_t noc = noc_index,
+                                    uint8_t vc = NOC_UNICAST_WRITE_VC) {
+    km::detail::transfer(km::abi::kAtomicAdd, semaphore, amount, 4,
+                         km::detail::transfer_flags(noc, vc, kPosted));
+}
+
+template <bool kPosted = false>
+FORCE_INLINE void noc_semaphore_inc_multicast(uint64_t semaphores, uint32_t amount,
+                                              uint32_t num_dests, uint8_t noc = noc_index,
+                                              uint8_t vc = NOC_MULTICAST_WRITE_VC) {
+    km::detail::transfer(km::abi::kAtomicAdd, semaphores, amount, 4,
+                         km::detail::transfer_flags(noc, vc, kPosted) | km::abi::kMulticast,
+                         num_dests);
+}
+
+FORCE_INLINE void noc_semaphore_set_remote(uint32_t source, uint64_t semaphore,
+                                           uint8_t noc = noc_index) {
+    noc_async_write(source, semaphore, 4, noc);
+}
+FORCE_INLINE void noc_semaphore_set_multicast(uint32_t source, uint64_t semaphores,
+                                              uint32_t num_dests, bool linked = false,
+                                              uint8_t noc = noc_index,
+                                              uint8_t vc = NOC_MULTICAST_WRITE_VC) {
+    noc_async_write_multicast(source, semaphores, 4, num_dests, linked, noc, vc);
+}
+FORCE_INLINE void noc_semaphore_set_multicast_loopback_src(uint32_t source, uint64_t semaphores,
+                                                           uint32_t num_dests, bool linked = false,
+                                                           uint8_t noc = noc_index) {
+    noc_async_write_multicast_loopback_src(source, semaphores, 4, num_dests, linked, noc);
+}
+
+#endif

@@ -1,0 +1,50 @@
+// From a page's number to where it is.
+#pragma once
+
+#include "api/tensor/tensor_accessor_args.h"
+#include "komorebi/virtual/noc_addresses.h"
+
+namespace km::detail {
+
+template <bool kDram>
+struct Placement {
+    static constexpr bool is_dram = kDram;
+    static constexpr bool is_interleaved = kDram;
+};
+
+}  // namespace km::detail
+
+template <typename Placement>
+struct TensorAccessor {
+    using DSpec = Placement;
+    static constexpr bool is_dram = Placement::is_dram;
+
+    template <size_t kOffset, size_t kCommonOffset>
+    constexpr TensorAccessor(
+        const TensorAccessorArgs<kOffset, kCommonOffset>&, uint32_t address,
+        uint32_t page_bytes = TensorAccessorArgs<kOffset, kCommonOffset>::AlignedPageSize)
+        : bank_base_address(address), page_size(page_bytes) {}
+
+    FORCE_INLINE uint64_t get_noc_addr(uint32_t page, uint32_t offset = 0,
+                                       uint8_t /*noc*/ = noc_index) const {
+        return km::detail::call_wide(km::abi::kPageAddress, bank_base_address, page, page_size,
+                                     is_dram) +
+               offset;
+    }
+    constexpr uint32_t get_aligned_page_size() const { return page_size; }
+    constexpr uint32_t get_bank_base_address() const { return bank_base_address; }
+
+    bool is_local_addr(uint64_t address, uint8_t noc = noc_index) const {
+        return address >> km::abi::kOffsetBits == ::get_noc_addr(0, noc) >> km::abi::kOffsetBits;
+    }
+    bool is_local_page(uint32_t page, uint8_t noc = noc_index) const {
+        return is_local_addr(get_noc_addr(page), noc);
+    }
+
+    uint32_t bank_base_address;
+    uint32_t page_size;
+};
+
+template <size_t kOffset, size_t kCommonOffset, typename... Numbers>
+TensorAccessor(const TensorAccessorArgs<kOffset, kCommonOffset>&, Numbers...)
+    -> TensorAccessor<km::detail::Placement<TensorAccessorArgs<kOffset, kCommonOffset>::is_dram>>;

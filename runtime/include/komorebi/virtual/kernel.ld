@@ -1,0 +1,14 @@
+/* Code is in L1, above the runtime's part. Constants, globals and stack are in local memory. */
+ENTRY(km_start)
+SECTIONS {
+    .text 0xA080 : { *(.text .text.*) *(.km_strings .km_strings.*) . = ALIGN(4); }
+    .data 0xFFB00000 : {
+        *(.rodata .rodata.* .srodata .srodata.* .data .data.* .sdata .sdata.* .got)
+        . = ALIGN(4);
+        __init_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
+        __init_array_end = .;
+    }
+    .bss (NOLOAD) : { *(.sbss .sbss.* .bss .bss.* COMMON) }
+    /DISCARD/ : { *(.eh_frame .fini_array .comment .note.*) }
+}

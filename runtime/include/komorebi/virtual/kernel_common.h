@@ -1,0 +1,151 @@
+// What tt-metal's firmware gives every kernel before its first line.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "api/compile_time_args.h"
+#include "api/debug/assert.h"
+#include "hostdevcommon/kernel_structs.h"
+#include "komorebi/virtual/call.h"
+
+// Kernels use these without <cstdint>, and libc++ is slow to compile.
+namespace std {
+using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::ptrdiff_t, ::size_t;
+using ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t, ::uintptr_t;
+}  // namespace std
+using uint = unsigned int;
+
+#define tt_l1_ptr
+#define ALWI FORCE_INLINE
+
+#define NUM_CIRCULAR_BUFFERS 64
+#define L1_ALIGNMENT 16
+#define DRAM_ALIGNMENT 64
+
+enum class DataFormat : uint8_t {
+    Float32 = 0,
+    Float16 = 1,
+    Bfp8 = 2,
+    Bfp4 = 3,
+    Tf32 = 4,
+    Float16_b = 5,
+    Bfp8_b = 6,
+    Bfp4_b = 7,
+    Int32 = 8,
+    UInt16 = 9,
+    Int8 = 14,
+    UInt32 = 24,
+    UInt8 = 30,
+    Invalid = 0xFF,
+};
+
+inline uint8_t my_x[2], my_y[2];
+
+namespace km::detail {
+
+inline uint8_t core_number;
+
+#if defined(COMPILE_FOR_TRISC)
+constexpr uint32_t kKernel = 2;
+#else
+constexpr uint32_t kKernel = NOC_INDEX;
+#endif
+
+template <typename T>
+FORCE_INLINE T word_at(uintptr_t address) {
+    static_assert(sizeof(T) == 4, "a runtime argument is four bytes long");
+    const uint32_t word = *reinterpret_cast<volatile uint32_t*>(address);
+    return __builtin_bit_cast(T, word);
+}
+
+// A letter for each buffer: '0' plus its format, or '~' if it is not declared.
+constexpr char kBufferFormats[] = KM_BUFFER_FORMATS;
+
+}  // namespace km::detail
+
+FORCE_INLINE uintptr_t get_arg_addr(int index) {
+    return km::abi::kArgumentBase + km::detail::kKernel * km::abi::kArgumentBytes + index * 4;
+}
+FORCE_INLINE uintptr_t get_common_arg_addr(int index) {
+    return get_arg_addr(index) - km::abi::kArgumentBase + km::abi::kCommonArgumentBase;
+}
+template <typename T>
+FORCE_INLINE T get_arg_val(int index) {
+    return km::detail::word_at<T>(get_arg_addr(index));
+}
+template <typename T>
+FORCE_INLINE T get_common_arg_val(int index) {
+    return km::detail::word_at<T>(get_common_arg_addr(index));
+}
+
+inline uint8_t get_absolute_logical_x() { return km::detail::core_number % 12; }
+inline uint8_t get_absolute_logical_y() { return km::detail::core_number / 12; }
+inline uint8_t get_relative_logical_x() { return get_absolute_logical_x(); }
+inline uint8_t get_relative_logical_y() { return get_absolute_logical_y(); }
+
+constexpr DataFormat get_dataformat(int32_t cb) {
+    const bool listed = static_cast<uint32_t>(cb) < sizeof km::detail::kBufferFormats - 1;
+    const char letter = listed ? km::detail::kBufferFormats[cb] : '~';
+    return letter == '~' ? DataFormat::Invalid : static_cast<DataFormat>(letter - '0');
+}
+
+constexpr int32_t get_tile_size(int32_t cb) {
+    switch (get_dataformat(cb)) {
+        case DataFormat::Float32:
+        case DataFormat::Int32:
+        case DataFormat::UInt32: return 4096;
+        case DataFormat::UInt8: return 1024;
+        case DataFormat::Float16:
+        case DataFormat::Float16_b:
+        case DataFormat::UInt16: return 2048;
+        default: return 1088;  // bfp8_b, which is also what tt-metal assumes of an undeclared one
+    }
+}
+constexpr uint32_t get_tile_hw(int32_t) { return 1024; }
+constexpr uint32_t get_tile_num_faces(int32_t) { return 4; }
+
+// Bytes on a mover, and 16-byte words on a compute CPU.
+struct LocalCBInterface {
+    uint32_t fifo_size, fifo_limit, fifo_page_size, fifo_num_pages, fifo_rd_ptr, fifo_wr_ptr;
+};
+
+// A copy: moving a buffer's pointers by hand is not on the virtual card.
+FORCE_INLINE const LocalCBInterface get_local_cb_interface(uint32_t cb) {
+    using namespace km::abi;
+    using km::detail::call;
+    constexpr uint32_t kUnit = km::detail::kKernel == 2 ? 16 : 1;
+    const uint32_t page = call(kBufferField, cb, kBufferPageBytes) / kUnit;
+    const uint32_t pages = call(kBufferField, cb, kBufferPages);
+    return {page * pages,
+            call(kBufferField, cb, kBufferAddress) / kUnit + page * pages,
+            page,
+            pages,
+            call(kReadPointer, cb) / kUnit,
+            call(kWritePointer, cb) / kUnit};
+}
+
+FORCE_INLINE void invalidate_l1_cache() { asm volatile("fence" ::: "memory"); }
+FORCE_INLINE void riscv_wait(uint32_t cycles) { km::detail::call(km::abi::kSpin, cycles); }
+
+__attribute__((noinline)) void kernel_main();
+
+extern "C" {
+extern void (*__init_array_start[])(), (*__init_array_end[])();
+
+[[noreturn]] void km_start(uint32_t core) {
+    km::detail::core_number = core;
+    my_x[0] = my_x[1] = km::abi::noc_x_of_column(get_absolute_logical_x());
+    my_y[0] = my_y[1] = km::abi::noc_y_of_row(get_absolute_logical_y());
+    for (auto construct = __init_array_start; construct != __init_array_end; ++construct) {
+        (*construct)();
+    }
+    kernel_main();
+    km::detail::call(km::abi::kReturn);
+    __builtin_trap();
+}
+}
+
+#if !defined(COMPILE_FOR_TRISC)
+#include "api/dataflow/dataflow_api.h"
+#endif
