@@ -1,37 +1,15 @@
 """A sentence for each event of a core."""
 
-from komorebi._trace import Trace
+from komorebi._activity import waits_for
 from komorebi_widgets._core_state import FIRST_BANK, CoreState, Event, Ring
-from komorebi_widgets._source import counted
+from komorebi_widgets._source import counted, named
 
-_WHO = {"reader": "The reader", "writer": "The writer"}
 _BARRIERS = (
     "passes the read barrier: all its reads have landed",
     "passes the write barrier: all its writes have landed",
     "passes the flush: all its writes have left L1",
     "passes the atomic barrier: all its increments have landed",
 )
-_WAITS_FOR = {
-    "command": "a command",
-    "reads": "its reads",
-    "writes": "its writes",
-    "flush": "a flush",
-    "atomics": "its atomics",
-    "semaphore": "a semaphore",
-    "spin": "a set time",
-}
-
-
-def waits_for(trace: Trace, cpu: int, wait: int, index: int) -> str:
-    """What a blocked CPU waits for, in a few words."""
-    name = trace.waits[wait]
-    if name in ("room", "data"):
-        return f"{name} in buffer {index}"
-    if name == "compute":
-        if trace.cpus[cpu] != "math":
-            return "math"
-        return "pack" if index else "unpack"
-    return _WAITS_FOR.get(name, name)
 
 
 class Narrator:
@@ -50,8 +28,7 @@ class Narrator:
             return f"Core {event.core} reports that command {event.link} is done."
         if event.cpu >= len(self._trace.cpus):
             return "The run fails here."
-        name = self._trace.cpus[event.cpu]
-        return f"{_WHO.get(name, name.capitalize())} {self._action(event)}."
+        return f"{named(self._trace.cpus[event.cpu]).capitalize()} {self._action(event)}."
 
     def _action(self, event: Event) -> str:
         match event.kind:

@@ -4,11 +4,11 @@ import operator
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from komorebi import _chip
+from komorebi._activity import of_kind
 from komorebi._errors import KomorebiError
-from komorebi._trace import Events, Trace
+from komorebi._trace import Trace
 
 
 class Traceable(Protocol):
@@ -51,12 +51,6 @@ def checked_core(value: object) -> int:
     return core
 
 
-def of_kind(trace: Trace, events: Events, *kinds: str) -> NDArray[np.bool_]:
-    chosen = np.zeros(256, bool)
-    chosen[[trace.kinds.index(kind) for kind in kinds]] = True
-    return chosen[events["kind"]]
-
-
 def working_cores(trace: Trace) -> list[int]:
     """The cores that took a command, or failed."""
     cores = trace.events["core"][of_kind(trace, trace.events, "take", "fault")]
@@ -67,6 +61,10 @@ def first_core(trace: Trace) -> int:
     """The core to show if none is asked for: the one that failed, or the first that worked."""
     failed = [c for finding in trace.findings if finding.severity == "error" for c in finding.cores]
     return next(iter(failed or working_cores(trace)), 0)
+
+
+def named(cpu: str) -> str:
+    return f"the {cpu}" if cpu in ("reader", "writer") else cpu
 
 
 def counted(count: int, noun: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from komorebi._activity import of_kind
 from komorebi._trace import Trace
 from komorebi_widgets._core_state import Event
-from komorebi_widgets._source import of_kind
 
 _COMPUTE_CPUS = ("unpack", "math", "pack")
 
@@ -26,7 +26,7 @@ class Story:
     def _is_step(self) -> NDArray[np.bool_]:
         trace, events = self.trace, self._events
         idles = of_kind(trace, events, "block") & (events["peer"] == trace.waits.index("command"))
-        quiet = idles | of_kind(trace, events, "wake", "sent", "return")
+        quiet: NDArray[np.bool_] = idles | of_kind(trace, events, "wake", "sent", "return")
         # A compute kernel with an empty body still takes each command, on three CPUs.
         computing = np.isin(events["cpu"], [trace.cpus.index(name) for name in _COMPUTE_CPUS])
         self.computes = bool((computing & ~quiet & ~of_kind(trace, events, "take", "finish")).any())

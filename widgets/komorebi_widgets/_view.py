@@ -6,6 +6,7 @@ import html
 import json
 import uuid
 import zlib
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -16,6 +17,9 @@ from komorebi_widgets import _assets
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+Json = dict[str, Any]
+_PAGES_BUDGET_BYTES = 40_000
 
 
 class View(anywidget.AnyWidget):
@@ -34,7 +38,7 @@ class View(anywidget.AnyWidget):
 
     def __init__(self) -> None:
         super().__init__(_key=uuid.uuid4().hex)
-        self._shown: dict[str, dict[str, Any]] = {}
+        self._shown: dict[str, Json] = {}
         self.observe(self._save_changes, self._state_names())
 
     def figure(self) -> "Figure":
@@ -44,11 +48,11 @@ class View(anywidget.AnyWidget):
     def _describe(self) -> str:
         raise NotImplementedError
 
-    def _look_up(self, wanted: int) -> dict[str, Any]:
+    def _look_up(self, wanted: int) -> Json:
         return {}
 
     @traitlets.observe("_wanted")
-    def _answer(self, change: dict[str, Any]) -> None:
+    def _answer(self, change: Json) -> None:
         if self._wanted is not None:
             self._detail = {"wanted": self._wanted, **self._look_up(self._wanted)}
 
@@ -56,7 +60,7 @@ class View(anywidget.AnyWidget):
         stock = anywidget.AnyWidget.class_trait_names()
         return [name for name in self.class_trait_names(sync=True) if name not in stock]
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> Json:
         return {name: getattr(self, name) for name in self._state_names()}
 
     def _html(self, output: str) -> str:
@@ -73,11 +77,11 @@ class View(anywidget.AnyWidget):
         _publish_changes(output, {}, update=False)
         publish_display_data({"text/html": self._html(output), "text/plain": repr(self)})
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         return {**data, "text/html": self._html("")}, metadata
 
-    def _save_changes(self, change: dict[str, Any]) -> None:
+    def _save_changes(self, change: Json) -> None:
         """Changes go to a small output of their own: updating the picture's would redraw it."""
         state = self._state()
         for output, shown in self._shown.items():
@@ -90,7 +94,7 @@ class View(anywidget.AnyWidget):
         return f"<{self._describe()} [{digest}]>"
 
 
-def _publish_changes(output: str, changes: dict[str, Any], *, update: bool) -> None:
+def _publish_changes(output: str, changes: Json, *, update: bool) -> None:
     saved = f'<div class="km-saved" id="{output}" data-packed="{_pack(changes)}" hidden></div>'
     publish_display_data({"text/html": saved}, transient={"display_id": output}, update=update)
 
@@ -98,4 +102,23 @@ def _publish_changes(output: str, changes: dict[str, Any], *, update: bool) -> N
 def _pack(value: object) -> str:
     """Deflated JSON in base64, in which no text of the user's can be taken for markup."""
     text = json.dumps(value, separators=(",", ":"), allow_nan=False)
-    return base64.b64encode(zlib.compress(text.encode())).decode()
+    return encoded(zlib.compress(text.encode()))
+
+
+def encoded(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def affordable(numbers: Iterable[int], look_up: Callable[[int], Json]) -> dict[str, Json]:
+    """As many of these pages as a view carries. A kernel supplies the others when asked."""
+    pages: dict[str, Json] = {}
+    spent = 0
+    for number in numbers:
+        if str(number) in pages:
+            continue
+        page = look_up(number)
+        spent += len(zlib.compress(json.dumps(page).encode()))
+        if pages and spent > _PAGES_BUDGET_BYTES:
+            break
+        pages[str(number)] = page
+    return pages

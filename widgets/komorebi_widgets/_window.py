@@ -1,23 +1,20 @@
 """A run of a core's steps, as the front end draws them."""
 
-import base64
 import string
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from komorebi._activity import waits_for
 from komorebi._findings import Finding
 from komorebi_widgets._core_state import CoreState, Event, Kept, Ring
-from komorebi_widgets._narrator import Narrator, waits_for
+from komorebi_widgets._narrator import Narrator
 from komorebi_widgets._story import Story
+from komorebi_widgets._view import Json, affordable, encoded
 
 WINDOW_STEPS = 1500
-TILE_BUDGET_BYTES = 48_000
 # More pages than this share their cells in the picture.
 MOST_CELLS = 64
 _LARGEST_PAGE_BYTES = 4096
-
-Json = dict[str, Any]
 
 
 class Window:
@@ -78,20 +75,13 @@ class Window:
         return {
             "format": buffer.format,
             "rows": by_rows,
-            "bytes": base64.b64encode(stored).decode(),
+            "bytes": encoded(stored),
         }
 
     def _affordable_tiles(self) -> dict[str, Json]:
         """Those nearest to where the view opens. A kernel supplies the others when asked."""
         numbers = range(len(self._tiles))
-        tiles, spent = {}, 0
-        for number in reversed(numbers) if self._story.failed else numbers:
-            tile = self.tile(number)
-            spent += len(zlib.compress(tile["bytes"].encode())) + 40
-            if spent > TILE_BUDGET_BYTES:
-                break
-            tiles[str(number)] = tile
-        return tiles
+        return affordable(reversed(numbers) if self._story.failed else numbers, self.tile)
 
     def _replay(self) -> Iterator[Json]:
         state, narrator = self._state, Narrator(self._state, self._names)
@@ -188,7 +178,7 @@ class Window:
     def _line(self, site: int | None) -> list[Any] | None:
         if site is not None and site not in self._sites:
             where = self._trace.sites[site]
-            self._sites[site] = where and [where.file, where.line]
+            self._sites[site] = [where.file, where.line] if where else None
         return None if site is None else self._sites[site]
 
     def _find_tensors(self) -> dict[int, Json]:
@@ -199,7 +189,7 @@ class Window:
             if event.kind in ("read", "write") and (found := self._state.tensor_page(event)):
                 pages.setdefault(found.tensor, []).append(found.page)
                 uses.setdefault(found.tensor, set()).add((event.cpu, event.kind))
-        tensors = {}
+        tensors: dict[int, Json] = {}
         for number, touched in pages.items():
             tensor = self._trace.tensors[number]
             whole = tensor.pages <= MOST_CELLS

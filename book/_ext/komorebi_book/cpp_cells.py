@@ -1,7 +1,7 @@
 """Colours kernel cells as C++: myst-nb knows only one language per notebook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from docutils import nodes
@@ -13,14 +13,17 @@ LANGUAGE = "kernel-cell"
 CPP_MAGIC = re.compile(r"\s*%%(kernel\b|exercise\b.*\.(cpp|hpp|h|c)\b).*\n?")
 
 
-class KernelCellLexer(CppLexer):  # type: ignore[misc]
+class KernelCellLexer(CppLexer):
     """C++ under a cell magic's line."""
 
-    def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, Any, str]]:
+    def get_tokens_unprocessed(
+        self, text: str, stack: Iterable[str] = ("root",)
+    ) -> Iterator[tuple[int, Any, str]]:
         magic = CPP_MAGIC.match(text)
         start = magic.end() if magic else 0
         yield 0, Generic.Heading, text[:start]
-        for position, token, value in super().get_tokens_unprocessed(text[start:]):
+        tokens = super().get_tokens_unprocessed(text[start:], stack)  # type: ignore[no-untyped-call]
+        for position, token, value in tokens:
             yield start + position, token, value
 
 

@@ -90,15 +90,13 @@ class BufferView {
     const data = this.data = frame.model.get("_data");
     this.thumbnails.clear();
     refill(frame.title, html("b", {}, data.program), ` on core ${data.core}`);
-    refill(frame.tools, frame.live && data.cores.length > 1 && this.coreMenu());
+    refill(frame.tools, frame.coreMenu(data.cores));
     this.panes = Object.entries(PANES).flatMap(([role, cpus]) => {
       const file = data.kernels[data.cpus[cpus[0]]];
       return file ? [[new SourcePane(role, file, data.sources), cpus]] : [];
     });
     refill(this.sources, ...this.panes.map(([pane]) => pane.node));
-    this.player.extend = frame.live && data.running
-      ? () => frame.send("_steps_asked", frame.model.get("_steps_asked") + 1)
-      : null;
+    this.player.follow(data.running);
     const last = data.first + data.steps.length - 1, partial = data.steps.length <= data.total;
     frame.setNotes(
       !data.total && !data.running && `Core ${data.core} took no command in this run.`,
@@ -108,19 +106,6 @@ class BufferView {
     );
     refill(this.player.track, !(partial && frame.live) && this.drawLanes());
     this.draw();
-  }
-
-  coreMenu() {
-    const { core, cores } = this.data;
-    const listed = [...new Set([...cores, core])].sort((a, b) => a - b);
-    const menu = html(
-      "select",
-      { "aria-label": "Core", change: () => this.frame.send("core", Number(menu.value)) },
-      ...listed.map((value) =>
-        html("option", { value, selected: value === core }, `core ${value}`)
-      ),
-    );
-    return menu;
   }
 
   /** Under the slider, a thin lane for each CPU: thick where it works, thin where it waits. */

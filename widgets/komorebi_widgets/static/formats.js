@@ -52,7 +52,9 @@ export class PageValues {
   constructor({ format, rows, bytes }) {
     this.format = format;
     this.bytes = bytesOf(bytes);
-    [this.size, this.exponentBits] = FORMATS[/** @type {keyof FORMATS} */ (format)];
+    const [size, exponentBits] = FORMATS[/** @type {keyof FORMATS} */ (format)];
+    this.size = size;
+    this.exponentBits = exponentBits;
     this.start = format === "bfp8_b" ? SHARED_EXPONENTS : 0;
     this.count = Math.max(0, Math.floor((this.bytes.length - this.start) / this.size));
     this.tiled = !rows && this.count === 1024;

@@ -131,6 +131,20 @@ export class Frame {
     }).observe(node);
   }
 
+  /** Another core needs other data, and so a kernel. @param {number[]} cores */
+  coreMenu(cores) {
+    const core = this.model.get("core");
+    const listed = [...new Set([...cores, core])].sort((a, b) => a - b);
+    const menu = html(
+      "select",
+      { "aria-label": "Core", change: () => this.send("core", Number(menu.value)) },
+      ...listed.map((value) =>
+        html("option", { value, selected: value === core }, `core ${value}`)
+      ),
+    );
+    return this.live && listed.length > 1 && menu;
+  }
+
   /** @param {(string | false)[]} notes */
   setNotes(...notes) {
     refill(this.notes, ...notes.map((note) => note && html("div", {}, note)));

@@ -17,7 +17,9 @@ const CURSOR_KEYS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -32, ArrowDown: 32 
  */
 
 export class Inspector {
-  constructor() {
+  /** @param {(at: number) => void} moved */
+  constructor(moved = () => {}) {
+    this.moved = moved;
     this.at = 0;
     /** @type {Inspected | null} */
     this.inspected = null;
@@ -57,6 +59,7 @@ export class Inspector {
   moveTo(at) {
     this.at = at;
     if (this.inspected) this.show(this.inspected);
+    this.moved(this.at);
   }
 
   /** @param {Inspected} inspected */

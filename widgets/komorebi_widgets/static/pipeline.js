@@ -171,12 +171,17 @@ export class Pipeline {
     const boxOf = (/** @type {number} */ cell) => this.boxes[`page${index}.${cell}`];
     const pointer = (/** @type {number} */ page, /** @type {"write" | "read"} */ which) => {
       const at = boxOf(Math.floor(page / per)), [x] = centre(at), above = which === "write";
+      // The word keeps clear of the wrap's track.
+      const inward = x > centre(box)[0] ? -8 : 8,
+        readClasses = `km-tiny${inward < 0 ? " km-end" : ""}`;
       const y = above ? at.y - 3 : at.y + at.height + 3;
       return svg(
         "g",
         { "data-pointer": which, "data-at": page },
         pointerShape(x, y, which),
-        label(x + 8, above ? y - 0.5 : y + 7.5, which, "km-tiny"),
+        above
+          ? label(x + 8, y - 1, which, "km-tiny")
+          : label(x + inward, y + 8, which, readClasses),
       );
     };
     // The wrap: a track from the last page, round underneath, back to the first.

@@ -18,8 +18,8 @@ export class Player {
       this.most =
       this.timer =
         0;
-    /** Asks for steps past the last one, where there can be any. @type {(() => void) | null} */
-    this.extend = null;
+    this.frame = frame;
+    this.extensible = false;
     /** @param {() => number} target */
     const jump = (target) => () => {
       this.pause();
@@ -35,6 +35,7 @@ export class Player {
     Object.assign(frame.keys, keys);
     this.playButton = iconButton("play", "Play", keys[" "]);
     this.playButton.classList.add("km-primary");
+    /** @type {HTMLInputElement} */
     this.slider = html("input", {
       type: "range",
       "aria-label": "Position",
@@ -70,14 +71,19 @@ export class Player {
     Object.assign(this.slider, { min: least, max: most, value: step, ariaValueText: spoken });
   }
 
+  /** @param {boolean} running Whether a step past the last one can advance the card itself. */
+  follow(running) {
+    this.extensible = running && this.frame.live;
+  }
+
   /** @param {number} step */
   move(step) {
-    if (step > this.most && this.extend) this.extend();
-    else this.go(clamp(step, this.least, this.most));
+    if (step <= this.most || !this.extensible) this.go(clamp(step, this.least, this.most));
+    else this.frame.send("_advances", this.frame.model.get("_advances") + 1);
   }
 
   play() {
-    const ended = () => this.step >= this.most && !this.extend;
+    const ended = () => this.step >= this.most && !this.extensible;
     const tick = () => {
       this.move(this.step + 1);
       if (ended() || !this.node.isConnected) this.pause();

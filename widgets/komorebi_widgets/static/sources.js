@@ -31,7 +31,9 @@ function colouredLines(text) {
     if (indent) tokens[0][0] = tokens[0][0].slice(indent.length);
     const spans = tokens.map(([part, kind]) => kind ? html("span", { class: kind }, part) : part);
     const code = html("span", { class: "km-code" }, ...spans);
-    code.style.paddingLeft = `${2 + Math.min(indent.replaceAll("\t", "    ").length, 32) / 4}ch`;
+    code.style.paddingLeft = `${
+      2 + Math.min(indent.replaceAll("\t", "    ").length, 32) * 0.375
+    }ch`;
     return html(
       "div",
       { class: "km-line", "data-line": index + 1 },

@@ -1,0 +1,78 @@
+"""What each CPU was doing, from one moment of a trace to the next."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from komorebi._trace import Events, Trace
+
+IDLE, WORKING, WAITING = range(3)
+_WAITS_FOR = {
+    "command": "a command",
+    "reads": "its reads",
+    "writes": "its writes",
+    "flush": "a flush",
+    "atomics": "its atomics",
+    "semaphore": "a semaphore",
+    "spin": "a set time",
+}
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One CPU. Stretch `n` starts with `events[n]`, and lasts from `times[n]` to `times[n + 1]`."""
+
+    events: "Events"
+    times: NDArray[np.int64]
+    states: NDArray[np.uint8]
+
+    def time_in(self, chosen: NDArray[np.bool_], edges: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The cycles that the chosen stretches take up between each two edges."""
+        totals = np.concatenate([[0], np.cumsum(np.diff(self.times) * chosen)])
+        return np.asarray(np.diff(np.interp(edges, self.times, totals)))
+
+
+def of_kind(trace: "Trace", events: "Events", *kinds: str) -> NDArray[np.bool_]:
+    chosen = np.zeros(256, bool)
+    chosen[[trace.kinds.index(kind) for kind in kinds]] = True
+    return np.take(chosen, events["kind"])
+
+
+def lanes_of(trace: "Trace", core: int | None = None) -> dict[tuple[int, int], Lane]:
+    """By core and CPU, the lane of each CPU that took a command."""
+    events = trace.events if core is None else trace.events[trace.events["core"] == core]
+    events = events[of_kind(trace, events, "take", "finish", "block", "wake", "return")]
+    for_command = events["peer"] == trace.waits.index("command")
+    events = events[~(of_kind(trace, events, "block", "wake") & for_command)]
+    keys = events["core"].astype(np.uint16) << 8 | events["cpu"]
+    order = np.argsort(keys, kind="stable")
+    lanes = {}
+    for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+        own = events[rows]
+        takes = of_kind(trace, own, "take")
+        if takes.any():
+            own = own[takes.argmax() :]
+            states = np.full(len(own), WORKING, np.uint8)
+            states[of_kind(trace, own, "block")] = WAITING
+            # A wait between two commands is the runtime's, and ends in no work of the kernel's.
+            starts = of_kind(trace, own, "take").astype(int)
+            depth: NDArray[np.int64] = np.cumsum(starts - of_kind(trace, own, "finish"))
+            states[(depth <= 0) | of_kind(trace, own, "return")] = IDLE
+            times = np.append(own["time"], trace.events["time"][-1]).astype(np.int64)
+            lanes[int(own["core"][0]), int(own["cpu"][0])] = Lane(own, times, states)
+    return lanes
+
+
+def waits_for(trace: "Trace", cpu: int, wait: int, index: int) -> str:
+    """What a blocked CPU waits for, in a few words, from its `block` event."""
+    name = trace.waits[wait]
+    if name in ("room", "data"):
+        return f"{name} in buffer {index}"
+    if name == "compute":
+        if trace.cpus[cpu] != "math":
+            return "math"
+        return "pack" if index else "unpack"
+    return _WAITS_FOR.get(name, name)

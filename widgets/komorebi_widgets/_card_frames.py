@@ -1,0 +1,115 @@
+"""The whole card's run, cut into frames of equal length for CardView."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from komorebi import _chip
+from komorebi._activity import WAITING, WORKING, lanes_of, of_kind
+from komorebi._trace import Events, Trace
+from komorebi_widgets._core_state import FIRST_BANK
+from komorebi_widgets._source import counted
+from komorebi_widgets._view import Json, encoded
+
+FRAMES = 100
+_MOST_LISTED = 120
+
+
+class CardFrames:
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        times = trace.select("issue", "complete", "report", "fault")["time"]
+        self.start = int(times[0]) if len(times) else 0
+        unfinished = len(trace.select("issue")) > len(trace.select("complete"))
+        end = int(trace.events["time"][-1] if unfinished else times[-1]) if len(times) else 0
+        self.length = max(end + 1 - self.start, FRAMES) / FRAMES
+        self._edges = self.start + self.length * np.arange(FRAMES + 1)
+        self.cpus = self._cpu_states()
+        self.banks = np.zeros((2, FRAMES, _chip.CORES), np.uint8)
+        self.links: list[list[list[int]]] = [[] for _ in range(FRAMES)]
+        self._bytes = np.zeros((2, FRAMES))
+        self._add_transfers()
+        self.groups = self._groups()
+
+    def busiest(self) -> int:
+        """The frame with the most CPUs in a command and the most DRAM traffic."""
+        active = np.count_nonzero(self.cpus, axis=(1, 2))
+        return int((active + np.bitwise_count(self.banks).sum(axis=(0, 2))).argmax())
+
+    def sentence(self, frame: int) -> str:
+        states = self.cpus[frame]
+        busy = int((states == WORKING).any(axis=1).sum())
+        waiting = int(states.any(axis=1).sum()) - busy
+        text = f"{counted(busy, 'core')} working, {waiting} waiting, "
+        text += f"{_chip.CORES - busy - waiting} idle."
+        read, written = (int(self._bytes[way, frame]) for way in range(2))
+        if read or written:
+            text += f" {read:,} bytes arrive from DRAM, and {written:,} land in it."
+        return text
+
+    def data(self) -> Json:
+        return {
+            "program": self._trace.program,
+            "start": self.start,
+            "length": self.length,
+            "cpus": encoded(self.cpus.tobytes()),
+            "reads": encoded(self.banks[0].tobytes()),
+            "writes": encoded(self.banks[1].tobytes()),
+            "links": self.links,
+            "groups": self.groups,
+            "sentences": [self.sentence(frame) for frame in range(FRAMES)],
+            "failed": sorted(
+                {c for f in self._trace.findings if f.severity == "error" for c in f.cores}
+            ),
+            "truncated": self._trace.truncated,
+        }
+
+    def _frame_of(self, times: NDArray[np.uint64]) -> NDArray[np.intp]:
+        frames = (times.astype(np.float64) - self.start) / self.length
+        return np.clip(frames, 0, FRAMES - 1).astype(np.intp)
+
+    def _cpu_states(self) -> NDArray[np.uint8]:
+        """By frame, core and CPU: of working and waiting, whichever takes more of the frame."""
+        states = np.zeros((FRAMES, _chip.CORES, len(self._trace.cpus)), np.uint8)
+        for (core, cpu), lane in lanes_of(self._trace).items():
+            working = lane.time_in(lane.states == WORKING, self._edges)
+            waiting = lane.time_in(lane.states == WAITING, self._edges)
+            states[:, core, cpu] = np.where(waiting > working, WAITING, WORKING * (working > 0))
+        return states
+
+    def _end_frames(self, starts: Events, ends: Events) -> NDArray[np.intp]:
+        """The frame of the end with each start's `link`; the last frame if there is none."""
+        if not len(ends):
+            return np.full(len(starts), FRAMES - 1)
+        order = np.argsort(ends["link"], kind="stable")
+        found = order.take(np.searchsorted(ends["link"][order], starts["link"]), mode="clip")
+        ended = ends["link"][found] == starts["link"]
+        return np.where(ended, self._frame_of(ends["time"][found]), FRAMES - 1)
+
+    def _add_transfers(self) -> None:
+        trace = self._trace
+        starts, landings = trace.select("read", "write", "atomic"), trace.select("landed")
+        first, last = self._frame_of(starts["time"]), self._end_frames(starts, landings)
+        way = (~of_kind(trace, starts, "read")).astype(np.intp)
+        # Transfers under way, by direction, frame, core and peer: +1 at a start, -1 after its end.
+        peers = FIRST_BANK + _chip.DRAM_BANKS
+        changes = np.zeros((2, FRAMES + 1, _chip.CORES, peers), np.int32)
+        np.add.at(changes, (way, first, starts["core"], starts["peer"]), 1)
+        np.add.at(changes, (way, last + 1, starts["core"], starts["peer"]), -1)
+        active = changes.cumsum(axis=1, dtype=np.int32)[:, :FRAMES] > 0
+        self.banks = np.packbits(active[..., FIRST_BANK:], axis=-1, bitorder="little")[..., 0]
+        for outward, frame, core, peer in np.argwhere(active[..., : _chip.CORES]).tolist():
+            if len(self.links[frame]) < _MOST_LISTED:
+                self.links[frame].append([core, peer] if outward else [peer, core])
+        landed = (starts["peer"] >= FIRST_BANK) & np.isin(starts["link"], landings["link"])
+        np.add.at(self._bytes, (way[landed], last[landed]), starts["count"][landed])
+
+    def _groups(self) -> list[list[list[int]]]:
+        """By frame, the first core and size of each group that has a command in flight."""
+        issues = self._trace.select("issue")
+        last = self._end_frames(issues, self._trace.select("complete"))
+        spans = np.c_[self._frame_of(issues["time"]), last, issues["index"], issues["count"]]
+        groups: list[set[tuple[int, int]]] = [set() for _ in range(FRAMES)]
+        for begin, end, first, count in np.unique(spans, axis=0).tolist():
+            for frame in range(begin, end + 1):
+                groups[frame].add((first, count))
+        return [[list(group) for group in sorted(each)[:_MOST_LISTED]] for each in groups]

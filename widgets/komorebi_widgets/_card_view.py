@@ -1,0 +1,65 @@
+"""CardView: the chip's floor plan over time."""
+
+from typing import TYPE_CHECKING
+
+import traitlets
+
+from komorebi_widgets import _assets
+from komorebi_widgets._card_frames import FRAMES, CardFrames
+from komorebi_widgets._source import (
+    Source,
+    checked_core,
+    first_core,
+    trace_of,
+    working_cores,
+)
+from komorebi_widgets._view import Json, View
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class CardView(View):
+    """Every core, DRAM bank and transfer of a run, over time.
+
+    `source` is a run, its trace, or the error that it raised. Clicking a core sets `core`, which
+    can be linked to another view's.
+    """
+
+    _esm = _assets.module("card_view.js")
+    _css = _assets.read("frame.css", "card_view.css")
+
+    core = traitlets.Any(0).tag(sync=True)
+    _frame = traitlets.Int(0, min=0, max=FRAMES - 1).tag(sync=True)
+
+    def __init__(self, source: Source, core: int | None = None) -> None:
+        self._trace = trace_of(source, "CardView")
+        core = first_core(self._trace) if core is None else checked_core(core)
+        super().__init__()
+        self.core = core
+        self._show()
+        self._frame = FRAMES - 1 if self._data["failed"] else self._frames.busiest()
+
+    @property
+    def sentence(self) -> str:
+        """What the card is doing at the current moment."""
+        return self._frames.sentence(self._frame)
+
+    def figure(self) -> "Figure":
+        """The cores at the current moment, as a matplotlib figure."""
+        from komorebi_widgets._figures import draw_card
+
+        frames = self._frames
+        return draw_card(self.sentence, frames.cpus[self._frame], frames.groups[self._frame])
+
+    @traitlets.validate("core")
+    def _validate(self, proposal: Json) -> int:
+        return checked_core(proposal["value"])
+
+    def _show(self) -> None:
+        self._frames = CardFrames(self._trace)
+        self._data = self._frames.data()
+
+    def _describe(self) -> str:
+        cores = counted(len(working_cores(self._trace)), "core")
+        return f"CardView of {self._trace.program!r} on {cores}"

@@ -1,0 +1,109 @@
+"""TileView: a tensor as the card stores it."""
+
+from itertools import chain
+from numbers import Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+import traitlets
+
+from komorebi_widgets import _assets
+from komorebi_widgets._source import whole_number
+from komorebi_widgets._tiling import PIECE, Tiling
+from komorebi_widgets._view import Json, View, affordable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_MARKED_PAGES = 1024
+
+
+class TileView(View):
+    """A tensor as a heat map cut into pages, with one page's values and bits.
+
+    `data` is a tensor, which is copied as it is now, or an array, which is shown as a tiled
+    tensor of format `dtype`. With `expected`, values that are further from it than
+    `atol + rtol * abs(expected)` are marked, and the view opens at the worst.
+    """
+
+    _esm = _assets.module("tile_view.js")
+    _css = _assets.read("frame.css", "tile.css", "tile_view.css")
+
+    page = traitlets.Any(0).tag(sync=True)
+    memory_order = traitlets.Bool(False).tag(sync=True)
+    _cursor = traitlets.Int(0).tag(sync=True)
+
+    def __init__(
+        self,
+        data: object,
+        expected: object = None,
+        *,
+        dtype: object = None,
+        rtol: float = 0.0,
+        atol: float = 0.0,
+        page: int | None = None,
+        memory_order: bool = False,
+    ) -> None:
+        for name, tolerance in (("rtol", rtol), ("atol", atol)):
+            if not (isinstance(tolerance, Real | np.number) and tolerance >= 0):
+                raise ValueError(f"{name} must be a number, 0 or more, not {tolerance!r}")
+        self._tiling = tiling = Tiling(data, dtype)
+        if expected is not None:
+            tiling.compare(expected, rtol, atol)
+        self._summary = tiling.summary()
+        opening = tiling.locate(*tiling.worst()) if page is None else (self._checked(page), 0)
+        super().__init__()
+        self.page, self._cursor = opening
+        self.memory_order = memory_order
+        self._data = self._gather()
+
+    @property
+    def sentence(self) -> str:
+        """How many values differ and the worst of them; without `expected`, the pages' sizes."""
+        return self._summary
+
+    def figure(self) -> "Figure":
+        """The heat map as a matplotlib figure."""
+        from komorebi_widgets._figures import draw_tensor
+
+        return draw_tensor(self._data)
+
+    def _checked(self, value: object) -> int:
+        page, pages = whole_number(value, "page"), self._tiling.paging.pages
+        if not 0 <= page < pages:
+            raise ValueError(f"the tensor has pages 0 to {pages - 1}, and no page {page}")
+        return page
+
+    @traitlets.validate("page")
+    def _validate(self, proposal: Json) -> int:
+        return self._checked(proposal["value"])
+
+    def _gather(self) -> Json:
+        tiling, paging = self._tiling, self._tiling.paging
+        counts = tiling.differences_by_page()
+        wrong = np.flatnonzero(counts)[:_MOST_MARKED_PAGES].tolist()
+        per_page = tiling.pieces_per_page
+        opening = self.page * per_page + self._cursor // PIECE
+        pieces = chain(
+            [opening], (page * per_page for page in wrong), range(len(counts) * per_page)
+        )
+        return {
+            "shape": list(paging.shape),
+            "givenShape": list(tiling.given_shape),
+            "format": paging.format.name,
+            "tiled": tiling.tiled,
+            "pages": paging.pages,
+            "address": tiling.address,
+            "inDram": tiling.in_dram,
+            "sentence": self._summary,
+            "wrongPages": {str(page): int(counts[page]) for page in wrong},
+            "pieces": affordable(pieces, tiling.piece),
+            **tiling.overview(),
+        }
+
+    def _look_up(self, wanted: int) -> Json:
+        return self._tiling.piece(wanted)
+
+    def _describe(self) -> str:
+        shape = " x ".join(map(str, self._tiling.given_shape))
+        return f"TileView of {shape} {self._tiling.paging.format.name}: {self._summary.rstrip('.')}"

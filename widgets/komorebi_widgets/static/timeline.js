@@ -1,0 +1,255 @@
+/** Timeline: a lane for each CPU, working or waiting. */
+import { clamp, duration, html, label, rect, refill, svg, upTo } from "./dom.js";
+import { defineView, iconButton, legendEntry, stripes } from "./frame.js";
+
+/**
+ * @typedef {object} Lane
+ * @property {string} cpu
+ * @property {number} busy Per cent.
+ * @property {[style: string, text: string][]} activities
+ * @property {[start: number, cycles: number, activity: number, line: string][]} [stretches]
+ * @property {number[][]} [shares] By activity and bin, in per cent, where stretches are too many.
+ * @property {[number, number]} [span] What the bins cover.
+ */
+/** @typedef {{program: string, sentence: string, truncated: boolean, lanes: Lane[]}} Run */
+/** @typedef {{core: number, cores: number[], cycles: number, runs: Run[]}} TimelineData */
+
+const STYLES = {
+  working: "working",
+  own: "waits for its transfers",
+  data: "waits for data",
+  room: "waits for room",
+  other: "waits for another CPU",
+};
+/** Each style has its own height too, so that none is told by colour alone. */
+const BAR_HEIGHTS = { working: 20, own: 20, data: 8, room: 12, other: 2 };
+const [LANE_HEIGHT, NAMES_WIDTH, BUSY_WIDTH, AXIS_HEIGHT] = [26, 54, 40, 20];
+const HINT = "Point at a bar to read it. Drag across the lanes to zoom in.";
+
+class Timeline {
+  /** @param {import("./frame.js").Frame} frame */
+  constructor(frame) {
+    this.frame = frame;
+    this.patterns = { own: stripes("own"), room: stripes("room") };
+    this.runs = html("div", { class: "km-runs" });
+    this.readout = html("div", { class: "km-readout km-aside" }, HINT);
+    this.width = 1;
+    const all = () => frame.send("_span", []);
+    const zoom = (/** @type {number} */ by) => () => this.reframe(0.5 - by / 2, 0.5 + by / 2);
+    frame.keys = {
+      "+": zoom(0.5),
+      "=": zoom(0.5),
+      "-": zoom(2),
+      "0": all,
+      ArrowLeft: () => this.reframe(-0.25, 0.75),
+      ArrowRight: () => this.reframe(0.25, 1.25),
+    };
+    this.buttons = [
+      iconButton("back", "Earlier", frame.keys.ArrowLeft),
+      iconButton("next", "Later", frame.keys.ArrowRight),
+      iconButton("minus", "Zoom out", zoom(2)),
+      iconButton("plus", "Zoom in", zoom(0.5)),
+      html("button", { type: "button", class: "km-button", click: all }, "All"),
+    ];
+    const controls = html("div", { class: "km-player" }, this.readout, ...this.buttons);
+    refill(frame.body, this.runs, controls);
+    refill(
+      frame.legend,
+      ...Object.entries(STYLES).map(([style, text]) =>
+        legendEntry(text, this.bar(style, 1, 16, 9, 0.8))
+      ),
+    );
+    frame.watch(["_data", "_alone"], () => this.load());
+    frame.watch(["_span"], () => this.draw());
+    frame.onResize(this.runs, () => this.draw());
+    this.load();
+  }
+
+  /** @returns {TimelineData} */
+  get data() {
+    return this.frame.model.get("_data");
+  }
+
+  /** @returns {number[]} */
+  get span() {
+    const span = this.frame.model.get("_span");
+    return span.length ? span : [0, this.data.cycles];
+  }
+
+  /** Shows another span, given in shares of the present one. @param {number} from @param {number} to */
+  reframe(from, to) {
+    const [start, end] = this.span, { cycles } = this.data;
+    const length = Math.min(cycles, Math.max(16, Math.round((to - from) * (end - start))));
+    const first = clamp(Math.round(start + from * (end - start)), 0, cycles - length);
+    this.frame.send("_span", length < cycles ? [first, first + length] : []);
+  }
+
+  load() {
+    const { frame, data } = this;
+    const names = data.runs.map(({ program }) => program).join(" and ");
+    refill(frame.title, html("b", {}, names), ` on core ${data.core}`);
+    refill(frame.tools, frame.coreMenu(data.cores));
+    frame.setNotes(
+      data.runs.some(({ lanes }) => lanes.some((lane) => lane.shares)) &&
+        "Summarised: a crowded lane shows each activity's share of the time. " +
+          `${frame.live ? "Zoom in" : "Run the notebook and zoom in"} to see single waits.`,
+      data.runs.some((run) => run.truncated) &&
+        "The trace reached its cap: its end may be missing.",
+    );
+    this.draw();
+  }
+
+  draw() {
+    const { runs } = this.data;
+    this.width = (this.runs.clientWidth || 760) - NAMES_WIDTH - BUSY_WIDTH;
+    refill(
+      this.runs,
+      ...runs.flatMap((run, number) => [
+        html(
+          "div",
+          { class: "km-caption" },
+          html(
+            "span",
+            { class: "km-sentence" },
+            runs.length > 1 && html("b", {}, `${number + 1}. ${run.program}. `),
+            run.sentence,
+          ),
+        ),
+        this.drawRun(run, number === 0),
+      ]),
+    );
+  }
+
+  /** @param {number} cycles */
+  xOf(cycles) {
+    const [start, end] = this.span;
+    return NAMES_WIDTH + clamp((cycles - start) / (end - start), 0, 1) * this.width;
+  }
+
+  /** @param {SVGElement} shape @param {string} style */
+  paint(shape, style) {
+    shape.classList.add(`km-bar-${style}`);
+    if (style === "own" || style === "room") shape.style.fill = this.patterns[style].fill;
+    return shape;
+  }
+
+  /** @param {string} style @param {number} x @param {number} width @param {number} middle */
+  bar(style, x, width, middle, scale = 1) {
+    const height = BAR_HEIGHTS[/** @type {keyof STYLES} */ (style)] * scale;
+    return this.paint(rect({ x, y: middle - height / 2, width, height }, ""), style);
+  }
+
+  /** @param {Run} run @param {boolean} isFirst */
+  drawRun({ lanes }, isFirst) {
+    const pitch = this.frame.fullSize ? 2 * LANE_HEIGHT : LANE_HEIGHT;
+    const height = AXIS_HEIGHT + lanes.length * pitch,
+      right = NAMES_WIDTH + this.width + BUSY_WIDTH;
+    const picture = svg(
+      "svg",
+      { width: right, height, role: "img", "aria-label": "A lane for each CPU" },
+      isFirst && svg("defs", {}, ...Object.values(this.patterns).map(({ pattern }) => pattern)),
+      ...this.drawAxis(height),
+      label(right, 13, "busy", "km-tiny km-end"),
+      ...lanes.map((lane, row) => {
+        const middle = AXIS_HEIGHT + (row + 0.5) * pitch, scale = pitch / LANE_HEIGHT;
+        return svg(
+          "g",
+          { "data-cpu": lane.cpu },
+          label(0, middle + 4, lane.cpu),
+          label(right, middle + 4, `${lane.busy}%`, "km-end"),
+          ...(lane.shares
+            ? this.drawShares(lane, middle, scale)
+            : this.drawStretches(lane, middle, scale)),
+        );
+      }),
+    );
+    picture.onpointerdown = (event) => this.drag(picture, event, height);
+    picture.onpointerleave = () => this.readout.textContent = HINT;
+    return picture;
+  }
+
+  /** @param {number} height */
+  drawAxis(height) {
+    const [start, end] = this.span.map((cycles) => cycles / 1350);
+    const rough = (end - start) / (this.width / 80), power = 10 ** Math.floor(Math.log10(rough));
+    const gap = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+    const first = Math.ceil(start / gap);
+    return upTo(Math.floor(end / gap) - first + 1).flatMap((n) => {
+      const time = Number(((first + n) * gap).toPrecision(12)), x = this.xOf(time * 1350);
+      const text = gap >= 1000 ? `${time / 1000} ms` : `${time} µs`;
+      return [
+        svg("path", { class: "km-tick", d: `M${x} 16V${height}` }),
+        x < NAMES_WIDTH + this.width - 16 && label(x, 13, text, "km-tiny km-middle"),
+      ];
+    });
+  }
+
+  /** @param {Lane} lane @param {number} middle @param {number} scale */
+  drawStretches({ cpu, activities, stretches = [] }, middle, scale) {
+    return stretches.flatMap(([start, cycles, activity, line]) => {
+      const x = this.xOf(start), width = this.xOf(start + cycles) - x;
+      if (!width) return [];
+      const [style, text] = activities[activity];
+      const told = `${cpu} ${text.replace("working", "works")}: ${duration(cycles)} ` +
+        `(${cycles} cycles, modelled)${line && `, from ${line}`}`;
+      const pointerenter = () => this.readout.textContent = told;
+      return svg(
+        "g",
+        { class: "km-stretch", "data-activity": text, "data-cycles": cycles, pointerenter },
+        rect({ x, y: middle - 12 * scale, width, height: 24 * scale }, "km-reach"),
+        this.bar(style, x, width, middle, scale),
+      );
+    });
+  }
+
+  /** @param {Lane} lane @param {number} middle @param {number} scale */
+  drawShares({ activities, shares = [], span = [0, 1] }, middle, scale) {
+    const floors = shares[0].map(() => middle + 11 * scale),
+      bin = (span[1] - span[0]) / floors.length;
+    const order = Object.keys(STYLES);
+    const drawn = upTo(activities.length).filter((n) => order.includes(activities[n][0]));
+    drawn.sort((a, b) => order.indexOf(activities[a][0]) - order.indexOf(activities[b][0]));
+    return drawn.map((activity) => {
+      const columns = shares[activity].map((share, n) => {
+        const floor = floors[n], x = this.xOf(span[0] + n * bin);
+        floors[n] -= share * 0.22 * scale;
+        return share
+          ? `M${x} ${floor}V${floors[n]}H${this.xOf(span[0] + (n + 1) * bin)}V${floor}z`
+          : "";
+      });
+      const [style, text] = activities[activity];
+      const pointerenter = () => this.readout.textContent = text;
+      return this.paint(
+        svg("path", { d: columns.join(""), class: "km-share", pointerenter }),
+        style,
+      );
+    });
+  }
+
+  /** @param {SVGSVGElement} picture @param {PointerEvent} down @param {number} height */
+  drag(picture, down, height) {
+    if (down.button) return;
+    const left = picture.getBoundingClientRect().left + NAMES_WIDTH;
+    const range = (/** @type {PointerEvent} */ event) =>
+      [down, event].map(({ clientX }) => clamp(clientX - left, 0, this.width)).sort((a, b) =>
+        a - b
+      );
+    const band = picture.appendChild(svg("rect", { class: "km-band", y: 16, height: height - 16 }));
+    picture.setPointerCapture(down.pointerId);
+    picture.onpointermove = (event) => {
+      const [from, to] = range(event);
+      band.setAttribute("x", String(NAMES_WIDTH + from));
+      band.setAttribute("width", String(to - from));
+    };
+    picture.onpointerup = picture.onpointercancel = (event) => {
+      const [from, to] = range(event);
+      picture.onpointermove = picture.onpointerup = picture.onpointercancel = null;
+      band.remove();
+      if (event.type === "pointerup" && to - from > 4) {
+        this.reframe(from / this.width, to / this.width);
+      }
+    };
+  }
+}
+
+export default defineView("Timeline", (frame) => new Timeline(frame));
