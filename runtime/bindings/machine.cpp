@@ -145,6 +145,14 @@ void bind_records(nb::module_& module) {
         }
         return rules;
     });
+    const auto place_by = [](Coordinates (*find)(Node)) {
+        return [find](uint32_t core) {
+            const Coordinates place = find(Node::core(core));
+            return std::tuple(place.x, place.y);
+        };
+    };
+    module.def("coordinates", place_by(coordinates_of));
+    module.def("physical_coordinates", place_by(physical));
     module.attr("EVENT_KINDS") = nb::tuple(nb::cast(kEventNames));
     module.attr("WAIT_KINDS") = nb::tuple(nb::cast(kWaitNames));
 }

@@ -13,13 +13,6 @@ constexpr uint32_t kHeight = 12;
 constexpr std::array<uint32_t, kHeight> kBankInRow{0, 0, 1, 1, 2, 3, 3, 3, 2, 2, 1, 0};
 constexpr std::array<uint32_t, 4> kRowOfBank{1, 3, 8, 6};
 
-// Two of the chip's fourteen Tensix columns are disabled: here the last of each panel.
-Coordinates physical(Node node) {
-    if (node.kind == Node::kBank) return {node.index / 4 * 9, kRowOfBank[node.index % 4]};
-    const uint32_t column = node.index % kColumns;
-    return {column + (column < 6 ? 1 : 4), node.index / kColumns + 2};
-}
-
 uint32_t steps(uint32_t from, uint32_t to, uint32_t around, uint32_t noc) {
     return (noc == 0 ? to + around - from : from + around - to) % around;
 }
@@ -47,6 +40,13 @@ Coordinates coordinates_of(Node node) {
         return {abi::noc_x_of_bank(node.index), abi::noc_y_of_bank(node.index)};
     }
     return {abi::noc_x_of_column(node.index % kColumns), abi::noc_y_of_row(node.index / kColumns)};
+}
+
+// Two of the chip's fourteen Tensix columns are disabled: here the last of each panel.
+Coordinates physical(Node node) {
+    if (node.kind == Node::kBank) return {node.index / 4 * 9, kRowOfBank[node.index % 4]};
+    const uint32_t column = node.index % kColumns;
+    return {column + (column < 6 ? 1 : 4), node.index / kColumns + 2};
 }
 
 uint32_t hops(Node from, Node to, uint32_t noc) {

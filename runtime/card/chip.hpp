@@ -57,6 +57,8 @@ struct Node {
 // By the coordinates that kernels use.
 Node node_at(Coordinates place);
 Coordinates coordinates_of(Node node);
+// Where it really is, which decides distances.
+Coordinates physical(Node node);
 
 // NoC 0 runs right and down and NoC 1 left and up, each around a torus.
 uint32_t hops(Node from, Node to, uint32_t noc);

@@ -41,10 +41,10 @@ public:
 
     // For the host.
 
-    // Runs until a command ends, the run is over, nothing is left to do, or about `effort`
+    // Runs until a command ends, the run is over, the clock is at `until`, or about `effort`
     // instructions' worth of host time is spent. False if there was nothing to do. Only a host
     // that is `waiting` turns a standstill into a deadlock: otherwise a new command may yet help.
-    bool advance(uint64_t effort, bool waiting);
+    bool advance(uint64_t effort, bool waiting, Cycle until);
     // Ends the kernels, once every command has completed.
     void stop() { stop_wanted_ = true; }
     bool over() const { return over_; }
@@ -140,7 +140,7 @@ private:
     void clear_l1(Core& core);
     // scheduler.cpp
     Cycle horizon() const {
-        return events_.empty() ? alarm_ : std::min(events_.top().time, alarm_);
+        return std::min({events_.empty() ? kNever : events_.top().time, alarm_, until_});
     }
     void schedule(Cpu& cpu);
     void resume(Cpu& cpu);
@@ -164,6 +164,7 @@ private:
     uint64_t events_made_ = 0;
     uint64_t effort_spent_ = 0;
     Cycle now_ = 0;
+    Cycle until_ = kNever;
     Cycle alarm_ = kNever;  // no limit or deadline falls before it
     Cycle stop_deadline_ = kNever;
     Cycle wind_down_end_ = kNever;

@@ -83,13 +83,17 @@ private:
     Cpu& cpu_;
 };
 
-bool Machine::advance(uint64_t effort, bool waiting) {
+bool Machine::advance(uint64_t effort, bool waiting, Cycle until) {
+    until_ = until;
     const uint64_t enough = effort_spent_ + effort;
     while (!over_ && dispatcher.ended.empty() && effort_spent_ < enough) {
         effort_spent_ += kEventEffort;
         if (stop_wanted_ && !stopping_ && dispatcher.idle()) begin_stopping();
         if (events_.empty()) {
             if (!at_standstill(waiting)) return false;
+        } else if (std::min(events_.top().time, alarm_) > until) {
+            now_ = std::max(now_, until);
+            break;
         } else if (events_.top().time > alarm_) {
             ring_alarm();
         } else {

@@ -11,3 +11,107 @@ def round_to_bfloat16(source: _Bytes, target: _Bytes) -> None: ...
 def widen_bfloat16(source: _Bytes, target: _Bytes) -> None: ...
 def encode_bfp8(source: _Bytes, target: _Bytes) -> None: ...
 def decode_bfp8(source: _Bytes, target: _Bytes) -> None: ...
+
+# bindings/machine.cpp
+NEVER: int
+EVENT_KINDS: tuple[str, ...]
+WAIT_KINDS: tuple[str, ...]
+
+def rules() -> list[tuple[str, str, str, int, str, str, str, str]]: ...
+def coordinates(core: int) -> tuple[int, int]: ...
+def physical_coordinates(core: int) -> tuple[int, int]: ...
+
+class Memory:
+    def allocate(
+        self,
+        format: int,
+        tiled: bool,
+        pages: int,
+        page_bytes: int,
+        columns: int,
+        rows: int,
+        name: str,
+        l1_floor: int,
+    ) -> int | None: ...
+    def free(self, address: int) -> None: ...
+    def write(self, address: int, pages: _Bytes) -> None: ...
+    def read(self, address: int, pages: _Bytes) -> None: ...
+    def lowest_l1_tensor(self) -> int: ...
+
+class Program:
+    data_base: int
+    def set_image(self, role: int, code: bytes, globals: bytes, entry: int) -> None: ...
+    def set_buffer(
+        self, index: int, format: int, page_bytes: int, pages: int, address: int
+    ) -> None: ...
+    def set_compute(
+        self,
+        fidelity: int,
+        fp32: bool,
+        full_sync: bool,
+        approximate: bool,
+        precise: bool,
+        to_dest: int,
+    ) -> None: ...
+    def set_arguments(self, core: int, words: list[list[int]]) -> None: ...
+    def set_common_arguments(self, words: list[list[int]]) -> None: ...
+    def set_semaphores(self, values: list[int]) -> None: ...
+
+class RunOptions:
+    cores: list[int]
+    plain: bool
+    depth: int
+    deadline: int
+    wait_limit: int
+    idle_limit: int
+    traced_commands: int
+    carry_on: bool
+    seed: int | None
+
+class Command:
+    handle: int
+    sequence: int
+    slot: int
+    first: int
+    count: int
+    issued: int
+    completed: int
+    result: int
+    rejected: bool
+
+class Failure:
+    timed_out: bool
+    command: Command | None
+    cores: list[int]
+
+class Machine:
+    site_count: int
+    now: int
+    over: bool
+    failure: Failure | None
+    prints_dropped: bool
+    def __init__(self, memory: Memory, program: Program, options: RunOptions) -> None: ...
+    def submit(
+        self,
+        handler: int,
+        first: int,
+        count: int,
+        words: list[int],
+        exclusive: bool,
+        result: bool,
+        queued: bool,
+    ) -> int: ...
+    def advance(self, effort: int, waiting: bool, until: int) -> bool: ...
+    def stop(self) -> None: ...
+    def take_ended(self) -> list[Command]: ...
+    def in_flight(self, handle: int) -> Command | None: ...
+    def take_printed(self) -> list[tuple[int, int, bytes, list[tuple[int, int, bytes]]]]: ...
+    def findings_from(
+        self, first: int
+    ) -> list[tuple[str, bool, int, int, int, bytes, list[tuple[int, str]]]]: ...
+    def cpu_state(
+        self, core: int, role: int
+    ) -> tuple[str, str, int, int, int, tuple[str, bytes] | None]: ...
+    def reports_of(self, core: int) -> int: ...
+    def frame(self, site: int) -> tuple[int, int, int]: ...
+    def trace(self) -> tuple[bytes, dict[int, bytes], bool]: ...

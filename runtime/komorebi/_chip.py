@@ -12,6 +12,7 @@ TICKS_PER_MICROSECOND = 50
 L1_BYTES = 1_572_864
 L1_RESERVED_BYTES = 41_088
 KERNEL_BYTES = 70_656
+LOCAL_BYTES = {"reader": 8192, "writer": 8192, "unpack": 4096, "math": 4096, "pack": 4096}
 # A DRAM read must land at the same offset within 64 bytes, so every buffer starts on one.
 BUFFER_ALIGNMENT = 64
 
@@ -20,12 +21,22 @@ SEMAPHORES = 16
 COMMAND_WORDS = 10
 RUNTIME_WORDS = 1024
 LAST_HANDLER = 239
+MOST_IN_FLIGHT = 64
 
 # The three kernels, and the five CPUs that run them.
 KERNELS = ("reader", "writer", "compute")
 CPUS = ("reader", "writer", "unpack", "math", "pack")
 
 Position = tuple[int, int]
+
+
+def aligned(count: int, step: int = BUFFER_ALIGNMENT) -> int:
+    return count + -count % step
+
+
+def data_base(kernel_bytes: int) -> int:
+    """Where buffers begin in L1, above this much room for code."""
+    return aligned(L1_RESERVED_BYTES + kernel_bytes)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Findings: the one type for every mistake that the card names."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -18,6 +18,11 @@ class SourceLine:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
+
+
+def line_in(sources: Mapping[str, str], file: str, line: int) -> SourceLine:
+    lines = sources[file].split("\n")
+    return SourceLine(file, line, lines[line - 1] if 0 < line <= len(lines) else "")
 
 
 @dataclass(frozen=True)

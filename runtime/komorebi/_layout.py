@@ -35,7 +35,7 @@ def paging_of(shape: object, dtype: object, layout: object) -> Paging:
         raise TypeError(f"layout must be 'row' or 'tile', not {layout!r}")
     if layout not in ("row", "tile"):
         raise ValueError(f"layout must be 'row' or 'tile', not {layout!r}")
-    padded = _padded(_sizes(shape), layout)
+    padded = _padded(sizes(shape), layout)
     if layout == "tile":
         return Paging(format, layout, padded, math.prod(padded) // _TILE_VALUES, format.tile_bytes)
     if format.value_bytes is None:
@@ -106,17 +106,17 @@ def from_pages(pages: _Bytes, paging: Paging) -> NDArray[Any]:
     return stored.view("float32" if name in ("bfloat16", "bfp8_b") else name).reshape(paging.shape)
 
 
-def _sizes(shape: Any) -> tuple[int, ...]:
+def sizes(shape: Any) -> tuple[int, ...]:
     try:
         given = tuple(shape) if np.iterable(shape) else (shape,)
         if isinstance(shape, str | bytes) or any(isinstance(size, bool) for size in given):
             raise TypeError
-        sizes = tuple(operator.index(size) for size in given)
+        checked = tuple(operator.index(size) for size in given)
     except TypeError:
         raise TypeError(f"shape must be whole numbers, such as (64, 32), not {shape!r}") from None
-    if not sizes or min(sizes) < 1:
-        raise ValueError(f"shape needs one or more sizes, each at least 1, not {sizes}")
-    return sizes
+    if not checked or min(checked) < 1:
+        raise ValueError(f"shape needs one or more sizes, each at least 1, not {checked}")
+    return checked
 
 
 def _padded(shape: tuple[int, ...], layout: str) -> tuple[int, ...]:

@@ -1,5 +1,9 @@
 /* Code is in L1, above the runtime's part. Constants, globals and stack are in local memory. */
 ENTRY(km_start)
+PROVIDE(abort = km_abort);
+PROVIDE(__assert_fail = km_abort);
+PROVIDE(__cxa_pure_virtual = km_abort);
+PROVIDE(_ZNSt3__122__libcpp_verbose_abortEPKcz = km_abort);
 SECTIONS {
     .text 0xA080 : { *(.text .text.*) *(.km_strings .km_strings.*) . = ALIGN(4); }
     .data 0xFFB00000 : {

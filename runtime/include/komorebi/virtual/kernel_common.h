@@ -133,6 +133,12 @@ __attribute__((noinline)) void kernel_main();
 extern "C" {
 extern void (*__init_array_start[])(), (*__init_array_end[])();
 
+// The linker script sends the standard library's failures here.
+[[noreturn]] void km_abort() {
+    km::detail::call(km::abi::kAssertFailed);
+    __builtin_trap();
+}
+
 [[noreturn]] void km_start(uint32_t core) {
     km::detail::core_number = core;
     my_x[0] = my_x[1] = km::abi::noc_x_of_column(get_absolute_logical_x());

@@ -1,0 +1,114 @@
+"""The seam between the host API and a card. Arguments are checked before they get here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from komorebi._chip import Nocs
+from komorebi._findings import Finding, SourceLine
+from komorebi._layout import Paging
+from komorebi._program import Program
+from komorebi._trace import Trace
+
+Pages = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to run a program. Times are the card's, in seconds; 0 is no limit."""
+
+    cores: Sequence[int]
+    arguments: Mapping[int, list[list[int]]]
+    plain: bool
+    depth: int
+    deadline: float
+    wait: float
+    idle: float
+    trace: int
+    carry_on: bool
+    seed: int | None
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Where a tensor went."""
+
+    address: int
+    aligned_page_bytes: int
+    accessor_args: tuple[int, ...]
+
+
+class Command(Protocol):
+    """A command that the dispatcher has issued or refused. Times are cycles."""
+
+    handle: int
+    sequence: int
+    slot: int
+    first: int
+    count: int
+    issued: int
+    completed: int
+    result: int
+    rejected: bool
+
+
+class Failure(Protocol):
+    timed_out: bool
+    command: Any  # the Command that missed its deadline, or None
+    cores: list[int]
+
+
+@dataclass(frozen=True)
+class CpuState:
+    state: str  # "absent", "running", "blocked", "returned" or "halted"
+    wait: str | None
+    line: SourceLine | None
+    sequence: int
+    taken: int
+    gave_up: tuple[str, str] | None  # the code, and where
+
+
+class Loaded(Protocol):
+    """Kernels that are running on a card."""
+
+    @property
+    def over(self) -> bool: ...
+    @property
+    def failure(self) -> Failure | None: ...
+    @property
+    def cycles(self) -> int: ...
+
+    def submit(
+        self,
+        handler: int,
+        group: tuple[int, int],
+        words: list[int],
+        exclusive: bool,
+        result: bool,
+        queued: bool,
+    ) -> int: ...
+
+    def advance(self, waiting: bool, cycles: int | None = None) -> Sequence[Command] | None:
+        """Give the card a moment. The commands that ended, or None if it has nothing to do."""
+
+    def stop(self) -> None:
+        """Ask the kernels to end once every command has; `advance` then leads to `over`."""
+
+    def abort(self) -> None: ...
+    def in_flight(self, handle: int) -> Command | None: ...
+    def findings(self) -> list[Finding]: ...
+    def cpu_state(self, core: int, cpu: str) -> CpuState: ...
+    def reports(self, core: int) -> int: ...
+    def trace(self) -> Trace: ...
+
+
+class Card(Protocol):
+    def nocs(self) -> Nocs: ...
+    def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed: ...
+    def free(self, address: int) -> None: ...
+    def write(self, address: int, pages: Pages) -> None: ...
+    def read(self, address: int, paging: Paging) -> Pages: ...
+    def load(self, program: Program, settings: Settings) -> Loaded: ...

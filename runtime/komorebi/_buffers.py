@@ -1,0 +1,114 @@
+"""Circular buffers, and the patterns by which two movers share them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from komorebi import _arguments, _chip
+from komorebi._formats import format_named
+
+_LONGEST_PATTERN = 24
+
+
+def _index(value: object, name: str) -> int:
+    return _arguments.whole(value, name, 0, _chip.PROGRAM_BUFFERS - 1)
+
+
+def _settle(instance: object, **fields: object) -> None:
+    """Stores the checked form of a frozen dataclass's fields."""
+    for name, value in fields.items():
+        object.__setattr__(instance, name, value)
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """A ring of `pages` pages in every core's L1, which kernels know by its `index`."""
+
+    index: int
+    format: str
+    page_bytes: int
+    pages: int
+
+    def __post_init__(self) -> None:
+        _settle(
+            self,
+            index=_index(self.index, "a buffer's index"),
+            format=format_named(self.format).name,
+            page_bytes=_arguments.whole(self.page_bytes, "page_bytes", 1),
+            pages=_arguments.whole(self.pages, "pages", 1),
+        )
+
+
+@dataclass(frozen=True)
+class BufferPair:
+    """Two buffers, one for each mover. `pages` is the size of each, or a pair of sizes."""
+
+    mover_a: int
+    mover_b: int
+    format: str
+    page_bytes: int
+    pages: int | tuple[int, int]
+
+    def __post_init__(self) -> None:
+        _settle(
+            self, mover_a=_index(self.mover_a, "mover_a"), mover_b=_index(self.mover_b, "mover_b")
+        )
+        if self.mover_a == self.mover_b:
+            raise ValueError(f"a pair needs two buffers, but both indices are {self.mover_a}")
+        a, b = self._halves()
+        pages = (a.pages, b.pages) if hasattr(self.pages, "__len__") else a.pages
+        _settle(self, format=a.format, page_bytes=a.page_bytes, pages=pages)
+
+    def _halves(self) -> tuple[Buffer, Buffer]:
+        sizes = [self.pages] * 2
+        if hasattr(self.pages, "__len__"):
+            sizes = _arguments.listed(self.pages, "pages", "two sizes")
+        if len(sizes) != 2:
+            raise ValueError(f"pages must be one size or a pair of sizes, not {self.pages}")
+        a, b = (_arguments.whole(size, "pages", 1) for size in sizes)
+        return (
+            Buffer(self.mover_a, self.format, self.page_bytes, a),
+            Buffer(self.mover_b, self.format, self.page_bytes, b),
+        )
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Which mover takes which block: block `k` belongs to `letters[k % len(letters)]`."""
+
+    letters: str
+
+    def __post_init__(self) -> None:
+        letters = self.letters
+        if not isinstance(letters, str) or letters.strip("AB") or not letters:
+            raise ValueError(
+                f"a pattern is a string of A and B, such as 'AAB', not {_arguments.shown(letters)}"
+            )
+        if len(letters) > _LONGEST_PATTERN:
+            raise ValueError(f"a pattern has at most {_LONGEST_PATTERN} letters, not {len(letters)}")
+
+    @property
+    def word(self) -> int:
+        """What a kernel passes to `km::Pattern::of`."""
+        mask = sum(1 << position for position, letter in enumerate(self.letters) if letter == "B")
+        return len(self.letters) | mask << 8
+
+    def owner(self, block: int) -> str:
+        """`"A"` or `"B"`."""
+        return self.letters[_arguments.whole(block, "block", 0) % len(self.letters)]
+
+    def share(self, mover: str) -> Fraction:
+        """The part of all blocks that is this mover's."""
+        return Fraction(self.letters.count(_mover(mover)), len(self.letters))
+
+    def blocks(self, mover: str, count: int) -> list[int]:
+        """This mover's blocks among the first `count`."""
+        letter = _mover(mover)
+        return [k for k in range(_arguments.whole(count, "count", 0)) if self.owner(k) == letter]
+
+    def define(self) -> str:
+        """`word` as text for `Program(defines=...)`."""
+        return hex(self.word)
+
+
+def _mover(name: object) -> str:
+    return _arguments.choice(name, "mover", ("A", "B"))

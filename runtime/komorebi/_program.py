@@ -1,0 +1,233 @@
+"""The description of a program: its kernels, its buffers and its settings."""
+
+import numbers
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from komorebi import _arguments, _chip, _handlers, _sources
+from komorebi._buffers import Buffer, BufferPair
+from komorebi._errors import ProgramError
+from komorebi._sources import PathLike
+
+CoreArguments = Sequence[Iterable[int]] | Mapping[str, Iterable[int]]
+Arguments = Callable[[int], CoreArguments] | Mapping[int, CoreArguments]
+
+_FIDELITIES = {"LoFi": 0, "HiFi2": 2, "HiFi3": 3, "HiFi4": 4}
+_COMPUTE_FLAGS = (
+    "fp32_dest_acc_en",
+    "dst_full_sync_en",
+    "math_approx_mode",
+    "bfp8_pack_precise",
+    "enable_trisc2_rvv",
+)
+_LEVELS = ("O0", "O1", "O2", "O3", "Os", "Ofast", "Oz")
+_MACRO_NAME = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?", re.ASCII)
+_MOST_COMPILE_ARGS = 4096
+
+
+@dataclass(frozen=True)
+class ComputeSettings:
+    math_fidelity: int = _FIDELITIES["HiFi4"]
+    fp32_dest_acc_en: bool = False
+    dst_full_sync_en: bool = False
+    math_approx_mode: bool = False
+    bfp8_pack_precise: bool = False
+    enable_trisc2_rvv: bool = False
+    unpack_to_dest: int = 0  # a bit for each buffer
+
+
+class Program:
+    """What to run. It touches no card, and can be loaded again and again.
+
+    `kernels` is a folder with `reader.cpp`, `writer.cpp` and `compute.cpp` (or `movement.cpp` for
+    both movers), or a dict from those roles to files. The files are read at each load.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        kernels: PathLike | Mapping[str, PathLike],
+        buffers: Iterable[Buffer | BufferPair] = (),
+        args: Arguments | None = None,
+        compile_args: Mapping[str, Iterable[int]] | None = None,
+        compute: Mapping[str, Any] | None = None,
+        defines: Mapping[str, str | int | float] | None = None,
+        depth: int = 4,
+        handlers: PathLike | Mapping[str, int] | None = None,
+        opt: Mapping[str, str] | None = None,
+        *,
+        semaphores: Iterable[int] = (),
+        common_args: Mapping[str, Iterable[int]] | None = None,
+        include_paths: Iterable[PathLike] = (),
+    ) -> None:
+        if not isinstance(name, str):
+            raise _arguments.WrongKind(f"a program's name must be a string, not {name!r}")
+        self.name = name
+        self.buffers = tuple(_arguments.listed(buffers, "buffers", "km.Buffer"))
+        self.depth = _arguments.whole(depth, "depth", 1, _chip.MOST_IN_FLIGHT)
+        self._kernels = _kernels(kernels)
+        self._buffers = _single_buffers(self.buffers)
+        self._args = checked_arguments(args)
+        self._compile_args = _words_by_kernel(compile_args, "compile_args", _MOST_COMPILE_ARGS)
+        self._common_args = _words_by_kernel(common_args, "common_args", _chip.RUNTIME_WORDS)
+        self._compute = _compute_settings(compute)
+        self._defines = _defines(defines)
+        self._opt = _levels(opt)
+        self._semaphores = _arguments.words(semaphores, "semaphores", _chip.SEMAPHORES)
+        self._include_paths = [
+            _sources.as_path(path, "an include path")
+            for path in _arguments.listed(include_paths, "include_paths", "folders")
+        ]
+        self._handlers: Path | dict[str, int]
+        if handlers is None or isinstance(handlers, Mapping):
+            self._handlers = dict(handlers or {})
+        else:
+            self._handlers = _sources.as_path(handlers, "handlers, unless it is a dict,")
+        _handlers.numbered(self._handlers)
+
+    def handler(self, name: str) -> _handlers.Handler:
+        """The number of the handler with this name."""
+        return _handlers.look_up(_handlers.numbered(self._handlers), name)
+
+    def __repr__(self) -> str:
+        return f"<Program {self.name!r} with {len(self._buffers)} buffers>"
+
+
+def checked_arguments(args: Arguments | None) -> Arguments | None:
+    if isinstance(args, Mapping):
+        return {
+            _arguments.whole(core, "a core in args", 0, _chip.CORES - 1): _core_words(given, core)
+            for core, given in args.items()
+        }
+    if args is not None and not callable(args):
+        raise _arguments.WrongKind(
+            "args must be a function or a dict that gives, for a core's number, its "
+            f"(reader, writer, compute) lists, not {_arguments.shown(args)}"
+        )
+    return args
+
+
+def arguments_by_core(args: Arguments | None, cores: Iterable[int]) -> dict[int, list[list[int]]]:
+    if args is None:
+        return {}
+    if isinstance(args, Mapping):
+        return {core: _core_words(args[core], core) for core in cores if core in args}
+    return {core: _core_words(args(core), core) for core in cores}
+
+
+def _core_words(given: object, core: int) -> list[list[int]]:
+    name = f"args({core})"
+    if not isinstance(given, Mapping):
+        lists = _arguments.listed(given, name, "three lists, (reader, writer, compute)")
+        if len(lists) != len(_chip.KERNELS):
+            raise ValueError(
+                f"{name} must be three lists, (reader, writer, compute), not {len(lists)}"
+            )
+        given = dict(zip(_chip.KERNELS, lists, strict=True))
+    words = _words_by_kernel(given, name, _chip.RUNTIME_WORDS)
+    return [words.get(kernel, []) for kernel in _chip.KERNELS]
+
+
+def _kernels(kernels: object) -> Path | dict[str, Path]:
+    if not isinstance(kernels, Mapping):
+        return _sources.as_path(kernels, "kernels, unless it is a dict,")
+    if not kernels:
+        raise ValueError("kernels is empty; give a file for a reader, a writer or compute")
+    return {
+        _arguments.choice(role, "a key of kernels", _sources.ROLES): _sources.as_path(
+            path, f"kernels[{role!r}]"
+        )
+        for role, path in kernels.items()
+    }
+
+
+def _single_buffers(declared: Iterable[object]) -> tuple[Buffer, ...]:
+    buffers: dict[int, Buffer] = {}
+    for entry in declared:
+        if not isinstance(entry, Buffer | BufferPair):
+            raise _arguments.WrongKind(
+                f"buffers must hold km.Buffer and km.BufferPair, not {_arguments.shown(entry)}"
+            )
+        for buffer in entry._halves() if isinstance(entry, BufferPair) else [entry]:
+            if buffer.index in buffers:
+                raise ProgramError(f"buffer {buffer.index} is declared twice; each needs its own index")
+            buffers[buffer.index] = buffer
+    return tuple(buffers.values())
+
+
+def _by_kernel(given: object, name: str, of: str) -> dict[str, Any]:
+    """With "movement" spelt out as the reader and the writer."""
+    values = _arguments.mapping(given, name, f"{of} by kernel")
+    for key in values:
+        _arguments.choice(key, f"a key of {name}", _sources.ROLES)
+    if "movement" in values:
+        if values.keys() & {"reader", "writer"}:
+            raise ProgramError(
+                f"{name} has 'movement', which is both movers, so it cannot also have "
+                "'reader' or 'writer'"
+            )
+        values["reader"] = values["writer"] = values.pop("movement")
+    return values
+
+
+def _words_by_kernel(given: object, name: str, most: int) -> dict[str, list[int]]:
+    values = _by_kernel(given, name, "lists of numbers")
+    if "reader" in values and values["reader"] is values.get("writer"):  # it may be an iterator
+        values["reader"] = values["writer"] = _arguments.listed(values["reader"], name, "numbers")
+    return {
+        kernel: _arguments.words(words, f"{name}[{kernel!r}]", most)
+        for kernel, words in values.items()
+    }
+
+
+def _levels(opt: object) -> dict[str, str]:
+    try:
+        return {
+            kernel: _arguments.choice(level, f"opt[{kernel!r}]", _LEVELS)
+            for kernel, level in _by_kernel(opt, "opt", "optimisation levels").items()
+        }
+    except ValueError as error:
+        raise ProgramError(str(error)) from None
+
+
+def _defines(defines: object) -> dict[str, str]:
+    macros = {}
+    for name, value in _arguments.mapping(defines, "defines", "macros").items():
+        if not isinstance(name, str) or not _MACRO_NAME.fullmatch(name):
+            raise ValueError(f"{name!r} in defines cannot name a macro: use letters, digits and _")
+        if not isinstance(value, str | numbers.Real):
+            raise _arguments.WrongKind(f"defines[{name!r}] must be text or a number, not {value!r}")
+        text = str(int(value)) if isinstance(value, bool) else str(value)
+        if "\0" in text:
+            raise ValueError(f"defines[{name!r}] holds a null character")
+        macros[name] = " ".join(text.splitlines())
+    return macros
+
+
+def _compute_settings(compute: object) -> ComputeSettings:
+    settings: dict[str, Any] = {}
+    for key, value in _arguments.mapping(compute, "compute", "settings").items():
+        if key == "math_fidelity":
+            settings[key] = _FIDELITIES[_arguments.choice(value, key, _FIDELITIES)]
+        elif key == "unpack_to_dest_mode":
+            settings["unpack_to_dest"] = _unpack_to_dest(value)
+        elif key in _COMPUTE_FLAGS:
+            settings[key] = _arguments.flag(value, key)
+        else:
+            known = ", ".join(("math_fidelity", *_COMPUTE_FLAGS, "unpack_to_dest_mode"))
+            raise ProgramError(f"compute has no setting {key!r}; it has {known}")
+    return ComputeSettings(**settings)
+
+
+def _unpack_to_dest(modes: object) -> int:
+    if not isinstance(modes, Mapping):
+        modes = dict.fromkeys(range(_chip.PROGRAM_BUFFERS), modes)
+    mask = 0
+    for index, mode in modes.items():
+        bit = _arguments.whole(index, "a buffer in unpack_to_dest_mode", 0, _chip.PROGRAM_BUFFERS - 1)
+        chosen = _arguments.choice(mode, "unpack_to_dest_mode", ("UnpackToDestFp32", "Default"))
+        mask |= (chosen != "Default") << bit
+    return mask

@@ -1,0 +1,245 @@
+"""An open card."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from types import TracebackType
+from typing import Self
+
+from numpy.typing import ArrayLike, DTypeLike
+
+from komorebi import _arguments, _chip, _handlers, _layout
+from komorebi._backend import Card, Pages, Settings
+from komorebi._errors import CommandTimeout, GridTimeout, KomorebiError, WaitTimeout
+from komorebi._program import Arguments, Program, arguments_by_core, checked_arguments
+from komorebi._run import Launch, Run
+from komorebi._tensor import Tensor
+from komorebi._virtual.card import VirtualCard
+
+# How long a run that is being replaced may take over its last commands.
+_LAST_CHANCE_SECONDS = 0.5
+
+
+def _to_stderr(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+class Session:
+    """A virtual Blackhole card. `log` is called with each warning; by default they go to stderr.
+
+    `kernel_bytes` fixes the room for code in L1, which otherwise grows to fit.
+    """
+
+    grid = (_chip.COLUMNS, _chip.ROWS)
+    dram_banks = _chip.DRAM_BANKS
+
+    def __init__(
+        self,
+        card: int | None = None,
+        log: Callable[[str], object] | None = None,
+        kernel_bytes: int | None = None,
+        grid_timeout: float = 10.0,
+    ) -> None:
+        if card is not None:
+            _arguments.whole(card, "card", 0)
+        if log is not None and not callable(log):
+            raise _arguments.WrongKind(f"log must be a function that takes a string, not {log!r}")
+        if kernel_bytes is not None:
+            most = _chip.L1_BYTES - _chip.L1_RESERVED_BYTES
+            kernel_bytes = _arguments.whole(kernel_bytes, "kernel_bytes", 1, most)
+        self._log = log or _to_stderr
+        self._kernel_bytes = kernel_bytes or _chip.KERNEL_BYTES
+        self._grid_timeout = _arguments.seconds(grid_timeout, "grid_timeout")
+        self._card: Card | None = VirtualCard(kernel_bytes)
+        self._run: Run | None = None
+
+    def nocs(self) -> _chip.Nocs:
+        """Where the cores are on the NoC."""
+        return self._open_card().nocs()
+
+    def l1(self) -> tuple[int, int]:
+        """The bytes of each core's L1 for code, and for buffers and tensors."""
+        return self._kernel_bytes, _chip.L1_BYTES - _chip.data_base(self._kernel_bytes)
+
+    def tensor(
+        self,
+        data: ArrayLike,
+        dtype: DTypeLike,
+        layout: str = "row",
+        shard_grid: tuple[int, int] | None = None,
+    ) -> Tensor:
+        """Put `data` in DRAM, or with `shard_grid=(columns, rows)` share it among those cores' L1."""
+        array = _layout.as_array(data)
+        paging = _layout.paging_of(array.shape, dtype, layout)
+        pages = _layout.to_pages(array, paging)
+        tensor = self._allocate(paging, _shard_grid(shard_grid), array.shape)
+        self._open_card().write(tensor.address, pages)
+        return tensor
+
+    def empty(self, shape: int | Sequence[int], dtype: DTypeLike, layout: str = "row") -> Tensor:
+        """A tensor in DRAM whose values are not set."""
+        return self._allocate(_layout.paging_of(shape, dtype, layout), None, _layout.sizes(shape))
+
+    def read(self, *tensors: Tensor) -> list[Pages]:
+        """Each tensor's bytes as `[pages, page_bytes]`, at once, even while a program runs."""
+        card = self._open_card()
+        for tensor in tensors:
+            if not isinstance(tensor, Tensor):
+                raise _arguments.WrongKind(
+                    f"read takes tensors, as in read(a, b), not {_arguments.shown(tensor)}"
+                )
+            if tensor._open_card() is not card:
+                raise KomorebiError("That tensor is on another session's card.")
+        return [card.read(tensor.address, tensor._paging) for tensor in tensors]
+
+    def load(
+        self,
+        program: Program,
+        depth: int | None = None,
+        trace: int = 0,
+        deadline: float = 1.0,
+        wait: float = 2.0,
+        idle: float = 0.0,
+        *,
+        checks: str = "error",
+        seed: int | None = None,
+    ) -> Run:
+        """Compile the kernels and start them on every core, ready for commands.
+
+        `deadline` (for a command), `wait` (for a kernel's wait) and `idle` (between commands) are
+        seconds on the card's clock; 0 is no limit. The trace keeps the pages' contents for each
+        core's first `trace` commands. With `checks="warn"` the card carries on past a mistake, as
+        the hardware would. `seed` varies the timing, reproducibly.
+        """
+        _require_program(program)
+        cores = range(_chip.CORES)
+        if depth is None:
+            depth = program.depth
+        settings = Settings(
+            cores=cores,
+            arguments=arguments_by_core(program._args, cores),
+            plain=False,
+            depth=_arguments.whole(depth, "depth", 1, _chip.MOST_IN_FLIGHT),
+            deadline=_arguments.seconds(deadline, "deadline"),
+            wait=_arguments.seconds(wait, "wait"),
+            idle=_arguments.seconds(idle, "idle"),
+            trace=_traced(trace),
+            carry_on=_carries_on(checks),
+            seed=_seed(seed),
+        )
+        return self._start(program, settings)
+
+    def launch(
+        self,
+        program: Program,
+        cores: int | tuple[int, int] | Iterable[int] | None = None,
+        args: Arguments | None = None,
+        *,
+        deadline: float = 1.0,
+        timeout: float | None = 10.0,
+        trace: int = 0,
+        checks: str = "error",
+        seed: int | None = None,
+    ) -> Launch:
+        """Run plain TT-Metalium kernels once, and return when they have.
+
+        `cores` is a count, a `(first, count)` tuple, or a list or range of core numbers. `args`
+        replaces the program's: for a core, it gives the three kernels' `get_arg_val` words.
+        """
+        _require_program(program)
+        chosen = _arguments.cores(cores)
+        seconds = _arguments.timeout(timeout)
+        given = program._args if args is None else checked_arguments(args)
+        settings = Settings(
+            cores=chosen,
+            arguments=arguments_by_core(given, chosen),
+            plain=True,
+            depth=1,
+            deadline=_arguments.seconds(deadline, "deadline"),
+            wait=0,
+            idle=0,
+            trace=_traced(trace),
+            carry_on=_carries_on(checks),
+            seed=_seed(seed),
+        )
+        return self._start(program, settings)._see_launch_through(seconds)
+
+    def close(self) -> None:
+        """Stop a run that is still loaded, and close the card. Closing again does nothing."""
+        try:
+            if run := self._live_run():
+                run.stop(self._grid_timeout)
+        except (CommandTimeout, WaitTimeout, GridTimeout) as error:
+            self._log(f"While the card was closing: {error}")
+        finally:
+            self._abort_and_close()
+
+    def __enter__(self) -> Self:
+        self._open_card()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        self._abort_and_close() if kind else self.close()
+
+    def __repr__(self) -> str:
+        return f"<Session: {'a virtual Blackhole card' if self._card else 'closed'}>"
+
+    def _abort_and_close(self) -> None:
+        if run := self._live_run():
+            run._abort("its card was closed")
+        self._card = self._run = None
+
+    def _open_card(self) -> Card:
+        if self._card is None:
+            raise KomorebiError("This session has been closed. Open another with km.Session().")
+        return self._card
+
+    def _live_run(self) -> Run | None:
+        return self._run if self._run is not None and self._run._ended_because is None else None
+
+    def _allocate(
+        self, paging: _layout.Paging, grid: tuple[int, int] | None, shape: tuple[int, ...]
+    ) -> Tensor:
+        return Tensor(self, paging, self._open_card().allocate(paging, grid), grid is None, shape)
+
+    def _start(self, program: Program, settings: Settings) -> Run:
+        card = self._open_card()
+        if old := self._live_run():
+            dropped = old._make_way(_LAST_CHANCE_SECONDS)
+            self._log(f"Stopped the run of {old._name!r}, which was still loaded{dropped}.")
+        self._run = None
+        handlers = _handlers.numbered(program._handlers)
+        loaded = card.load(program, settings)
+        self._run = Run(program.name, loaded, handlers, settings, self._log, self._grid_timeout)
+        return self._run
+
+
+def _require_program(program: object) -> None:
+    if not isinstance(program, Program):
+        raise _arguments.WrongKind(f"expected a km.Program, not {_arguments.shown(program)}")
+
+
+def _traced(commands: object) -> int:
+    count = int(commands) if isinstance(commands, bool) else commands
+    return _arguments.whole(count, "trace", 0, _arguments.LARGEST_WORD)
+
+
+def _carries_on(checks: object) -> bool:
+    return _arguments.choice(checks, "checks", ("error", "warn")) == "warn"
+
+
+def _seed(seed: object) -> int | None:
+    return None if seed is None else _arguments.whole(seed, "seed", 0, 2**64 - 1)
+
+
+def _shard_grid(grid: object) -> tuple[int, int] | None:
+    if grid is None:
+        return None
+    sizes = _arguments.listed(grid, "shard_grid", "two numbers, (columns, rows)")
+    if len(sizes) != 2:
+        raise ValueError(f"shard_grid must be (columns, rows), not {_arguments.shown(grid)}")
+    return (
+        _arguments.whole(sizes[0], "shard_grid's columns", 1, _chip.COLUMNS),
+        _arguments.whole(sizes[1], "shard_grid's rows", 1, _chip.ROWS),
+    )

@@ -1,0 +1,156 @@
+"""Building a program's kernels for its five CPUs, side by side."""
+
+import contextlib
+import hashlib
+import os
+import re
+import tempfile
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from komorebi import _chip, _sources
+from komorebi._errors import ProgramError
+from komorebi._findings import merged
+from komorebi._formats import format_named
+from komorebi._program import Program
+from komorebi._toolchain import cache, diagnostics, includes, tools
+from komorebi._toolchain.binary import Binary
+
+_CPU_MACROS = {
+    "reader": ("COMPILE_FOR_BRISC", "NOC_INDEX=0"),
+    "writer": ("COMPILE_FOR_NCRISC", "NOC_INDEX=1"),
+    "unpack": ("COMPILE_FOR_TRISC=0", "TRISC_UNPACK"),
+    "math": ("COMPILE_FOR_TRISC=1", "TRISC_MATH"),
+    "pack": ("COMPILE_FOR_TRISC=2", "TRISC_PACK"),
+}
+_NEEDS_STANDARD_LIBRARY = re.compile(r"error: .*('std'|'std::|undeclared identifier 'mem(cpy|set))")
+_MOST_REMEMBERED = 200
+_remembered: dict[str, Binary] = {}
+
+
+def for_program(program: Program) -> dict[str, Binary]:
+    """By CPU; one with no kernel is left out."""
+    files = _sources.kernel_files(program._kernels)
+    own = {path: includes.own_files(path, program._include_paths) for path in set(files.values())}
+    jobs = []
+    for cpu in _chip.CPUS:
+        kernel = cpu if cpu in _chip.KERNELS else "compute"
+        if kernel in files:
+            jobs.append(_Job(program, cpu, kernel, files[kernel], own[files[kernel]]))
+    if missing := [job for job in jobs if job.binary is None]:
+        _run_together(missing)
+    return {job.cpu: job.binary for job in jobs if job.binary}
+
+
+def _run_together(jobs: list["_Job"]) -> None:
+    with contextlib.ExitStack() as cleanup:
+        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="komorebi-")))
+        turns = deque(job.steps(scratch / job.cpu, cleanup) for job in jobs)
+        while turns:
+            steps = turns.popleft()
+            if next(steps, False):
+                turns.append(steps)
+    # A source that is built for several CPUs usually fails alike on each.
+    texts = dict.fromkeys(text for job in jobs for text in job.problems.texts)
+    findings = merged(finding for job in jobs for finding in job.problems.findings)
+    if failed := dict.fromkeys(job.source.name for job in jobs if job.binary is None):
+        heading = f"{' and '.join(failed)} {'do' if len(failed) > 1 else 'does'} not compile."
+        raise ProgramError("\n\n".join([heading, *texts]), findings)
+
+
+class _Job:
+    """One source for one CPU."""
+
+    def __init__(
+        self, program: Program, cpu: str, kernel: str, source: Path, files: dict[str, bytes]
+    ) -> None:
+        self.cpu = cpu
+        self.source = source
+        self._files = files
+        self._search = program._include_paths
+        self._options = _options(program, cpu, kernel)
+        self._sources = {name: _sources.as_text(content) for name, content in files.items()}
+        compile_args = program._compile_args.get(kernel)
+        self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, compile_args)
+        described = repr([source.name, self._options, sorted(files.items())])
+        self._key = hashlib.sha256(tools.identity() + described.encode()).hexdigest()
+        self.binary = _remembered.get(self._key)
+        if self.binary is None and (elf := cache.fetch(self._key)):
+            self._remember(Binary(elf, source.name, self._sources))
+
+    def steps(self, scratch: Path, cleanup: contextlib.ExitStack) -> Iterator[bool]:
+        """Yields each time that it has started a tool."""
+
+        def start(arguments: list[str]) -> tools.Tool:
+            tool = tools.Tool(arguments, self.source.parent)
+            cleanup.callback(tool.end)
+            return tool
+
+        scratch.mkdir()
+        name = self.source.name
+        for extra in ([], ["-include", "komorebi/virtual/standard_library.h"]):
+            compiler = start(tools.compile_arguments(name, [*self._options, *extra], scratch))
+            yield True
+            complaints = compiler.complaints(name)
+            if complaints is None or not _NEEDS_STANDARD_LIBRARY.search(complaints):
+                break
+        if complaints is not None:
+            return self.problems.add_compiler_output(complaints)
+        linker = start(tools.link_arguments(scratch))
+        yield True
+        if (complaints := linker.complaints(name)) is not None:
+            return self.problems.add_linker_output(complaints)
+        self._finish(scratch)
+
+    def _finish(self, scratch: Path) -> None:
+        elf = (scratch / "kernel.elf").read_bytes()
+        unforeseen = self._files_read(scratch / "kernel.d") - self._files.keys()
+        for name in unforeseen:  # such as by `#include SOME_MACRO`
+            with contextlib.suppress(OSError):
+                content = _sources.read_source(self.source.parent / name)
+                self._sources[name] = _sources.as_text(content)
+        binary = Binary(elf, self.source.name, self._sources)
+        if binary.global_bytes > _chip.LOCAL_BYTES[self.cpu]:
+            return self.problems.add_too_many_globals(binary)
+        self.binary = binary
+        # Cached only if the key covers every file that was read, as it was when it was read.
+        if not unforeseen and includes.own_files(self.source, self._search) == self._files:
+            cache.store(self._key, elf)
+            self._remember(binary)
+
+    @staticmethod
+    def _files_read(dependencies: Path) -> set[str]:
+        text = os.fsdecode(dependencies.read_bytes()).replace("\\\n", " ").replace("$$", "$")
+        names = (re.sub(r"\\([ #])", r"\1", word) for word in re.findall(r"(?:\\ |\S)+", text)[1:])
+        return {os.path.normpath(name) for name in names if not name.startswith(str(tools.INCLUDE))}
+
+    def _remember(self, binary: Binary) -> None:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        self.binary = _remembered[self._key] = binary
+
+
+def _options(program: Program, cpu: str, kernel: str) -> list[str]:
+    letters = {b.index: chr(ord("0") + format_named(b.format).code) for b in program._buffers}
+    formats = "".join(letters.get(index, "~") for index in range(_chip.PROGRAM_BUFFERS))
+    compile_args = ",".join(f"{word}u" for word in program._compile_args.get(kernel, []))
+    macros = [
+        *_CPU_MACROS[cpu],
+        f'KM_BUFFER_FORMATS="{formats}"',
+        f"KERNEL_COMPILE_TIME_ARGS={compile_args}",
+        *(f"{name}={value}" for name, value in program._defines.items()),
+    ]
+    if kernel == "compute":
+        compute = program._compute
+        macros += [
+            f"KM_MATH_FIDELITY={compute.math_fidelity}",
+            f"KM_FP32_DEST={compute.fp32_dest_acc_en:d}",
+            f"KM_DST_FULL_SYNC={compute.dst_full_sync_en:d}",
+            f"KM_MATH_APPROX={compute.math_approx_mode:d}",
+        ]
+    return [
+        f"-{program._opt.get(kernel, 'O2')}",
+        *(f"-D{macro}" for macro in macros),
+        *(f"-I{folder}" for folder in program._include_paths),
+    ]

@@ -1,0 +1,169 @@
+"""The compiler's and linker's complaints, in terms of the learner's own lines."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from komorebi import _chip, _rules
+from komorebi._findings import Finding, SourceLine, line_in
+from komorebi._toolchain import hints, tools
+from komorebi._toolchain.binary import Binary
+
+_MESSAGE = re.compile(r"(?:(.+?):(\d+):(\d+): |[\w.-]+: )?(?:fatal )?(error|note): (.*)")
+_INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
+_STATIC_ASSERTION = re.compile(r"static assertion failed(?: due to requirement '.*?')?: ")
+_MOST_ERRORS = 5
+_MOST_NOTES = 2
+
+
+@dataclass
+class _Message:
+    file: str
+    line: int
+    column: int
+    text: str
+    notes: list["_Message"] = field(default_factory=list)
+    included_from: list["_Message"] = field(default_factory=list)
+
+
+@dataclass
+class Problems:
+    """Why one source did not build for one CPU."""
+
+    source: Path
+    cpu: str
+    kernel: str
+    sources: Mapping[str, str]
+    compile_args: list[int] | None
+    texts: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def add_compiler_output(self, output: str) -> None:
+        lines_named = set()
+        for error in _errors_in(output):
+            # An error inside our headers belongs to the line that used them.
+            trail = [error, *error.notes, *reversed(error.included_from)]
+            place = next((message for message in trail if message.file in self.sources), None)
+            named = (place.file, place.line) if place else None
+            if named in lines_named or (lines_named and not place):
+                continue
+            lines_named.add(named)
+            if not self._add_argument_finding(error, place):
+                self.texts.append(self._rendered(error, place))
+            # Nothing after a wrong header, or a wrong argument list, is worth reading.
+            is_ours = place is not error
+            if len(lines_named) == _MOST_ERRORS or (is_ours and "assertion" not in error.text):
+                break
+            if self.findings:
+                break
+        if not lines_named:
+            self.texts.append(_without_our_paths(output.strip()))
+
+    def add_linker_output(self, output: str) -> None:
+        for complaint in output.split("ld.lld: error: ")[1:]:
+            headline = complaint.splitlines()[0]
+            symbol = headline.removeprefix("undefined symbol: ")
+            used = re.search(r"referenced by .*\((.+):(\d+)\)|referenced by (.+):(\d+)", complaint)
+            file, line = filter(None, used.groups()) if used else ("", "0")
+            place = _Message(os.path.normpath(file), int(line), 0, "")
+            if symbol == "kernel_main()":
+                headline = "a kernel starts at `void kernel_main()`, and this one does not define it"
+            elif symbol != headline:
+                headline = f"`{symbol}` is used but never defined{hints.for_symbol(symbol)}"
+            known = place if place.file in self.sources else None
+            self.texts.append(self._rendered(_Message("", 0, 0, headline), known))
+        self.texts = self.texts or [_without_our_paths(output.strip())]
+
+    def add_too_many_globals(self, binary: Binary) -> None:
+        symbol, size = binary.largest_global()
+        # A C++ symbol spells each part of its name after that part's length.
+        parts = [symbol[m.end() :][: int(m[0])] for m in re.finditer(r"(?<![\d_])\d+", symbol)]
+        name = parts[-1] if symbol.startswith("_Z") and parts else symbol.split(".")[-1]
+        mentions = (
+            line_in(self.sources, file, text.count("\n", 0, found.start()) + 1)
+            for file, text in self.sources.items()
+            if (found := re.search(rf"\b{re.escape(name)}\b", text))
+        )
+        message = (
+            f"This kernel's globals and constants take {binary.global_bytes:,} bytes, but they "
+            f"share {_chip.LOCAL_BYTES[self.cpu]:,} bytes of local memory with the stack. "
+            f"The largest is `{name}`, with {size:,}."
+        )
+        where = next(mentions, None) or binary.main_line()
+        self.findings.append(_rules.finding("stack-overflow", message, where=where, cpu=self.cpu))
+
+    def _add_argument_finding(self, error: _Message, place: _Message | None) -> bool:
+        notes = " ".join(note.text for note in error.notes)
+        given = self.compile_args or []
+        has = f'compile_args["{self.kernel}"] has {len(given)}: {given[:16]}'
+        if not given:
+            has = f'the program gives no compile_args to "{self.kernel}"'
+        if "km:compile-argument" in error.text and (used := re.search(r"get_ct_arg<(\d+)", notes)):
+            rule = "compile-argument"
+            message = f"This reads compile-time argument {used[1]}, counting from 0, but {has}."
+        elif "km:accessor-arguments" in error.text and (used := re.search(r"Args<(\d+)", notes)):
+            rule = "accessor-arguments"
+            message = (
+                f"This expects a tensor's accessor_args() to start at compile-time argument "
+                f"{used[1]}, but {has}.{hints.for_accessor_offset(given)}"
+            )
+        else:
+            return False
+        self.findings.append(_rules.finding(rule, message, where=self._line(place), cpu=self.cpu))
+        return True
+
+    def _line(self, place: _Message | None) -> SourceLine | None:
+        return place and line_in(self.sources, place.file, place.line)
+
+    def _rendered(self, error: _Message, place: _Message | None) -> str:
+        text = _STATIC_ASSERTION.sub("", error.text) if place is not error else error.text
+        text = hints.for_error(text, self.source, self.kernel)
+        rows = self._quoted(place, f"error: {text}")
+        notes = [
+            note
+            for note in error.notes
+            if note is not place
+            and not note.text.startswith(("in instantiation", "expanded from", "while "))
+            and (note.file in self.sources or note.text.startswith("candidate"))
+        ]
+        for note in notes[:_MOST_NOTES]:
+            own = note.file in self.sources
+            rows += self._quoted(note, f"note: {note.text}") if own else [f"  note: {note.text}"]
+        return _without_our_paths("\n".join(rows))
+
+    def _quoted(self, place: _Message | None, text: str) -> list[str]:
+        line = self._line(place)
+        if place is None or line is None:
+            return [f"{self.source.name}: {text}"]
+        shown = "".join(c if c.isprintable() else " " for c in line.text)[:200]
+        rows = [f"{line}{f':{place.column}' if place.column else ''}: {text}"]
+        rows.append(f"  {line.line:>5} | {shown.rstrip()}")
+        # The compiler counts a column in bytes.
+        before = len(line.text.encode()[: place.column - 1].decode(errors="ignore"))
+        if place.column and before <= len(shown):
+            rows.append(f"        | {' ' * before}^")
+        return rows
+
+
+def _errors_in(output: str) -> list[_Message]:
+    errors: list[_Message] = []
+    stack: list[_Message] = []
+    for row in output.splitlines():
+        if included := _INCLUDED_FROM.fullmatch(row):
+            stack.append(_Message(os.path.normpath(included[1]), int(included[2]), 0, ""))
+        elif found := _MESSAGE.fullmatch(row):
+            file, line, column, kind, text = found.groups(default="0")
+            message = _Message(os.path.normpath(file), int(line), int(column), text[:600])
+            if kind == "error" and not text.startswith("too many errors"):
+                message.included_from = stack
+                errors.append(message)
+            elif kind == "note" and errors:
+                errors[-1].notes.append(message)
+            stack = []
+    return errors
+
+
+def _without_our_paths(text: str) -> str:
+    return text.replace(f"{tools.INCLUDE}/", "").replace(f"{tools.zig_folder()}/lib/", "")

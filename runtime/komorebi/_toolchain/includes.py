@@ -1,0 +1,26 @@
+"""A kernel's own files: its source, and the headers that it reaches outside the runtime's."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from komorebi import _sources
+
+_INCLUDE = re.compile(rb'(?:#[ \t]*include|__has_include[ \t]*\()[ \t]*["<]([^">\r\n\0]{1,255})[">]')
+
+
+def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:
+    """By the name that the compiler will use. It may find too many, which does no harm."""
+    folder = source.parent
+    files = {source.name: _sources.read_source(source)}
+    unread = [source.name]
+    while unread:
+        name = unread.pop()
+        for included in map(os.fsdecode, _INCLUDE.findall(files[name])):
+            for start in (Path(name).parent, Path(), *search):
+                found = os.path.normpath(start / included)
+                if found not in files and os.path.isfile(folder / found):  # noqa: PTH113, never raises
+                    files[found] = _sources.read_source(folder / found)
+                    unread.append(found)
+    return files

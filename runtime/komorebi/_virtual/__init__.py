@@ -1,0 +1,1 @@
+"""The virtual card as a back end."""

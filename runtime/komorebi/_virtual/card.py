@@ -1,0 +1,141 @@
+"""The virtual card's memory, and loading programs into it."""
+
+import threading
+import weakref
+from dataclasses import astuple
+
+import numpy as np
+
+from komorebi import _card, _chip, _l1
+from komorebi._backend import Pages, Placed, Settings
+from komorebi._errors import KomorebiError
+from komorebi._formats import format_named
+from komorebi._layout import Paging
+from komorebi._program import Program
+from komorebi._toolchain import build
+from komorebi._trace import TracedTensor
+from komorebi._virtual.run import VirtualRun
+
+_DRAM_ALIGNMENT = 64
+_L1_ALIGNMENT = 16
+_BANK_BYTES = 0xFF00_0000 - 0x20_0000
+# The first of a tensor's accessor arguments, as tt-metal numbers it.
+_SHARDED, _IN_DRAM = 1, 2
+
+
+class VirtualCard:
+    def __init__(self, kernel_bytes: int | None) -> None:
+        self._memory = _card.Memory()
+        self._kernel_bytes = kernel_bytes
+        # A run releases the GIL, and the card is not to be entered twice.
+        self._lock = threading.RLock()
+        self._tensors: dict[int, TracedTensor] = {}
+        self._run: weakref.ref[VirtualRun] | None = None
+
+    def nocs(self) -> _chip.Nocs:
+        places = [(column, row) for row in range(_chip.ROWS) for column in range(_chip.COLUMNS)]
+        return _chip.Nocs(
+            (_chip.COLUMNS, _chip.ROWS),
+            {place: _card.physical_coordinates(core) for core, place in enumerate(places)},
+            {place: _card.coordinates(core) for core, place in enumerate(places)},
+        )
+
+    def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed:
+        columns, rows = shard_grid or (0, 0)
+        stride = _chip.aligned(paging.page_bytes, _L1_ALIGNMENT if columns else _DRAM_ALIGNMENT)
+        share = -(-paging.pages // (columns * rows or _chip.DRAM_BANKS)) * stride
+        run = self._live_run()
+        floor = run.l1_end if run else _chip.data_base(self._kernel_bytes or _chip.KERNEL_BYTES)
+        dtype = paging.format
+        name = f"{' x '.join(map(str, paging.shape))} {dtype.name} tensor"
+        address = None
+        if share <= _BANK_BYTES:
+            tiled = paging.layout == "tile"
+            try:
+                with self._lock:
+                    address = self._memory.allocate(
+                        dtype.code, tiled, paging.pages, paging.page_bytes, columns, rows, name, floor
+                    )
+            except MemoryError:
+                raise KomorebiError(f"This computer has no memory left for a {name}.") from None
+        if address is None:
+            memory, holder = ("L1", "core") if columns else ("DRAM", "bank")
+            raise KomorebiError(
+                f"{memory} is full: a {name} needs {share:,} bytes in each {holder}, and no gap is "
+                "that large. Make it smaller, or call free() on tensors that are no longer needed."
+            )
+        self._tensors[address] = TracedTensor(
+            address,
+            dtype.name,
+            paging.layout,
+            paging.shape,
+            paging.pages,
+            paging.page_bytes,
+            stride,
+            shard_grid is None,
+        )
+        if run:
+            run.tensors.append(self._tensors[address])
+        return Placed(address, stride, (_SHARDED if columns else _IN_DRAM, stride))
+
+    def free(self, address: int) -> None:
+        with self._lock:
+            self._memory.free(address)
+        del self._tensors[address]
+
+    def write(self, address: int, pages: Pages) -> None:
+        with self._lock:
+            self._memory.write(address, pages)
+
+    def read(self, address: int, paging: Paging) -> Pages:
+        pages = np.empty((paging.pages, paging.page_bytes), np.uint8)
+        with self._lock:
+            self._memory.read(address, pages)
+        return pages
+
+    def load(self, program: Program, settings: Settings) -> VirtualRun:
+        binaries = build.for_program(program)
+        sizes = {cpu: len(binary.code) for cpu, binary in binaries.items()}
+        plan = _l1.plan(program._buffers, sizes, self._kernel_bytes, self._memory.lowest_l1_tensor())
+
+        native = _card.Program()
+        native.data_base = plan.data_base
+        for cpu, binary in binaries.items():
+            native.set_image(_chip.CPUS.index(cpu), binary.code, binary.globals, binary.entry)
+        for buffer in plan.buffers:
+            code = format_named(buffer.format).code
+            native.set_buffer(buffer.index, code, buffer.page_bytes, buffer.pages, buffer.address)
+        fidelity, fp32, full_sync, approximate, precise, _, to_dest = astuple(program._compute)
+        native.set_compute(fidelity, fp32, full_sync, approximate, precise, to_dest)
+        for core, words in settings.arguments.items():
+            native.set_arguments(core, words)
+        native.set_common_arguments([program._common_args.get(name, []) for name in _chip.KERNELS])
+        native.set_semaphores(program._semaphores)
+
+        with self._lock:
+            machine = _card.Machine(self._memory, native, _options(settings))
+        run = VirtualRun(program.name, machine, self._lock, binaries, plan, [*self._tensors.values()])
+        self._run = weakref.ref(run)
+        return run
+
+    def _live_run(self) -> VirtualRun | None:
+        run = self._run() if self._run else None
+        return run if run and not run.over else None
+
+
+def _options(settings: Settings) -> _card.RunOptions:
+    def cycles(seconds: float) -> int:
+        count = seconds * 1e6 * _chip.CYCLES_PER_MICROSECOND
+        return max(1, round(count)) if 0 < count < _card.NEVER / 2 else _card.NEVER
+
+    options = _card.RunOptions()
+    options.cores = list(settings.cores)
+    options.plain = settings.plain
+    options.depth = settings.depth
+    options.deadline = cycles(settings.deadline)
+    options.wait_limit = cycles(settings.wait)
+    options.idle_limit = cycles(settings.idle)
+    options.traced_commands = settings.trace
+    options.carry_on = settings.carry_on
+    options.seed = settings.seed
+    return options

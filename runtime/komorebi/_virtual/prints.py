@@ -1,0 +1,85 @@
+"""Formatting what kernels DPRINT."""
+
+import itertools
+import re
+import string
+import struct
+from collections.abc import Iterable
+
+import numpy as np
+
+from komorebi import _chip
+
+_Value = tuple[int, int, bytes]  # an abi::PrintKind, its bits, its text
+_UNSIGNED, _SIGNED, _FLOAT, _DOUBLE, _BOOL, _CHAR, _STRING, _POINTER = range(8)
+_HUGE_WIDTH = re.compile(r"\d{4}")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Printer:
+    """Prints whole lines, each tagged with its core and CPU."""
+
+    def __init__(self) -> None:
+        self._unfinished: dict[tuple[int, int], str] = {}
+        self._said_dropped = False
+
+    def show(self, printed: Iterable[tuple[int, int, bytes, list[_Value]]]) -> None:
+        lines = []
+        for core, role, template, values in printed:
+            text = self._unfinished.pop((core, role), "") + _formatted(template, values)
+            *whole, rest = text.split("\n")
+            lines += [_tagged(core, role, line) for line in whole]
+            if rest:
+                self._unfinished[core, role] = rest
+        print(end="".join(lines))
+
+    def flush(self) -> None:
+        if self._unfinished:
+            self.show([(core, role, b"\n", []) for core, role in self._unfinished])
+
+    def say_dropped(self) -> None:
+        if not self._said_dropped:
+            self._said_dropped = True
+            self.flush()
+            print("[this run has printed so much that its further DPRINTs are not shown]")
+
+
+def _tagged(core: int, role: int, line: str) -> str:
+    return f"[core {core} {_chip.CPUS[role]}] {_CONTROL.sub('?', line)}\n"
+
+
+def _formatted(template: bytes, values: list[_Value]) -> str:
+    text = template.decode(errors="replace")
+    in_turn = itertools.count()
+    pieces = []
+    try:
+        for literal, name, spec, _ in string.Formatter().parse(text):
+            pieces.append(literal)
+            if name is not None:
+                pieces.append(_shown(values[int(name) if name else next(in_turn)], spec or ""))
+    except (ValueError, IndexError, OverflowError) as error:
+        plain = ", ".join(_shown(value, "") for value in values)
+        return f"(cannot format {text!r} with {plain or 'no values'}: {error})\n"
+    return "".join(pieces)
+
+
+def _shown(value: _Value, spec: str) -> str:
+    kind, bits, text = value
+    if _HUGE_WIDTH.search(spec):
+        raise ValueError("a width or precision must be under 1000")
+    as_number = spec[-1:] in tuple("bdoxX")
+    if kind == _FLOAT:
+        single = np.uint32(bits % 2**32).view(np.float32)
+        # With no precision asked for, 0.1f should not show as 0.10000000149.
+        return format(float(single if "." in spec else str(single)), spec)
+    if kind == _DOUBLE:
+        return format(struct.unpack("<d", bits.to_bytes(8, "little"))[0], spec)
+    if kind == _STRING:
+        return format(text.decode(errors="replace"), spec)
+    if kind == _BOOL and not as_number:
+        return format("true" if bits else "false", spec)
+    if kind == _CHAR and not as_number:
+        return format(chr(bits % 256), spec)
+    if kind == _POINTER and not as_number:
+        return format(hex(bits), spec)
+    return format(bits - (bits >> 63 << 64) if kind == _SIGNED else bits, spec)

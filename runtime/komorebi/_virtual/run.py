@@ -1,0 +1,169 @@
+"""A run on the virtual card, with its sites turned into source lines."""
+
+import threading
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from komorebi import _card, _chip, _l1, _rules
+from komorebi._backend import Command, CpuState, Failure
+from komorebi._findings import Finding, Related, SourceLine, merged
+from komorebi._toolchain.binary import Binary
+from komorebi._trace import EVENT, Trace, TracedTensor
+from komorebi._virtual.prints import Printer
+
+# About a millisecond of work, after which Python can see Ctrl-C and its timeout.
+_EFFORT = 500_000
+
+
+class VirtualRun:
+    def __init__(
+        self,
+        name: str,
+        machine: _card.Machine,
+        lock: threading.RLock,
+        binaries: Mapping[str, Binary],
+        plan: _l1.Plan,
+        tensors: list[TracedTensor],
+    ) -> None:
+        self._name = name
+        self._machine = machine
+        self._lock = lock
+        self._binaries = binaries
+        self._buffers = plan.buffers
+        self.l1_end = plan.end
+        self.tensors = tensors
+        self._printer = Printer()
+        self._stacks: dict[int, list[SourceLine]] = {0: []}
+        self._findings: list[Finding] = []
+        self._findings_seen = 0
+        self.over = False
+        self.failure: Failure | None = None
+
+    @property
+    def cycles(self) -> int:
+        return self._machine.now
+
+    def submit(
+        self,
+        handler: int,
+        group: tuple[int, int],
+        words: list[int],
+        exclusive: bool,
+        result: bool,
+        queued: bool,
+    ) -> int:
+        with self._lock:
+            return self._machine.submit(handler, *group, words, exclusive, result, queued)
+
+    def advance(self, waiting: bool, cycles: int | None = None) -> Sequence[Command] | None:
+        with self._lock:
+            if self.over:
+                return None
+            machine = self._machine
+            until = _card.NEVER if cycles is None else machine.now + cycles
+            busy = machine.advance(_EFFORT, waiting, until)
+            self.failure = machine.failure
+            if printed := machine.take_printed():
+                self._printer.show(printed)
+            if machine.prints_dropped:
+                self._printer.say_dropped()
+            if machine.over:
+                self.abort()
+            return machine.take_ended() if busy else None
+
+    def stop(self) -> None:
+        with self._lock:
+            self._machine.stop()
+
+    def abort(self) -> None:
+        self.over = True
+        self._printer.flush()
+
+    def in_flight(self, handle: int) -> Command | None:
+        with self._lock:
+            return self._machine.in_flight(handle)
+
+    def reports(self, core: int) -> int:
+        with self._lock:
+            return self._machine.reports_of(core)
+
+    def cpu_state(self, core: int, cpu: str) -> CpuState:
+        with self._lock:
+            state, wait, site, sequence, taken, gave_up = self._machine.cpu_state(
+                core, _chip.CPUS.index(cpu)
+            )
+        reason = (gave_up[0], gave_up[1].decode(errors="replace")) if gave_up else None
+        waits = None if wait == "none" else wait
+        return CpuState(state, waits, self._line(site), sequence, taken, reason)
+
+    def findings(self) -> list[Finding]:
+        with self._lock:
+            if fresh := self._machine.findings_from(self._findings_seen):
+                self._findings = merged([*self._findings, *(self._finding(*row) for row in fresh)])
+                self._findings_seen += len(fresh)
+            return self._findings
+
+    def trace(self) -> Trace:
+        with self._lock:
+            rows, contents, truncated = self._machine.trace()
+            sites = [self._line(site) for site in range(self._machine.site_count)]
+        events = np.frombuffer(rows, EVENT)
+        order = np.argsort(events["time"], kind="stable")
+        moved_to = np.empty_like(order)
+        moved_to[order] = np.arange(len(order))
+        binaries = self._binaries
+        return Trace(
+            card="virtual",
+            program=self._name,
+            events=events[order],
+            kinds=_card.EVENT_KINDS,
+            waits=_card.WAIT_KINDS,
+            sites=sites,
+            sources={name: text for one in binaries.values() for name, text in one.sources.items()},
+            kernels={cpu: binary.name for cpu, binary in binaries.items()},
+            buffers=self._buffers,
+            tensors=tuple(self.tensors),
+            findings=tuple(self.findings()),
+            contents={int(moved_to[row]): pages for row, pages in contents.items()},
+            truncated=truncated,
+        )
+
+    def _finding(
+        self,
+        rule: str,
+        is_error: bool,
+        core: int,
+        role: int,
+        site: int,
+        message: bytes,
+        related: list[tuple[int, str]],
+    ) -> Finding:
+        cpu = _chip.CPUS[role]
+        stack = self._stack(site)
+        binary = self._binaries.get(cpu)
+        return _rules.finding(
+            rule,
+            message.decode(errors="replace"),
+            "error" if is_error else "warning",
+            where=stack[0] if stack else binary.main_line() if binary else None,
+            callers=tuple(stack[1:]),
+            cores=(core,),
+            cpu=cpu,
+            related=tuple(Related(note, self._line(other)) for other, note in related),
+        )
+
+    def _line(self, site: int) -> SourceLine | None:
+        return next(iter(self._stack(site)), None)
+
+    def _stack(self, site: int) -> list[SourceLine]:
+        """The learner's own lines that led to a site, innermost first."""
+        if site not in self._stacks:
+            addresses = []
+            caller = site
+            with self._lock:
+                while caller:
+                    caller, role, address = self._machine.frame(caller)
+                    addresses.append(address)
+            self._stacks[site] = self._binaries[_chip.CPUS[role]].lines_of(addresses)
+        return self._stacks[site]
