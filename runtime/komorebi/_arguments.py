@@ -43,7 +43,9 @@ def flag(value: object, name: str) -> bool:
 
 
 def seconds(value: object, name: str) -> float:
-    if type(value) is not float and (isinstance(value, bool) or not isinstance(value, numbers.Real)):
+    if type(value) is not float and (
+        isinstance(value, bool) or not isinstance(value, numbers.Real)
+    ):
         raise WrongKind(f"{name} must be a number of seconds, not {shown(value)}")
     if not float(value) >= 0:
         raise ValueError(f"{name} must be 0 or more seconds, not {value}")

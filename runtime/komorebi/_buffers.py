@@ -84,7 +84,9 @@ class Pattern:
                 f"a pattern is a string of A and B, such as 'AAB', not {_arguments.shown(letters)}"
             )
         if len(letters) > _LONGEST_PATTERN:
-            raise ValueError(f"a pattern has at most {_LONGEST_PATTERN} letters, not {len(letters)}")
+            raise ValueError(
+                f"a pattern has at most {_LONGEST_PATTERN} letters, not {len(letters)}"
+            )
 
     @property
     def word(self) -> int:

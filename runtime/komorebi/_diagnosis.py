@@ -32,11 +32,16 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
         return KernelFault("The card stopped a kernel at a mistake.", findings, **details)
     command = failure.command
     if command is None and not settings.plain:
-        return GridTimeout("The kernels did not return when the run was stopped.", findings, **details)
+        return GridTimeout(
+            "The kernels did not return when the run was stopped.", findings, **details
+        )
 
     subject = f"Command {command.handle}" if command else "The launch"
     message = f"{subject} can never complete."
-    if any(finding.rule in ("endless-loop", "deadline") for finding in findings) and settings.deadline:
+    if (
+        any(finding.rule in ("endless-loop", "deadline") for finding in findings)
+        and settings.deadline
+    ):
         message = f"{subject} did not complete within its deadline of {settings.deadline:g} s."
     given_up = {core: _give_ups(loaded, core) for core in cores}
     return CommandTimeout(
@@ -45,7 +50,9 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
         handle=command.handle if command else 0,
         slot=command.slot if command else 0,
         sequence=command.sequence if command else 0,
-        group=(command.first, command.count) if command else (min(settings.cores), len(settings.cores)),
+        group=(command.first, command.count)
+        if command
+        else (min(settings.cores), len(settings.cores)),
         given_up={core: records for core, records in given_up.items() if records},
         **details,
     )

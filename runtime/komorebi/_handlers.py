@@ -10,7 +10,9 @@ from komorebi import _arguments, _chip, _sources
 
 _COMMENT_OR_STRING = re.compile(r'//(?:\\\n|[^\n])*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 _DISABLED = re.compile(r"^\s*#\s*if\s+0\b.*?^\s*#\s*(?:endif|else)", re.DOTALL | re.MULTILINE)
-_DECLARATION = re.compile(r"\bconstexpr\s+(?:(?:const|static|inline)\s+)*(?:std::)?uint32_t\s([^;]*);")
+_DECLARATION = re.compile(
+    r"\bconstexpr\s+(?:(?:const|static|inline)\s+)*(?:std::)?uint32_t\s([^;]*);"
+)
 _CONSTANT = re.compile(r"\s*(\w+)\s*(?:=\s*\{(.*)\}|=(.*)|\{(.*)\})\s*", re.DOTALL)
 _NUMBER = re.compile(r"\b(0[xX][0-9a-fA-F]+|0[bB][01]+|\d+)[uUlL]*\b")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")

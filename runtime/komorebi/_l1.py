@@ -23,7 +23,9 @@ def plan(
     total = sum(code.values())
     if total > (kernel_bytes or _chip.L1_BYTES - _chip.L1_RESERVED_BYTES):
         each = ", ".join(f"{cpu} {size:,}" for cpu, size in code.items())
-        room = f"the session's kernel_bytes is {kernel_bytes:,}" if kernel_bytes else "L1 is smaller"
+        room = (
+            f"the session's kernel_bytes is {kernel_bytes:,}" if kernel_bytes else "L1 is smaller"
+        )
         raise KernelSizeError(
             f"The kernels' code takes {total:,} bytes ({each}), but {room}.", sizes=dict(code)
         )
@@ -31,7 +33,9 @@ def plan(
     placed = []
     for buffer in buffers:
         address = _chip.aligned(end)
-        placed.append(TracedBuffer(buffer.index, buffer.format, buffer.page_bytes, buffer.pages, address))
+        placed.append(
+            TracedBuffer(buffer.index, buffer.format, buffer.page_bytes, buffer.pages, address)
+        )
         end = address + buffer.page_bytes * buffer.pages
     if end > tensor_base:
         raise _over_budget(placed, base, end, _chip.L1_BYTES - tensor_base)

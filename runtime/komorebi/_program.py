@@ -153,7 +153,9 @@ def _single_buffers(declared: Iterable[object]) -> tuple[Buffer, ...]:
             )
         for buffer in entry._halves() if isinstance(entry, BufferPair) else [entry]:
             if buffer.index in buffers:
-                raise ProgramError(f"buffer {buffer.index} is declared twice; each needs its own index")
+                raise ProgramError(
+                    f"buffer {buffer.index} is declared twice; each needs its own index"
+                )
             buffers[buffer.index] = buffer
     return tuple(buffers.values())
 
@@ -227,7 +229,9 @@ def _unpack_to_dest(modes: object) -> int:
         modes = dict.fromkeys(range(_chip.PROGRAM_BUFFERS), modes)
     mask = 0
     for index, mode in modes.items():
-        bit = _arguments.whole(index, "a buffer in unpack_to_dest_mode", 0, _chip.PROGRAM_BUFFERS - 1)
+        bit = _arguments.whole(
+            index, "a buffer in unpack_to_dest_mode", 0, _chip.PROGRAM_BUFFERS - 1
+        )
         chosen = _arguments.choice(mode, "unpack_to_dest_mode", ("UnpackToDestFp32", "Default"))
         mask |= (chosen != "Default") << bit
     return mask

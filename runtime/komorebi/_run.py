@@ -109,7 +109,9 @@ class Run:
             cores = _arguments.group(group)
         number = self._handler_number(handler)
         words = _arguments.words(args, "args", _chip.COMMAND_WORDS)
-        return self._send(number, cores, words, exclusive, _arguments.flag(result, "result"), queued)
+        return self._send(
+            number, cores, words, exclusive, _arguments.flag(result, "result"), queued
+        )
 
     def submit_many(
         self,
@@ -185,7 +187,9 @@ class Run:
         self._glance(lambda: handle in self._events)
         failure = self._loaded.failure
         if failure and failure.command and failure.command.handle == handle:
-            return Event(handle, "timeout", None, self._settings.deadline * 1e6, failure.command.first)
+            return Event(
+                handle, "timeout", None, self._settings.deadline * 1e6, failure.command.first
+            )
         if handle not in self._events:
             self._raise_failure()
         return self._events.get(handle)
@@ -429,4 +433,6 @@ class Run:
         finally:
             self._abort("it was launched once")
         self._raise_failure()
-        return Launch(self._loaded.cycles / _chip.CYCLES_PER_MICROSECOND, self.findings, self._loaded)
+        return Launch(
+            self._loaded.cycles / _chip.CYCLES_PER_MICROSECOND, self.findings, self._loaded
+        )

@@ -38,7 +38,10 @@ class Session:
         log: Callable[[str], object] | None = None,
         kernel_bytes: int | None = None,
         grid_timeout: float = 10.0,
+        *,
+        backend: str = "virtual",
     ) -> None:
+        _arguments.choice(backend, "backend", ("virtual",))
         if card is not None:
             _arguments.whole(card, "card", 0)
         if log is not None and not callable(log):

@@ -46,7 +46,9 @@ def read_source(path: Path) -> bytes:
     if not path.is_file():
         raise MissingSource(describe_missing(path))
     if path.stat().st_size > _LARGEST_SOURCE:
-        raise ProgramError(f"{path.name} is over {_LARGEST_SOURCE >> 20} MB: too large for a kernel")
+        raise ProgramError(
+            f"{path.name} is over {_LARGEST_SOURCE >> 20} MB: too large for a kernel"
+        )
     content = path.read_bytes()
     if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
         raise ProgramError(f"{path.name} is in UTF-16, which the compiler cannot read: use UTF-8")
@@ -83,6 +85,4 @@ def _in_folder(folder: Path) -> dict[str, Path]:
     if not paths["movement"].exists():
         del paths["movement"]
         return paths
-    return {
-        role: path for role, path in paths.items() if role == "compute" or path.exists()
-    }
+    return {role: path for role, path in paths.items() if role == "compute" or path.exists()}

@@ -12,7 +12,9 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def folder() -> Path:
-    return Path(os.environ.get("KM_CACHE_DIR") or platformdirs.user_cache_dir("komorebi")) / "kernels"
+    return (
+        Path(os.environ.get("KM_CACHE_DIR") or platformdirs.user_cache_dir("komorebi")) / "kernels"
+    )
 
 
 def fetch(key: str) -> bytes | None:

@@ -69,7 +69,9 @@ class Problems:
             file, line = filter(None, used.groups()) if used else ("", "0")
             place = _Message(os.path.normpath(file), int(line), 0, "")
             if symbol == "kernel_main()":
-                headline = "a kernel starts at `void kernel_main()`, and this one does not define it"
+                headline = (
+                    "a kernel starts at `void kernel_main()`, and this one does not define it"
+                )
             elif symbol != headline:
                 headline = f"`{symbol}` is used but never defined{hints.for_symbol(symbol)}"
             known = place if place.file in self.sources else None

@@ -60,7 +60,9 @@ def _for_name(name: str, text: str, kernel: str) -> str | None:
     definition = re.compile(
         rf"^(?:(?:#define|class|struct|enum class) {name}\b|\w[^\n(=;]* {name}\()", re.MULTILINE
     )
-    homes = [] if is_member else [h for h, code in _our_headers().items() if definition.search(code)]
+    homes = (
+        [] if is_member else [h for h, code in _our_headers().items() if definition.search(code)]
+    )
     usable = [home for home in homes if _serves(home, kernel)]
     plain = text.split(";")[0]
     if usable:
@@ -82,7 +84,9 @@ def _serves(header: str, kernel: str) -> bool:
 
 @functools.cache
 def _our_headers() -> dict[str, str]:
-    paths = {path.relative_to(tools.INCLUDE).as_posix(): path for path in tools.INCLUDE.rglob("*.h*")}
+    paths = {
+        path.relative_to(tools.INCLUDE).as_posix(): path for path in tools.INCLUDE.rglob("*.h*")
+    }
     public = sorted(name for name in paths if not name.startswith("komorebi/virtual/"))
     return {name: paths[name].read_text("utf-8") for name in public}
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from komorebi import _sources
 
-_INCLUDE = re.compile(rb'(?:#[ \t]*include|__has_include[ \t]*\()[ \t]*["<]([^">\r\n\0]{1,255})[">]')
+_INCLUDE = re.compile(
+    rb'(?:#[ \t]*include|__has_include[ \t]*\()[ \t]*["<]([^">\r\n\0]{1,255})[">]'
+)
 
 
 def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:

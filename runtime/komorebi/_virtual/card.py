@@ -54,7 +54,14 @@ class VirtualCard:
             try:
                 with self._lock:
                     address = self._memory.allocate(
-                        dtype.code, tiled, paging.pages, paging.page_bytes, columns, rows, name, floor
+                        dtype.code,
+                        tiled,
+                        paging.pages,
+                        paging.page_bytes,
+                        columns,
+                        rows,
+                        name,
+                        floor,
                     )
             except MemoryError:
                 raise KomorebiError(f"This computer has no memory left for a {name}.") from None
@@ -96,7 +103,9 @@ class VirtualCard:
     def load(self, program: Program, settings: Settings) -> VirtualRun:
         binaries = build.for_program(program)
         sizes = {cpu: len(binary.code) for cpu, binary in binaries.items()}
-        plan = _l1.plan(program._buffers, sizes, self._kernel_bytes, self._memory.lowest_l1_tensor())
+        plan = _l1.plan(
+            program._buffers, sizes, self._kernel_bytes, self._memory.lowest_l1_tensor()
+        )
 
         native = _card.Program()
         native.data_base = plan.data_base
@@ -114,7 +123,9 @@ class VirtualCard:
 
         with self._lock:
             machine = _card.Machine(self._memory, native, _options(settings))
-        run = VirtualRun(program.name, machine, self._lock, binaries, plan, [*self._tensors.values()])
+        run = VirtualRun(
+            program.name, machine, self._lock, binaries, plan, [*self._tensors.values()]
+        )
         self._run = weakref.ref(run)
         return run
 
