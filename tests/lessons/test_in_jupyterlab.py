@@ -72,6 +72,13 @@ def test_kernel_cells_are_coloured_as_cpp_and_others_are_not(lab):
     expect(cells.nth(3).locator(".cm-content")).to_have_attribute("data-language", "python")
 
 
+def test_wrong_numbers_are_shown_in_a_tile_view(lab):
+    lab.open(lab.write(START, mistaken("20.1")))
+    lab.run_all()
+    expect(lab.page.locator(".km-exercise")).to_contain_text("The first is at row")
+    expect(lab.page.locator(".km-widget canvas").first).to_be_visible()
+
+
 def test_hints_open_one_at_a_time_and_end_in_the_solution(lab):
     lab.open(lab.write(START, mistaken("16.1")))
     lab.run_all()

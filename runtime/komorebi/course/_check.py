@@ -4,11 +4,11 @@ import enum
 import re
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from komorebi.course._confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
-from komorebi.course._exercise import Exercise, Trial
+from komorebi.course._exercise import Exercise, Mismatch, Trial
 
 MAX_ANSWER_CHARACTERS = 65_536
 SEEDS = (1, 2, 3)
@@ -38,6 +38,7 @@ class Status(enum.StrEnum):
 class Verdict:
     status: Status
     message: str = ""
+    mismatch: Mismatch | None = field(default=None, compare=False)
 
 
 def bare_code(exercise: Exercise, source: str) -> str:
@@ -64,17 +65,17 @@ def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdic
         with tempfile.TemporaryDirectory(prefix="komorebi-answer-") as folder:
             file = Path(folder, exercise.file_name)
             _write_sources(file, exercise, answer, first_line)
-            failures = (Trial(file, seed)._judge(exercise.check) for seed in SEEDS)
-            failure = next((text for text in failures if text is not None), None)
+            for seed in SEEDS:
+                trial = Trial(file, seed)
+                if (failure := trial._judge(exercise.check)) is not None:
+                    if "poisoned identifier" in failure:
+                        failure += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
+                    return Verdict(Status.FAILED, failure, trial._mismatch)
     except Refused as refusal:
-        failure = str(refusal)
+        return Verdict(Status.FAILED, str(refusal))
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
-    if failure is None:
-        return Verdict(Status.PASSED, f"Right on {len(SEEDS)} sets of random inputs.")
-    if "poisoned identifier" in failure:
-        failure += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
-    return Verdict(Status.FAILED, failure)
+    return Verdict(Status.PASSED, f"Right on {len(SEEDS)} sets of random inputs.")
 
 
 def _write_sources(file: Path, exercise: Exercise, answer: str, first_line: int) -> None:

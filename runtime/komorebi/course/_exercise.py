@@ -22,6 +22,8 @@ KERNELS = ("reader", "compute", "writer", "movement")
 COMMAND_BUDGET = 0.01
 HOST_PATIENCE = 60.0
 
+Mismatch = tuple[NDArray[Any], NDArray[Any]]  # what came back, and what should have
+
 
 class WrongResult(Exception):
     """Raised by a check. The message tells the learner what came back, and what should have."""
@@ -37,6 +39,7 @@ class Trial:
         # What the check is asking for at the moment, which introduces any failure.
         self._doing = ""
         self._warnings: list[Finding] = []
+        self._mismatch: Mismatch | None = None
 
     @cached_property
     def session(self) -> km.Session:
@@ -86,6 +89,7 @@ class Trial:
         wrong = np.argwhere(got != expected)
         if len(wrong) == 0:
             return
+        self._mismatch = got, expected
         row, column = wrong[0]
         across = math.ceil(expected.shape[1] / 32)
         pages = np.unique(wrong[:, 0] // 32 * across + wrong[:, 1] // 32)

@@ -50,7 +50,8 @@ def _run(job: Job, settings: Settings) -> Verdict:
     exercise = exercises(settings.private)[job.exercise]
     if exercise._is_python and settings.needs_sandbox and not _sandbox.works():
         return Verdict(Status.ERROR, _NO_SANDBOX)
-    return check_answer(exercise, job.source, job.first_line)
+    verdict = check_answer(exercise, job.source, job.first_line)
+    return Verdict(verdict.status, verdict.message)  # no report shows the arrays
 
 
 def _in_processes(

@@ -48,6 +48,10 @@ class CourseMagics(Magics):
         else:
             verdict = Verdict(Status.ERROR, _UNKNOWN)
         display(Feedback(wanted, verdict, exercise, solutions_allowed()))
+        if verdict.mismatch:
+            from komorebi_widgets import TileView  # slow to import, and seldom needed
+
+            display(TileView(*verdict.mismatch))
 
 
 def register(shell: InteractiveShell) -> None:
