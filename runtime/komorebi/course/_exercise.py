@@ -43,7 +43,7 @@ class Trial:
 
     @cached_property
     def session(self) -> km.Session:
-        return km.Session(card="virtual", log=lambda _: None)
+        return km.Session(backend="virtual", log=lambda _: None)
 
     @contextmanager
     def running(self, **settings: Any) -> Iterator[km.Run]:
