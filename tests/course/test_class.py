@@ -161,3 +161,21 @@ def test_a_dask_cluster_gives_the_same_report(grade, private):
         assert sum(cluster.scheduler.task_prefixes["_run"].state_counts.values()) >= 4
     assert remote.report == grade(*call).report
     assert remote.statuses("ann")["16.1"] == "passed"
+
+
+def test_the_teaching_guides_exercise_works(grade, private):
+    guide = (Path(__file__).parents[2] / "book/teaching.md").read_text()
+    (private / "checks.py").write_text(guide.partition("```python")[2].partition("```")[0])
+    writer = """#include "komorebi/device/km_worker.hpp"
+        void kernel_main() {
+            km::Writer writer;
+            writer.run([&](const km_command_t& c) { writer.result(RESULT); return true; });
+        }"""
+    (private / "starter.cpp").write_text(writer.replace("RESULT", "0"))
+    (private / "solution.cpp").write_text(writer.replace("RESULT", "c.a0 + c.a1"))
+    for name, result in [("ann", "c.a1 + c.a0"), ("bob", "c.a0 - c.a1"), ("cy", "0")]:
+        answer = f"%%exercise 90.1 writer.cpp\n{writer.replace('RESULT', result)}"
+        write_notebook(Path("class", f"{name}.ipynb"), answer)
+    outcome = grade("--class", "class", *OWN)
+    statuses = [outcome.statuses(name)["90.1"] for name in ("ann", "bob", "cy")]
+    assert statuses == ["passed", "failed", "not_attempted"]
