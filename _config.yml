@@ -10,7 +10,7 @@ execute:
 
 parse:
   # No dollarmath: MathJax would come from a CDN.
-  myst_enable_extensions: [colon_fence, deflist]
+  myst_enable_extensions: [attrs_block, colon_fence, deflist]
 
 html:
   favicon: book/_static/logo.svg

@@ -6,3 +6,6 @@ parts:
       - file: book/setup
       - file: book/exercises
       - file: book/teaching
+  - caption: Reference
+    chapters:
+      - file: book/reference/widgets

@@ -17,7 +17,7 @@ _WAITS_FOR = {
     "flush": "a flush",
     "atomics": "its atomics",
     "semaphore": "a semaphore",
-    "spin": "a set time",
+    "spin": "a spin to end",
 }
 
 
@@ -41,29 +41,43 @@ def of_kind(trace: "Trace", events: "Events", *kinds: str) -> NDArray[np.bool_]:
     return np.take(chosen, events["kind"])
 
 
+def is_plain(trace: "Trace") -> bool:
+    """Whether its kernels were launched once, and do not serve commands."""
+    events = trace.events
+    awaits = of_kind(trace, events, "block") & (events["peer"] == trace.waits.index("command"))
+    return not (awaits | of_kind(trace, events, "issue")).any()
+
+
 def lanes_of(trace: "Trace", core: int | None = None) -> dict[tuple[int, int], Lane]:
-    """By core and CPU, the lane of each CPU that took a command."""
+    """By core and CPU, the lane of each CPU that took a command or ran a plain kernel."""
     events = trace.events if core is None else trace.events[trace.events["core"] == core]
-    events = events[of_kind(trace, events, "take", "finish", "block", "wake", "return")]
+    events = events[of_kind(trace, events, "take", "finish", "block", "wake", "return", "fault")]
     for_command = events["peer"] == trace.waits.index("command")
     events = events[~(of_kind(trace, events, "block", "wake") & for_command)]
     keys = events["core"].astype(np.uint16) << 8 | events["cpu"]
     order = np.argsort(keys, kind="stable")
-    lanes = {}
+    plain, lanes = is_plain(trace), {}
     for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
         own = events[rows]
-        takes = of_kind(trace, own, "take")
-        if takes.any():
-            own = own[takes.argmax() :]
-            states = np.full(len(own), WORKING, np.uint8)
-            states[of_kind(trace, own, "block")] = WAITING
-            # A wait between two commands is the runtime's, and ends in no work of the kernel's.
-            starts = of_kind(trace, own, "take").astype(int)
-            depth: NDArray[np.int64] = np.cumsum(starts - of_kind(trace, own, "finish"))
-            states[(depth <= 0) | of_kind(trace, own, "return")] = IDLE
-            times = np.append(own["time"], trace.events["time"][-1]).astype(np.int64)
-            lanes[int(own["core"][0]), int(own["cpu"][0])] = Lane(own, times, states)
+        if not len(own) or own["cpu"][0] >= len(trace.cpus):
+            continue
+        if plain:
+            # A plain kernel is one long command, which its CPU takes at the start.
+            own = np.concatenate([own[:1], own])
+            own["kind"][0], own["time"][0], own["site"][0] = trace.kinds.index("take"), 0, 0
+        if (takes := of_kind(trace, own, "take")).any():
+            lanes[int(own["core"][0]), int(own["cpu"][0])] = _lane(trace, own[takes.argmax() :])
     return lanes
+
+
+def _lane(trace: "Trace", events: "Events") -> Lane:
+    states = np.full(len(events), WORKING, np.uint8)
+    states[of_kind(trace, events, "block")] = WAITING
+    starts = of_kind(trace, events, "take").astype(int)
+    in_command: NDArray[np.int64] = np.cumsum(starts - of_kind(trace, events, "finish"))
+    states[(in_command <= 0) | of_kind(trace, events, "return", "fault")] = IDLE
+    times = np.append(events["time"], trace.events["time"][-1]).astype(np.int64)
+    return Lane(events, times, states)
 
 
 def waits_for(trace: "Trace", cpu: int, wait: int, index: int) -> str:

@@ -1,12 +1,15 @@
 """The trace: one log of what a run did, read by widgets and graders alike."""
 
+import json
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
 
-from komorebi import _chip
+from komorebi import _chip, _perfetto
 from komorebi._errors import KomorebiError
 from komorebi._findings import Finding, SourceLine
 
@@ -141,6 +144,27 @@ class Trace:
         end = max(max(stages.values()) for stages in self.command(earlier).values())
         start = min(stages["taken"] for stages in self.command(later).values())
         return (end - start) / _chip.CYCLES_PER_MICROSECOND
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole trace to a file, for `Trace.load`."""
+        from komorebi import _trace_file  # which imports this module
+
+        _trace_file.save(self, Path(path))
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Trace":
+        """Read a trace that this or an earlier release saved."""
+        from komorebi import _trace_file
+
+        return _trace_file.load(Path(path))
+
+    def to_perfetto(self, path: str | os.PathLike[str]) -> None:
+        """Write JSON for the Perfetto trace viewer."""
+        from komorebi import _trace_file
+
+        document = {"displayTimeUnit": "ns", "traceEvents": list(_perfetto.records(self))}
+        with _trace_file.replacing(Path(path)) as file:
+            file.write(json.dumps(document).encode())
 
     def __repr__(self) -> str:
         cut = ", cut short at its cap" if self.truncated else ""

@@ -5,24 +5,25 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from komorebi_widgets import _assets
+from komorebi_widgets._run_view import RunView
 from komorebi_widgets._source import (
     Source,
     checked_core,
     counted,
     first_core,
-    trace_of,
     whole_number,
     working_cores,
 )
 from komorebi_widgets._story import Story
-from komorebi_widgets._view import View
 from komorebi_widgets._window import Window
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_STEP_CYCLES = 16
 
-class BufferView(View):
+
+class BufferView(RunView):
     """One core's circular buffers, CPUs and source lines, a step at a time.
 
     `source` is a run, its trace, or the error that it raised. The view opens at the start of the
@@ -37,7 +38,8 @@ class BufferView(View):
     step = traitlets.Any(0).tag(sync=True)
 
     def __init__(self, source: Source, core: int | None = None, *, step: int | None = None) -> None:
-        self._trace = trace_of(source, "BufferView")
+        self._read(source)
+        self._from_error = isinstance(source, Exception)
         core = first_core(self._trace) if core is None else checked_core(core)
         self._story = Story(self._trace, core)
         step = self._opening_step() if step is None else self._checked_step(step)
@@ -46,6 +48,7 @@ class BufferView(View):
         self._show(step)
         self.observe(self._change_core, "core")
         self.observe(self._change_step, "step")
+        self._start_following()
 
     @property
     def steps(self) -> int:
@@ -65,7 +68,7 @@ class BufferView(View):
         return draw_buffers(title, self._data, self._window.picture(self.step))
 
     def _opening_step(self) -> int:
-        return self.steps if self._story.failed else 0
+        return self.steps if self._story.failed or self._from_error else 0
 
     def _checked_step(self, value: object) -> int:
         step = whole_number(value, "step")
@@ -88,11 +91,26 @@ class BufferView(View):
         if not self._window.first <= self.step <= self._window.last:
             self._show(self.step)
 
+    def _follow(self) -> None:
+        known, self._story = self.steps, Story(self._trace, self.core)
+        step = self.steps if self.steps != known else self.step
+        self._show(step)
+        self.step = step
+
+    def _step_card(self) -> None:
+        wanted = self.step + 1
+        if wanted > self.steps:
+            self._run_card(_STEP_CYCLES, lambda: Story(self._trace, self.core).steps >= wanted)
+        self._story = Story(self._trace, self.core)
+        self._show(min(wanted, self.steps))
+        self.step = min(wanted, self.steps)
+
     def _show(self, step: int) -> None:
         self._window = Window(self._story, step)
         with self.hold_sync():
             self._wanted, self._detail = None, {}
-            self._data = {**self._window.data(), "cores": working_cores(self._trace)}
+            cores = working_cores(self._trace)
+            self._data = self._window.data() | {"cores": cores, "running": self._running}
 
     def _look_up(self, wanted: int) -> dict[str, Any]:
         return self._window.tile(wanted)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from komorebi import _chip
-from komorebi._activity import WAITING, WORKING, lanes_of, of_kind
+from komorebi._activity import WAITING, WORKING, is_plain, lanes_of, of_kind
 from komorebi._trace import Events, Trace
 from komorebi_widgets._core_state import FIRST_BANK
 from komorebi_widgets._source import counted
@@ -17,11 +17,13 @@ _MOST_LISTED = 120
 class CardFrames:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        times = trace.select("issue", "complete", "report", "fault")["time"]
-        self.start = int(times[0]) if len(times) else 0
-        unfinished = len(trace.select("issue")) > len(trace.select("complete"))
-        end = int(trace.events["time"][-1] if unfinished else times[-1]) if len(times) else 0
-        self.length = max(end + 1 - self.start, FRAMES) / FRAMES
+        issues, ends = trace.select("issue")["time"], trace.select("complete")["time"]
+        times = trace.events["time"] if len(issues) or is_plain(trace) else issues
+        self.start = int(issues[0]) if len(issues) else 0
+        # What follows the last command is only the kernels' return.
+        times = ends if 0 < len(ends) == len(issues) and not len(trace.select("fault")) else times
+        self.end = int(times[-1]) if len(times) else 0
+        self.length = max(self.end + 1 - self.start, FRAMES) / FRAMES
         self._edges = self.start + self.length * np.arange(FRAMES + 1)
         self.cpus = self._cpu_states()
         self.banks = np.zeros((2, FRAMES, _chip.CORES), np.uint8)

@@ -6,20 +6,23 @@ import traitlets
 
 from komorebi_widgets import _assets
 from komorebi_widgets._card_frames import FRAMES, CardFrames
+from komorebi_widgets._run_view import RunView
 from komorebi_widgets._source import (
     Source,
     checked_core,
+    counted,
     first_core,
-    trace_of,
     working_cores,
 )
-from komorebi_widgets._view import Json, View
+from komorebi_widgets._view import Json
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_STEP_CYCLES = 100
 
-class CardView(View):
+
+class CardView(RunView):
     """Every core, DRAM bank and transfer of a run, over time.
 
     `source` is a run, its trace, or the error that it raised. Clicking a core sets `core`, which
@@ -33,12 +36,13 @@ class CardView(View):
     _frame = traitlets.Int(0, min=0, max=FRAMES - 1).tag(sync=True)
 
     def __init__(self, source: Source, core: int | None = None) -> None:
-        self._trace = trace_of(source, "CardView")
+        self._read(source)
         core = first_core(self._trace) if core is None else checked_core(core)
         super().__init__()
         self.core = core
         self._show()
         self._frame = FRAMES - 1 if self._data["failed"] else self._frames.busiest()
+        self._start_following()
 
     @property
     def sentence(self) -> str:
@@ -56,9 +60,21 @@ class CardView(View):
     def _validate(self, proposal: Json) -> int:
         return checked_core(proposal["value"])
 
+    def _follow(self) -> None:
+        known = self._frames.end
+        self._show()
+        if self._frames.end != known:
+            self._frame = FRAMES - 1
+
+    def _step_card(self) -> None:
+        known = len(self._trace.events)
+        cycles = max(_STEP_CYCLES, int(self._frames.length))
+        self._run_card(cycles, lambda: len(self._trace.events) > known)
+        self._follow()
+
     def _show(self) -> None:
         self._frames = CardFrames(self._trace)
-        self._data = self._frames.data()
+        self._data = self._frames.data() | {"running": self._running}
 
     def _describe(self) -> str:
         cores = counted(len(working_cores(self._trace)), "core")

@@ -1,21 +1,17 @@
 """Finds the trace in whatever a view is given, and answers questions that several views ask."""
 
 import operator
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from komorebi import _chip
-from komorebi._activity import of_kind
+from komorebi._activity import is_plain, of_kind
 from komorebi._errors import KomorebiError
+from komorebi._run import Launch, Run
 from komorebi._trace import Trace
 
-
-class Traceable(Protocol):
-    def trace(self) -> Trace: ...
-
-
-Source = Trace | Traceable | KomorebiError
+Source = Trace | Run | Launch | KomorebiError
 
 
 def trace_of(source: object, view: str) -> Trace:
@@ -26,9 +22,7 @@ def trace_of(source: object, view: str) -> Trace:
                 f"so {view} has no trace to show"
             )
         return source.trace
-    # A numpy array has a `trace` method too.
-    is_run = hasattr(source, "submit") and hasattr(source, "trace")
-    trace = source.trace() if is_run else source  # type: ignore[attr-defined]
+    trace = source.trace() if isinstance(source, Run | Launch) else source
     if not isinstance(trace, Trace):
         raise TypeError(
             f"{view} shows a run, its trace or the error that it raised, "
@@ -52,14 +46,16 @@ def checked_core(value: object) -> int:
 
 
 def working_cores(trace: Trace) -> list[int]:
-    """The cores that took a command, or failed."""
-    cores = trace.events["core"][of_kind(trace, trace.events, "take", "fault")]
-    return [core for core in np.unique(cores).tolist() if core < _chip.CORES]
+    """The cores that took a command, ran a plain kernel, or failed."""
+    cores = trace.events["core"]
+    if not is_plain(trace):
+        cores = cores[of_kind(trace, trace.events, "take", "fault")]
+    return [int(core) for core in np.flatnonzero(np.bincount(cores)[: _chip.CORES])]
 
 
 def first_core(trace: Trace) -> int:
     """The core to show if none is asked for: the one that failed, or the first that worked."""
-    failed = [c for finding in trace.findings if finding.severity == "error" for c in finding.cores]
+    failed = [core for core in trace.select("fault")["core"].tolist() if core < _chip.CORES]
     return next(iter(failed or working_cores(trace)), 0)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._activity import of_kind
+from komorebi._activity import is_plain, of_kind
 from komorebi._trace import Trace
 from komorebi_widgets._core_state import Event
 
@@ -21,15 +21,18 @@ class Story:
         self._step_places = np.flatnonzero(self._is_step())
         self.steps = len(self._step_places)
         self.findings = [f for f in trace.findings if core in f.cores or not f.cores]
-        self.failed = any(finding.severity == "error" for finding in self.findings)
+        self.failed = len(trace.events) > 0 and trace.kinds[trace.events["kind"][-1]] == "fault"
 
     def _is_step(self) -> NDArray[np.bool_]:
         trace, events = self.trace, self._events
         idles = of_kind(trace, events, "block") & (events["peer"] == trace.waits.index("command"))
-        quiet: NDArray[np.bool_] = idles | of_kind(trace, events, "wake", "sent", "return")
+        quiet: NDArray[np.bool_] = idles | of_kind(trace, events, "wake", "sent")
+        if not is_plain(trace):
+            quiet |= of_kind(trace, events, "return")
         # A compute kernel with an empty body still takes each command, on three CPUs.
         computing = np.isin(events["cpu"], [trace.cpus.index(name) for name in _COMPUTE_CPUS])
-        self.computes = bool((computing & ~quiet & ~of_kind(trace, events, "take", "finish")).any())
+        routine = quiet | of_kind(trace, events, "take", "finish", "return")
+        self.computes = bool((computing & ~routine).any())
         return ~quiet if self.computes else ~quiet & ~computing
 
     def lead_up(self, step: int) -> list[Event]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from komorebi import _layout
 from komorebi._formats import format_named
+from komorebi._tensor import Tensor
 from komorebi_widgets._source import counted
 from komorebi_widgets._view import Json, encoded
 
@@ -22,14 +23,14 @@ _MOST_PIXELS = 128 * 256
 class Tiling:
     """Leading dimensions are stacked, so that the tensor is one matrix."""
 
-    def __init__(self, data: Any, dtype: object) -> None:
+    def __init__(self, data: object, dtype: object) -> None:
         self.address: int | None = None
         self.in_dram = True
-        if hasattr(data, "read_bytes") and hasattr(data, "page_bytes"):
+        if isinstance(data, Tensor):
             if dtype is not None and format_named(dtype).name != data.dtype:
                 raise ValueError(f"dtype is for arrays; this tensor is already {data.dtype}")
-            self.paging = _layout.paging_of(data.shape, data.dtype, data.layout)
-            self.pages = data._stored_pages()
+            self.paging = data._paging
+            self.pages = _stored(data)
             self.given_shape = tuple(data._given_shape)
             self.address, self.in_dram = data.address, data.in_dram
         else:
@@ -51,8 +52,10 @@ class Tiling:
         real[self._within(self.given_shape)] = True
         return real.reshape(self.values.shape)
 
-    def compare(self, expected: Any, rtol: float, atol: float) -> None:
-        array = _layout.as_array(expected.read() if hasattr(expected, "page_bytes") else expected)
+    def compare(self, expected: object, rtol: float, atol: float) -> None:
+        if isinstance(expected, Tensor):
+            expected = _layout.from_pages(_stored(expected), expected._paging)
+        array = _layout.as_array(expected)
         shape = self.paging.shape
         padded = _layout.paging_of(array.shape, self.paging.format.name, self.paging.layout).shape
         # Data that was read back from a tensor has its padding, which `expected` may lack.
@@ -170,6 +173,12 @@ class Tiling:
 
     def _within(self, shape: tuple[int, ...]) -> tuple[slice, ...]:
         return tuple(map(slice, (1, *shape)[-len(self.paging.shape) :]))
+
+
+def _stored(tensor: Tensor) -> NDArray[np.uint8]:
+    """Unlike `tensor.read_bytes()`, this works while a program is loaded."""
+    tensor._open_card()
+    return tensor._session.read(tensor)[0]
 
 
 def _format_for(array: NDArray[Any]) -> str:

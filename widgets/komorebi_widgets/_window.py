@@ -15,6 +15,7 @@ WINDOW_STEPS = 1500
 # More pages than this share their cells in the picture.
 MOST_CELLS = 64
 _LARGEST_PAGE_BYTES = 4096
+_OPENING = "Nothing has happened on this core yet."
 
 
 class Window:
@@ -27,14 +28,19 @@ class Window:
         self._story = story
         self._trace = story.trace
         self._state = CoreState(story.trace)
-        self._events = list(story.between(first, last))
-        self._lead_up = story.lead_up(first)
+        # The replay starts a step early, so that the first step has its sentence too.
+        start = max(0, first - 1)
+        self._events = list(story.between(start, last))
+        self._lead_up = story.lead_up(start)
         self._tensors = self._find_tensors()
         self._names = {number: tensor["name"] for number, tensor in self._tensors.items()}
         self._sites: dict[int, list[Any] | None] = {}
         self._tiles: dict[tuple[Kept, int, bool], int] = {}
         self._registers = self._halves = 1
         self.steps = list(self._replay())
+        if first:
+            before = self.steps.pop(0)["changes"]
+            self.steps[0]["changes"] = before | self.steps[0]["changes"]
 
     def picture(self, step: int) -> Json:
         picture: Json = {}
@@ -85,13 +91,10 @@ class Window:
 
     def _replay(self) -> Iterator[Json]:
         state, narrator = self._state, Narrator(self._state, self._names)
-        sentence, time = "Nothing has happened on this core yet.", 0
         for event in self._lead_up:
             state.apply(event)
-            sentence, time = "The earlier steps lead to this.", event.time
-        state.moved.clear()
         before = self._draw()
-        yield {"time": time, "cpu": None, "sentence": sentence, "changes": before}
+        yield {"time": 0, "cpu": None, "sentence": _OPENING, "changes": before}
         for event, is_step in self._events:
             start = state.in_flight.get(event.link) if event.kind == "landed" else None
             state.apply(event)

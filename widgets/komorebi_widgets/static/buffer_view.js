@@ -102,6 +102,7 @@ class BufferView {
       !data.total && !data.running && `Core ${data.core} took no command in this run.`,
       partial && `A long run: this holds steps ${grouped(data.first)} to ${grouped(last)} of ` +
           `${grouped(data.total)}. ${frame.live ? "Scrub" : "Run the notebook"} to see the others.`,
+      data.running && frame.live && "The run is live: a step past the end advances the card.",
       data.truncated && "The trace reached its cap: later events or pages' contents are missing.",
     );
     refill(this.player.track, !(partial && frame.live) && this.drawLanes());
@@ -149,7 +150,8 @@ class BufferView {
     const steps = data.steps.slice(0, number - data.first + 1), step = steps[steps.length - 1];
     /** @type {Picture} */
     const picture = Object.assign({}, ...steps.map(({ changes }) => changes));
-    this.pipeline.draw(data, picture, step, this.chosen, this.stage.clientWidth || 760);
+    const tall = frame.fullSize && innerHeight > 180 * data.buffers.length + 280;
+    this.pipeline.draw(data, picture, step, this.chosen, this.stage.clientWidth || 760, tall);
     if (number === this.shownStep + 1) this.pipeline.animate(step, this.player.stepMilliseconds);
     this.shownStep = number;
 

@@ -130,6 +130,7 @@ class CardView {
     frame.setNotes(
       `Each of the ${data.sentences.length} frames summarises ${duration(data.length)}. A core's ` +
         "five bars are its reader, unpack, math, pack and writer.",
+      data.running && frame.live && "The run is live: a step past the end advances the card.",
       data.truncated && "The trace reached its cap: its end may be missing.",
     );
     this.player.follow(data.running);

@@ -60,10 +60,10 @@ export class Pipeline {
 
   /**
    * @param {Data} data @param {Picture} picture @param {Step} step
-   * @param {string | null} chosen @param {number} room
+   * @param {string | null} chosen @param {number} room @param {boolean} tall
    */
-  draw(data, picture, step, chosen, room) {
-    const { width, height, boxes, wires } = layOut(data, room);
+  draw(data, picture, step, chosen, room, tall) {
+    const { width, height, boxes, wires } = layOut(data, room, tall);
     this.boxes = boxes;
     /** @type {string[][]} */
     const routes = [...picture.moving, step.route ?? []];

@@ -240,12 +240,15 @@ function layOutNarrow(data, width) {
   return { boxes, wires, height: bottom + 1 };
 }
 
-/** @param {Data} data @param {number} room The width on the page. @returns {Layout} */
-export function layOut(data, room) {
+/**
+ * @param {Data} data @param {number} room The width on the page.
+ * @param {boolean} tall Whether there is height to spare. @returns {Layout}
+ */
+export function layOut(data, room, tall) {
   // Just under the wide layout's least width, and on a large screen, the picture is scaled.
   const wide = room >= 580;
   const width = wide ? clamp(room, 700, 960) : Math.max(room, 320);
-  const layout = wide ? layOutWide(data, width, 44) : layOutNarrow(data, width);
+  const layout = wide ? layOutWide(data, width, tall ? 80 : 44) : layOutNarrow(data, width);
   placeRegisters(layout.boxes, data);
   layout.wires.push(
     straight(layout.boxes, `cpu${UNPACK}`, `cpu${MATH}`),

@@ -1,0 +1,27 @@
+#include "api/compute/compute_kernel_hw_startup.h"
+#include "api/compute/eltwise_binary.h"
+#include "api/compute/pack.h"
+#include "api/compute/reg_api.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    km::Compute compute;
+    compute_kernel_hw_startup(0, 1, 16);
+    add_init(0, 1);
+    compute.run([&](const km_command_t& command) {
+        for (uint32_t tile = 0; tile < command.a3; ++tile) {
+            if (!compute.wait_front(0, 1)) return;
+            if (!compute.wait_front(1, 1)) return;
+            tile_regs_acquire();
+            add_tiles(0, 1, 0, 0, 0);
+            tile_regs_commit();
+            cb_pop_front(0, 1);
+            cb_pop_front(1, 1);
+            if (!compute.reserve_back(16, 1)) return;
+            tile_regs_wait();
+            pack_tile(0, 16);
+            tile_regs_release();
+            cb_push_back(16, 1);
+        }
+    });
+}

@@ -1,0 +1,60 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from komorebi_widgets import CardView
+from support.pipeline import failure, traced
+
+
+@pytest.fixture(scope="module")
+def group():
+    return traced(4, group=(10, 5))
+
+
+def cores(root, query):
+    found = root.locator(f".km-core{query}")
+    return found.evaluate_all("cores => cores.map(core => +core.dataset.core)")
+
+
+def test_the_group_its_leader_and_its_transfers_are_drawn(show, group):
+    root = show(CardView(group))
+    assert cores(root, "") == list(range(120))
+    assert cores(root, ":has(.km-grouped)") == [10, 11, 12, 13, 14]
+    assert cores(root, ":not([data-status=idle])") == [10, 11, 12, 13, 14]
+    assert cores(root, ":has(.km-leader)") == [10]
+    lines = root.locator(".km-floor .km-transfer:not(.km-own)").all()
+    # A core has at most one read and one write under way, but a frame may see two of each.
+    assert 5 <= sum(int(line.get_attribute("data-count")) for line in lines) <= 20
+    root.get_by_role("button", name="Go to the end").click()
+    assert cores(root, ":not([data-status=idle])") == []
+
+
+def test_the_frames_account_for_every_byte(show, group):
+    root = show(CardView(group))
+    totals = [0, 0]
+    for frame in range(100):
+        root.get_by_role("slider").fill(str(frame))
+        told = root.locator(".km-sentence").inner_text().replace(",", "")
+        for way, count in enumerate(re.findall(r"(\d+) (?:bytes arrive|land)", told)):
+            totals[way] += int(count)
+    assert totals == [group.select(kind)["count"].sum() for kind in ("read", "write")]
+
+
+def test_a_core_is_chosen_by_a_click_or_by_keys(show, page, group):
+    root = show(CardView(group))
+    root.locator("[data-core='13']").click()
+    expect(root.locator(".km-sentence")).to_contain_text("Core 13: ")
+    root.locator(".km-frame").press("s")
+    expect(root.locator(".km-sentence")).to_contain_text("Core 25: idle.")
+
+
+def test_it_opens_at_a_fault(show):
+    view = CardView(failure(group=(2, 6), wild_core=5))
+    assert view.core == 5
+    assert cores(show(view), "[data-status=failed]") == [5]
+
+
+def test_the_figure_names_the_leader(group):
+    texts = [text.get_text() for text in CardView(group).figure().axes[0].texts]
+    assert [text for text in texts if "leader" in text] == ["10\nleader"]

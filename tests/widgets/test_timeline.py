@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from komorebi_widgets import Timeline
+from support.pipeline import line_of, traced
+
+
+@pytest.fixture(scope="module")
+def slow_writer():
+    return traced(12, delay=400)
+
+
+def test_each_wait_is_drawn_as_long_as_the_trace_says(show, slow_writer):
+    events = slow_writer.select("block", "wake", core=0, cpu="reader")
+    times = events["time"][events["peer"] == slow_writer.waits.index("room")].astype(int)
+    root = show(Timeline(slow_writer))
+    bars = root.locator("[data-cpu=reader] [data-activity='waits for room in buffer 0']")
+    widths = np.array([bar.bounding_box()["width"] for bar in bars.all()])
+    cycles = times[1::2] - times[::2]
+    assert len(cycles) == 10
+    np.testing.assert_allclose(widths / widths.sum(), cycles / cycles.sum(), atol=0.001)
+    bars.first.hover()
+    line = line_of("reader.cpp", "reader.reserve")
+    expect(root.locator(".km-readout")).to_contain_text(f"{cycles[0]} cycles")
+    expect(root.locator(".km-readout")).to_contain_text(f"reader.cpp:{line}")
+
+
+def test_the_bottleneck_is_named(slow_writer):
+    assert Timeline(slow_writer).sentence.startswith("The bottleneck is the writer")
+    assert Timeline(traced(32, pages=4)).sentence.startswith("The bottleneck is the reader")
+    assert "take turns" in Timeline(traced(32, pages=1)).sentence
+    assert Timeline(slow_writer, core=3).sentence == "Core 3 took no command."
+
+
+def test_two_runs_share_one_scale(show):
+    traces = traced(32, pages=1), traced(32, pages=4)
+    root = show(Timeline(*traces))
+    drawn, spans = [], []
+    for trace, picture in zip(traces, root.locator(".km-runs > svg").all(), strict=True):
+        boxes = [bar.bounding_box() for bar in picture.locator(".km-reach").all()]
+        drawn.append(max(b["x"] + b["width"] for b in boxes) - min(b["x"] for b in boxes))
+        stages = trace.command(1)[0]
+        spans.append(stages["written"] - stages["taken"])
+    assert drawn[0] / drawn[1] == pytest.approx(spans[0] / spans[1], rel=0.01)
+
+
+def test_dragging_and_keys_zoom(show, page, slow_writer):
+    root = show(Timeline(slow_writer))
+    bars = root.locator("[data-cpu=writer] .km-stretch")
+    everything = bars.count()
+    box = root.locator(".km-runs > svg").bounding_box()
+    page.mouse.move(box["x"] + 0.4 * box["width"], box["y"] + 40)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.6 * box["width"], box["y"] + 40)
+    page.mouse.up()
+    assert 0 < bars.count() < everything / 3
+    page.keyboard.press("0")
+    assert bars.count() == everything
+
+
+def test_a_long_run_is_summarised(show):
+    view = Timeline(traced(8, commands=300))
+    assert len(view._repr_mimebundle_()[0]["text/html"]) < 150_000
+    root = show(view)
+    expect(root.locator(".km-notes")).to_contain_text("Summarised")
+    assert root.locator("[data-cpu=reader] .km-share").count() >= 2
+    assert view.figure().axes[0].collections
+
+
+def test_the_figure_has_a_panel_for_each_run(slow_writer):
+    panels = Timeline(slow_writer, slow_writer).figure().axes
+    assert len(panels) == 2
+    assert panels[0].get_yticklabels()[0].get_text() == "reader"

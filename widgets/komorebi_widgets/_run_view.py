@@ -1,0 +1,99 @@
+"""The base of the views that follow a run while it is loaded."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import traitlets
+from IPython.core.getipython import get_ipython
+
+from komorebi._errors import KernelFailed
+from komorebi._run import Run
+from komorebi_widgets._source import Source, trace_of
+from komorebi_widgets._view import View
+
+# Redrawing may take this share of the time, however long the trace grows.
+_MOST_REDRAWING = 0.2
+
+
+class RunView(View):
+    # The front end counts up for each step that it wants the card itself to take.
+    _advances = traitlets.Int(0).tag(sync=True)
+    _run: Run | None = None
+
+    def _read(self, source: Source) -> None:
+        """Sets `_trace`. Comes before `__init__`, so that a bad argument opens no widget."""
+        self._run = source if isinstance(source, Run) else None
+        self._trace = trace_of(source, type(self).__name__)
+        if self._run and self._running:
+            # A CPU may have run ahead of the card's clock, and earlier events may yet join its own.
+            settled = self._trace.events["time"].searchsorted(self._run._loaded.cycles)
+            self._trace = replace(self._trace, events=self._trace.events[:settled])
+
+    def _start_following(self) -> None:
+        self._next_redraw = 0.0
+        self._stepping = self._behind = False
+        if self._run:
+            self._run._watchers.append(self._watch)
+
+    @property
+    def _running(self) -> bool:
+        """Whether the card has a command to get on with."""
+        return bool(self._run and self._run._pending and self._run._ended_because is None)
+
+    def close(self) -> None:
+        if self._run and self._watch in self._run._watchers:
+            self._run._watchers.remove(self._watch)
+        super().close()
+
+    def _follow(self) -> None:
+        """Shows `_trace`, which may have grown."""
+        raise NotImplementedError
+
+    def _step_card(self) -> None:
+        raise NotImplementedError
+
+    def _run_card(self, cycles: int, until: Callable[[], bool]) -> None:
+        """Advances by these cycles, and by ever more, until there is something new to show."""
+        while self._run and self._running:
+            # The view shows a fault, and the run raises it again at its next wait.
+            with suppress(KernelFailed):
+                self._run._advance(cycles)
+            self._read(self._run)
+            if until():
+                return
+            cycles *= 2
+
+    def _watch(self) -> None:
+        shell = get_ipython()
+        if self._stepping:
+            return
+        if time.monotonic() >= self._next_redraw or not (shell or self._running):
+            self._catch_up()
+        elif shell and not self._behind:
+            self._behind = True
+            shell.events.register("post_execute", self._after_cell)
+
+    def _after_cell(self) -> None:
+        if shell := get_ipython():
+            shell.events.unregister("post_execute", self._after_cell)
+        self._behind = False
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        started = time.monotonic()
+        if self._run:
+            self._read(self._run)
+        with self.hold_sync():
+            self._follow()
+        self._next_redraw = started + (time.monotonic() - started) / _MOST_REDRAWING
+
+    @traitlets.observe("_advances")
+    def _advance(self, change: object) -> None:
+        self._stepping = True
+        try:
+            with self.hold_sync():
+                self._step_card()
+        finally:
+            self._stepping = False
