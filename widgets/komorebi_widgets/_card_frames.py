@@ -7,7 +7,7 @@ from komorebi import _chip
 from komorebi._activity import WAITING, WORKING, is_plain, lanes_of, of_kind
 from komorebi._trace import Events, Trace
 from komorebi_widgets._core_state import FIRST_BANK
-from komorebi_widgets._source import counted
+from komorebi_widgets._source import counted, start_of
 from komorebi_widgets._view import Json, encoded
 
 FRAMES = 100
@@ -19,7 +19,7 @@ class CardFrames:
         self._trace = trace
         issues, ends = trace.select("issue")["time"], trace.select("complete")["time"]
         times = trace.events["time"] if len(issues) or is_plain(trace) else issues
-        self.start = int(issues[0]) if len(issues) else 0
+        self.start = start_of(trace)
         # What follows the last command is only the kernels' return.
         times = ends if 0 < len(ends) == len(issues) and not len(trace.select("fault")) else times
         self.end = int(times[-1]) if len(times) else 0
@@ -51,7 +51,6 @@ class CardFrames:
     def data(self) -> Json:
         return {
             "program": self._trace.program,
-            "start": self.start,
             "length": self.length,
             "cpus": encoded(self.cpus.tobytes()),
             "reads": encoded(self.banks[0].tobytes()),

@@ -55,7 +55,8 @@ class RunView(View):
         raise NotImplementedError
 
     def _run_card(self, cycles: int, until: Callable[[], bool]) -> None:
-        """Advances by these cycles, and by ever more, until there is something new to show."""
+        """Advances the card by these cycles at a time, until there is something new to show."""
+        started, total = time.monotonic(), 0
         while self._run and self._running:
             # The view shows a fault, and the run raises it again at its next wait.
             with suppress(KernelFailed):
@@ -63,7 +64,9 @@ class RunView(View):
             self._read(self._run)
             if until():
                 return
-            cycles *= 2
+            total += cycles
+            # Strides grow so that a long silence is crossed soon, but with little overshoot.
+            cycles = max(cycles, total if time.monotonic() - started > 0.3 else total // 64)
 
     def _watch(self) -> None:
         shell = get_ipython()

@@ -59,6 +59,11 @@ def first_core(trace: Trace) -> int:
     return next(iter(failed or working_cores(trace)), 0)
 
 
+def start_of(trace: Trace) -> int:
+    """The cycle that views count from: when the first command was issued."""
+    return int(next(iter(trace.select("issue")["time"]), 0))
+
+
 def named(cpu: str) -> str:
     return f"the {cpu}" if cpu in ("reader", "writer") else cpu
 

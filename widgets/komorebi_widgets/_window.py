@@ -8,6 +8,7 @@ from komorebi._activity import waits_for
 from komorebi._findings import Finding
 from komorebi_widgets._core_state import CoreState, Event, Kept, Ring
 from komorebi_widgets._narrator import Narrator
+from komorebi_widgets._source import start_of
 from komorebi_widgets._story import Story
 from komorebi_widgets._view import Json, affordable, encoded
 
@@ -91,6 +92,7 @@ class Window:
 
     def _replay(self) -> Iterator[Json]:
         state, narrator = self._state, Narrator(self._state, self._names)
+        origin = start_of(self._trace)
         for event in self._lead_up:
             state.apply(event)
         before = self._draw()
@@ -101,7 +103,7 @@ class Window:
             if is_step:
                 after = self._draw()
                 yield {
-                    "time": event.time,
+                    "time": max(0, event.time - origin),
                     "cpu": event.cpu if event.cpu < len(state.cpus) else None,
                     "kind": event.kind,
                     "sentence": narrator.tell(event, start),

@@ -7,7 +7,6 @@ import { Player } from "./player.js";
 /**
  * @typedef {object} CardData
  * @property {string} program
- * @property {number} start
  * @property {number} length A frame's cycles.
  * @property {string} cpus By frame, core and CPU, a state.
  * @property {string} reads By frame and core, a bit for each DRAM bank.
@@ -209,7 +208,7 @@ class CardView {
     refill(this.sentence, data.sentences[number], own);
     refill(
       this.clock,
-      html("span", {}, duration(data.start + number * data.length)),
+      html("span", {}, duration(number * data.length)),
       html("span", {}, "modelled"),
     );
     this.player.show(number, 0, data.sentences.length - 1, data.sentences[number]);
