@@ -31,6 +31,23 @@ constexpr Cycle kDramWrite = 45;          // its write and barrier at 0.35 us
 constexpr Cycle kPortBytesPerCycle = 54;  // measured: 28.5 ns for each further 2,048 bytes
 constexpr Cycle kBankBytesPerCycle = 46;  // measured: 495.6 GB/s from eight banks
 
+// The compute units. The matrix unit takes an instruction a cycle (measured), each on 8 of a
+// tile's 64 face rows; a HiFi2 tile product was measured at 34.5 cycles.
+constexpr Cycle kMatrixPass = 8;  // over a tile: a copy, a sum, or one phase of a multiplication
+constexpr Cycle kMatmulPhase = 16;
+constexpr Cycle kMatrixSetUp = 2;
+constexpr Cycle kUnpackBytesPerCycle = 64;  // ISA documentation; the two unpackers work at once
+constexpr Cycle kPackBytesPerCycle = 64;    // ISA documentation
+constexpr Cycle kComputeInit = 30;          // an estimate, as are the next two
+constexpr Cycle kComputeStartUp = 200;
+constexpr Cycle kDestCall = 6;
+// The vector unit takes an instruction a cycle (measured), each on 32 values. How many an
+// operation needs is estimated from the length of tt-metal's routine.
+constexpr Cycle kVectorSimple = 4;     // load, one or two steps, store
+constexpr Cycle kVectorTable = 6;      // an approximate form
+constexpr Cycle kVectorFunction = 18;  // exp, log, recip, sqrt, tanh
+constexpr Cycle kVectorCompound = 30;  // sigmoid, silu, gelu
+
 // Commands. An empty one was measured at 1.6 us on one core and up to 2.0 us on 120; how that
 // divides is an estimate.
 constexpr Cycle kDeliver = 700;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "card/command.hpp"
+#include "card/compute/steps.hpp"
 #include "card/transfer.hpp"
 
 namespace km {
@@ -74,6 +75,18 @@ public:
     virtual void on_barrier_passed(Cpu&, abi::Barrier, uint32_t /*noc*/) {}
     virtual void on_word_awaited(Cpu&, uint32_t /*address*/, uint32_t /*value*/, abi::WordTest) {}
     virtual void on_word_set(Cpu&, uint32_t /*address*/) {}
+
+    // Each is told on the CPU that owns the unit; a start-up on all three.
+    virtual void on_startup(Cpu&, uint32_t /*abi::Startup bits*/) {}
+    virtual void on_format_set(Cpu&, abi::Port, uint32_t /*buffer*/) {}
+    virtual void on_mode_set(Cpu&, Mode) {}
+    virtual void on_matrix_init(Cpu&, abi::Operation) {}
+    virtual void on_vector_init(Cpu&, abi::VectorOp, bool /*approximate*/) {}
+    virtual void on_dest_call(Cpu&, DestCall) {}
+    virtual void on_unpack(Cpu&, const Unpacking&) {}
+    virtual void on_matrix_op(Cpu&, abi::Operation, uint32_t /*dest*/) {}
+    virtual void on_vector_op(Cpu&, const VectorStep&) {}
+    virtual void on_pack(Cpu&, const PackStep&) {}
 
     virtual void on_command_issued(const Command&) {}
     virtual void on_command_taken(Cpu&, const Command&) {}

@@ -3,8 +3,6 @@
 
 #include <stdint.h>
 
-#define ALWI inline __attribute__((always_inline))
-
 #ifdef TRISC_UNPACK
 #define UNPACK(...) __VA_ARGS__
 #else

@@ -1,0 +1,66 @@
+// The four calls that pass dest between math and pack.
+#include "card/compute/engine.hpp"
+
+namespace km {
+namespace {
+
+// False if the call ends here, or has to wait.
+bool may_take(Machine& machine, Cpu& cpu, DestCall call, bool ready, const char* note) {
+    if (is_first_try(cpu)) machine.tell(&Observer::on_dest_call, cpu, call);
+    if (cpu.halted()) return false;
+    if (!ready) machine.block(cpu, {.kind = WaitKind::kCompute, .index = kOnDest, .note = note});
+    return ready;
+}
+
+void finish(Machine& machine, Cpu& cpu, EventKind kind, Cycle not_before) {
+    cpu.time = std::max(cpu.time, not_before);
+    machine.record(cpu, {.kind = kind});
+    cpu.time += cost::kDestCall;
+}
+
+void acquire(Machine& machine, Cpu& cpu) {
+    const Dest& dest = engine_of(machine, *cpu.core).dest;
+    if (may_take(machine, cpu, DestCall::kAcquire, dest.committed < dest.parts,
+                 "for pack to release dest")) {
+        finish(machine, cpu, EventKind::kAcquire, dest.handed_over[dest.commits % dest.parts]);
+    }
+}
+
+void commit(Machine& machine, Cpu& cpu) {
+    machine.tell(&Observer::on_dest_call, cpu, DestCall::kCommit);
+    if (cpu.halted()) return;
+    Engine& engine = engine_of(machine, *cpu.core);
+    Dest& dest = engine.dest;
+    finish(machine, cpu, EventKind::kCommit, engine.math_free);
+    dest.handed_over[dest.commits++ % dest.parts] = cpu.time;
+    ++dest.committed;
+    wake_from(machine, *cpu.core, kPack, kOnDest, cpu.time);
+}
+
+void wait_for_math(Machine& machine, Cpu& cpu) {
+    const Dest& dest = engine_of(machine, *cpu.core).dest;
+    if (may_take(machine, cpu, DestCall::kWait, dest.committed > 0, "for math to commit dest")) {
+        finish(machine, cpu, EventKind::kDestWait, dest.handed_over[dest.releases % dest.parts]);
+    }
+}
+
+void release(Machine& machine, Cpu& cpu) {
+    machine.tell(&Observer::on_dest_call, cpu, DestCall::kRelease);
+    if (cpu.halted()) return;
+    Dest& dest = engine_of(machine, *cpu.core).dest;
+    for (uint32_t index = 0; index < dest.registers_per_part(); ++index) {
+        if (dest.of_pack(index).written) dest.of_pack(index) = {};
+    }
+    finish(machine, cpu, EventKind::kRelease, 0);
+    dest.handed_over[dest.releases++ % dest.parts] = cpu.time;
+    if (dest.committed) --dest.committed;
+    wake_from(machine, *cpu.core, kMath, kOnDest, cpu.time);
+}
+
+const CallHandler kAcquire{abi::kAcquire, kActs, acquire};
+const CallHandler kCommit{abi::kCommit, kActs, commit};
+const CallHandler kWaitForMath{abi::kWaitForMath, kActs, wait_for_math};
+const CallHandler kRelease{abi::kRelease, kActs, release};
+
+}  // namespace
+}  // namespace km

@@ -1,0 +1,140 @@
+// The state of a core's compute units. Unpack and math meet only in the source registers, and
+// math and pack only in dest.
+#pragma once
+
+#include "card/compute/steps.hpp"
+#include "card/machine.hpp"
+#include "card/math/pack.hpp"
+#include "card/math/tile.hpp"
+
+namespace km {
+
+// One bank of source A and source B.
+struct SourceBank {
+    math::Tile a, b;
+    Format format_a{}, format_b{};
+    bool whole = false;  // `a` is on its way straight to dest
+    Cycle time = 0;      // when it was filled or, while it is empty, emptied
+};
+
+struct DestRegister {
+    math::Tile tile{};
+    bool written = false;  // since it was cleared
+};
+
+// Dest is two halves that math and pack pass round, or one whole with dst_full_sync_en.
+class Dest {
+public:
+    explicit Dest(const ComputeConfig& config)
+        : parts(config.dst_full_sync_en ? 1 : 2), registers_(config.fp32_dest_acc_en ? 8 : 16) {}
+
+    uint32_t registers_per_part() const { return registers_.size() / parts; }
+    // An index that is too large runs into the other half.
+    DestRegister& of_math(uint32_t index) { return at(commits, index); }
+    DestRegister& of_pack(uint32_t index) { return at(releases, index); }
+
+    const uint32_t parts;
+    uint32_t commits = 0, releases = 0;
+    uint32_t committed = 0;  // the semaphore between math and pack
+    // For each part: when it was last handed over, either way.
+    std::array<Cycle, 2> handed_over{};
+
+private:
+    DestRegister& at(uint32_t turn, uint32_t index) {
+        return registers_[(turn % parts * registers_per_part() + index) % registers_.size()];
+    }
+
+    std::vector<DestRegister> registers_;
+};
+
+struct Engine {
+    explicit Engine(const ComputeConfig& config) : dest(config) {}
+
+    // The format that a port is set up for. It is what counts, whatever a buffer holds.
+    std::optional<Format>& format_of(abi::Port port) { return formats[static_cast<size_t>(port)]; }
+    std::array<std::optional<Format>, 3> formats;
+
+    abi::UnpackerMode unpacker_mode = abi::UnpackerMode::kTiles;
+    uint32_t transposition = 0;  // of source A
+    Cycle unpackers_free = 0;
+
+    std::array<SourceBank, 2> banks;
+    uint32_t banks_filled = 0, banks_emptied = 0;
+
+    abi::Operation init;
+    bool accumulates = false;
+    Cycle math_free = 0;  // the matrix and vector units, which take turns
+    Dest dest;
+
+    abi::PackerMode packer_mode = abi::PackerMode::kTiles;
+    abi::Axis packer_mask = abi::Axis::kNone;
+    math::Packing packing;
+    struct PackPointer {
+        uint32_t next_page = 0;
+        uint32_t pushed = 0;  // the buffer's count when that was so; a push starts it again
+    };
+    std::array<PackPointer, kBuffers> pack_pointers;
+};
+
+// A T for each core, made from the program's settings when the core first computes.
+template <typename T>
+class PerComputeCore {
+public:
+    explicit PerComputeCore(const Machine& machine) : config_(machine.program.compute) {}
+
+    T& operator[](const Core& core) {
+        std::unique_ptr<T>& made = cores_[core.index];
+        if (!made) made = std::make_unique<T>(config_);
+        return *made;
+    }
+
+private:
+    const ComputeConfig& config_;
+    std::array<std::unique_ptr<T>, kCores> cores_;
+};
+
+inline Engine& engine_of(Machine& machine, const Core& core) {
+    return machine.unit<PerComputeCore<Engine>>()[core];
+}
+
+// Wait::index of a WaitKind::kCompute.
+constexpr uint32_t kOnSources = 0, kOnDest = 1;
+
+inline bool waits_on(const Cpu& cpu, uint32_t what) {
+    return cpu.wait.kind == WaitKind::kCompute && cpu.wait.index == what;
+}
+
+inline void wake_from(Machine& machine, Core& core, Role role, uint32_t what, Cycle time) {
+    if (waits_on(core.cpus[role], what)) machine.wake(core.cpus[role], time);
+}
+
+// False when a handler runs again after its wait, so that the rules hear of a call once.
+inline bool is_first_try(const Cpu& cpu) { return cpu.wait.kind == WaitKind::kNone; }
+
+// Whether a buffer's tiles go past the source registers, straight to dest.
+inline bool goes_whole(const Program& program, uint32_t buffer, Format format) {
+    return format == Format::kInt32 || format == Format::kUint32 ||
+           (format == Format::kFloat32 && program.compute.unpack_to_dest_fp32 >> buffer & 1);
+}
+
+// Where a tile's bytes lie, counted from a buffer's pointer.
+struct TileSpan {
+    uint64_t offset;
+    uint64_t bytes;       // from its first byte to its last
+    uint64_t row_stride;  // of row-major data
+    uint64_t value_bytes;
+};
+
+inline TileSpan span_of(const TilePlace& place, const BufferSpec& buffer, Format format) {
+    const uint64_t value_bytes = tile_bytes(format) / math::kTileValues;
+    if (!place.tiles_per_row) {
+        return {uint64_t{place.page} * buffer.page_bytes, tile_bytes(format), 0, value_bytes};
+    }
+    // Far beyond L1 either way, and the products cannot overflow.
+    const auto limited = [](uint32_t count) { return std::min<uint64_t>(count, 1 << 20); };
+    const uint64_t row_bytes = 32 * value_bytes, stride = limited(place.tiles_per_row) * row_bytes;
+    return {limited(place.page) * 32 * stride + place.column * row_bytes, 31 * stride + row_bytes,
+            stride, value_bytes};
+}
+
+}  // namespace km

@@ -1,0 +1,124 @@
+// The matrix unit: from the source registers to dest.
+#include "card/compute/engine.hpp"
+#include "card/math/elementwise.hpp"
+#include "card/math/integers.hpp"
+#include "card/math/product.hpp"
+#include "card/math/reduce.hpp"
+
+namespace km {
+namespace {
+
+using abi::MatrixOp;
+
+bool is_elementwise(MatrixOp op) {
+    return op == MatrixOp::kAdd || op == MatrixOp::kSub || op == MatrixOp::kMul;
+}
+
+// What is left of a value that goes from dest to a source register set up for `format`.
+uint32_t bits_kept(Format format, math::Precision precision) {
+    return format == Format::kFloat32 && precision.wide_dest ? math::kTf32Bits
+                                                             : math::kBfloat16Bits;
+}
+
+void reuse_dest(abi::Reuse reuse, math::Precision precision, SourceBank& bank, math::Tile& dest) {
+    const bool as_a = reuse == abi::Reuse::kDestAsA;
+    const uint32_t kept = bits_kept(as_a ? bank.format_a : bank.format_b, precision);
+    std::ranges::transform(dest, (as_a ? bank.a : bank.b).begin(),
+                           [=](uint32_t word) { return word & kept; });
+    dest = {};
+}
+
+void copy(abi::Axis broadcast, const SourceBank& bank, math::Precision precision,
+          math::Tile& dest) {
+    const bool from_a = broadcast == abi::Axis::kNone;
+    const Format format = from_a ? bank.format_a : bank.format_b;
+    const math::Tile& source = from_a ? bank.a : bank.b;
+    const bool keeps_bits = bank.whole || format == Format::kUint16 || format == Format::kUint8;
+    if (keeps_bits || (from_a && !precision.wide_dest)) {
+        dest = source;
+    } else {
+        math::add_zero(source, dest);
+    }
+}
+
+// Returns the cycles that it takes.
+Cycle execute(abi::Operation operation, bool accumulate, math::Precision precision,
+              SourceBank& bank, DestRegister& target) {
+    math::Tile& dest = target.tile;
+    if (operation.reuse != abi::Reuse::kNone) reuse_dest(operation.reuse, precision, bank, dest);
+    const bool integers = bank.format_a == Format::kUint8 && bank.format_b == Format::kUint8;
+    const math::Reduction reduction{operation.axis, precision, bits_kept(bank.format_b, precision)};
+    const uint32_t phases = precision.phases;
+    switch (operation.op) {
+        case MatrixOp::kAdd:
+        case MatrixOp::kSub: {
+            const bool subtract = operation.op == MatrixOp::kSub;
+            integers ? math::add_integers(bank.a, bank.b, subtract, accumulate, dest)
+                     : math::add(bank.a, bank.b, subtract, accumulate, precision, dest);
+            return cost::kMatrixPass;
+        }
+        case MatrixOp::kMul:
+            integers ? math::multiply_integers(bank.a, bank.b, phases, dest)
+                     : math::multiply(bank.a, bank.b, precision, dest);
+            return cost::kMatrixPass * phases;
+        case MatrixOp::kMatmul:
+            integers ? math::multiply_integer_tiles(bank.b, bank.a, phases, dest)
+                     : math::multiply_tiles(bank.b, bank.a, precision, dest);
+            return cost::kMatmulPhase * phases;
+        case MatrixOp::kReduceSum:
+            operation.axis == abi::Axis::kRow ? math::reduce_sum(bank.b, bank.a, reduction, dest)
+                                              : math::reduce_sum(bank.a, bank.b, reduction, dest);
+            return cost::kMatrixPass * phases;
+        case MatrixOp::kReduceMax:
+            math::reduce_max(bank.a, bank.b, reduction, !target.written, dest);
+            return cost::kMatrixPass * 2;
+        default: copy(operation.axis, bank, precision, dest); return cost::kMatrixPass;
+    }
+}
+
+void init(Machine& machine, Cpu& cpu) {
+    const auto operation = abi::Operation::of(cpu.argument(0));
+    machine.tell(&Observer::on_matrix_init, cpu, operation);
+    Engine& engine = engine_of(machine, *cpu.core);
+    engine.init = operation;
+    engine.accumulates = cpu.argument(1);
+    cpu.time += cost::kComputeInit;
+}
+
+void operate(Machine& machine, Cpu& cpu) {
+    auto operation = abi::Operation::of(cpu.argument(0));
+    const uint32_t index = cpu.argument(1);
+    if (is_first_try(cpu)) machine.tell(&Observer::on_matrix_op, cpu, operation, index);
+    if (cpu.halted()) return;
+    Engine& engine = engine_of(machine, *cpu.core);
+    if (engine.banks_filled == engine.banks_emptied) {
+        machine.block(cpu, {.kind = WaitKind::kCompute,
+                            .index = kOnSources,
+                            .note = "for unpack to fill the source registers"});
+        return;
+    }
+
+    // The init holds the instruction, and the call only replays it. Under an init of another kind
+    // silicon mostly hangs; here the call then does what its name says.
+    if (is_elementwise(operation.op) && is_elementwise(engine.init.op)) {
+        operation.op = engine.init.op;
+    }
+    const ComputeConfig& config = machine.program.compute;
+    const math::Precision precision{std::max(config.math_fidelity, 1u), config.fp32_dest_acc_en};
+    SourceBank& bank = engine.banks[engine.banks_emptied++ % engine.banks.size()];
+    DestRegister& target = engine.dest.of_math(index);
+    const Cycle cycles = execute(operation, engine.accumulates, precision, bank, target);
+    target.written = true;
+
+    // The CPU only issues the instructions, so it goes on as soon as the unit starts.
+    cpu.time = std::max({cpu.time, bank.time, engine.math_free});
+    machine.record(cpu, {.kind = EventKind::kMath, .link = index});
+    bank.time = engine.math_free = cpu.time + cycles + cost::kMatrixSetUp;
+    wake_from(machine, *cpu.core, kUnpack, kOnSources, cpu.time);
+}
+
+const CallHandler kInit{abi::kInit, kActs, init};
+const CallHandler kOperate{abi::kMath, kActs, operate};
+
+}  // namespace
+}  // namespace km

@@ -1,0 +1,69 @@
+// The packer: from dest to a circular buffer.
+#include "card/compute/engine.hpp"
+#include "card/math/unpack.hpp"
+
+namespace km {
+namespace {
+
+void write_tile(Machine& machine, Cpu& cpu, const TilePlace& place) {
+    Engine& engine = engine_of(machine, *cpu.core);
+    PackStep step{static_cast<abi::PackerMode>(cpu.argument(0)), cpu.argument(1), place, false};
+    const math::Tile* tile = &engine.dest.of_pack(step.dest).tile;
+    math::Tile masked;
+    if (engine.packer_mask != abi::Axis::kNone) {
+        masked = *tile;
+        step.mask_erases = math::mask_edges(engine.packer_mask, masked);
+        tile = &masked;
+    }
+    machine.tell(&Observer::on_pack, cpu, step);
+    const BufferSpec* buffer = machine.program.buffer(place.buffer);
+    if (!buffer || cpu.halted()) return;
+
+    math::Packing packing = engine.packing;
+    packing.format = engine.format_of(abi::Port::kPacker).value_or(buffer->format);
+    packing.wide_dest = machine.program.compute.fp32_dest_acc_en;
+    packing.precise = machine.program.compute.bfp8_pack_precise;
+    packing.adds &= packing.format == Format::kFloat32 || packing.format == Format::kBfloat16;
+    const TileSpan span = span_of(place, *buffer, packing.format);
+    const uint64_t address = buffer->address + cpu.write_offset[place.buffer] + span.offset;
+    Access access{Access::kPack, Range::at(address, span.bytes)};
+    if (!machine.touch(cpu, access)) return;
+
+    uint8_t* const target = cpu.core->l1 + address;
+    if (span.row_stride) {
+        std::array<uint8_t, sizeof(math::Tile)> page{};
+        if (packing.adds) math::gather_rows(target, span.row_stride, span.value_bytes, page.data());
+        math::pack(*tile, packing, page.data());
+        math::scatter_rows(page.data(), span.row_stride, span.value_bytes, target);
+    } else {
+        math::pack(*tile, packing, target);
+    }
+    machine.record(cpu, {.kind = EventKind::kPack,
+                         .index = place.buffer,
+                         .count = tile_bytes(packing.format),
+                         .address = static_cast<uint32_t>(address),
+                         .link = step.dest});
+    cpu.time += tile_bytes(packing.format) / cost::kPackBytesPerCycle;
+    machine.l1_changed(*cpu.core, access.bytes, cpu.time);
+}
+
+void pack(Machine& machine, Cpu& cpu) {
+    TilePlace place{cpu.argument(2), cpu.argument(3)};
+    if (place.page == abi::kNextPage && place.buffer < kBuffers) {
+        Engine::PackPointer& pointer = engine_of(machine, *cpu.core).pack_pointers[place.buffer];
+        const uint32_t pushed = cpu.core->pushed[place.buffer];
+        if (pointer.pushed != pushed) pointer = {0, pushed};
+        place.page = pointer.next_page++;
+    }
+    write_tile(machine, cpu, place);
+}
+
+void pack_rows(Machine& machine, Cpu& cpu) {
+    write_tile(machine, cpu, {cpu.argument(2), cpu.argument(3), cpu.argument(4), cpu.argument(5)});
+}
+
+const CallHandler kPackTile{abi::kPack, kActs, pack};
+const CallHandler kPackRows{abi::kPackRows, kActs, pack_rows};
+
+}  // namespace
+}  // namespace km

@@ -1,0 +1,47 @@
+// What the compute units tell the rules.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "include/komorebi/virtual/compute_abi.h"
+
+namespace km {
+
+enum class DestCall : uint8_t { kAcquire, kCommit, kWait, kRelease };
+enum class Mode : uint8_t { kUnpacker, kPacker, kPackerMask };
+
+// A tile in a circular buffer, counted from the front (unpack) or the first reserved page (pack).
+struct TilePlace {
+    uint32_t buffer = 0;
+    uint32_t page = 0;
+    // If not 0, the buffer holds row-major data that many tiles wide. `page` is then a row of
+    // tiles, and `column` a tile in it.
+    uint32_t tiles_per_row = 0;
+    uint32_t column = 0;
+};
+
+struct Operand {
+    abi::Port port;
+    TilePlace place;
+};
+
+struct Unpacking {
+    abi::Operation operation;
+    std::span<const Operand> operands;  // in the order of the call's arguments
+};
+
+struct VectorStep {
+    abi::VectorOp op;
+    bool approximate;
+    uint32_t a, b, out;  // dest registers
+};
+
+struct PackStep {
+    abi::PackerMode mode;  // the one that the call is made for
+    uint32_t dest;
+    TilePlace place;
+    bool mask_erases;  // the packer's mask turns values into zeros
+};
+
+}  // namespace km

@@ -1,0 +1,107 @@
+// The two unpackers: from a circular buffer to the source registers.
+#include "card/compute/engine.hpp"
+#include "card/math/unpack.hpp"
+
+namespace km {
+namespace {
+
+using abi::MatrixOp;
+using abi::Port;
+
+// The multiplier's left operand is source B, and a row sum is a product with the data on the left.
+bool first_goes_to_b(abi::Operation operation) {
+    return operation.op == MatrixOp::kMatmul || operation.reuse == abi::Reuse::kDestAsA ||
+           (operation.op == MatrixOp::kReduceSum && operation.axis == abi::Axis::kRow) ||
+           (operation.op == MatrixOp::kCopy && operation.axis != abi::Axis::kNone);
+}
+
+// Returns the cycles that it takes.
+Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start, SourceBank& bank) {
+    const TilePlace& place = operand.place;
+    const bool is_a = operand.port == Port::kSourceA;
+    math::Tile& tile = is_a ? bank.a : bank.b;
+    const BufferSpec* buffer = machine.program.buffer(place.buffer);
+    if (!buffer) return 0;
+
+    const Format format =
+        engine_of(machine, *cpu.core).format_of(operand.port).value_or(buffer->format);
+    const TileSpan span = span_of(place, *buffer, format);
+    const uint64_t address = buffer->address + cpu.read_offset[place.buffer] + span.offset;
+    Access access{Access::kUnpack, Range::at(address, span.bytes)};
+    if (!machine.touch(cpu, access)) return 0;
+
+    const uint8_t* page = cpu.core->l1 + address;
+    std::array<uint8_t, sizeof(math::Tile)> gathered;
+    if (span.row_stride) {
+        gathered.fill(0);
+        math::gather_rows(page, span.row_stride, span.value_bytes, gathered.data());
+        page = gathered.data();
+    }
+    (is_a ? bank.format_a : bank.format_b) = format;
+    bank.whole = goes_whole(machine.program, place.buffer, format);
+    if (bank.whole) {
+        math::unpack_whole(page, tile);
+    } else {
+        math::unpack(format, page, machine.program.compute.fp32_dest_acc_en, tile);
+    }
+    machine.record(cpu, {.time = start,
+                         .kind = EventKind::kUnpack,
+                         .index = place.buffer,
+                         .count = tile_bytes(format),
+                         .address = static_cast<uint32_t>(address)});
+    return tile_bytes(format) / cost::kUnpackBytesPerCycle;
+}
+
+void fill_bank(Machine& machine, Cpu& cpu, const Unpacking& step, uint32_t broadcast_row) {
+    if (is_first_try(cpu)) machine.tell(&Observer::on_unpack, cpu, step);
+    if (cpu.halted()) return;
+    Engine& engine = engine_of(machine, *cpu.core);
+    if (engine.banks_filled - engine.banks_emptied == engine.banks.size()) {
+        machine.block(cpu, {.kind = WaitKind::kCompute,
+                            .index = kOnSources,
+                            .note = "for math to use the tiles in the source registers"});
+        return;
+    }
+
+    SourceBank& bank = engine.banks[engine.banks_filled % engine.banks.size()];
+    // The CPU only issues the instruction, so it goes on as soon as the unpackers start.
+    cpu.time = std::max({cpu.time, bank.time, engine.unpackers_free});
+    bank.format_a = engine.format_of(Port::kSourceA).value_or(Format::kBfloat16);
+    bank.format_b = engine.format_of(Port::kSourceB).value_or(Format::kBfloat16);
+    Cycle cycles = 0;
+    for (const Operand& operand : step.operands) {
+        cycles = std::max(cycles, read_tile(machine, cpu, operand, cpu.time, bank));
+        if (cpu.halted()) return;
+    }
+    math::transpose(engine.transposition, bank.a);
+    const MatrixOp op = step.operation.op;
+    if (op != MatrixOp::kReduceSum && op != MatrixOp::kReduceMax) {
+        math::broadcast(step.operation.axis, broadcast_row % 32, bank.b);
+    }
+    bank.time = engine.unpackers_free = cpu.time + cycles;
+    ++engine.banks_filled;
+    wake_from(machine, *cpu.core, kMath, kOnSources, cpu.time);
+}
+
+void unpack(Machine& machine, Cpu& cpu) {
+    const auto operation = abi::Operation::of(cpu.argument(0));
+    const bool swapped = first_goes_to_b(operation);
+    const std::array<Operand, 2> operands{{
+        {swapped ? Port::kSourceB : Port::kSourceA, {cpu.argument(1), cpu.argument(3)}},
+        {swapped ? Port::kSourceA : Port::kSourceB, {cpu.argument(2), cpu.argument(4)}},
+    }};
+    const size_t count = cpu.argument(2) == abi::kNoBuffer ? 1 : 2;
+    fill_bank(machine, cpu, {operation, {operands.data(), count}}, cpu.argument(5));
+}
+
+void unpack_rows(Machine& machine, Cpu& cpu) {
+    const Operand operand{Port::kSourceA,
+                          {cpu.argument(0), cpu.argument(1), cpu.argument(2), cpu.argument(3)}};
+    fill_bank(machine, cpu, {{MatrixOp::kTilize}, {&operand, 1}}, 0);
+}
+
+const CallHandler kUnpackTiles{abi::kUnpack, kActs, unpack};
+const CallHandler kUnpackRows{abi::kUnpackRows, kActs, unpack_rows};
+
+}  // namespace
+}  // namespace km

@@ -1,0 +1,68 @@
+// The vector unit: from dest to dest.
+#include <bit>
+
+#include "card/compute/engine.hpp"
+#include "card/math/vector.hpp"
+
+namespace km {
+namespace {
+
+using abi::VectorOp;
+
+Cycle instructions_of(VectorOp op, bool approximate) {
+    if (approximate) return cost::kVectorTable;
+    switch (op) {
+        case VectorOp::kExp:
+        case VectorOp::kLog:
+        case VectorOp::kRecip:
+        case VectorOp::kSqrt:
+        case VectorOp::kRsqrt:
+        case VectorOp::kTanh:
+        case VectorOp::kDiv: return cost::kVectorFunction;
+        case VectorOp::kSigmoid:
+        case VectorOp::kSilu:
+        case VectorOp::kGelu: return cost::kVectorCompound;
+        default: return cost::kVectorSimple;
+    }
+}
+
+// Null, after a trap, for a number that no header sends.
+std::optional<VectorOp> named_op(Machine& machine, Cpu& cpu) {
+    const auto op = static_cast<VectorOp>(cpu.argument(0));
+    if (op < VectorOp::kCount) return op;
+    machine.trap(cpu, {Trap::kNoSuchCall, cpu.argument(7)});
+    return std::nullopt;
+}
+
+void init(Machine& machine, Cpu& cpu) {
+    const std::optional<VectorOp> op = named_op(machine, cpu);
+    if (op) machine.tell(&Observer::on_vector_init, cpu, *op, cpu.argument(1) != 0);
+    cpu.time += cost::kComputeInit;
+}
+
+void operate(Machine& machine, Cpu& cpu) {
+    const std::optional<VectorOp> op = named_op(machine, cpu);
+    if (!op) return;
+    const uint32_t flags = cpu.argument(1);
+    const VectorStep step{*op, (flags & abi::kApproximate) != 0, cpu.argument(2), cpu.argument(3),
+                          cpu.argument(4)};
+    machine.tell(&Observer::on_vector_op, cpu, step);
+    if (cpu.halted()) return;
+
+    Engine& engine = engine_of(machine, *cpu.core);
+    DestRegister& target = engine.dest.of_math(step.out);
+    math::apply({*op, flags, cpu.argument(5), machine.program.compute.fp32_dest_acc_en},
+                engine.dest.of_math(step.a).tile, engine.dest.of_math(step.b).tile, target.tile);
+    target.written = true;
+
+    cpu.time = std::max(cpu.time, engine.math_free);
+    machine.record(cpu, {.kind = EventKind::kMath, .link = step.out});
+    const Cycle vectors = std::popcount(flags & abi::kFaces) * math::kFaceValues / 32;
+    engine.math_free = cpu.time + vectors * instructions_of(*op, step.approximate);
+}
+
+const CallHandler kInit{abi::kVectorInit, kActs, init};
+const CallHandler kOperate{abi::kVector, kActs, operate};
+
+}  // namespace
+}  // namespace km
