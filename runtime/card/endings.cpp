@@ -47,13 +47,17 @@ void Machine::begin_stopping() {
 
 void Machine::give_up(Cpu& cpu, GiveUp reason) {
     Core& core = *cpu.core;
+    occasion_ = Occasion::kTimeout;
     if (!core.gave_up) tell(&Observer::on_give_up, cpu, reason);
+    occasion_ = Occasion::kOrdinary;
     if (!cpu.gave_up) cpu.gave_up = std::move(reason);
     if (!std::exchange(core.gave_up, true)) wake_patient(core);
 }
 
 void Machine::trap(Cpu& cpu, const Trap& trap) {
+    occasion_ = Occasion::kTrap;
     tell(&Observer::on_trap, cpu, trap);
+    occasion_ = Occasion::kOrdinary;
     cpu.state = CpuState::kHalted;
 }
 
@@ -81,7 +85,9 @@ void Machine::close_trace(Place place) {
 }
 
 void Machine::explain(Stall stall) {
+    occasion_ = Occasion::kTimeout;
     if (!explained_) tell(&Observer::on_stall, stall);
+    occasion_ = Occasion::kOrdinary;
     explained_ = true;
     const auto cause = std::ranges::find_if(findings, &Finding::is_error);
     if (cause != findings.end()) close_trace(cause->place);

@@ -125,7 +125,7 @@ void Machine::record(Cpu& cpu, TraceEvent event, std::span<const uint8_t> pages)
 void Machine::report(const Rule& rule, Place place, std::string message,
                      std::vector<Related> related) {
     const Core& core = cores[place.core];
-    const bool explains = rule.severity == Severity::kTimeout;
+    const bool explains = occasion_ == Occasion::kTimeout;
     // What follows a failure is its consequence, but other cores may make the same mistake.
     if (core.halted || timing_out_ || (core.gave_up && !explains)) return;
     const auto is_this_error = [&](const Finding& one) {
@@ -133,8 +133,9 @@ void Machine::report(const Rule& rule, Place place, std::string message,
     };
     if (failure && std::ranges::none_of(findings, is_this_error)) return;
 
-    const bool faults = rule.severity == Severity::kFatal ||
-                        (rule.severity == Severity::kError && !options.carry_on);
+    const bool stops = rule.severity == Severity::kFatal || occasion_ == Occasion::kTrap ||
+                       (rule.severity != Severity::kWarning && !options.carry_on);
+    const bool faults = stops && !explains;
     const bool is_new = reported_.emplace(place.core, place.site).second;
     if (!is_new && !faults && !explains) return;
     findings.push_back({&rule, place, std::move(message), std::move(related), faults || explains});

@@ -98,7 +98,8 @@ public:
         for (Observer* observer : observers_) (observer->*hook)(arguments...);
     }
 
-    // For the rules. Only the first finding at a place is kept. An error halts its core.
+    // For the rules. Only the first finding at a place is kept. An error halts its core, but one
+    // that is reported from on_stall or on_give_up explains a timeout instead.
 
     void report(const Rule& rule, Place place, std::string message,
                 std::vector<Related> related = {});
@@ -134,6 +135,8 @@ private:
         }
     };
     class L1Bus;
+    // Why the rules are being asked, which decides what their finding does to the run.
+    enum class Occasion : uint8_t { kOrdinary, kTrap, kTimeout };
 
     // machine.cpp
     void start(Cpu& cpu);
@@ -170,6 +173,7 @@ private:
     Cycle wind_down_end_ = kNever;
     Cpu* pacer_ = nullptr;
     Cycle missed_deadline_ = kNever;
+    Occasion occasion_ = Occasion::kOrdinary;
     bool stop_wanted_ = false;
     bool stopping_ = false;
     bool timing_out_ = false;

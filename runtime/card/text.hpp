@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -11,6 +12,10 @@ namespace km {
 std::string hex(uint64_t value);
 // "1 page", "3 pages".
 std::string counted(uint64_t count, std::string_view noun);
+
+// "core 3", "cores 0-5, 8". They must be in order.
+std::string listed_cores(std::span<const uint32_t> cores);
+std::string capitalised(std::string sentence);
 
 // Joins strings and integers.
 template <typename... Parts>

@@ -107,9 +107,8 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
     for finding in findings:
         key = finding.rule, finding.where
         first = by_place.get(key, finding)
-        related: dict[object, Related] = {}
-        for entry in (*first.related, *finding.related):
-            related.setdefault(entry.where or entry.note, entry)
+        named = {entry.where for entry in first.related}
+        related = (*first.related, *(one for one in finding.related if one.where not in named))
         cores = tuple(sorted({*first.cores, *finding.cores}))
-        by_place[key] = replace(first, cores=cores, related=tuple(related.values()))
+        by_place[key] = replace(first, cores=cores, related=related)
     return list(by_place.values())

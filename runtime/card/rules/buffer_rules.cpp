@@ -1,0 +1,340 @@
+// Circular buffers: each end has one owner, who may touch only the pages that it has claimed.
+#include "card/rules/buffer_rules.hpp"
+
+#include "card/rules/ledger.hpp"
+#include "card/rules/wording.hpp"
+
+namespace km {
+
+constexpr const char* kTopic = "Circular buffers";
+
+const Rule kBeyondWait{
+    kTopic,
+    {"beyond-wait", Severity::kError, 19, "pages are used that were not waited for",
+     "A read, an unpack or a pop of pages outside the largest wait since the last pop. Waits do "
+     "not add up.",
+     "it takes whatever is in those bytes, which may be old or half written.",
+     "wait first for all the pages that you will use, counted from the buffer's front, and pop "
+     "them only when you have finished with them."}};
+const Rule kOutsideReserved{
+    kTopic,
+    {"outside-reserved", Severity::kError, 19, "pages are filled that were not reserved",
+     "A store, NoC read, pack or push outside the caller's reserved pages. Reserves do not add up. "
+     "Writes from other cores are exempt.",
+     "it overwrites pages that the other kernel may still be reading, and the results are wrong "
+     "now and then.",
+     "reserve all the pages that you will fill, write from get_write_ptr, then push that many."}};
+const Rule kPageSize{
+    kTopic,
+    {"page-size", Severity::kError, 16, "a buffer's pages are not the size of a tile",
+     "Tiles pass through a buffer whose `page_bytes` does not fit its format's tile.",
+     "tiles overlap or start in the wrong place, and the numbers are scrambled.",
+     "give the km.Buffer page_bytes=tensor.page_bytes, and the tensor's format."}};
+const Rule kTransferTooLong{
+    kTopic,
+    {"transfer-too-long", Severity::kError, 16, "a transfer is longer than its buffer",
+     "A NoC transfer starts in a buffer and runs past its end.",
+     "it runs on into the next buffer, whose pages then go wrong for no visible reason.",
+     "make the buffer's page_bytes the tensor's aligned_page_bytes, give it more pages, or move "
+     "fewer bytes."}};
+const Rule kUndeclaredBuffer{
+    kTopic,
+    {"undeclared-buffer", Severity::kError, 16, "this buffer was never declared",
+     "A kernel names a buffer that is not in the program's `buffers`.",
+     "the kernel hangs, or uses whatever an earlier program left at that index.",
+     "add a km.Buffer with this index to the program, or correct the index."}};
+
+namespace {
+
+const Rule kNeverFits{
+    kTopic,
+    {"more-than-buffer", Severity::kTimeout, 19, "the buffer can never have that many pages",
+     "A wait or a reserve for more pages than the buffer has.", "the kernel hangs for ever.",
+     "give the buffer more pages, or work in smaller blocks."}};
+const Rule kStraddle{
+    kTopic,
+    {"straddles-end", Severity::kError, 19, "these pages run past the buffer's end",
+     "A block of pages that would wrap round the buffer's end: `slot + n` must be at most `pages`.",
+     "the block spills into the next buffer, and the pointer may never wrap again.",
+     "choose blocks that add up to exactly the buffer's pages on each lap; the simplest is a size "
+     "that divides it."}};
+const Rule kTwoOwners{
+    kTopic,
+    {"two-owners", Severity::kError, 19, "two kernels share one end of a buffer",
+     "Two CPUs fill one buffer, or two drain it. A wait alone counts as draining.",
+     "each CPU keeps a pointer of its own, so they soon disagree: pages are lost, repeated or "
+     "never come.",
+     "give each buffer one kernel that fills it and one that drains it. A second consumer needs a "
+     "buffer of its own."}};
+const Rule kUnfinishedClaim{
+    kTopic,
+    {"unfinished-pages", Severity::kWarning, 19, "pages were claimed and never handed on",
+     "At the run's end, a wait was never popped or a reserve was never pushed.",
+     "nothing, until more work comes: then the same page is used again, or the buffer fills and "
+     "the kernels hang.",
+     "follow each wait with cb_pop_front, and each reserve with cb_push_back."}};
+
+std::string undeclared(const Program& program, uint32_t index) {
+    std::string declared;
+    for (uint32_t other = 0; other < kBuffers; ++other) {
+        if (program.buffer(other)) declared += text(declared.empty() ? "" : ", ", other);
+    }
+    return text("The program has no buffer ", static_cast<int32_t>(index), ". It declares ",
+                declared.empty() ? "none" : declared, ".");
+}
+
+class BufferRules final : public Observer {
+public:
+    explicit BufferRules(Machine& owner) : Observer(owner), ledger_(owner.unit<Ledger>()) {
+        for (const BufferSpec& buffer : machine.program.buffers) {
+            if (buffer.pages) buffers_.push_back(&buffer);
+        }
+    }
+
+    void on_buffer_call(Cpu& cpu, BufferCall call, uint32_t index, uint32_t pages) override {
+        const bool claims = call == BufferCall::kReserve || call == BufferCall::kWait;
+        const BufferSpec* buffer = machine.program.buffer(index);
+        if (!buffer && !claims) {
+            machine.report(kUndeclaredBuffer, cpu, undeclared(machine.program, index));
+        }
+        if (!buffer || call == BufferCall::kPointer) return;
+
+        const bool fills = call == BufferCall::kReserve || call == BufferCall::kPush;
+        const BufferEnd& end = ledger_.of(*cpu.core, index).end_for(call);
+        if (end.role && *end.role != cpu.role) {
+            const char* verb = fills ? " fills " : " drains ";
+            machine.report(kTwoOwners, cpu,
+                           text(subject(cpu.role), verb, "buffer ", index, ", and so does ",
+                                name_of(*end.role), "."),
+                           {{end.call_site, text(subject(*end.role), verb, "it here.")}});
+        } else if (!claims) {
+            check_move(cpu, fills, *buffer, end, pages);
+        }
+        if (call == BufferCall::kReserve && !end.role) check_early_reads(cpu, index);
+    }
+
+    void on_access(Cpu& cpu, Access& access) override {
+        const BufferSpec* buffer = nullptr;
+        for (const BufferSpec* candidate : buffers_) {
+            if (candidate->bytes().contains(access.bytes.begin)) buffer = candidate;
+        }
+        if (!buffer) {
+            if (!machine.memory->tensor_around(access.bytes.begin)) report_spill(cpu, access);
+            return;
+        }
+        access.same_only_within(buffer->bytes());
+        if (may_touch(cpu, *buffer, access)) return;
+        access.ask_every_time();
+        if (!report_spill(cpu, access)) report_outside(cpu, *buffer, access);
+    }
+
+    void on_give_up(Cpu& cpu, const GiveUp& reason) override {
+        const bool reserves = reason.where == "room";
+        if (reason.code != "bad_item" || (!reserves && reason.where != "data")) return;
+        const auto [index, pages, unused] = reason.numbers;
+        if (report_impossible_claim(machine, machine.place_of(cpu), reserves, index, pages)) return;
+        const BufferSpec& buffer = machine.program.buffers[index];
+        machine.report(kStraddle, cpu,
+                       straddle(reserves ? "reserves" : "waits for", cpu, reserves, buffer, pages));
+    }
+
+    void on_run_ended() override {
+        for (const Core& core : machine.cores) {
+            if (!ledger_.has_used_buffers(core)) continue;
+            for (const BufferSpec* buffer : buffers_) {
+                const uint32_t index = machine.program.index_of(*buffer);
+                const auto& [producer, consumer, written] = ledger_.of(core, index);
+                // A reserve that looked further ahead than its push is finished.
+                if (producer.claimed && producer.claims_since_move) {
+                    warn_unfinished(core, index, producer, " reserved ", "pushed");
+                }
+                if (consumer.claimed)
+                    warn_unfinished(core, index, consumer, " waited for ", "popped");
+            }
+        }
+    }
+
+private:
+    struct EarlyRead {
+        Place place;
+        uint32_t buffer;
+    };
+
+    uint32_t offset_of(const Cpu& cpu, bool fills, const BufferSpec& buffer) const {
+        return (fills ? cpu.write_offset : cpu.read_offset)[machine.program.index_of(buffer)];
+    }
+
+    // What this CPU has claimed, as if the buffer did not wrap.
+    Range window_of(const Cpu& cpu, bool fills, const BufferSpec& buffer) {
+        const BufferUse& use = ledger_.of(*cpu.core, machine.program.index_of(buffer));
+        const BufferEnd& end = fills ? use.producer : use.consumer;
+        const uint64_t pages = end.role == cpu.role ? end.claimed : 0;
+        return Range::at(buffer.address + offset_of(cpu, fills, buffer), pages * buffer.page_bytes);
+    }
+
+    bool may_touch(Cpu& cpu, const BufferSpec& buffer, Access& access) {
+        const Range whole = buffer.bytes();
+        if (!whole.contains(access.bytes)) return false;
+        const uint32_t index = machine.program.index_of(buffer);
+        const BufferUse& use = ledger_.of(*cpu.core, index);
+        const bool by_cpu_or_noc = !access.writes() && access.means != Access::kUnpack;
+        // Nobody else changes what a producer wrote.
+        if (by_cpu_or_noc && use.producer.role == cpu.role) return true;
+
+        const Range window = window_of(cpu, access.writes(), buffer);
+        const Range wrapped = Range::at(whole.begin, window.end - std::min(window.end, whole.end));
+        for (const Range allowed :
+             {window, wrapped, by_cpu_or_noc ? use.written_by_noc : Range{}}) {
+            if (!allowed.contains(access.bytes)) continue;
+            access.same_only_within(allowed);
+            return true;
+        }
+        // It may be polling for another core's write. That is known once somebody here fills it.
+        if (!by_cpu_or_noc || use.producer.role) return false;
+        const auto is_this = [&](const EarlyRead& read) {
+            return read.buffer == index && read.place.role == cpu.role;
+        };
+        auto& reads = early_reads_[cpu.core->index];
+        if (std::ranges::none_of(reads, is_this)) reads.push_back({machine.place_of(cpu), index});
+        return true;
+    }
+
+    void check_early_reads(Cpu& producer, uint32_t index) {
+        if (!ledger_.of(*producer.core, index).written_by_noc.empty()) return;
+        for (const auto& [place, buffer] : early_reads_[producer.core->index]) {
+            if (buffer != index || place.role == producer.role) continue;
+            machine.report(kBeyondWait, place,
+                           text(subject(place.role), " reads buffer ", index,
+                                " without having waited for any of its pages."),
+                           {{machine.site_of(producer),
+                             text(subject(producer.role), " only begins to fill it here.")}});
+        }
+    }
+
+    std::string straddle(const char* verb, const Cpu& cpu, bool fills, const BufferSpec& buffer,
+                         uint32_t pages) const {
+        const uint32_t slot = offset_of(cpu, fills, buffer) / buffer.page_bytes;
+        return text(subject(cpu.role), " ", verb, " ", counted(pages, "page"), " from slot ", slot,
+                    " of buffer ", machine.program.index_of(buffer), ", which has ", buffer.pages,
+                    ". A block cannot wrap round, and ", slot, " + ", pages, " is more than ",
+                    buffer.pages, ".");
+    }
+
+    // An access beyond a buffer, which the CPU took for part of a claim that straddles its end.
+    bool report_spill(Cpu& cpu, const Access& access) {
+        if (!ledger_.has_used_buffers(*cpu.core)) return false;
+        const bool fills = access.writes();
+        for (const BufferSpec* buffer : buffers_) {
+            const Range window = window_of(cpu, fills, *buffer);
+            if (!Range{buffer->bytes().end, window.end}.overlaps(access.bytes)) continue;
+            const BufferUse& use = ledger_.of(*cpu.core, machine.program.index_of(*buffer));
+            const BufferEnd& end = fills ? use.producer : use.consumer;
+            machine.report(
+                kStraddle, cpu,
+                straddle(fills ? "is filling" : "is reading", cpu, fills, *buffer, end.claimed),
+                {{end.claim_site, "This asks for that block."}});
+            return true;
+        }
+        return false;
+    }
+
+    static std::string holding(const Cpu& cpu, bool fills, const BufferEnd& end) {
+        const uint32_t pages = end.role == cpu.role ? end.claimed : 0;
+        std::string held = text("it has ", fills ? "reserved " : "waited for ",
+                                pages ? text("only ", counted(pages, "page")) : "none");
+        if (end.move_site && end.role == cpu.role)
+            held += fills ? " since its last push" : " since its last pop";
+        if (pages && end.claims_since_move > 1) {
+            held += text(". ", fills ? "Reserves" : "Waits",
+                         " do not add up: each counts from the same page");
+        }
+        return held + ".";
+    }
+
+    static std::vector<Related> history(bool fills, const BufferEnd& end) {
+        if (end.claimed) {
+            return {{end.claim_site, text(subject(*end.role), "'s largest ",
+                                          fills ? "reserve" : "wait", " is here.")}};
+        }
+        if (!end.move_site) return {};
+        return {{end.move_site, text(subject(*end.role), " gave its last pages away here.")}};
+    }
+
+    void check_move(Cpu& cpu, bool fills, const BufferSpec& buffer, const BufferEnd& end,
+                    uint32_t pages) {
+        const char* verb = fills ? "pushes" : "pops";
+        if (pages > end.claimed) {
+            machine.report(
+                fills ? kOutsideReserved : kBeyondWait, cpu,
+                text(subject(cpu.role), " ", verb, " ", counted(pages, "page"), " of buffer ",
+                     machine.program.index_of(buffer), ", but ", holding(cpu, fills, end)),
+                history(fills, end));
+        } else if (offset_of(cpu, fills, buffer) / buffer.page_bytes + pages > buffer.pages) {
+            machine.report(kStraddle, cpu, straddle(verb, cpu, fills, buffer, pages));
+        }
+    }
+
+    void report_outside(Cpu& cpu, const BufferSpec& buffer, const Access& access) {
+        const uint32_t index = machine.program.index_of(buffer);
+        const BufferUse& use = ledger_.of(*cpu.core, index);
+        const bool fills = access.writes();
+        const BufferEnd& end = fills ? use.producer : use.consumer;
+        const uint64_t start = access.bytes.begin - buffer.address;
+        const std::string deed = text(deed_of(cpu, access), " buffer ", index, " at byte ", start,
+                                      ", in slot ", start / buffer.page_bytes);
+        if (access.bytes.end > buffer.bytes().end) {
+            return machine.report(kTransferTooLong, cpu,
+                                  text(deed, ", but the whole buffer has ", buffer.bytes().size(),
+                                       " bytes: ", size_of(buffer), "."));
+        }
+        std::string message = text(deed, ", but ", holding(cpu, fills, end));
+        std::vector<Related> related = history(fills, end);
+        if (const Range own = window_of(cpu, fills, buffer); !own.empty()) {
+            message += text(" Its own are the ", own.size(), " bytes from byte ",
+                            own.begin - buffer.address, ".");
+        } else if (fills && window_of(cpu, false, buffer).contains(access.bytes)) {
+            message +=
+                " This page is one that it waited for: what get_read_ptr points at is only for "
+                "reading.";
+            related = history(false, use.consumer);
+        }
+        machine.report(fills ? kOutsideReserved : kBeyondWait, cpu, message, related);
+    }
+
+    void warn_unfinished(const Core& core, uint32_t index, const BufferEnd& end, const char* did,
+                         const char* never) {
+        machine.report(kUnfinishedClaim, Place{core.index, *end.role, end.claim_site},
+                       text("When the run ended, ", name_of(*end.role), " had", did,
+                            counted(end.claimed, "page"), " of buffer ", index, " that it never ",
+                            never, "."));
+    }
+
+    Ledger& ledger_;
+    std::vector<const BufferSpec*> buffers_;
+    std::array<std::vector<EarlyRead>, kCores> early_reads_;
+};
+
+const Watch<BufferRules> kWatch{30};
+
+}  // namespace
+
+std::string size_of(const BufferSpec& buffer) {
+    return text(counted(buffer.pages, "page"), " of ", buffer.page_bytes, " bytes");
+}
+
+bool report_impossible_claim(Machine& machine, Place place, bool reserves, uint32_t index,
+                             uint32_t pages) {
+    const BufferSpec* buffer = machine.program.buffer(index);
+    const std::string wish =
+        text(subject(place.role), reserves ? " reserves " : " waits for ", counted(pages, "page"),
+             " of buffer ", static_cast<int32_t>(index));
+    if (!buffer) {
+        machine.report(kUndeclaredBuffer, place,
+                       text(wish, ". ", undeclared(machine.program, index)));
+    } else if (pages > buffer->pages) {
+        machine.report(kNeverFits, place, text(wish, ", which has only ", buffer->pages, "."));
+    }
+    return !buffer || pages > buffer->pages;
+}
+
+}  // namespace km

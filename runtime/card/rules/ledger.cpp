@@ -1,0 +1,40 @@
+#include "card/rules/ledger.hpp"
+
+namespace km {
+namespace {
+
+const Watch<Ledger> kWatch{90};
+
+}  // namespace
+
+void Ledger::on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) {
+    if (call == BufferCall::kPointer || !machine.program.buffer(buffer) || cpu.halted()) return;
+    BufferEnd& end = of(*cpu.core, buffer).end_for(call);
+    end.role = cpu.role;
+    end.call_site = machine.site_of(cpu);
+    if (call == BufferCall::kPush || call == BufferCall::kPop) {
+        end.claimed -= std::min(end.claimed, pages);
+        end.claims_since_move = 0;
+        end.move_site = end.call_site;
+    }
+}
+
+void Ledger::on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) {
+    BufferEnd& end = of(*cpu.core, buffer).end_for(call);
+    if (pages >= end.claimed) end.claim_site = end.call_site;
+    end.claimed = std::max(end.claimed, pages);
+    ++end.claims_since_move;
+}
+
+void Ledger::on_issued(const Transfer& transfer) {
+    if (transfer.kind == Transfer::kRead || transfer.remote >= kL1Bytes) return;
+    const BufferSpec* buffer = machine.program.buffer_around(transfer.remote);
+    if (!buffer) return;
+    for (const Node node : transfer.nodes) {
+        if (node.kind != Node::kCore) continue;
+        Range& written = of(node.index, machine.program.index_of(*buffer)).written_by_noc;
+        written = written.hull(transfer.remote_bytes());
+    }
+}
+
+}  // namespace km

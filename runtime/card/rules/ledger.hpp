@@ -1,0 +1,50 @@
+// Who fills and who drains each buffer, and which pages are theirs now.
+#pragma once
+
+#include <memory>
+
+#include "card/machine.hpp"
+
+namespace km {
+
+// One end of one buffer on one core.
+struct BufferEnd {
+    std::optional<Role> role;
+    uint32_t claimed = 0;  // reserved and not pushed, or waited for and not popped
+    uint32_t claims_since_move = 0;
+    Site call_site = kNoSite;  // its last call of any kind
+    Site claim_site = kNoSite;
+    Site move_site = kNoSite;
+};
+
+struct BufferUse {
+    BufferEnd producer, consumer;
+    Range written_by_noc;
+
+    BufferEnd& end_for(BufferCall call) {
+        return call == BufferCall::kReserve || call == BufferCall::kPush ? producer : consumer;
+    }
+};
+
+// It is told last, so a rule sees things as they were before the call.
+class Ledger final : public Observer {
+public:
+    using Observer::Observer;
+
+    BufferUse& of(const Core& core, uint32_t buffer) { return of(core.index, buffer); }
+    BufferUse& of(uint32_t core, uint32_t buffer) {
+        if (!uses_[core]) uses_[core] = std::make_unique<Uses>();
+        return (*uses_[core])[buffer];
+    }
+    bool has_used_buffers(const Core& core) const { return uses_[core.index] != nullptr; }
+
+    void on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) override;
+    void on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) override;
+    void on_issued(const Transfer& transfer) override;
+
+private:
+    using Uses = std::array<BufferUse, kBuffers>;
+    std::array<std::unique_ptr<Uses>, kCores> uses_;
+};
+
+}  // namespace km

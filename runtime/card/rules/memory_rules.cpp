@@ -1,0 +1,231 @@
+// Pointers, the stack, arguments, and instructions that a CPU cannot run.
+#include "card/rules/l1_map.hpp"
+#include "card/rules/wording.hpp"
+
+namespace km {
+namespace {
+
+constexpr const char* kTopic = "Arguments, memory and control";
+
+const Rule kRuntimeArgument{
+    kTopic,
+    {"runtime-argument", Severity::kError, 7, "this runtime argument was never set",
+     "`get_arg_val`, `get_common_arg_val` or `arg` reads past the words that this core was given. "
+     "A command's unset words are 0, and legal.",
+     "it reads whatever an earlier program left there.",
+     "pass that many words for this kernel on every core that runs it, or correct the index. They "
+     "count from 0."}};
+const Rule kCompileArgument{
+    kTopic,
+    {"compile-argument", Severity::kLoad, 16, "this compile-time argument was never set",
+     "`get_compile_time_arg_val` reads past the kernel's `compile_args`.",
+     "the build fails inside tt-metal's headers.",
+     "add the number to this kernel's list in compile_args, or correct the index."}};
+const Rule kAccessorArguments{
+    kTopic,
+    {"accessor-arguments", Severity::kLoad, 16,
+     "TensorAccessorArgs finds no tensor's arguments there",
+     "`TensorAccessorArgs` or `km::Tensor` has the wrong offset, or the kernel has no "
+     "`compile_args`.",
+     "the build fails inside tt-metal's headers, or other numbers are taken for a page size.",
+     "put tensor.accessor_args() in this kernel's compile_args, and give its position as the "
+     "offset. For a second tensor use first_args.next_compile_time_args_offset()."}};
+const Rule kL1Budget{kTopic,
+                     {"l1-budget", Severity::kLoad, 19, "the buffers are larger than L1",
+                      "The buffers, with any tensors in L1, need more than a core has.",
+                      "the program is refused too.",
+                      "give the buffers fewer pages, and stream the data through them. Two pages "
+                      "each already let the kernels overlap."}};
+const Rule kNullPointer{
+    kTopic,
+    {"null-pointer", Severity::kError, 40, "a null pointer is used",
+     "A load, store or transfer at or just above address 0.",
+     "address 0 is real memory: a load gives nonsense, and a store damages the firmware.",
+     "take the address from get_write_ptr, get_read_ptr or get_semaphore. A command's unset words "
+     "are 0."}};
+const Rule kWildPointer{
+    kTopic,
+    {"wild-pointer", Severity::kError, 40, "this address is not the kernel's to use",
+     "An access to code, to the runtime's memory, or to an address where nothing is allocated; or "
+     "a jump to one.",
+     "it damages something else or hangs the core, often long afterwards.",
+     "check how the address was worked out, and the index that was added to it. A DRAM address is "
+     "not a pointer: read its pages into a buffer."}};
+const Rule kMisalignedAccess{
+    kTopic,
+    {"misaligned-pointer", Severity::kError, 40, "a pointer is not aligned for its type",
+     "A load or store whose address is not a multiple of its size.",
+     "the CPU ignores the address's low bits, and uses the wrong bytes.",
+     "add whole elements to a typed pointer instead of bytes to an address, or use memcpy."}};
+const Rule kStackOverflow{
+    kTopic,
+    {"stack-overflow", Severity::kFatal, 40, "the stack and the globals do not fit",
+     "The stack and the globals need more than the CPU's local memory: 8 KiB on a mover, 4 KiB on "
+     "a compute CPU.",
+     "the stack overwrites the globals, and anything can happen.",
+     "keep large arrays in a circular buffer, and replace deep recursion by a loop."}};
+const Rule kIllegalInstruction{
+    kTopic,
+    {"illegal-instruction", Severity::kFatal, 40, "the CPU cannot run this instruction",
+     "An instruction outside RV32IM, Zba, Zbb and Zaamo; a trap; or code that the compiler proved "
+     "unreachable.",
+     "the CPU stops or does something else, and the command never completes.",
+     "look for inline assembly, __builtin_trap, or undefined behaviour such as a division by a "
+     "constant zero."}};
+const Rule kAssertFailed{
+    kTopic,
+    {"assert", Severity::kError, 10, "an ASSERT failed", "The condition of an `ASSERT` is false.",
+     "nothing is checked unless tt-metal's watcher is on; with it, the core stops here.",
+     "print the values in the condition with DPRINT, and follow back the one that is wrong."}};
+const Rule kNoDispatcher{
+    kTopic,
+    {"loop-in-launch", Severity::kFatal, 42,
+     "this kernel waits for commands, and a launch sends none",
+     "A kernel with a command loop is run by `session.launch`.", "the kernel would wait for ever.",
+     "use session.load and run.submit for this program, or take the loop out of the kernel."}};
+
+class MemoryRules final : public Observer {
+public:
+    using Observer::Observer;
+
+    void on_access(Cpu& cpu, Access& access) override {
+        using enum L1Region::Kind;
+        if (access.means == Access::kUnpack || access.means == Access::kPack) {
+            if (access.bytes.begin >= machine.program.data_base)
+                return;  // the buffer rules' affair
+        }
+        const L1Region region = l1_region(machine, cpu.core->index, access.bytes.begin);
+        if (region.kind == kArguments && !access.writes()) return check_argument(cpu, access);
+        const bool usable = region.kind == kBuffer || region.kind == kTensor ||
+                            region.kind == kSemaphores ||
+                            (region.kind == kZeros && !access.writes());
+        if (usable && region.bytes.contains(access.bytes))
+            return access.same_only_within(region.bytes);
+
+        access.ask_every_time();
+        const std::string where = usable ? text("starts ", region.name(), " but runs past its end")
+                                         : text("is ", region.name());
+        machine.report(region.kind == kNull ? kNullPointer : kWildPointer, cpu,
+                       text(deed_of(cpu, access), " L1 address ", hex(access.bytes.begin),
+                            ", which ", where, ".", just_past(cpu, access.bytes.begin)));
+    }
+
+    void on_misaligned(Cpu& cpu, const BusRequest& request) override {
+        if (request.address < abi::kSemaphoreBase) return;  // null is the better name for it
+        machine.report(
+            kMisalignedAccess, cpu,
+            text(subject(cpu.role), request.writes ? " stores " : " loads ", request.bytes,
+                 " bytes at ", hex(request.address), ", which leaves ",
+                 request.address % request.bytes, " when divided by ", request.bytes, "."));
+    }
+
+    void on_assert_failed(Cpu& cpu) override {
+        machine.report(kAssertFailed, cpu,
+                       text("The condition was false on ", name_of(cpu.role), "."));
+    }
+
+    void on_trap(Cpu& cpu, const Trap& trap) override {
+        const std::string who = subject(cpu.role);
+        switch (trap.kind) {
+            case Trap::kNoSuchMemory:
+                return machine.report(
+                    kWildPointer, cpu,
+                    text(who, trap.writes ? " writes to " : " reads from ", hex(trap.address), ", ",
+                         beyond_l1(cpu, trap.address), "."));
+            case Trap::kWildJump:
+                return machine.report(
+                    kWildPointer, cpu,
+                    text(who,
+                         " jumps to an address outside its code. Either a function pointer is null "
+                         "or wrong, or writing past a local array has damaged the stack."));
+            case Trap::kStackOverflow:
+                return machine.report(
+                    kStackOverflow, cpu,
+                    text(who, " has ", cpu.local.size(),
+                         " bytes of local memory. Its globals take ",
+                         cpu.stack_floor - cpu.local_base, ", its stack already takes ",
+                         cpu.local_base + cpu.local.size() - cpu.x[kStackPointer], " over ",
+                         counted(cpu.callers.size(), "call"),
+                         ", and this function's variables do not fit in the rest."));
+            case Trap::kBreakpoint:
+                return machine.report(kIllegalInstruction, cpu,
+                                      text(who, " has run into an ebreak."));
+            case Trap::kIllegalInstruction:
+                return machine.report(kIllegalInstruction, cpu, illegal_instruction(cpu));
+            case Trap::kNoSuchCall:
+                return machine.report(kIllegalInstruction, cpu,
+                                      text(who, " makes an ecall, number ", trap.address,
+                                           ", that is not on the virtual card."));
+            case Trap::kNoCommands:
+                return machine.report(kNoDispatcher, cpu, text(who, " enters its command loop."));
+        }
+    }
+
+private:
+    void check_argument(Cpu& cpu, Access& access) {
+        const uint32_t kernel = kernel_of(cpu.role);
+        const uint64_t common_base = abi::kCommonArgumentBase + kernel * abi::kArgumentBytes;
+        const bool common = access.bytes.begin >= common_base;
+        const uint64_t base =
+            common ? common_base : abi::kArgumentBase + kernel * abi::kArgumentBytes;
+        const Program& program = machine.program;
+        const size_t given =
+            (common ? program.common_arguments : program.arguments[cpu.core->index])[kernel].size();
+        const Range words = Range::at(base, given * 4);
+        if (words.contains(access.bytes)) return access.same_only_within(words);
+        access.ask_every_time();
+        machine.report(
+            kRuntimeArgument, cpu,
+            text(subject(cpu.role), " reads ", common ? "common " : "", "runtime argument ",
+                 static_cast<int64_t>(access.bytes.begin - base) / 4, ", but on core ",
+                 cpu.core->index, " this kernel was given ", given, "."));
+    }
+
+    // An index that is too large usually lands a little beyond what it was meant for.
+    std::string just_past(const Cpu& cpu, uint64_t address) const {
+        constexpr uint64_t kNear = 1 << 16;
+        for (uint64_t back = 16; back <= std::min(kNear, address); back += 16) {
+            const L1Region below = l1_region(machine, cpu.core->index, address - back);
+            if (below.bytes.contains(address)) break;
+            if (below.kind == L1Region::kBuffer || below.kind == L1Region::kTensor) {
+                return text(" It is ", address - below.bytes.begin, " bytes from the start of ",
+                            below.name().substr(3), ", which has ", below.bytes.size(), ".");
+            }
+            if (below.kind != L1Region::kUnused) break;
+        }
+        return "";
+    }
+
+    std::string beyond_l1(const Cpu& cpu, uint64_t address) const {
+        if (Range::at(cpu.local_base, cpu.local.size()).contains(address)) {
+            return "which is in its own local memory, with its variables. The NoC and semaphores "
+                   "work only on L1, such as a buffer's pages";
+        }
+        if (const Tensor* tensor = machine.memory->tensor_around(address)) {
+            return text("which is the DRAM address of a ", tensor->name,
+                        ". A CPU reaches DRAM only through the NoC");
+        }
+        return text("where there is no memory. L1 ends at ", hex(kL1Bytes),
+                    ", and local memory is the ", cpu.local.size(), " bytes from ",
+                    hex(cpu.local_base));
+    }
+
+    std::string illegal_instruction(const Cpu& cpu) const {
+        constexpr uint32_t kCompilersTrap = 0xC0001073;
+        uint32_t word;
+        std::memcpy(&word, &machine.program.images[cpu.role]->code[cpu.pc - kCodeBase],
+                    sizeof word);
+        if (word == kCompilersTrap) {
+            return text(subject(cpu.role),
+                        " has reached a trap: a __builtin_trap(), or a path that the compiler took "
+                        "to be impossible.");
+        }
+        return text(subject(cpu.role), " meets the word ", hex(word),
+                    ", which is no instruction on the virtual card.");
+    }
+};
+
+const Watch<MemoryRules> kWatch{40};
+
+}  // namespace
+}  // namespace km
