@@ -1,1 +1,4 @@
-pytest_plugins = ["support.browser"]
+import pytest
+
+pytest.register_assert_rewrite("support.mistakes")
+pytest_plugins = ["support.bench", "support.browser"]

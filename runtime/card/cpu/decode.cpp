@@ -73,7 +73,7 @@ Instruction decode(uint32_t word, uint32_t address) {
         case 0x33: {
             Op op = register_op(funct7, funct3, rs2);
             if (rd == kStackPointer && op == kSub) op = kSubtractFromStack;
-            if (rd == kStackPointer && op == kAdd) op = kAddToStack;
+            if (rd == kStackPointer && (op == kAdd || op == kShiftAdd)) op = kAddToStack;
             return make(op, funct3 / 2);
         }
         case 0x03: return make(ByFunct3{{kLb, kLh, kLw, {}, kLbu, kLhu}}[funct3], immediate);

@@ -248,9 +248,9 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
             case Op::kGrowStack:
             case Op::kSubtractFromStack:
             case Op::kAddToStack:
-                result = a + (at->op == Op::kGrowStack    ? value
-                              : at->op == Op::kAddToStack ? b
-                                                          : -b);
+                result = at->op == Op::kGrowStack    ? a + value
+                         : at->op == Op::kAddToStack ? (a << value) + b
+                                                     : a - b;
                 if (result < stack_floor || result > own_base + own_bytes) {
                     return leave(Stop::kStackOverflow);
                 }
