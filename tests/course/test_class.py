@@ -158,7 +158,7 @@ def test_a_dask_cluster_gives_the_same_report(grade, private):
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
         remote = grade(*call, "--scheduler", cluster.scheduler_address)
-        assert sum(cluster.scheduler.task_prefixes["_run"].state_counts.values()) >= 4
+        assert cluster.scheduler.n_tasks == 4
     assert remote.report == grade(*call).report
     assert remote.statuses("ann")["16.1"] == "passed"
 

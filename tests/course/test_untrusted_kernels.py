@@ -44,6 +44,13 @@ def test_a_file_of_the_host_stays_out(attempt, tmp_path):
     assert SECRET not in verdict.message
 
 
+def test_a_file_named_in_a_comment_is_not_opened(tmp_path):
+    file = tmp_path / "secret.h"
+    file.write_text(SECRET, "utf-16")  # which the toolchain would refuse
+    verdict = check_answer(EXERCISE, f'{SOLUTION}// #include "{file}"')
+    assert verdict.status == "passed", verdict.message
+
+
 def test_ordinary_use_of_the_preprocessor_passes():
     extras = """
 #include <stdint.h>  // the # in a comment is no directive

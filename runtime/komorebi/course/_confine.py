@@ -16,6 +16,8 @@ FORBIDDEN_WORDS = ("asm", "__asm", "__asm__", "_Pragma", "__has_include", "__has
 # No leading slash and no "..", so it is a given header or one on the include path.
 _HEADER = r"(?:\./)?(?:[\w-]+/)*[\w-]+(?:\.h|\.hpp)?"
 _INCLUDE = re.compile(rf'[ \t]*#[ \t]*include[ \t]*("{_HEADER}"|<{_HEADER}>)', re.ASCII)
+# The build cache opens whatever looks like an included file, even in a comment.
+_MENTIONED_PATH = re.compile(r'(include[ \t(]*["<])[^">\n]*')
 _CONTINUED = re.compile(r"\\[ \t\f\v]*$")
 # Errs on the side of seeing a directive: the compiler takes many characters for white space.
 _DIRECTIVE = re.compile(r"(?:^|\*/)(?:[^!-~]|\\[uUN](?:\{[^{}#%]*\}|[0-9a-fA-F]{4,8}+))*+(?:#|%:)")
@@ -54,7 +56,8 @@ def confine(answer: str, file_name: str, first_line: int) -> Confined:
     # Poisoning a built-in macro draws a warning, except in a system header.
     prelude += ["#pragma GCC system_header", f"#pragma GCC poison {' '.join(FORBIDDEN_WORDS)}"]
     top = f'#include "{PRELUDE_NAME}"' + "\n" * (first_line - 1)
-    return Confined(top + "\n".join(lines) + "\n", "\n".join(prelude) + "\n")
+    body = _MENTIONED_PATH.sub(r"\1", "\n".join(lines))
+    return Confined(f"{top}{body}\n", "\n".join(prelude) + "\n")
 
 
 def _logical_lines(lines: list[str]) -> list[tuple[int, str]]:
