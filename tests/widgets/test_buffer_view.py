@@ -17,6 +17,7 @@ DRAWN = """root => {
         pointers: pairs("[data-buffer='0'] [data-pointer]",
             p => [p.dataset.pointer, +p.dataset.at]),
         cpus: pairs("[data-cpu]", cpu => [cpu.dataset.cpu, cpu.dataset.status]),
+        dram: all(".km-dram-page", page => page.dataset.state),
         dest: all("[data-register='1']", register => register.dataset.state),
         lines: pairs(".km-marker", m => [m.textContent, +m.closest(".km-line").dataset.line]),
     };
@@ -143,10 +144,8 @@ def test_it_opens_at_a_deadlock(show):
 
 
 def test_a_long_run_is_held_in_part_and_is_right_anywhere(show):
-    trace = traced(7, pages=3, commands=300, trace=300)
-    view = BufferView(trace, step=-1)
-    step_to(view := BufferView(trace, step=view.steps // 2), "command 151")
-    step_to(view, "pushes page")
+    trace = traced(700, pages=3)
+    view = step_to(BufferView(trace, step=4000), "pushes page")
     assert len(view._repr_mimebundle_()[0]["text/html"]) < 150_000
     root = show(view)
     expect(root.locator(".km-notes")).to_contain_text("A long run")

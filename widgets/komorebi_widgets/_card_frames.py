@@ -70,12 +70,14 @@ class CardFrames:
 
     def _cpu_states(self) -> NDArray[np.uint8]:
         """By frame, core and CPU: of working and waiting, whichever takes more of the frame."""
-        states = np.zeros((FRAMES, _chip.CORES, len(self._trace.cpus)), np.uint8)
+        cycles = np.zeros((2, FRAMES, _chip.CORES, len(self._trace.cpus)))
         for (core, cpu), lane in lanes_of(self._trace).items():
-            working = lane.time_in(lane.states == WORKING, self._edges)
-            waiting = lane.time_in(lane.states == WAITING, self._edges)
-            states[:, core, cpu] = np.where(waiting > working, WAITING, WORKING * (working > 0))
-        return states
+            for which, state in enumerate((WORKING, WAITING)):
+                cycles[which, :, core, cpu] = lane.time_in(lane.states == state, self._edges)
+        working, waiting = cycles
+        # A CPU that only glances at each command is idle beside the others of its core.
+        active = working + waiting > (working + waiting).max(axis=2, keepdims=True) / 4
+        return np.asarray(np.where(waiting > working, WAITING, WORKING) * active, np.uint8)
 
     def _end_frames(self, starts: Events, ends: Events) -> NDArray[np.intp]:
         """The frame of the end with each start's `link`; the last frame if there is none."""

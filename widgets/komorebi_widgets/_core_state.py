@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from komorebi import _chip
-from komorebi._trace import Trace, TracedBuffer
+from komorebi._trace import Trace, TracedBuffer, TracedTensor
 
 FIRST_BANK = 128
+_Whole = TypeVar("_Whole", int, NDArray[np.int64])
 
 
 class Event(NamedTuple):
@@ -46,6 +50,12 @@ class Kept(NamedTuple):
 
     row: int
     position: int
+
+
+def page_in(tensor: TracedTensor, peer: _Whole, address: _Whole) -> _Whole:
+    """The tensor's page at an address of a bank. Out of its range, the address is not its own."""
+    row = (address - tensor.address) // tensor.aligned_page_bytes
+    return row * _chip.DRAM_BANKS + peer - FIRST_BANK
 
 
 class Ring:
@@ -140,8 +150,7 @@ class CoreState:
         """The page in DRAM at the far end of a transfer."""
         if transfer.peer >= FIRST_BANK:
             for number, tensor in reversed(list(enumerate(self.trace.tensors))):
-                row = (transfer.peer_address - tensor.address) // tensor.aligned_page_bytes
-                page = row * _chip.DRAM_BANKS + transfer.peer - FIRST_BANK
+                page = page_in(tensor, transfer.peer, transfer.peer_address)
                 if tensor.in_dram and 0 <= page < tensor.pages:
                     return TensorPage(number, page)
         return None

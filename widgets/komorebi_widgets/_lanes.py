@@ -69,7 +69,7 @@ class CoreLanes:
         if not self.cycles:
             return f"Core {self._core} took no command."
         busiest, *others = sorted(self._lanes, key=lambda each: -each.busy)
-        span = f"{self.cycles / _chip.CYCLES_PER_MICROSECOND:,.2f} µs"
+        span = _duration(self.cycles)
         share = busiest.busy / self.cycles
         second = others[0].busy / self.cycles if others else 0
         if second >= 0.25 and busiest.overlap(others[0]) < 0.25 * others[0].busy:
@@ -110,6 +110,11 @@ class CoreLanes:
             for number in range(len(each.activities))
         ]
         return data | {"span": [start, end], "shares": np.array(shares, int).tolist()}
+
+
+def _duration(cycles: int) -> str:
+    microseconds = cycles / _chip.CYCLES_PER_MICROSECOND
+    return f"{microseconds:.2f} µs" if microseconds < 1000 else f"{microseconds / 1000:,.2f} ms"
 
 
 def _activity(trace: Trace, cpu: int, key: int) -> tuple[str, str]:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from komorebi._activity import is_plain, of_kind
-from komorebi._trace import Trace
-from komorebi_widgets._core_state import Event
+from komorebi._trace import Trace, TracedTensor
+from komorebi_widgets._core_state import FIRST_BANK, Event, page_in
 
 _COMPUTE_CPUS = ("unpack", "math", "pack")
 
@@ -50,6 +50,13 @@ class Story:
         """The events after step `first` up to step `last`, and whether each is a step."""
         places = np.arange(self._end_of(first), self._end_of(last))
         return zip(self._read(places), np.isin(places, self._step_places).tolist(), strict=True)
+
+    def pages_moved(self, tensor: TracedTensor, step: int, *kinds: str) -> NDArray[np.int64]:
+        """The tensor's pages that transfers of these kinds have started on, up to a step."""
+        events = self._events[: self._end_of(step)]
+        events = events[of_kind(self.trace, events, *kinds) & (events["peer"] >= FIRST_BANK)]
+        pages = page_in(tensor, events["peer"].astype(int), events["peer_address"].astype(int))
+        return pages[(pages >= 0) & (pages < tensor.pages)]
 
     def users(self, index: int, *kinds: str) -> list[int]:
         """The CPUs that make these calls on a buffer, or wait to."""

@@ -1,20 +1,18 @@
 """A run of a core's steps, as the front end draws them."""
 
-import string
 from collections.abc import Iterator
 from typing import Any
 
 from komorebi._activity import waits_for
 from komorebi._findings import Finding
 from komorebi_widgets._core_state import CoreState, Event, Kept, Ring
+from komorebi_widgets._dram import MOST_CELLS, Dram, pages_per_cell
 from komorebi_widgets._narrator import Narrator
 from komorebi_widgets._source import start_of
 from komorebi_widgets._story import Story
 from komorebi_widgets._view import Json, affordable, encoded
 
 WINDOW_STEPS = 1500
-# More pages than this share their cells in the picture.
-MOST_CELLS = 64
 _LARGEST_PAGE_BYTES = 4096
 _OPENING = "Nothing has happened on this core yet."
 
@@ -33,8 +31,8 @@ class Window:
         start = max(0, first - 1)
         self._events = list(story.between(start, last))
         self._lead_up = story.lead_up(start)
-        self._tensors = self._find_tensors()
-        self._names = {number: tensor["name"] for number, tensor in self._tensors.items()}
+        every_event = [*self._lead_up, *(event for event, _ in self._events)]
+        self._dram = Dram(story, self._state, every_event, start)
         self._sites: dict[int, list[Any] | None] = {}
         self._tiles: dict[tuple[Kept, int, bool], int] = {}
         self._registers = self._halves = 1
@@ -61,7 +59,7 @@ class Window:
             "cpus": list(trace.cpus),
             "computes": story.computes,
             "buffers": [self._describe_ring(ring) for ring in self._state.rings.values()],
-            "tensors": list(self._tensors.values()),
+            "tensors": list(self._dram.tensors.values()),
             "registers": self._registers,
             "halves": self._halves,
             "kernels": dict(trace.kernels),
@@ -91,7 +89,7 @@ class Window:
         return affordable(reversed(numbers) if self._story.failed else numbers, self.tile)
 
     def _replay(self) -> Iterator[Json]:
-        state, narrator = self._state, Narrator(self._state, self._names)
+        state, narrator = self._state, Narrator(self._state, self._dram.names)
         origin = start_of(self._trace)
         for event in self._lead_up:
             state.apply(event)
@@ -124,15 +122,12 @@ class Window:
         moving = [self._route(event) for event in state.in_flight.values()]
         picture["moving"] = [route for route in moving[:MOST_CELLS] if route]
         for page, kind in state.moved.items():
-            if tensor := self._tensors.get(page.tensor):
-                self._marks[page.tensor][(page.page - tensor["first"]) // tensor["per"]] = kind[0]
+            self._dram.mark(page, kind)
         state.moved.clear()
-        for number, marks in self._marks.items():
-            picture[f"tensor{self._names[number]}"] = "".join(marks.values())
-        return picture
+        return picture | self._dram.draw()
 
     def _draw_ring(self, index: int, ring: Ring) -> Json:
-        per = _pages_per_cell(ring.buffer.pages)
+        per = pages_per_cell(ring.buffer.pages)
         firsts = range(0, ring.buffer.pages, per)
         cells = "".join(str(max(ring.pages[first : first + per])) for first in firsts)
         drawn: Json = {f"buffer{index}": [cells, ring.write, ring.read, ring.filled]}
@@ -141,7 +136,7 @@ class Window:
             if kept and kept.row in self._trace.contents:
                 by_rows = bool(origin and self._trace.tensors[origin.tensor].layout == "row")
                 tile = self._tiles.setdefault((kept, index, by_rows), len(self._tiles))
-            name = origin and self._names.get(origin.tensor)
+            name = origin and self._dram.names.get(origin.tensor)
             drawn[f"page{index}.{cell}"] = [origin and name and f"{name}{origin.page}", tile]
         return drawn
 
@@ -156,15 +151,12 @@ class Window:
         """The places that an event's data passes, by the names that the picture gives them."""
         cpu, page = f"cpu{event.cpu}", None
         if ring := self._state.ring_at(event.address):
-            cell = ring.page_at(event.address) // _pages_per_cell(ring.buffer.pages)
+            cell = ring.page_at(event.address) // pages_per_cell(ring.buffer.pages)
             page = f"page{ring.buffer.index}.{cell}"
         match event.kind:
             case "read" | "write":
-                far = None
-                if (found := self._state.tensor_page(event)) and found.tensor in self._tensors:
-                    tensor = self._tensors[found.tensor]
-                    cell = (found.page - tensor["first"]) // tensor["per"]
-                    far = f"tensor{tensor['name']}.{cell}"
+                found = self._state.tensor_page(event)
+                far = self._dram.place(found) if found else None
                 route = [far, cpu, page] if event.kind == "read" else [page, cpu, far]
             case "unpack":
                 route = [page, cpu, f"cpu{self._trace.cpus.index('math')}"]
@@ -186,38 +178,6 @@ class Window:
             self._sites[site] = [where.file, where.line] if where else None
         return None if site is None else self._sites[site]
 
-    def _find_tensors(self) -> dict[int, Json]:
-        """The tensors that these steps touch, each with the range of pages that they touch."""
-        pages: dict[int, list[int]] = {}
-        uses: dict[int, set[tuple[int, str]]] = {}
-        for event in (*self._lead_up, *(event for event, _ in self._events)):
-            if event.kind in ("read", "write") and (found := self._state.tensor_page(event)):
-                pages.setdefault(found.tensor, []).append(found.page)
-                uses.setdefault(found.tensor, set()).add((event.cpu, event.kind))
-        tensors: dict[int, Json] = {}
-        for number, touched in pages.items():
-            tensor = self._trace.tensors[number]
-            whole = tensor.pages <= MOST_CELLS
-            first, end = (0, tensor.pages) if whole else (min(touched), max(touched) + 1)
-            per = _pages_per_cell(end - first)
-            tensors[number] = {
-                "name": _letters(len(tensors)),
-                "shape": list(tensor.shape),
-                "dtype": tensor.dtype,
-                "unit": "tile" if tensor.layout == "tile" else "row",
-                "first": first,
-                "end": end,
-                "per": per,
-                "uses": [list(use) for use in sorted(uses[number])],
-            }
-        self._marks = {
-            number: dict.fromkeys(
-                range(-(-(tensor["end"] - tensor["first"]) // tensor["per"])), "."
-            )
-            for number, tensor in tensors.items()
-        }
-        return tensors
-
     def _describe_ring(self, ring: Ring) -> Json:
         buffer = ring.buffer
         return {
@@ -226,19 +186,10 @@ class Window:
             "pages": buffer.pages,
             "pageBytes": buffer.page_bytes,
             "address": buffer.address,
-            "per": _pages_per_cell(buffer.pages),
+            "per": pages_per_cell(buffer.pages),
             "fillers": self._story.users(buffer.index, "reserve", "push"),
             "drainers": self._story.users(buffer.index, "wait", "pop"),
         }
-
-
-def _pages_per_cell(pages: int) -> int:
-    return -(-pages // MOST_CELLS)
-
-
-def _letters(number: int) -> str:
-    rest, last = divmod(number, 26)
-    return (_letters(rest - 1) if rest else "") + string.ascii_uppercase[last]
 
 
 def _describe_finding(finding: Finding) -> Json:

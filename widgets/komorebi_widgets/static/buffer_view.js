@@ -31,8 +31,8 @@ import { SourcePane } from "./sources.js";
  * @property {boolean} computes
  * @property {{index: number, format: string, pages: number, pageBytes: number, address: number,
  *   per: number, fillers: number[], drainers: number[]}[]} buffers
- * @property {{name: string, shape: number[], dtype: string, unit: string, first: number,
- *   end: number, per: number, uses: [number, string][]}[]} tensors
+ * @property {{name: string, shape: number[], dtype: string, unit: string, pages: number,
+ *   first: number, end: number, per: number, uses: [number, string][]}[]} tensors
  * @property {number} registers
  * @property {number} halves
  * @property {Record<string, string>} kernels
@@ -95,6 +95,7 @@ class BufferView {
       const file = data.kernels[data.cpus[cpus[0]]];
       return file ? [[new SourcePane(role, file, data.sources), cpus]] : [];
     });
+    this.sources.classList.toggle("km-no-compute", !data.computes && data.total > 0);
     refill(this.sources, ...this.panes.map(([pane]) => pane.node));
     this.player.follow(data.running);
     const last = data.first + data.steps.length - 1, partial = data.steps.length <= data.total;
@@ -114,6 +115,7 @@ class BufferView {
     const { steps } = this.data;
     const paths = { working: "", waiting: "", failed: "" };
     [READER, UNPACK, MATH, PACK, WRITER].forEach((cpu, lane) => {
+      if (cpu >= UNPACK && !this.data.computes) return;
       let status = "idle";
       steps.forEach((step, at) => {
         status = step.changes[`cpu${cpu}`]?.[0] ?? status;

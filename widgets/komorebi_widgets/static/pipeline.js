@@ -119,7 +119,7 @@ export class Pipeline {
   }
 
   /** @param {Data["tensors"][0]} tensor @param {Picture} picture @param {string[]} moving */
-  drawTensor({ name, shape, dtype, unit, first, end, per }, picture, moving) {
+  drawTensor({ name, shape, dtype, unit, pages: all, first, end, per }, picture, moving) {
     const { x, y } = this.boxes[`tensor${name}`];
     const cells = [...picture[`tensor${name}`]].map((mark, cell) => {
       const place = `tensor${name}.${cell}`, box = this.boxes[place], page = first + cell * per;
@@ -140,7 +140,12 @@ export class Pipeline {
       { "data-tensor": name },
       svg("title", {}, `${shape.join(" × ")} ${dtype}`),
       label(x, y + 11, `tensor ${name}`, "km-name"),
-      label(x, y + 25, first || per > 1 ? `${first} to ${end - 1}` : shape.join(" × "), "km-small"),
+      label(
+        x,
+        y + 25,
+        all > cells.length ? `${unit}s ${first}–${end - 1}` : shape.join(" × "),
+        "km-small",
+      ),
       ...cells,
     );
   }

@@ -197,7 +197,7 @@ class Timeline {
         "g",
         { class: "km-stretch", "data-activity": text, "data-cycles": cycles, pointerenter },
         rect({ x, y: middle - 12 * scale, width, height: 24 * scale }, "km-reach"),
-        this.bar(style, x, width, middle, scale),
+        this.bar(style, x, Math.max(width, 0.4), middle, scale),
       );
     });
   }
