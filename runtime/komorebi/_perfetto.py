@@ -56,7 +56,7 @@ def _spans(trace: "Trace") -> Iterator[_Record]:
     for event in trace.select("issue", "complete", "read", "write", "atomic", "landed"):
         kind, link, peer = trace.kinds[event["kind"]], int(event["link"]), int(event["peer"])
         category = "command" if kind in ("issue", "complete") else "noc"
-        key = f"{category} {link}"
+        key = f"{category} {link} {peer}"  # a multicast has one number and many peers
         place = _place(event["core"], event["cpu"], event["time"])
         if kind in ("complete", "landed"):
             if start := open_spans.pop(key, None):

@@ -10,6 +10,7 @@ from komorebi._trace import Trace, TracedTensor
 from komorebi_widgets._core_state import FIRST_BANK, Event, page_in
 
 _COMPUTE_CPUS = ("unpack", "math", "pack")
+_MOST_PRODUCTS = 1024
 
 
 class Story:
@@ -37,14 +38,22 @@ class Story:
 
     def lead_up(self, step: int) -> list[Event]:
         """Enough events to rebuild the state at a step: the last two of a kind at each place."""
-        events = self._events[: self._end_of(step)]
-        register = np.where(of_kind(self.trace, events, "math"), events["link"], 0)
-        key = events["address"].astype(np.uint64) << 32 | register << 16
+        trace, events = self.trace, self._events[: self._end_of(step)]
+        key = events["address"].astype(np.uint64) << 16
         key |= events["kind"].astype(np.uint64) << 8 | events["cpu"]
         order = np.argsort(key, kind="stable")
-        is_late = np.ones(len(order), bool)
-        is_late[:-2] = key[order[:-2]] != key[order[2:]]
-        return list(self._read(np.sort(order[is_late])))
+        kept = np.ones(len(events), bool)
+        kept[order[:-2]] = key[order[:-2]] != key[order[2:]]
+        # A transfer that is kept needs its landing, or it would seem to be under way.
+        started = events["link"][kept & of_kind(trace, events, "read", "write", "atomic")]
+        kept |= of_kind(trace, events, "landed") & np.isin(events["link"], started)
+        # Dest's calls pair up by count, so exactly those of the unreleased rounds are kept.
+        released = np.count_nonzero(of_kind(trace, events, "release"))
+        for kind in ("acquire", "commit", "dest_wait", "release"):
+            kept[np.flatnonzero(of_kind(trace, events, kind))[:released]] = False
+        held = np.cumsum(of_kind(trace, events, "acquire")) > released
+        kept[np.flatnonzero(held & of_kind(trace, events, "math"))[-_MOST_PRODUCTS:]] = True
+        return list(self._read(np.flatnonzero(kept)))
 
     def between(self, first: int, last: int) -> Iterator[tuple[Event, bool]]:
         """The events after step `first` up to step `last`, and whether each is a step."""
