@@ -40,7 +40,7 @@ def test_a_saved_trace_comes_back_whole(tmp_path):
 def test_a_trace_of_format_1_opens():
     trace = km.Trace.load(Path(__file__).with_name("format_1.trace"))
     assert (trace.program, len(trace.select("push")), len(trace.contents)) == ("copy", 2, 2)
-    assert BufferView(trace).sentence.startswith("The reader")
+    assert BufferView(trace).sentence.endswith("pages were waited for but never popped.")
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,8 @@ class CardFrames:
         self.groups = self._groups()
 
     def busiest(self) -> int:
-        """The frame with the most CPUs in a command and the most DRAM traffic."""
-        active = np.count_nonzero(self.cpus, axis=(1, 2))
+        """The frame with the most cores in a command and the most DRAM traffic."""
+        active = self.cpus.any(axis=2).sum(axis=1)
         return int((active + np.bitwise_count(self.banks).sum(axis=(0, 2))).argmax())
 
     def sentence(self, frame: int) -> str:

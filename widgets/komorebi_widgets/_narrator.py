@@ -26,8 +26,9 @@ class Narrator:
             return self._landing(start or event)
         if event.kind == "report":
             return f"Core {event.core} reports that command {event.link} is done."
-        if event.cpu >= len(self._trace.cpus):
-            return "The run fails here."
+        if event.kind == "fault":
+            titles = [found.title for found in self._trace.findings if found.severity == "error"]
+            return f"The run fails here: {titles[0]}." if titles else "The run fails here."
         return f"{named(self._trace.cpus[event.cpu]).capitalize()} {self._action(event)}."
 
     def _action(self, event: Event) -> str:
@@ -64,8 +65,6 @@ class Narrator:
                 return "releases the dest registers: math may have them again"
             case "return":
                 return "returns from kernel_main"
-            case "fault":
-                return "fails here"
         return f"makes a {event.kind} call"
 
     def _wait(self, event: Event) -> str:
