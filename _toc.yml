@@ -1,6 +1,10 @@
 format: jb-book
 root: book/welcome
 parts:
+  - caption: Part 3. Data
+    chapters:
+      - file: lessons/16_reading_from_dram/reading_from_dram
+      - file: lessons/20_computing_on_a_tile/computing_on_a_tile
   - caption: Using the course
     chapters:
       - file: book/setup

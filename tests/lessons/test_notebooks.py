@@ -12,7 +12,8 @@ from nbclient import NotebookClient
 
 from komorebi.course import whole_program
 from komorebi.course._catalogue import lessons
-from support.course import run_python
+from komorebi.course._notebook import read_code_cells
+from support.course import run_python, sources
 
 each_lesson = pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
 
@@ -43,6 +44,34 @@ def test_the_downloaded_program_runs_outside_jupyter(lesson, tmp_path):
     output = run_python(script, cwd=tmp_path)
     assert "numpy" in output
     assert output == script.with_name("output.txt").read_text()
+
+
+def run_on(lesson, until, *further):
+    """Run a lesson up to the cell that starts with `until`, then these cells, and return those."""
+    cells = [cell.source for cell in read_code_cells(lessons()[lesson].notebook)]
+    last = next(index for index, source in enumerate(cells) if source.startswith(until))
+    cells = list(map(nbformat.v4.new_code_cell, [*cells[: last + 1], *further]))
+    NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute()
+    return cells[last + 1 :]
+
+
+def test_the_predictions_of_lesson_16_come_true():
+    two, eight = run_on(16, "def head_start", "head_start(2)", "head_start(8)")
+    assert printed(two).endswith("first pop: 2\n")
+    assert printed(eight).endswith("first pop: 4\n")
+
+
+def test_the_predictions_of_lesson_20_come_true():
+    [kernel] = (s for s in sources(lessons()[20].notebook) if s.startswith("%%kernel compute.cpp"))
+    attempt = """with show_mistake() as mistake:
+        got = add_on_card(morning, evening)
+        print("right" if (got == morning + evening).all() else got.max())
+print(mistake.error.findings[0].where if mistake.error else "")"""
+    cells = []
+    for registers in [(5, 5), (5, 0), (8, 8)]:
+        cells += [kernel.replace("%", "%%").replace("register */ 0", "*/ %d") % registers, attempt]
+    outputs = [printed(cell).strip() for cell in run_on(20, "def add_on_card", *cells)[1::2]]
+    assert outputs == ["right", "0.0", "compute.cpp:19"]
 
 
 @each_lesson
