@@ -36,6 +36,9 @@ void copy(abi::Axis broadcast, const SourceBank& bank, math::Precision precision
     const bool keeps_bits = bank.whole || format == Format::kUint16 || format == Format::kUint8;
     if (keeps_bits || (from_a && !precision.wide_dest)) {
         dest = source;
+    } else if (broadcast == abi::Axis::kRow) {
+        std::ranges::transform(source, dest.begin(),
+                               [](uint32_t word) { return math::exponent_of(word) ? word : 0; });
     } else {
         math::add_zero(source, dest);
     }

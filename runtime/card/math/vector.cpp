@@ -73,6 +73,9 @@ private:
     Tile& out_;
 };
 
+// A product is a multiply-add of +0, so a zero factor never gives -0.
+inline float times(float a, float b) { return function::multiply_add(a, b, 0); }
+
 constexpr uint32_t larger(uint32_t a, uint32_t b) { return rank_of(a) < rank_of(b) ? b : a; }
 constexpr uint32_t smaller(uint32_t a, uint32_t b) { return rank_of(a) < rank_of(b) ? a : b; }
 
@@ -126,7 +129,7 @@ void apply(const VectorWork& work, const Tile& first, const Tile& second, Tile& 
             return lanes.moves([](uint32_t x, uint32_t) { return is_nan(x) ? x : x & ~kSignBit; });
         case VectorOp::kNegative:
             return lanes.moves([](uint32_t x, uint32_t) { return x ^ kSignBit; });
-        case VectorOp::kSquare: return lanes.of_one(kAway, [](float x) { return x * x; });
+        case VectorOp::kSquare: return lanes.of_one(kEven, [](float x) { return x * x; });
         case VectorOp::kCopy: return lanes.words([](uint32_t x, uint32_t) { return x; });
         case VectorOp::kRelu:
             return lanes.moves(
@@ -143,7 +146,8 @@ void apply(const VectorWork& work, const Tile& first, const Tile& second, Tile& 
         case VectorOp::kFillInt: return lanes.integers([=](uint32_t, uint32_t) { return bits; });
         case VectorOp::kAddScalar: return lanes.of_one(kNone, [=](float x) { return x + scalar; });
         case VectorOp::kSubScalar: return lanes.of_one(kNone, [=](float x) { return x - scalar; });
-        case VectorOp::kMulScalar: return lanes.of_one(kNone, [=](float x) { return x * scalar; });
+        case VectorOp::kMulScalar:
+            return lanes.of_one(kNone, [=](float x) { return times(x, scalar); });
         case VectorOp::kRsubScalar: return lanes.of_one(kEven, [=](float x) { return scalar - x; });
         case VectorOp::kAddScalarInt:
             return lanes.integers([=](uint32_t x, uint32_t) { return x + bits; });
@@ -151,8 +155,9 @@ void apply(const VectorWork& work, const Tile& first, const Tile& second, Tile& 
         case VectorOp::kSub: return lanes.floats(asked, [](float a, float b) { return a - b; });
         case VectorOp::kRsub: return lanes.floats(asked, [](float a, float b) { return b - a; });
         case VectorOp::kMul:
-            return lanes.floats(
-                kEven, [=](float a, float b) { return !wide && (a == 0 || b == 0) ? 0 : a * b; });
+            return lanes.floats(kEven, [=](float a, float b) {
+                return wide || (as_word(a) && as_word(b)) ? times(a, b) : 0;
+            });
         case VectorOp::kDiv: return lanes.floats(kEven, [](float a, float b) { return a / b; });
         case VectorOp::kMax: return lanes.moves(larger);
         case VectorOp::kMin: return lanes.moves(smaller);
