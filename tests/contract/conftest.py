@@ -1,0 +1,16 @@
+"""Every test here runs on both back ends, and must not ask which one it has."""
+
+import pytest
+
+from support.attached import needs_card
+from support.bench import Bench
+
+# Without a rehearsal, so that it is the attached card that passes or fails.
+_SESSIONS = {"virtual": {}, "tenstorrent": {"backend": "tenstorrent", "rehearse": False}}
+
+
+@pytest.fixture(params=["virtual", pytest.param("tenstorrent", marks=needs_card)])
+def bench(request, tmp_path):
+    made = Bench(tmp_path, **_SESSIONS[request.param])
+    with made.session:
+        yield made
