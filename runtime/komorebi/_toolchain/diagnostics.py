@@ -44,7 +44,7 @@ class Problems:
         lines_named = set()
         for error in _errors_in(output):
             # An error inside our headers belongs to the line that used them.
-            trail = [error, *error.notes, *reversed(error.included_from)]
+            trail = [error, *error.notes, *([] if lines_named else reversed(error.included_from))]
             place = next((message for message in trail if message.file in self.sources), None)
             named = (place.file, place.line) if place else None
             if named in lines_named or (lines_named and not place):

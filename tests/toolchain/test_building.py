@@ -1,0 +1,167 @@
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+import komorebi as km
+
+MAIN = '#include "komorebi/device/km_worker.hpp"\n%s\nvoid kernel_main() {\n%s\n}\n'
+ANSWER = "km::Writer w; w.run([&](const km_command_t&) { w.result(kAnswer); return true; });"
+
+
+def failure_of(bench, **given):
+    with pytest.raises(km.ProgramError) as caught:
+        bench.launch(**given)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("role", "above", "body", "line", "says"),
+    [
+        ("reader", "", "int x = y;", 4, "use of undeclared identifier 'y'"),
+        ("reader", "", "cb_push_back(0);", 4, "requires 2 arguments"),
+        ("reader", "", "noc_async_read_page(0, 5, 0);", 4, "not a structure"),
+        ("reader", "int f() {}", "", 2, "does not return a value"),
+        ("reader", "void f();", "f();", 4, "`f()` is used but never defined"),
+        ("reader", "", "static int* volatile kept = new int;", 4, "no heap"),
+        ("reader", "", "km::Writer writer;", 4, "belongs in the writer"),
+        ("writer", "", "km::Writer().run([](const km_command_t&) {});", 4, "must return true"),
+        (
+            "reader",
+            "",
+            "noc_async_read_set_trid(1);",
+            4,
+            "`noc_async_read_set_trid` is not on the virtual card",
+        ),
+        (
+            "reader",
+            '#include "api/dataflow/dataflow_buffer.h"',
+            "",
+            2,
+            "is not on the virtual card",
+        ),
+        (
+            "reader",
+            '#include "dataflow_api.h"',
+            "",
+            2,
+            'Did you mean "api/dataflow/dataflow_api.h"',
+        ),
+        (
+            "reader",
+            '#include "api/dataflow/noc.h"',
+            "Noc().is_read_trid_flushed(1);",
+            4,
+            "not on the virtual card",
+        ),
+        (
+            "reader",
+            '#include "api/dataflow/noc.h"',
+            "Noc().async_read_barrier<NocOptions::TXN_ID>();",
+            4,
+            "not on the virtual card",
+        ),
+        ("reader", "", 'DPRINT("x");', 4, 'add #include "api/debug/dprint.h"'),
+        ("reader", '#include "api/debug/dprint.h"', "DPRINT << 1;", 4, "no longer has"),
+        ("reader", '#include "api/debug/dprint.h"', 'DPRINT("{} {}", 1);', 4, "one value for each"),
+        ("reader", "", "tile_regs_acquire();", 4, "only for the compute kernel"),
+        ("compute", "", "noc_async_read_barrier();", 4, "only for the reader and the writer"),
+        ("compute", '#include "api/dataflow/dataflow_api.h"', "", 2, "cannot use the NoC"),
+        (
+            "compute",
+            "",
+            "add_tiles(0, 1, 0, 0, 0);",
+            4,
+            'add #include "api/compute/eltwise_binary.h"',
+        ),
+    ],
+)
+def test_an_error_names_the_learners_line_once(bench, role, above, body, line, says):
+    message = failure_of(bench, **{role: MAIN % (above, body)})
+    assert re.findall(r"^(\S+?:\d+)(?::\d+)?: error", message, re.MULTILINE) == [
+        f"{role}.cpp:{line}"
+    ]
+    assert says in message
+    assert (body or above) in message
+    assert not re.search(r"\.h(pp)?:\d|/tmp|site-packages", message)
+
+
+def test_errors_in_two_kernels_and_a_header_all_show(bench):
+    (bench.folder / "shared.h").write_text("\n\nint broken = ;\n")
+    message = failure_of(bench, reader=MAIN % ('#include "shared.h"', ""), writer=MAIN % ("", "x;"))
+    assert message.startswith("reader.cpp and writer.cpp do not compile.")
+    assert "shared.h:3:14" in message
+    assert "writer.cpp:4:1" in message
+
+
+def test_missing_files_and_mixed_forms(bench):
+    program = km.Program("test", bench.folder)
+    (bench.folder / "reader.cpp").write_text("")
+    with pytest.raises(FileNotFoundError, match=r"writer\.cpp.*compute\.cpp"):
+        bench.session.load(program)
+    with pytest.raises(km.ProgramError, match=r"void kernel_main\(\)"):
+        bench.session.load(km.Program("test", {"reader": bench.folder / "reader.cpp"}))
+    (bench.folder / "movement.cpp").write_text("")
+    with pytest.raises(km.ProgramError, match="keep one form"):
+        bench.session.load(program)
+
+
+def test_the_standard_library_needs_no_include(bench):
+    writer = MAIN % ("constexpr uint32_t kAnswer = std::max(3, 4) + std::array{1, 2}[1];", ANSWER)
+    assert bench.command(writer=writer)[1].result == 6
+
+
+@pytest.mark.parametrize(
+    "include", ['#include "inner/a.h"', '#define FILE "inner/a.h"\n#include FILE']
+)
+def test_an_edit_to_any_header_is_seen(bench, include):
+    (bench.folder / "inner").mkdir()
+    (bench.folder / "inner/a.h").write_text('#include "../b.h"')
+    for answer in (1, 2, 1):
+        (bench.folder / "b.h").write_text(f"constexpr uint32_t kAnswer = {answer};")
+        assert bench.command(writer=MAIN % (include, ANSWER))[1].result == answer
+
+
+def test_awkward_names_and_line_endings_keep_their_lines(bench):
+    folder = bench.folder / "a b$é#"
+    folder.mkdir()
+    (folder / "my helper.h").write_bytes(
+        b"// \xe9\r\ninline void poke() {\r\n*(int*)0 = 1;\r\n}\r\n"
+    )
+    (folder / "-k.cpp").write_bytes(
+        b'\xef\xbb\xbf#include "my helper.h"\r\nvoid kernel_main() { poke(); }'
+    )
+    with pytest.raises(km.KernelFault) as caught:
+        bench.session.launch(km.Program("test", {"reader": folder / "-k.cpp"}), 1)
+    (finding,) = caught.value.findings
+    assert (str(finding.where), finding.where.text) == ("my helper.h:3", "*(int*)0 = 1;")
+    assert [str(caller) for caller in finding.callers] == ["-k.cpp:2"]
+
+
+def test_the_cache_is_shared_by_folders_and_survives_damage(tmp_path):
+    script = (
+        "import sys, komorebi as km\n"
+        "run = km.Session().load(km.Program('p', {'writer': sys.argv[1]}))\n"
+        "print(run.wait(run.submit(1, result=True)).result)"
+    )
+    cache = tmp_path / "cache"
+
+    def start(name):
+        (tmp_path / name).mkdir()
+        source = tmp_path / name / "writer.cpp"
+        source.write_text(MAIN % ("constexpr uint32_t kAnswer = 42;", ANSWER))
+        environment = {**os.environ, "KM_CACHE_DIR": str(cache)}
+        return subprocess.Popen(
+            [sys.executable, "-c", script, source], env=environment, stdout=subprocess.PIPE
+        )
+
+    assert [process.communicate()[0] for process in [start("a"), start("b")]] == [b"42\n"] * 2
+    (entry,) = (cache / "kernels").iterdir()
+    made = entry.stat().st_ino
+    assert start("c").communicate()[0] == b"42\n"
+    assert entry.stat().st_ino == made
+    entry.write_bytes(entry.read_bytes()[:-100])
+    assert start("d").communicate()[0] == b"42\n"
+    assert entry.stat().st_ino != made
