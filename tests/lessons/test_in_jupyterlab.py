@@ -16,7 +16,7 @@ WRITER = """%%kernel writer.cpp
 void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
-        for (volatile uint32_t spin = command.a0; spin;) {
+        for (volatile uint32_t spin = command.a0; spin; spin = spin + 2) {  // odd: never 0
         }
         writer.result(42);
         return true;
@@ -76,7 +76,7 @@ def test_wrong_numbers_are_shown_in_a_tile_view(lab):
     lab.open(lab.write(START, mistaken("20.1")))
     lab.run_all()
     expect(lab.page.locator(".km-exercise")).to_contain_text("The first is at row")
-    expect(lab.page.locator(".km-widget canvas").first).to_be_visible()
+    expect(lab.page.locator(".km-widget")).to_contain_text("values differ, in 3 of 12 tiles")
 
 
 def test_hints_open_one_at_a_time_and_end_in_the_solution(lab):
