@@ -66,6 +66,7 @@ class Bench:
             "compile_args": {"movement": self.source.accessor_args()},
             "common_args": {"movement": [self.source.address, self.target.address]},
         }
+        defaults["compute"] = given.pop("settings", {})
         return km.Program("test", kernels, **{**defaults, **given})
 
     def launch(self, cores=1, options=(), **given):

@@ -1,0 +1,120 @@
+"""Kernels and awkward inputs whose results must be ttsim's, bit for bit."""
+
+import hashlib
+
+import numpy as np
+
+from support.tiles import Kernel
+
+B, F, P = "bfloat16", "float32", "bfp8_b"
+WIDE = {"fp32_dest_acc_en": True}
+WHOLE = WIDE | {"unpack_to_dest_mode": {0: "UnpackToDestFp32"}}
+_SPECIAL = [0, 1, 2, 0.5, 255, 1.00390625, 1e-40, 1.2e-38, 1e-19, 1e19, 3.38e38, np.inf, np.nan]
+
+
+def awkward(format, name):
+    """Eight tiles: three of ordinary sizes, then tiny, huge, special, any bits, and sparse.
+
+    They come from a hash, because numpy does not promise to keep its random streams.
+    """
+    words = np.frombuffer(hashlib.shake_128(name.encode()).digest(2 * 8 * 4096), "<u4")
+    bits, choice = words.reshape(2, 8, 32, 32)
+    if "int" in format:
+        return bits.astype(format)
+    exponents = [(124, 5), (126, 3), (115, 25), (57, 14), (183, 12), (0, 1), (0, 256), (0, 9)]
+    least, spread = np.array(exponents, np.uint32).T.reshape(2, 8, 1, 1)
+    tiles = (bits & 0x807FFFFF) | (least + choice % spread) << 23
+    special = np.array(_SPECIAL, np.float32).view(np.uint32)
+    tiles[5] = (bits[5] & 0x80000000) | special[choice[5] % len(special)]
+    tiles[7] *= choice[7] >> 31
+    return tiles.view(np.float32)
+
+
+def inputs_of(name):
+    kernel = CASES[name]
+    a, b = awkward(kernel.formats[0], "a"), awkward(kernel.formats[1], "b")
+    return a, np.ones_like(b) if "MAX" in kernel.init else b  # ttsim's max takes only that scaler
+
+
+def digest(pages):
+    return hashlib.sha256(pages.tobytes()).hexdigest()[:16]
+
+
+def _matrix_cases(out, settings):
+    def case(init, step, formats=(B, B), fidelity="HiFi4", **more):
+        return Kernel(init, step, (*formats, out), settings | {"math_fidelity": fidelity}, **more)
+
+    def twice(call):
+        return f"{call}(0, 1, i, i, 0); if (i % 2) {call}(0, 1, i, j, 0)"
+
+    yield "add", case("add_init(0, 1)", "add_tiles(0, 1, i, i, 0)")
+    yield "add mixed", case("add_init(0, 1)", "add_tiles(0, 1, i, i, 0)", (P, F))
+    yield "sub accumulating", case("sub_init(0, 1, true)", twice("sub_tiles"), (F, F))
+    for fidelity in ("LoFi", "HiFi2", "HiFi3", "HiFi4"):
+        yield f"mul {fidelity}", case("mul_init(0, 1)", twice("mul_tiles"), (F, F), fidelity)
+        yield (
+            f"matmul {fidelity}",
+            case("matmul_init(0, 1)", twice("matmul_tiles"), (F, F), fidelity),
+        )
+    yield "matmul transposed", case("matmul_init(0, 1, 1)", twice("matmul_tiles"), (B, P))
+    yield "sub columns", case("sub_bcast_cols_init(0, 1)", "sub_tiles_bcast_cols(0, 1, i, i, 0)")
+    yield (
+        "mul rows",
+        case("mul_bcast_rows_init(0, 1)", "mul_tiles_bcast_rows(0, 1, i, i, 0, 4 * i)"),
+    )
+    yield "add scalar", case("add_bcast_scalar_init(0, 1)", "add_tiles_bcast_scalar(0, 1, i, i, 0)")
+    yield "transpose", case("transpose_init(0)", "transpose_tile(0, i, 0)", (F, F))
+    for op, source in (("sub", "SRCA"), ("mul", "SRCB")):
+        reuse = f"<EltwiseBinaryReuseDestType::DEST_TO_{source}>"
+        step = (
+            "mul_init(0, 1); mul_tiles(0, 1, i, i, 0);"
+            f"{op}_reuse_dest_init{reuse}(1); {op}_reuse_dest_tiles{reuse}(1, j, 0)"
+        )
+        yield f"{op} reusing dest", case("", step, (F, F))
+    for pool in ("SUM", "MAX"):
+        for dim in ("ROW", "COL", "SCALAR"):
+            kind = f"<PoolType::{pool}, ReduceDim::REDUCE_{dim}>"
+            step = (
+                f"reduce_tile{kind}(0, 1, i, i % 3, 0); if (i % 2) reduce_tile{kind}(0, 1, j, 0, 0)"
+            )
+            init = f"reduce_init{kind}(0, 1, 16)"
+            yield f"{pool} {dim}".lower(), case(init, step, (F, F), end="reduce_uninit()")
+    pack = (
+        "pack_reconfig_l1_acc(0); pack_tile<true>(0, 16, i);"
+        "pack_reconfig_l1_acc(1); pack_tile<true>(1, 16, i)"
+    )
+    copies = "copy_tile(0, i, 0); copy_tile(1, i, 1)"
+    yield "adding packer", case("copy_init(0)", copies, pack=pack, end="pack_reconfig_l1_acc(0)")
+
+
+def _copy(source, out, settings, init="", step=""):
+    return Kernel(
+        f"copy_init(0); {init}", f"copy_tile(0, i, 0); {step}", (source, source, out), settings
+    )
+
+
+def _cases():
+    for width, out, settings in (("16", B, {}), ("32", F, WIDE)):
+        for name, kernel in _matrix_cases(out, settings):
+            yield f"{name}, dest {width}", kernel
+        for source, packed in ((F, B), (F, F), (F, P), (P, B)):
+            yield f"{source} to {packed}, dest {width}", _copy(source, packed, settings)
+        yield f"precise {P}, dest {width}", _copy(F, P, settings | {"bfp8_pack_precise": True})
+    yield "float32 whole", _copy(F, F, WHOLE)
+    yield "int32 to uint8", _copy("int32", "uint8", WIDE)
+    for op in ("sub", "matmul"):
+        step = f"{op}_tiles(0, 1, i, i, 0)"
+        yield f"{op} uint8", Kernel(f"{op}_init(0, 1)", step, ("uint8", "uint8", "int32"), WIDE)
+    for name, init, step in (
+        ("exp", "exp_tile_init()", "exp_tile(0)"),
+        ("fast exp", "exp_tile_init<true>()", "exp_tile<true>(0)"),
+        ("fast gelu", "gelu_tile_init()", "gelu_tile(0)"),
+        ("fast sigmoid", "sigmoid_tile_init<true>()", "sigmoid_tile<VectorMode::RC, true>(0)"),
+        ("recip", "recip_tile_init()", "recip_tile(0)"),
+        ("times a scalar", "binop_with_scalar_tile_init()", "mul_unary_tile(0, 0x3f333333)"),
+        ("vector add", "add_binary_tile_init()", "copy_tile(0, j, 1); add_binary_tile(0, 1, 0)"),
+    ):
+        yield name, _copy(B, B, {}, init, step)
+
+
+CASES = dict(_cases())
