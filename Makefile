@@ -35,6 +35,7 @@ notebooks: install
 
 # --all: an incremental build would not repeat a warning. Notebooks that ran before are cached.
 book: install
+	@$(BIN)/python -c 'import komorebi' # any rebuild happens here, not in a page's first cell
 	$(BIN)/jupyter-book build --all --warningiserror --keep-going .
 
 lint: install

@@ -31,6 +31,7 @@ sphinx:
     html_show_search_summary: false # summaries are fetched, which file:// forbids
     html_theme_options:
       logo: { text: The Komorebi course, alt_text: "" }
+      navbar_persistent: [] # or a second header appears, and takes over the menu buttons
       home_page_in_toc: true
       use_fullscreen_button: false
       pygments_light_style: github-light-colorblind

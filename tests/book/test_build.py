@@ -44,6 +44,14 @@ def test_kernel_cells_are_coloured_as_cpp_and_python_answers_are_not(book, page)
     assert kernels.filter(has_text="third").count() == 0
 
 
+def test_the_menu_opens_on_a_narrow_screen(book, page):
+    page.set_viewport_size({"width": 400, "height": 800})
+    page.goto(book.url)
+    page.locator("button.primary-toggle:visible").click()
+    page.locator("#pst-primary-sidebar-modal").get_by_role("link", name="A page").wait_for()
+    assert page.evaluate("document.documentElement.scrollWidth") == 400
+
+
 def test_a_failing_cell_fails_the_build(tmp_path):
     made = Book(tmp_path, "1 / 0").make()
     assert made.returncode != 0

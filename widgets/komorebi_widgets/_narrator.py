@@ -27,8 +27,9 @@ class Narrator:
         if event.kind == "report":
             return f"Core {event.core} reports that command {event.link} is done."
         if event.kind == "fault":
-            titles = [found.title for found in self._trace.findings if found.severity == "error"]
-            return f"The run fails here: {titles[0]}." if titles else "The run fails here."
+            errors = (found for found in self._trace.findings if found.severity == "error")
+            title = next((found.title for found in errors), "it went no further")
+            return f"The run fails here. {title[0].upper()}{title[1:]}."
         return f"{named(self._trace.cpus[event.cpu]).capitalize()} {self._action(event)}."
 
     def _action(self, event: Event) -> str:

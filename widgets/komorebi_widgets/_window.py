@@ -193,11 +193,11 @@ class Window:
 
 
 def _describe_finding(finding: Finding) -> Json:
-    places = [finding.where, *(related.where for related in finding.related)]
     return {
         "severity": finding.severity,
         "title": finding.title,
         "message": finding.message,
         "advice": finding.advice,
-        "lines": [[where.file, where.line] for where in places if where],
+        "place": finding.where and [finding.where.file, finding.where.line],
+        "related": [[str(each.where or ""), each.note] for each in finding.related],
     }

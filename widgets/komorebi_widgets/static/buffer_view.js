@@ -39,7 +39,7 @@ import { SourcePane } from "./sources.js";
  * @property {Record<string, string>} sources
  * @property {Record<number, import("./formats.js").StoredPage>} tiles
  * @property {{severity: string, title: string, message: string, advice: string,
- *   lines: import("./sources.js").Place[]}[]} findings
+ *   place: import("./sources.js").Place | null, related: [string, string][]}[]} findings
  * @property {boolean} truncated
  * @property {boolean} running Whether the card can be stepped further.
  */
@@ -168,7 +168,9 @@ class BufferView {
     );
     const findings = number === data.total ? data.findings : [];
     refill(this.findings, ...findings.map(describeFinding));
-    const blamed = findings.flatMap(({ severity, lines }) => severity === "error" ? lines : []);
+    const blamed = findings.flatMap(({ severity, place }) =>
+      severity === "error" && place ? [place] : []
+    );
     for (const [pane, cpus] of this.panes) {
       const markers = cpus.map((cpu) => {
         const [status, , place] = picture[`cpu${cpu}`];
@@ -214,13 +216,16 @@ class BufferView {
 }
 
 /** @param {Data["findings"][0]} finding */
-function describeFinding({ severity, title, message, advice, lines }) {
+function describeFinding({ severity, title, message, advice, place, related }) {
   return html(
     "div",
     { class: "km-finding", "data-severity": severity },
     html("b", {}, `${severity}: ${title}`),
-    lines.length > 0 && html("span", { class: "km-aside" }, ` ${lines[0].join(":")}`),
+    place && html("span", { class: "km-aside" }, ` ${place.join(":")}`),
     html("div", {}, message),
+    ...related.map(([where, note]) =>
+      html("div", {}, where && html("span", { class: "km-aside" }, `${where} `), note)
+    ),
     html("div", {}, `To fix it: ${advice}`),
   );
 }

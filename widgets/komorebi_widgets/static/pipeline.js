@@ -191,8 +191,8 @@ export class Pipeline {
     };
     // The wrap: a track from the last page, round underneath, back to the first.
     const head = boxOf(0), tail = boxOf(cellCount(buffer) - 1);
-    const under = tail.y + tail.height + POINTER + 2, right = tail.x + tail.width + 2;
-    const wrap = `M${right} ${centre(tail)[1]}h4q6 0 6 6V${under - 6}q0 6-6 6H${head.x - 10}` +
+    const under = tail.y + tail.height + POINTER + 2, right = tail.x + tail.width + 3;
+    const wrap = `M${right} ${centre(tail)[1]}h8q6 0 6 6V${under - 6}q0 6-6 6H${head.x - 10}` +
       `q-6 0-6-6V${centre(head)[1] + 6}q0-6 6-6h9`;
     const track = this.drawWire(wrap, false);
     track.classList.add("km-wrap");

@@ -30,16 +30,16 @@ function colouredLines(text) {
     const indent = tokens[0]?.[0].match(/^\s*/)?.[0] ?? "";
     if (indent) tokens[0][0] = tokens[0][0].slice(indent.length);
     const spans = tokens.map(([part, kind]) => kind ? html("span", { class: kind }, part) : part);
-    const code = html("span", { class: "km-code" }, ...spans);
+    const code = html(
+      "span",
+      { class: "km-code" },
+      ...spans,
+      html("span", { class: "km-markers" }),
+    );
     code.style.paddingLeft = `${
       2 + Math.min(indent.replaceAll("\t", "    ").length, 32) * 0.375
     }ch`;
-    return html(
-      "div",
-      { class: "km-line", "data-line": index + 1 },
-      code,
-      html("span", { class: "km-markers" }),
-    );
+    return html("div", { class: "km-line", "data-line": index + 1 }, code);
   });
 }
 
@@ -66,35 +66,41 @@ export class SourcePane {
     }
     for (const line of this.lines.querySelectorAll("[data-status]")) {
       line.removeAttribute("data-status");
-      line.lastElementChild?.replaceChildren();
+      line.querySelector(".km-markers")?.replaceChildren();
     }
     const lineAt = (/** @type {Place | null | undefined} */ place) =>
       place?.[0] === file ? this.lines.children[place[1] - 1] : undefined;
     for (const { name, status, place } of placed) {
       const marker = html("span", { class: "km-marker", "data-status": status }, name);
       lineAt(place)?.setAttribute("data-status", status);
-      lineAt(place)?.lastElementChild?.append(marker);
+      lineAt(place)?.querySelector(".km-markers")?.append(marker);
     }
     for (const place of blamed) lineAt(place)?.setAttribute("data-status", "failed");
 
     const line = blamed.map(lineAt).find(Boolean) ?? lineAt(chief?.place);
-    if (line) this.reveal(line, false);
-    else if (opened || !this.lines.scrollTop) {
-      const main = [...this.lines.children].find((row) => row.textContent?.includes("kernel_main"));
-      if (main) this.reveal(main, true);
+    if (line) {
+      // All the lit lines if they fit, and otherwise the one that matters most.
+      const lit = this.lines.querySelectorAll(".km-line[data-status]");
+      if (!this.reveal(lit[0], lit[lit.length - 1])) this.reveal(line, line);
+    } else if (opened || !this.lines.scrollTop) {
+      const rows = /** @type {HTMLElement[]} */ ([...this.lines.children]);
+      const main = rows.find((row) => row.textContent?.includes("kernel_main"));
+      this.lines.scrollTop = (main?.offsetTop ?? 0) - 2;
     }
   }
 
-  /** Scrolls the pane alone: `scrollIntoView` would move the page too. */
-  reveal(/** @type {Element} */ line, /** @type {boolean} */ atTop) {
-    const { offsetTop, offsetHeight } = /** @type {HTMLElement} */ (line);
+  /**
+   * Scrolls these lines into sight if they fit. `scrollIntoView` would move the page too.
+   * @param {Element} first @param {Element} last
+   */
+  reveal(first, last) {
+    const [from, to] = /** @type {HTMLElement[]} */ ([first, last]);
+    const top = from.offsetTop, bottom = to.offsetTop + to.offsetHeight;
     const { scrollTop, clientHeight } = this.lines;
-    if (!clientHeight) return;
-    if (atTop) this.lines.scrollTop = offsetTop - 2;
-    else if (
-      offsetTop < scrollTop + 16 || offsetTop + offsetHeight > scrollTop + clientHeight - 16
-    ) {
-      this.lines.scrollTop = offsetTop - (clientHeight - offsetHeight) / 2;
+    if (bottom - top > clientHeight && first !== last) return false;
+    if (top < scrollTop + 8 || bottom > scrollTop + clientHeight - 8) {
+      this.lines.scrollTop = (top + bottom - clientHeight) / 2;
     }
+    return true;
   }
 }
