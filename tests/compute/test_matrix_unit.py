@@ -174,6 +174,8 @@ def test_older_spellings(core):
     step = """mm_init(0, 1, 16); matmul_tiles(0, 1, i, i, 0);
         binary_op_init_common(0, 1, 16); add_tiles_init(0, 1, true); add_tiles(0, 1, i, i, 0);
         copy_tile_to_dst_init_short(1); copy_tile(1, i, 1)"""
-    block = f"for (uint32_t i = 0; i < 8; ++i) {{ acquire_dst(); {step}; pack_tile(0, 16); release_dst(); }}"
+    block = f"""for (uint32_t i = 0; i < 8; ++i) {{
+        acquire_dst(); {step}; pack_tile(0, 16); release_dst();
+    }}"""
     result = core.run(Kernel("", block=block), SMALL_A, SMALL_C).read()
     assert (result == SMALL_A @ SMALL_C + SMALL_A + SMALL_C).all()

@@ -370,7 +370,8 @@ FORMATS = [
         "format-not-reconfigured",
         "It needs reconfig_data_format(1, 0)",
         buffers=buffers("float32", "bfloat16"),
-        body=f"""{{{{|reconfig_data_format(1, 0);}}}} reduce_init{SUM}(0, 1, 16); tile_regs_acquire();
+        body=f"""{{{{|reconfig_data_format(1, 0);}}}} reduce_init{SUM}(0, 1, 16);
+            tile_regs_acquire();
             reduce_tile{SUM}(0, 1, 0, 0, 0);  // here
             tile_regs_commit(); {PACK} reduce_uninit();""",
     ),
@@ -427,7 +428,8 @@ PAGES = [
         "a result read back with no push and wait",
         "beyond-wait",
         "has not waited for any",
-        body=f"""{ADD} cb_reserve_back(2, 1); tile_regs_wait(); pack_tile(0, 2); tile_regs_release();
+        body=f"""{ADD} cb_reserve_back(2, 1);
+            tile_regs_wait(); pack_tile(0, 2); tile_regs_release();
             {{{{|cb_push_back(2, 1); cb_wait_front(2, 1);}}}} tile_regs_acquire();
             add_tiles(2, 1, 0, 0, 0);  // here
             tile_regs_commit(); cb_pop_front(2, 1); {PACK}""",
@@ -436,7 +438,8 @@ PAGES = [
         "a running sum packed over the page that unpack holds",
         "outside-reserved",
         "since the last push",
-        body=f"""{ADD} cb_reserve_back(2, 1); tile_regs_wait(); pack_tile(0, 2); tile_regs_release();
+        body=f"""{ADD} cb_reserve_back(2, 1);
+            tile_regs_wait(); pack_tile(0, 2); tile_regs_release();
             cb_push_back(2, 1);  // also
             cb_wait_front(2, 1); tile_regs_acquire(); add_tiles(2, 1, 0, 0, 0); tile_regs_commit();
             cb_pop_front(2, 1); {{{{|cb_reserve_back(2, 1);}}}} tile_regs_wait();

@@ -21,7 +21,8 @@ _MOVER = """\
 void kernel_main() {
     for (uint32_t at = 1; at < 1 + 3 * get_arg_val<uint32_t>(0); at += 3) {
         const uint32_t cb = get_arg_val<uint32_t>(at), pages = get_arg_val<uint32_t>(at + 2);
-        const InterleavedAddrGen<true> tensor{get_arg_val<uint32_t>(at + 1), uint32_t(get_tile_size(cb))};
+        const uint32_t address = get_arg_val<uint32_t>(at + 1), bytes = get_tile_size(cb);
+        const InterleavedAddrGen<true> tensor{address, bytes};
         for (uint32_t page = 0; page < pages; ++page) {
             %s
         }
@@ -100,7 +101,7 @@ class Core:
         self.findings = self.launched.findings
 
     def run(self, kernel, a, b=None, checks="error"):
-        """The output tensor, for two stacks of tiles. No finding is allowed unless `checks` says so."""
+        """The output tensor, for two stacks of tiles. Only `checks="warn"` allows findings."""
         first, second, out = kernel.formats
         inputs = {0: self.tiles(a, first), 1: self.tiles(a if b is None else b, second)}
         result = self.tiles(np.zeros(np.shape(a)), out)

@@ -100,7 +100,9 @@ void round_to_bfloat16(const uint32_t* float32, size_t count, uint16_t* bfloat16
         for (size_t i = 0; i < count; ++i) {
             const uint32_t bits = float32[i];
             const bool is_nan = (bits & 0x7fffffff) > 0x7f800000;
-            bfloat16[i] = (is_nan ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+            // To the matrix unit a NaN is a number, so its payload is kept where it can be.
+            const uint32_t nan = bits & 0x7f0000 ? bits : bits | 0x400000;
+            bfloat16[i] = (is_nan ? nan : bits + 0x7fff + (bits >> 16 & 1)) >> 16;
         }
     });
 }
