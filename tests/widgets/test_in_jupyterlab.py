@@ -37,6 +37,14 @@ def test_a_reopened_notebook_shows_the_last_picture(lab, page):
     assert "model not found" not in page.content()
 
 
+def test_keys_in_a_view_are_not_the_notebooks_shortcuts(lab, page):
+    run(lab, "TileView(numbers(1))")
+    page.locator(".km-faces").click(position={"x": 2, "y": 2})
+    for key in ("x", "d", "d", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.locator(".km-facts")).to_contain_text("row 1, column 0")
+
+
 def test_views_link_and_sit_in_containers(lab, page):
     run(
         lab,

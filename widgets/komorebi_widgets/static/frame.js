@@ -80,8 +80,9 @@ export class Frame {
         tabindex: 0,
         role: "group",
         "aria-label": name,
-        // Or JupyterLab would take the arrow keys for itself.
-        "data-lm-suppress-shortcuts": "true",
+        // JupyterLab looks for this on the focused element itself. Without it, x cuts the cell.
+        focusin: (/** @type {Event} */ { target }) =>
+          /** @type {Element} */ (target).setAttribute("data-lm-suppress-shortcuts", "true"),
         keydown: (/** @type {KeyboardEvent} */ event) => this.press(event),
       },
       html("div", { class: "km-head" }, this.title, this.tools, this.sizeButton),
