@@ -1,6 +1,7 @@
 """The lessons and the course's cells in a real JupyterLab."""
 
 from itertools import pairwise
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -48,6 +49,16 @@ def test_a_lesson_runs_through(lab, lesson):
     expect(page.locator(".km-exercise.km-not_attempted")).to_have_count(len(own))
     for picture in page.locator(".jp-MarkdownCell img").all():
         assert picture.evaluate("image => image.naturalWidth") > 0
+    with page.expect_download() as download:
+        page.locator(".km-program a").click()
+    assert f"{lesson.notebook.stem}/main.py" in ZipFile(download.value.path()).namelist()
+
+
+def test_the_slider_of_lesson_16_reruns_the_card(lab):
+    lab.open(lessons()[16].notebook)
+    lab.run_all()
+    lab.page.locator(".noUi-handle").press("ArrowRight")
+    expect(lab.page.locator(".widget-output")).to_contain_text("first pop: 2", timeout=PATIENCE)
 
 
 def test_an_endless_kernel_is_interrupted_and_the_next_load_works(lab):
@@ -69,6 +80,7 @@ def test_kernel_cells_are_coloured_as_cpp_and_others_are_not(lab):
         expect(cells.nth(index).locator(".cm-content")).to_have_attribute("data-language", "cpp")
         word = cells.nth(index).locator(".cm-content span").get_by_text(keyword, exact=True)
         expect(word).to_have_css("color", "rgb(0, 128, 0)")
+        expect(cells.nth(index).locator(".cm-lineNumbers")).to_be_visible()
     expect(cells.nth(3).locator(".cm-content")).to_have_attribute("data-language", "python")
 
 

@@ -21,7 +21,7 @@ def check_commands(
 ) -> None:
     """Each command is a first page and a count. Each operation has an output of its own."""
     # Whole numbers whose sums are exact in bfloat16.
-    morning, evening = trial.rng.integers(1, 128, (2, 32 * PAGES, 32))
+    morning, evening = trial.rng.integers(1, 128, (2, 32, 32 * PAGES))
     blank = np.full(morning.shape, UNTOUCHED)
     first, second, *outputs = (
         trial.session.tensor(data, "bfloat16", "tile")
@@ -38,9 +38,9 @@ def check_commands(
             tensors = [first.address, second.address, outputs[0].address]
             doing = f"{tiles} {'pair' if tiles == 1 else 'pairs'} of tiles, in command {number}"
             trial.command(run, "combine", [*tensors, page, tiles, outputs[-1].address], doing)
-            asked[32 * page : 32 * (page + tiles)] = True
+            asked[:, 32 * page : 32 * (page + tiles)] = True
     for output, (name, operation) in zip(outputs, operations.items(), strict=True):
-        trial.expect_tiles(output.read(), np.where(asked, operation(morning, evening), blank), name)
+        trial.expect_tiles(output, np.where(asked, operation(morning, evening), blank), name)
 
 
 SUM = {"morning + evening": np.add}

@@ -22,7 +22,8 @@ KERNELS = ("reader", "compute", "writer", "movement")
 COMMAND_BUDGET = 0.01
 HOST_PATIENCE = 60.0
 
-Mismatch = tuple[NDArray[Any], NDArray[Any]]  # what came back, and what should have
+# What came back, what should have, and the tensor's format.
+Mismatch = tuple[NDArray[Any], NDArray[Any], str | None]
 
 
 class WrongResult(Exception):
@@ -82,14 +83,18 @@ class Trial:
         except AnswerFailed as failure:
             raise WrongResult(str(failure)) from None
 
-    def expect_tiles(self, got: NDArray[Any], expected: NDArray[Any], name: str) -> None:
-        """Require two 2-D arrays to be equal, and say in which of their tiles they are not."""
-        if np.shape(got) != expected.shape:
-            raise WrongResult(f"{name} has the shape {np.shape(got)}, not {expected.shape}.")
+    def expect_tiles(
+        self, got: km.Tensor | NDArray[Any], expected: NDArray[Any], name: str
+    ) -> None:
+        """Require a 2-D tensor or array to equal `expected`, and say in which tiles it does not."""
+        got, dtype = (got.read(), got.dtype) if isinstance(got, km.Tensor) else (got, None)
+        # A Python answer may hand back anything.
+        if not isinstance(got, np.ndarray) or got.shape != expected.shape:
+            raise WrongResult(f"{name} must be an array of the shape {expected.shape}.")
         wrong = np.argwhere(got != expected)
         if len(wrong) == 0:
             return
-        self._mismatch = got, expected
+        self._mismatch = got, expected, dtype
         row, column = wrong[0]
         across = math.ceil(expected.shape[1] / 32)
         pages = np.unique(wrong[:, 0] // 32 * across + wrong[:, 1] // 32)
@@ -98,7 +103,7 @@ class Trial:
             f"{len(wrong)} numbers of {name} are wrong, in "
             f"{'page' if len(pages) == 1 else 'pages'} {listed}.\n"
             f"The first is at row {row}, column {column}: "
-            f"it is {np.asarray(got)[row, column]} and should be {expected[row, column]}."
+            f"it is {got[row, column]:.10g} and should be {expected[row, column]:.10g}."
         )
 
     def _judge(self, check: "Callable[[Trial], None]") -> str | None:

@@ -51,7 +51,8 @@ class CourseMagics(Magics):
         if verdict.mismatch:
             from komorebi_widgets import TileView  # slow to import, and seldom needed
 
-            display(TileView(*verdict.mismatch))
+            got, expected, dtype = verdict.mismatch
+            display(TileView(got, expected, dtype=dtype))
 
 
 def register(shell: InteractiveShell) -> None:

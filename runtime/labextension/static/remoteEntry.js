@@ -1,4 +1,4 @@
-// A prebuilt JupyterLab extension that colours `%%kernel` and C++ `%%exercise` cells.
+// A prebuilt JupyterLab extension that colours and numbers `%%kernel` and C++ `%%exercise` cells.
 // It imports nothing, so it is written in the form that Lab's loader reads and needs no build.
 (() => {
   const CPP = "text/x-c++src";
@@ -10,8 +10,16 @@
 
     /** @param {any} cell A code cell's model. */
     function colour(cell) {
-      if (CPP_CELL.test(cell.sharedModel.getSource())) cell.mimeType = CPP;
-      else if (cell.mimeType === CPP) cell.mimeType = notebook.codeMimetype;
+      if (CPP_CELL.test(cell.sharedModel.getSource())) {
+        cell.mimeType = CPP;
+        // The card's reports name a mistake by its line.
+        const widget = notebook.widgets.find((/** @type {any} */ w) =>
+          w.model === cell
+        );
+        if (!widget?.editorConfig.lineNumbers) {
+          widget?.updateEditorConfig({ lineNumbers: true });
+        }
+      } else if (cell.mimeType === CPP) cell.mimeType = notebook.codeMimetype;
     }
 
     function watchNewCells() {
