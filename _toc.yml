@@ -12,4 +12,5 @@ parts:
       - file: book/teaching
   - caption: Reference
     chapters:
+      - file: book/reference/numbers
       - file: book/reference/widgets

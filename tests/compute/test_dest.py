@@ -57,7 +57,9 @@ def test_math_runs_ahead_of_a_slow_packer_by_dests_parts(core, full_sync, lead):
         assert len(trace.select(kind, cpu=cpu)) == len(TILES)
 
 
-@pytest.mark.parametrize(("fidelity", "cycles"), [("HiFi2", 34), ("HiFi4", 66)])
+@pytest.mark.parametrize(
+    ("fidelity", "cycles"), [("LoFi", 32), ("HiFi2", 34), ("HiFi3", 50), ("HiFi4", 66)]
+)
 def test_the_modelled_pace_of_a_matmul_follows_its_fidelity(core, fidelity, cycles):
     step = "for (uint32_t k = 0; k < 16; ++k) matmul_tiles(0, 1, i, k, 0)"
     core.run(Kernel("matmul_init(0, 1)", step, settings={"math_fidelity": fidelity}), TILES)

@@ -41,7 +41,13 @@ def test_each_fidelity_has_its_error_in_a_product(core, fidelity, wide, least, b
 
 @pytest.mark.parametrize(
     ("fidelity", "wide", "bound"),
-    [("LoFi", True, 0.03), ("HiFi2", True, 0.005), ("HiFi4", True, 4e-4), ("HiFi4", False, 0.005)],
+    [
+        ("LoFi", True, 0.03),
+        ("HiFi2", True, 0.005),
+        ("HiFi3", True, 4e-4),
+        ("HiFi4", True, 4e-4),
+        ("HiFi4", False, 0.005),
+    ],
 )
 def test_each_fidelity_has_its_error_in_a_matmul(core, fidelity, wide, bound):
     step = "matmul_tiles(0, 1, i, i, 0)"

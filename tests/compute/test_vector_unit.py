@@ -214,6 +214,7 @@ def test_edge_values_agree_with_the_simulator(core, name, init, step, width):
         "copy_tile<true>(0, 0, 0)",
         "pack_untilize_dest_init<1, 1, true, 16>(16)",
         "erf_tile(0)",
+        "MATH((llk_math_wait_for_dest_available()))",
     ],
 )
 def test_what_is_not_modelled_does_not_compile(core, call):

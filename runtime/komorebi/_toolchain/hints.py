@@ -70,7 +70,7 @@ def _for_name(name: str, text: str, kernel: str) -> str | None:
     if homes:
         other = "the reader and the writer" if kernel == "compute" else "the compute kernel"
         return f"{plain}: it is only for {other}"
-    if name in _tt_metal_names():
+    if name in _tt_metal_names() or name.lstrip("_").startswith("llk_"):
         return f"tt-metal's `{name}` is not on the virtual card. {_SEE_THE_LIST}"
     return None
 
