@@ -12,7 +12,8 @@ const Rule kNeverStored{
     {"cta-never-stored", Severity::kWarning, 35, "some elements of an output are never stored",
      "A tensor that the kernel stores to has elements that no CTA stored.",
      "they keep whatever they held before.",
-     "round the grid up, to ceil(extent / tile) on each axis with x first, and issue every slice."}};
+     "round the grid up, to ceil(extent / tile) on each axis with x first, and issue every "
+     "slice."}};
 const Rule kStoredTwice{
     kTopic,
     {"cta-stored-twice", Severity::kError, 35, "two CTAs store to one element",
@@ -20,18 +21,16 @@ const Rule kStoredTwice{
      "CTAs run in no fixed order, so either value may be the one that stays.",
      "start each CTA's slice at its ctx.block position times the slice's length, and give the "
      "grid no axis that the kernel ignores."}};
-const Rule kReadRace{
-    kTopic,
-    {"cta-read-race", Severity::kError, 36, "one CTA reads what another stores",
-     "An element is loaded by one CTA and stored by another, in the same launch.",
-     "CTAs run in no fixed order, so it may read the old value or the new one.",
-     "store to a second tensor, or split the work into two launches."}};
-const Rule kOutOfRange{
-    kTopic,
-    {"cta-out-of-range", Severity::kError, 36, "a point is out of range",
-     "A subscript that is a single index lies outside its tensor, view or tile.",
-     "a point has no mask, so it reads or overwrites something else.",
-     "test the index with `if`, or use the slice `i :+ 1`, which is masked."}};
+const Rule kReadRace{kTopic,
+                     {"cta-read-race", Severity::kError, 36, "one CTA reads what another stores",
+                      "An element is loaded by one CTA and stored by another, in the same launch.",
+                      "CTAs run in no fixed order, so it may read the old value or the new one.",
+                      "store to a second tensor, or split the work into two launches."}};
+const Rule kOutOfRange{kTopic,
+                       {"cta-out-of-range", Severity::kError, 36, "a point is out of range",
+                        "A subscript that is a single index lies outside its tensor, view or tile.",
+                        "a point has no mask, so it reads or overwrites something else.",
+                        "test the index with `if`, or use the slice `i :+ 1`, which is masked."}};
 const Rule kUnmasked{
     kTopic,
     {"cta-unmasked", Severity::kWarning, 36, "a slice overhangs a dimension that has no mask",

@@ -6,4 +6,13 @@ from komorebi.cta._launch import Launch
 from komorebi.cta._source import CompileError, LaunchError
 from komorebi.cta._tuning import Tuning
 
-__all__ = ["CompileError", "Kernel", "Launch", "LaunchError", "Tuning", "compile", "compile_all", "grid"]
+__all__ = [
+    "CompileError",
+    "Kernel",
+    "Launch",
+    "LaunchError",
+    "Tuning",
+    "compile",
+    "compile_all",
+    "grid",
+]

@@ -36,7 +36,9 @@ def empty_form(source: Source, kernel: Node, overrides: Mapping[str, int]) -> f.
     constants = {name: overrides.get(name, values[0]) for name, values in candidates.items()}
     launch = _launch(source, kernel, constants)
     notes = [
-        source.report(place_of(attribute), f"note: @{attribute.children[0]} is unknown, and ignored")
+        source.report(
+            place_of(attribute), f"note: @{attribute.children[0]} is unknown, and ignored"
+        )
         for attribute in kernel.children[0].children
         if attribute.children[0] not in _KNOWN
     ]

@@ -16,7 +16,14 @@ from komorebi.cta._source import LaunchError
 
 Array = NDArray[Any]
 # numpy has no bfloat16 of its own, so a float32 array may stand for one.
-DTYPES = {"f32": "float32", "f16": "float16", "bf16": "float32", "i32": "int32", "i8": "int8", "bool": "bool"}
+DTYPES = {
+    "f32": "float32",
+    "f16": "float16",
+    "bf16": "float32",
+    "i32": "int32",
+    "i8": "int8",
+    "bool": "bool",
+}
 _MOST_BYTES = 1 << 30
 
 
@@ -36,7 +43,9 @@ class Binding:
 
 def bind(form: f.Form, arguments: Sequence[object]) -> Binding:
     if len(arguments) != len(form.parameters):
-        raise WrongType(f"{signature(form)} takes {len(form.parameters)} arguments, not {len(arguments)}.")
+        raise WrongType(
+            f"{signature(form)} takes {len(form.parameters)} arguments, not {len(arguments)}."
+        )
     arrays, words, outputs = {}, {}, form.outputs
     for parameter, given in zip(form.parameters, arguments, strict=True):
         if isinstance(parameter, f.Memory):
@@ -58,11 +67,15 @@ def _array(tensor: f.Memory, given: object, is_output: bool) -> Array:
     if not isinstance(given, np.ndarray):
         raise WrongType(f"{declared}, and needs a numpy array, not {_arguments.shown(given)}.")
     if given.dtype.name != dtype and (tensor.type, given.dtype.name) != ("bf16", "bfloat16"):
-        raise WrongType(f"{declared}, but the array is {given.dtype.name}. Make it with dtype=np.{dtype}.")
+        raise WrongType(
+            f"{declared}, but the array is {given.dtype.name}. Make it with dtype=np.{dtype}."
+        )
     if given.ndim != len(tensor.shape):
         raise LaunchError(f"{declared}, but the array has the shape {given.shape}.")
     if not 0 < given.nbytes <= _MOST_BYTES:
-        raise LaunchError(f"`{tensor.name}` has the shape {given.shape}, but a tensor holds from one element to 1 GB.")
+        raise LaunchError(
+            f"`{tensor.name}` has the shape {given.shape}, but a tensor holds from one element to 1 GB."
+        )
     if is_output and not given.flags.writeable:
         raise LaunchError(f"The kernel stores to `{tensor.name}`, but that array is read-only.")
     return np.asarray(given)
@@ -74,7 +87,9 @@ def _word(scalar: f.Scalar, given: Any) -> int:
     kind = numbers.Real if scalar.type in f.FLOATS else numbers.Integral
     is_bool = isinstance(given, bool | np.bool_)
     if not (is_bool if scalar.type == "bool" else isinstance(given, kind) and not is_bool):
-        raise WrongType(f"`{scalar.name}` is a scalar {scalar.type}, and cannot be {_arguments.shown(given)}.")
+        raise WrongType(
+            f"`{scalar.name}` is a scalar {scalar.type}, and cannot be {_arguments.shown(given)}."
+        )
     if scalar.type in f.FLOATS:
         try:
             with np.errstate(over="ignore"):
@@ -83,7 +98,9 @@ def _word(scalar: f.Scalar, given: Any) -> int:
             raise LaunchError(f"`{scalar.name}` is too large for any float.") from None
     half = 1 << 8 * f.BYTES[scalar.type] - 1
     if not -half <= int(given) < half:
-        raise LaunchError(f"`{scalar.name}` is an {scalar.type}, from {-half} to {half - 1}, not {given}.")
+        raise LaunchError(
+            f"`{scalar.name}` is an {scalar.type}, from {-half} to {half - 1}, not {given}."
+        )
     return int(given) % 2**32
 
 
@@ -100,7 +117,9 @@ def _extents(form: f.Form, arrays: dict[str, Array]) -> dict[str, int]:
                         "one name means one size."
                     )
             elif f.known(length) != size:
-                raise LaunchError(f"`{tensor.name}` is a {type_text(tensor)}, but the array has the shape {shape}.")
+                raise LaunchError(
+                    f"`{tensor.name}` is a {type_text(tensor)}, but the array has the shape {shape}."
+                )
     return {name: size for name, (size, _) in found.items()}
 
 

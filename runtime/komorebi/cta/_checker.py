@@ -175,13 +175,18 @@ class _Checker:
         name, function, *limits, body = node.children
         scope = self._scope
         if function != "range" or len(limits) not in (2, 3):
-            raise scope.error(function, "a loop is over `range(start, end)` or `range(start, end, step)`")
+            raise scope.error(
+                function, "a loop is over `range(start, end)` or `range(start, end, step)`"
+            )
         with scope.step(node):
             values = [self._expressions.whole_number(each, "a range's limit") for each in limits]
             start, end, by = (*values, f.ONE)[:3]
             span = start, scope.frozen(f"{name}_end", end), scope.frozen(f"{name}_step", by)
             if (step := f.known(by)) is None:
-                holds, message = _integers.compared(">", by, f.ZERO), "starts a range with a step of {}"
+                holds, message = (
+                    _integers.compared(">", by, f.ZERO),
+                    "starts a range with a step of {}",
+                )
                 scope.require(limits[2], holds, "cta-arithmetic", message, by)
             elif step < 1:
                 raise scope.error(limits[2], f"a range's step must be at least 1, not {step}")

@@ -30,12 +30,16 @@ class Step:
 
 
 class Coverage:
-    def __init__(self, code: Tensix, shapes: Mapping[str, tuple[int, ...]], records: Records) -> None:
+    def __init__(
+        self, code: Tensix, shapes: Mapping[str, tuple[int, ...]], records: Records
+    ) -> None:
         self.code = code
         self.shapes = shapes
         self.records = records
 
-    def accesses(self, tensors: Collection[str], stores: bool, among: Records | None = None) -> Records:
+    def accesses(
+        self, tensors: Collection[str], stores: bool, among: Records | None = None
+    ) -> Records:
         records = self.records if among is None else among
         sites = [
             number
@@ -75,7 +79,9 @@ class Coverage:
             statement, access = self.code.sites[row[SITE]].statement, self.access(row)
             if statement not in widths:
                 widths[statement] = _lanes.WIDE if _lanes.may_move_fours(statement) else 1
-            if access.masked or not _lanes.rows_are_aligned(access.start, access.shape, access._extents):
+            if access.masked or not _lanes.rows_are_aligned(
+                access.start, access.shape, access._extents
+            ):
                 widths[statement] = 1
         accesses = (self.access(row, widths[self.code.sites[row[SITE]].statement]) for row in rows)
         tiles = {tile.name: f.bytes_of(tile) for tile in self.code.tiles.alive(step)}
@@ -92,8 +98,15 @@ class Coverage:
             for at, low, high in zip(start, first, end, strict=True)
         )
         return Access(
-            tensor.name, site.stores, start, length, unmasked, width,
-            self.code.form.threads, self.shapes[tensor.name], f.BYTES[tensor.type],
+            tensor.name,
+            site.stores,
+            start,
+            length,
+            unmasked,
+            width,
+            self.code.form.threads,
+            self.shapes[tensor.name],
+            f.BYTES[tensor.type],
         )
 
 

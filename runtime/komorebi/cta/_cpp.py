@@ -128,7 +128,9 @@ class Generator(ABC):
         elif region not in self.held:
             self.hold(region, f"window({name_of(region.memory)}, {self.axes_of(region)})")
 
-    def planned(self, expr: f.Expr, repeated: bool, *, slices_too: bool = False) -> list[tuple[f.Expr, str]]:
+    def planned(
+        self, expr: f.Expr, repeated: bool, *, slices_too: bool = False
+    ) -> list[tuple[f.Expr, str]]:
         """Arrays for the parts whose elements would each be worked out many times, inner first."""
         name = None
         if repeated and expr.shape and _is_costly(expr, slices_too):
@@ -160,7 +162,9 @@ class Generator(ABC):
                     return True
         return False
 
-    def code(self, expr: f.Expr, index: Index = (), instead: Mapping[f.Region, str] | None = None) -> str:
+    def code(
+        self, expr: f.Expr, index: Index = (), instead: Mapping[f.Region, str] | None = None
+    ) -> str:
         """The element at `index`. A region in `instead` has that text as its element."""
         if isinstance(expr, f.Region) and instead and expr in instead:
             return instead[expr]

@@ -35,7 +35,9 @@ _LOW = 0xFFFF_FFFF
 
 
 class Execution:
-    def __init__(self, session: Session, code: Tensix, binding: Binding, grid: Grid, most_cores: int) -> None:
+    def __init__(
+        self, session: Session, code: Tensix, binding: Binding, grid: Grid, most_cores: int
+    ) -> None:
         self._session = session
         self._code = code
         self._binding = binding
@@ -57,10 +59,20 @@ class Execution:
             block, registers = self._block(tensors, log)
             commands = _commands.encode(registers, self._grid[0], slices, self._most_cores)
             lines = self._execute(self._program(block), commands, deadline, timeout)
-            records = log.records(code.record_words) if slices else np.empty((0, code.record_words), np.int32)
-            coverage = Coverage(code, {name: a.shape for name, a in binding.arrays.items()}, records)
-            findings = Mistakes(coverage, self._grid, self._cores, binding.owners).findings(log.overflowed, len(slices))
-            launch = Launch(self._grid, self._slices, commands, "\n".join(lines), findings, coverage)
+            records = (
+                log.records(code.record_words)
+                if slices
+                else np.empty((0, code.record_words), np.int32)
+            )
+            coverage = Coverage(
+                code, {name: a.shape for name, a in binding.arrays.items()}, records
+            )
+            findings = Mistakes(coverage, self._grid, self._cores, binding.owners).findings(
+                log.overflowed, len(slices)
+            )
+            launch = Launch(
+                self._grid, self._slices, commands, "\n".join(lines), findings, coverage
+            )
             if errors := [finding for finding in findings if finding.severity == "error"]:
                 raise KernelFault(
                     f"`{code.form.name}` made a mistake, so its arrays are left as they were.",
@@ -126,12 +138,16 @@ class Execution:
             compile_args={"writer": paged_like.accessor_args()},
         )
 
-    def _execute(self, program: Program, commands: bytes, deadline: float, timeout: float) -> list[str]:
+    def _execute(
+        self, program: Program, commands: bytes, deadline: float, timeout: float
+    ) -> list[str]:
         run = self._session.load(program, deadline=deadline)
         self._cleanup.callback(run._abort, "its launch ended")
         until = time.monotonic() + timeout
         try:
-            lines = list(_commands.execute(commands, lambda *command: self._run_slice(run, until, *command)))
+            lines = list(
+                _commands.execute(commands, lambda *command: self._run_slice(run, until, *command))
+            )
             run.stop()
         except KernelFailed as error:
             findings = merged(map(self._in_kernel, error.findings))
@@ -146,15 +162,27 @@ class Execution:
             ) from None
         return lines
 
-    def _run_slice(self, run: Run, until: float, registers: Registers, instances: int, id: int, most: int) -> None:
+    def _run_slice(
+        self, run: Run, until: float, registers: Registers, instances: int, id: int, most: int
+    ) -> None:
         block = registers[Register.KUB_DESC]
         words = [instances, id, block & _LOW, block >> 32]
-        words += [registers[r] & _LOW for r in (Register.KARGS_INFO, Register.TSD_INFO, Register.STACK_TOP)]
+        words += [
+            registers[r] & _LOW
+            for r in (Register.KARGS_INFO, Register.TSD_INFO, Register.STACK_TOP)
+        ]
         cores, rows = _cores_for(instances, most), self._grid[1]
         handle = run.submit(registers[Register.ENTRY_PT_FN], (0, cores), words)
         event = run.wait(handle, max(0.0, until - time.monotonic()))
         self._slices.append(
-            Slice._of(id, y=id % rows, z=id // rows, instances=instances, cores=cores, microseconds=event.microseconds)
+            Slice._of(
+                id,
+                y=id % rows,
+                z=id // rows,
+                instances=instances,
+                cores=cores,
+                microseconds=event.microseconds,
+            )
         )
 
     def _in_kernel(self, finding: Finding) -> Finding:

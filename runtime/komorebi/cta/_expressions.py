@@ -197,6 +197,8 @@ class Expressions:
         self._in_condition, self._in_choice = before
         result = _operations.applied(self._scope, name, "where", operands)
         if result.shape != () and node is not self._whole_side:
-            message = "on tiles, `where` must be the whole right-hand side: assign it to a tile first"
+            message = (
+                "on tiles, `where` must be the whole right-hand side: assign it to a tile first"
+            )
             raise self._scope.error(name, message)
         return result

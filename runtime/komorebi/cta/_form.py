@@ -219,7 +219,8 @@ def unmasked_axes(region: Region) -> list[int]:
         number
         for number, aligned in enumerate(region.memory.aligned)
         if aligned
-        and (region.axes[number].low, region.axes[number].high) == (ZERO, region.memory.shape[number])
+        and (region.axes[number].low, region.axes[number].high)
+        == (ZERO, region.memory.shape[number])
     ]
 
 

@@ -14,11 +14,29 @@ from komorebi.cta._lanes import WIDE, may_move_fours
 from komorebi.cta._tiles import Tiles
 
 # Old enough for any driver since CUDA 11, which compiles it for the GPU that is there.
-_FLAGS = (
-    "--target=nvptx64-nvidia-cuda -march=sm_52 -Xclang -target-feature -Xclang +ptx70 -std=c++17 "
-    "-O2 -nostdinc -fno-exceptions -fno-strict-aliasing -fwrapv -fno-finite-loops -fno-math-errno "
-    "-ffp-contract=off -fconvergent-functions -fno-verbose-asm -Wno-everything -S -x c++"
-).split()
+_FLAGS = [
+    "--target=nvptx64-nvidia-cuda",
+    "-march=sm_52",
+    "-Xclang",
+    "-target-feature",
+    "-Xclang",
+    "+ptx70",
+    "-std=c++17",
+    "-O2",
+    "-nostdinc",
+    "-fno-exceptions",
+    "-fno-strict-aliasing",
+    "-fwrapv",
+    "-fno-finite-loops",
+    "-fno-math-errno",
+    "-ffp-contract=off",
+    "-fconvergent-functions",
+    "-fno-verbose-asm",
+    "-Wno-everything",
+    "-S",
+    "-x",
+    "c++",
+]
 
 
 class Gpu(Generator):
@@ -126,8 +144,14 @@ class Gpu(Generator):
         with self.block():
             for region in f.regions_of(statement):
                 self.hold_window(region)
-            multiplies = any(isinstance(p, f.Apply) and p.operation == "dot" for p in f.parts_of(value))
-            plan = [] if may_move_fours(statement) else self.planned(value, value.shape != shape, slices_too=multiplies)
+            multiplies = any(
+                isinstance(p, f.Apply) and p.operation == "dot" for p in f.parts_of(value)
+            )
+            plan = (
+                []
+                if may_move_fours(statement)
+                else self.planned(value, value.shape != shape, slices_too=multiplies)
+            )
             for part, array in plan:
                 self.fill(array, part.shape or (), part)
                 self.held[id(part)] = array
@@ -164,13 +188,20 @@ class Gpu(Generator):
         ):
 
             def four_of(region: f.Region) -> str:
-                at = ("0" if n == f.ONE else i for i, n in zip(index, lengths_of(region), strict=True))
+                at = (
+                    "0" if n == f.ONE else i for i, n in zip(index, lengths_of(region), strict=True)
+                )
                 return f"four_at({self.held[region]}, {', '.join(at)})"
 
-            instead = {region: f"{self.held[region]}_four[w]" for region in slices if region in read}
+            instead = {
+                region: f"{self.held[region]}_four[w]" for region in slices if region in read
+            }
             self.emit(*(f"const Four {self.held[s]}_four = {four_of(s)};" for s in instead))
             one = [*index[:-1], f"({index[-1]} + w)"]
-            value, neighbours = self.code(store.value, one, instead), f"for (i32 w = 0; w < {WIDE}; ++w)"
+            value, neighbours = (
+                self.code(store.value, one, instead),
+                f"for (i32 w = 0; w < {WIDE}; ++w)",
+            )
             if target.memory.is_tensor:
                 self.emit("Four result;", "#pragma unroll", f"{neighbours} result[w] = {value};")
                 self.emit(f"{four_of(target)} = result;")
@@ -204,6 +235,10 @@ def to_ptx(form: f.Form, tiles: Tiles) -> str:
         if complaints is not None:
             raise ProgramError(f"`{form.name}` does not compile for a GPU.\n\n{complaints}")
         ptx = Path(folder, "gpu.ptx").read_text("utf-8")
-    limits = {"reqntid": form.threads, "minnctapersm": form.min_blocks, "maxnreg": form.max_registers}
+    limits = {
+        "reqntid": form.threads,
+        "minnctapersm": form.min_blocks,
+        "maxnreg": form.max_registers,
+    }
     directives = "".join(f"\n.{name} {value}" for name, value in limits.items() if value)
     return re.sub(r"\.entry [^)]*\)", lambda entry: entry[0] + directives, ptx, count=1)

@@ -45,7 +45,9 @@ def grid(global_size: Counts, local_size: Counts) -> tuple[int, ...]:
         raise LaunchError(f"global_size has {len(totals)} axes, but local_size has {len(groups)}.")
     for axis, total, group in zip(f.AXES, totals, groups, strict=False):
         if total % group:
-            raise LaunchError(f"On axis {axis}, the local size {group} does not divide the global size {total}.")
+            raise LaunchError(
+                f"On axis {axis}, the local size {group} does not divide the global size {total}."
+            )
     return tuple(total // group for total, group in zip(totals, groups, strict=True))
 
 

@@ -115,7 +115,9 @@ class Kernel:
         counts = _grid.checked_grid(grid)
         ids = _grid.checked_slices(slices, counts)
         most_cores = _arguments.whole(cores, "cores", 0, _MOST_HARTS)
-        execution = Execution(session, self._code, bind(self._form, list(arguments)), counts, most_cores)
+        execution = Execution(
+            session, self._code, bind(self._form, list(arguments)), counts, most_cores
+        )
         return execution.run(ids, deadline, _arguments.timeout(timeout))
 
     def __repr__(self) -> str:
@@ -146,7 +148,9 @@ def one_kernel(source: Source, constants: Mapping[str, object]) -> Kernel:
 def all_kernels(source: Source, constants: Mapping[str, object]) -> dict[str, Kernel]:
     trees = _parser.parse(source)
     if not trees:
-        raise source.error(Place(1, 1), "there is no kernel here: one starts with `kernel name(...) {`")
+        raise source.error(
+            Place(1, 1), "there is no kernel here: one starts with `kernel name(...) {`"
+        )
     declared = {name for tree in trees for name in _attributes.declared_constants(source, tree)}
     overrides = _checked_overrides(constants, declared)
     kernels: dict[str, Kernel] = {}

@@ -21,7 +21,9 @@ def may_move_fours(statement: f.Statement) -> bool:
     row = target.axes[-1].length
     regions = f.regions_of(statement)
     slices = [region for region in regions if region.memory.is_tensor]
-    operations = {part.operation for part in f.parts_of(statement.value) if isinstance(part, f.Apply)}
+    operations = {
+        part.operation for part in f.parts_of(statement.value) if isinstance(part, f.Apply)
+    }
     return (
         bool(slices)
         and (f.known(row) or 1) % WIDE == 0
@@ -94,7 +96,9 @@ class Access:
         return sorted(sorted(lines, key=lambda line: (-lines[line], line))[ideal:])
 
     def __str__(self) -> str:
-        axes = (f"{start} :+ {length}" for start, length in zip(self.start, self.shape, strict=True))
+        axes = (
+            f"{start} :+ {length}" for start, length in zip(self.start, self.shape, strict=True)
+        )
         return f"{self.tensor}[{', '.join(axes)}]"
 
     def __repr__(self) -> str:

@@ -15,7 +15,9 @@ from komorebi.cta._tensix import MOST_STAGED_BYTES
 
 
 class Mistakes:
-    def __init__(self, coverage: Coverage, grid: Grid, cores: int, owners: Mapping[str, str]) -> None:
+    def __init__(
+        self, coverage: Coverage, grid: Grid, cores: int, owners: Mapping[str, str]
+    ) -> None:
         self._coverage = coverage
         self._sites = coverage.code.sites
         self._form = coverage.code.form
@@ -55,7 +57,9 @@ class Mistakes:
             f"{self._who(last)} was here when its core had filled its share of the "
             f"{MOST_BYTES >> 20} MB that a launch has for recording steps."
         )
-        return _rules.finding("cta-too-many-steps", message, where=self._line(last[SITE]), cores=tuple(cores))
+        return _rules.finding(
+            "cta-too-many-steps", message, where=self._line(last[SITE]), cores=tuple(cores)
+        )
 
     def _faults(self) -> Iterator[Finding]:
         records = self._coverage.records
@@ -72,7 +76,9 @@ class Mistakes:
             message = f"{self._who(first)} {deed}.{others}"
             yield _rules.finding(rule, message, where=self._line(site), cores=self._cores_of(rows))
 
-    def _races(self, tensor: str, counts: NDArray[np.int64], stores: Records, loads: Records) -> Iterator[Finding]:
+    def _races(
+        self, tensor: str, counts: NDArray[np.int64], stores: Records, loads: Records
+    ) -> Iterator[Finding]:
         if counts.max() <= 1 and not len(loads):
             return
         shape = counts.shape
@@ -90,7 +96,9 @@ class Mistakes:
         elif (shared := has_others(loads) & (counts > 0)).any():
             yield self._race("cta-read-race", tensor, shared, stores, loads)
 
-    def _race(self, rule: str, tensor: str, shared: NDArray[np.bool_], stores: Records, others: Records) -> Finding:
+    def _race(
+        self, rule: str, tensor: str, shared: NDArray[np.bool_], stores: Records, others: Records
+    ) -> Finding:
         element = np.unravel_index(shared.argmax(), shared.shape)
 
         def touching(records: Records) -> Records:
@@ -119,7 +127,11 @@ class Mistakes:
         message = (
             f"The launch never stored to {int(missed.sum()):,} of the {_elements(missed.size)} of "
             f"`{tensor}`. The first is {first}. The grid is {' x '.join(map(str, self._grid))}"
-            + (f", and only {slices_issued} of its {slices} slices ran." if slices_issued < slices else ".")
+            + (
+                f", and only {slices_issued} of its {slices} slices ran."
+                if slices_issued < slices
+                else "."
+            )
         )
         site = next(
             number
@@ -138,7 +150,9 @@ class Mistakes:
             overhangs = np.zeros(len(rows), bool)
             for axis in f.unmasked_axes(site.region):
                 start, length = rows[:, VALUES + 4 * axis :][:, :2].astype(np.int64).T
-                overhangs |= (start < 0) | (start + length > self._coverage.shapes[tensor.name][axis])
+                overhangs |= (start < 0) | (
+                    start + length > self._coverage.shapes[tensor.name][axis]
+                )
             if overhangs.any():
                 row = rows[overhangs][0].tolist()
                 message = (

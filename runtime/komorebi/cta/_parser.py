@@ -16,9 +16,44 @@ _MOST_BRACKETS = 64
 _MOST_DEPTH = 200
 _MOST_TOKENS = 20_000
 _LONGEST_WORD = 100
-_ENDS_STATEMENT = frozenset("NAME INT FLOAT TRUE FALSE RPAR RSQB RBRACE BREAK CONTINUE RETURN CTX".split())
-_RESERVED = frozenset("kernel fn let var if else for in while break continue return true false ctx".split())
-_STATEMENT_STARTS = frozenset("LET VAR FOR WHILE IF BREAK CONTINUE RETURN NAME".split())
+_ENDS_STATEMENT = frozenset(
+    [
+        "NAME",
+        "INT",
+        "FLOAT",
+        "TRUE",
+        "FALSE",
+        "RPAR",
+        "RSQB",
+        "RBRACE",
+        "BREAK",
+        "CONTINUE",
+        "RETURN",
+        "CTX",
+    ]
+)
+_RESERVED = frozenset(
+    [
+        "kernel",
+        "fn",
+        "let",
+        "var",
+        "if",
+        "else",
+        "for",
+        "in",
+        "while",
+        "break",
+        "continue",
+        "return",
+        "true",
+        "false",
+        "ctx",
+    ]
+)
+_STATEMENT_STARTS = frozenset(
+    ["LET", "VAR", "FOR", "WHILE", "IF", "BREAK", "CONTINUE", "RETURN", "NAME"]
+)
 _IN_WORDS = {"NAME": "a name", "INT": "a whole number", "_END": "the statement's end"}
 
 
@@ -61,7 +96,9 @@ class _Newlines(PostLex):
 @functools.cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", postlex=_Newlines(), propagate_positions=True)
+    return Lark(
+        grammar, parser="lalr", lexer="basic", postlex=_Newlines(), propagate_positions=True
+    )
 
 
 def place_of(node: Node | Token) -> Place:

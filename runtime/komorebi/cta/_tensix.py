@@ -59,7 +59,9 @@ class Tensix(Generator):
             value = f"from_bits({word})" if word_type(type) == "f32" else word
             self.emit(f"const {type} {name} = {type}({value});")
 
-    def _site(self, statement: f.Statement, region: f.Region | None = None, stores: bool = False) -> int:
+    def _site(
+        self, statement: f.Statement, region: f.Region | None = None, stores: bool = False
+    ) -> int:
         self.sites.append(Site(statement, region, stores))
         return len(self.sites) - 1
 
@@ -77,7 +79,9 @@ class Tensix(Generator):
         self.emit(f"const auto {name_of(tile)} = row_major<{tile.type}>({place});")
         if not statement.filled:
             with self.each(tile.shape) as index:
-                self.emit(f"{name_of(tile)}.at({', '.join(index)}) = {tile.type}({_POISON[tile.type]});")
+                self.emit(
+                    f"{name_of(tile)}.at({', '.join(index)}) = {tile.type}({_POISON[tile.type]});"
+                )
 
     def fetch(self, statement: f.Fetch) -> None:
         region, name = statement.region, name_of(statement.target)
@@ -129,7 +133,9 @@ class Tensix(Generator):
 
     def _reserve(self, size: int | None) -> None:
         self._step_bytes += size or 1
-        self._staged_bytes = max(self._staged_bytes, self._step_bytes if size else MOST_STAGED_BYTES)
+        self._staged_bytes = max(
+            self._staged_bytes, self._step_bytes if size else MOST_STAGED_BYTES
+        )
 
     def _wait_if_staged(self, statement: f.Statement, before: int) -> None:
         if self._step_bytes > MOST_STAGED_BYTES:

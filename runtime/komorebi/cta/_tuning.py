@@ -121,7 +121,9 @@ def tune(kernel: "Kernel", measure: Measure, progress: bool) -> Tuning:
     return Tuning(sorted(results, key=lambda result: result.microseconds), skipped)
 
 
-def tune_on_card(kernel: "Kernel", session: Session, grid: Any, arguments: Sequence[object], progress: bool) -> Tuning:
+def tune_on_card(
+    kernel: "Kernel", session: Session, grid: Any, arguments: Sequence[object], progress: bool
+) -> Tuning:
     warned: set[object] = set()
 
     def measure(candidate: "Kernel") -> tuple[Candidate, dict[str, Array]]:
@@ -129,7 +131,9 @@ def tune_on_card(kernel: "Kernel", session: Session, grid: Any, arguments: Seque
         binding = bind(form, arguments)
         copies = {owner: binding.arrays[owner].copy() for owner in set(binding.owners.values())}
         arrays = {name: copies[owner] for name, owner in binding.owners.items()}
-        given = [arrays.get(p.name, value) for p, value in zip(form.parameters, arguments, strict=True)]
+        given = [
+            arrays.get(p.name, value) for p, value in zip(form.parameters, arguments, strict=True)
+        ]
         counts = grid(candidate.constants) if callable(grid) else grid
         if counts is None:
             counts = covering_grid(form, binding.extents)
@@ -143,7 +147,9 @@ def tune_on_card(kernel: "Kernel", session: Session, grid: Any, arguments: Seque
     return tune(kernel, measure, progress)
 
 
-def disagreement(outputs: Iterable[f.Memory], got: Mapping[str, Any], expected: Mapping[str, Any]) -> str | None:
+def disagreement(
+    outputs: Iterable[f.Memory], got: Mapping[str, Any], expected: Mapping[str, Any]
+) -> str | None:
     """The first element that differs by more than rounding, in words."""
     for tensor in outputs:
         a, b = got[tensor.name], expected[tensor.name]
@@ -171,7 +177,9 @@ def _space(kernel: "Kernel") -> list[dict[str, int]]:
             f"`{kernel.name}` has {count:,} candidates, and a search takes at most "
             f"{_MOST_CANDIDATES:,}. Give some of its constants a value."
         )
-    return [dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())]
+    return [
+        dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())
+    ]
 
 
 def _with_bar(space: list[dict[str, int]], name: str) -> Iterator[dict[str, int]]:

@@ -12,7 +12,8 @@ constexpr uint32_t kPageBytes = 1024;
 
 inline uint64_t dram_address(uint32_t tensor, uint32_t byte) {
     constexpr auto kPages = TensorAccessorArgs<0>();
-    return TensorAccessor(kPages, tensor, kPageBytes).get_noc_addr(byte / kPageBytes, byte % kPageBytes);
+    return TensorAccessor(kPages, tensor, kPageBytes)
+        .get_noc_addr(byte / kPageBytes, byte % kPageBytes);
 }
 
 // Keeps loads and stores of L1 on their side of a transfer.

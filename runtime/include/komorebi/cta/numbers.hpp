@@ -65,7 +65,8 @@ private:
         if (size > kInfinityBits) return 0x7E00;
         if (exponent > 127 + 15) return 0x7C00;
         if (exponent > 127 - 15) return rounded_shift(size - kBias, 13);
-        return exponent < 127 - 25 ? 0 : rounded_shift((size & 0x7FFFFF) | 0x800000, 126 - exponent);
+        return exponent < 127 - 25 ? 0
+                                   : rounded_shift((size & 0x7FFFFF) | 0x800000, 126 - exponent);
     }
 };
 
@@ -108,8 +109,9 @@ inline f32 modulo(f32 a, f32 b) {
         rest <<= 1;
         if (rest >= bottom.significand) rest -= bottom.significand;
     }
-    const f32 size = bottom.exponent < 1 ? from_bits(rest >> (1 - bottom.exponent))
-                                         : f32(i32(rest)) * 0x1p-23f * from_bits(bottom.exponent << 23);
+    const f32 size = bottom.exponent < 1
+                         ? from_bits(rest >> (1 - bottom.exponent))
+                         : f32(i32(rest)) * 0x1p-23f * from_bits(bottom.exponent << 23);
     return with_sign_of(a, size);
 }
 

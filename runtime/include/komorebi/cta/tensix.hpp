@@ -60,7 +60,8 @@ public:
     }
 
     template <typename T, int kRank>
-    __attribute__((noinline)) Staged<T, kRank> stage(const Tensor<T, kRank>& tensor, const Axis (&axes)[kRank]) {
+    __attribute__((noinline)) Staged<T, kRank> stage(const Tensor<T, kRank>& tensor,
+                                                     const Axis (&axes)[kRank]) {
         Staged<T, kRank> slice;
         i64 bytes = sizeof(T);
         uint32_t start = 0, pitch = sizeof(T);
@@ -78,7 +79,8 @@ public:
 
     // Only starts the reads: `arrived` waits for them.
     template <typename T, int kRank>
-    Staged<T, kRank> load(uint32_t site, const Tensor<T, kRank>& tensor, const Axis (&axes)[kRank]) {
+    Staged<T, kRank> load(uint32_t site, const Tensor<T, kRank>& tensor,
+                          const Axis (&axes)[kRank]) {
         const Staged<T, kRank> slice = stage(tensor, axes);
         if (!out_of_room_) move<true>(site, tensor, slice);
         return slice;
@@ -148,7 +150,8 @@ private:
     }
 
     template <bool kReads, typename T, int kRank>
-    __attribute__((noinline)) void move(uint32_t site, const Tensor<T, kRank>& tensor, const Staged<T, kRank>& slice) {
+    __attribute__((noinline)) void move(uint32_t site, const Tensor<T, kRank>& tensor,
+                                        const Staged<T, kRank>& slice) {
         i32 first[kRank], end[kRank], at[kRank];
         bool masked = false, empty = false;
         uint32_t* values = record(site);
