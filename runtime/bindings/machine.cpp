@@ -152,7 +152,7 @@ void bind_records(nb::module_& module) {
         };
     };
     module.def("coordinates", place_by(coordinates_of));
-    module.def("physical_coordinates", place_by(physical));
+    module.def("physical_coordinates", place_by([](Node core) { return physical(core, 0); }));
     module.attr("EVENT_KINDS") = nb::tuple(nb::cast(kEventNames));
     module.attr("WAIT_KINDS") = nb::tuple(nb::cast(kWaitNames));
 }

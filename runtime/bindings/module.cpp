@@ -5,6 +5,8 @@ void bind_layout(nanobind::module_& module);
 void bind_machine(nanobind::module_& module);
 
 NB_MODULE(_card, module) {
+    // A notebook ends with its session still open, which is no leak.
+    nanobind::set_leak_warnings(false);
     module.doc() = "The virtual card.";
     bind_layout(module);
     bind_machine(module);

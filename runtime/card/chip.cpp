@@ -7,11 +7,10 @@
 namespace km {
 namespace {
 
-constexpr uint32_t kWidth = 17;
-constexpr uint32_t kHeight = 12;
 // Each bank has three ports, in physical column 0 or 9.
-constexpr std::array<uint32_t, kHeight> kBankInRow{0, 0, 1, 1, 2, 3, 3, 3, 2, 2, 1, 0};
-constexpr std::array<uint32_t, 4> kRowOfBank{1, 3, 8, 6};
+constexpr std::array<uint32_t, kNocHeight> kBankInRow{0, 0, 1, 1, 2, 3, 3, 3, 2, 2, 1, 0};
+// The ports that tt-metal gives to kernels, by NoC.
+constexpr uint32_t kRowOfBank[kNocs][kBanks]{{11, 2, 9, 5, 11, 3, 8, 6}, {1, 10, 4, 7, 1, 10, 4, 7}};
 
 uint32_t steps(uint32_t from, uint32_t to, uint32_t around, uint32_t noc) {
     return (noc == 0 ? to + around - from : from + around - to) % around;
@@ -26,7 +25,7 @@ const char* name_of(Role role) {
 Node node_at(Coordinates place) {
     const auto [x, y] = place;
     if ((x == 17 || x == 18) && y >= 12 && y < 24) return Node::bank((x - 17) * 4 + (y - 12) / 3);
-    if (x >= kWidth || y >= kHeight) return {};
+    if (x >= kNocWidth || y >= kNocHeight) return {};
     if (x == 0 || x == 9) return Node::bank(x / 9 * 4 + kBankInRow[y]);
     if (x == 8) return {Node::kOther, 0, "the column of the X280 and management cores"};
     if (y == 0) return {Node::kOther, 0, "the row of the PCIe controllers"};
@@ -43,16 +42,16 @@ Coordinates coordinates_of(Node node) {
 }
 
 // Two of the chip's fourteen Tensix columns are disabled: here the last of each panel.
-Coordinates physical(Node node) {
-    if (node.kind == Node::kBank) return {node.index / 4 * 9, kRowOfBank[node.index % 4]};
+Coordinates physical(Node node, uint32_t noc) {
+    if (node.kind == Node::kBank) return {node.index / 4 * 9, kRowOfBank[noc][node.index]};
     const uint32_t column = node.index % kColumns;
     return {column + (column < 6 ? 1 : 4), node.index / kColumns + 2};
 }
 
 uint32_t hops(Node from, Node to, uint32_t noc) {
-    const Coordinates a = physical(from);
-    const Coordinates b = physical(to);
-    return steps(a.x, b.x, kWidth, noc) + steps(a.y, b.y, kHeight, noc);
+    const Coordinates a = physical(from, noc);
+    const Coordinates b = physical(to, noc);
+    return steps(a.x, b.x, kNocWidth, noc) + steps(a.y, b.y, kNocHeight, noc);
 }
 
 std::vector<uint32_t> cores_between(Coordinates start, Coordinates end, uint32_t noc) {

@@ -17,6 +17,8 @@ constexpr uint32_t kRows = 10;
 constexpr uint32_t kCores = kColumns * kRows;
 constexpr uint32_t kBanks = 8;
 constexpr uint32_t kNocs = 2;
+constexpr uint32_t kNocWidth = 17;
+constexpr uint32_t kNocHeight = 12;
 constexpr uint32_t kBuffers = 64;
 
 constexpr uint32_t kL1Bytes = 1'572'864;
@@ -57,8 +59,8 @@ struct Node {
 // By the coordinates that kernels use.
 Node node_at(Coordinates place);
 Coordinates coordinates_of(Node node);
-// Where it really is, which decides distances.
-Coordinates physical(Node node);
+// Where it really is, which decides routes. A bank has a port of its own for each NoC.
+Coordinates physical(Node node, uint32_t noc);
 
 // NoC 0 runs right and down and NoC 1 left and up, each around a torus.
 uint32_t hops(Node from, Node to, uint32_t noc);

@@ -1,5 +1,6 @@
 // What things take, in cycles at 1,350 MHz. Every modelled time comes from this table.
-// "Measured" figures are the Komorebi project's, from a Blackhole p150a.
+// "Measured" figures are the Komorebi project's, from a Blackhole p150a. Tenstorrent's ISA
+// documentation describes Wormhole, the chip before it.
 #pragma once
 
 #include "card/chip.hpp"
@@ -18,18 +19,23 @@ constexpr Cycle kL1Atomic = 12;    // ISA documentation
 // Calls that stand for a few instructions on silicon. Estimates.
 constexpr Cycle kCall = 2;
 constexpr Cycle kBufferCall = 12;
-constexpr Cycle kPageAddress = 10;
-constexpr Cycle kNocIssue = 14;
+constexpr Cycle kPageAddress = 5;
 constexpr Cycle kWake = 8;  // half a turn of a polling loop
 constexpr Cycle kPrint = 100;
 
-// The NoC.
-constexpr Cycle kHop = 9;                 // ISA documentation
-constexpr Cycle kNocInterface = 18;       // each way; a neighbour's 64 bytes were measured at 209
-constexpr Cycle kDramRead = 235;          // a page's read and barrier were measured at 0.48 us
-constexpr Cycle kDramWrite = 45;          // its write and barrier at 0.35 us
-constexpr Cycle kPortBytesPerCycle = 54;  // measured: 28.5 ns for each further 2,048 bytes
-constexpr Cycle kBankBytesPerCycle = 46;  // measured: 495.6 GB/s from eight banks
+// The NoC. One mover's further tiles were measured at 28.5 ns to read and 31.2 ns to write, which
+// is the time of the loop that issues them.
+constexpr Cycle kReadIssue = 12;
+constexpr Cycle kWriteIssue = 16;
+constexpr Cycle kHop = 9;            // ISA documentation
+constexpr Cycle kNocInterface = 10;  // ISA documentation: about 5 in and 5 out
+constexpr Cycle kLinkBytesPerCycle = 64;  // Blackhole's flit, and each packet has one for a header
+// Writes all share one virtual channel, so where streams merge on a route's second leg, a packet
+// that waits holds up those behind it. Set from 178 GB/s for 120 cores writing on NoC 0.
+constexpr Cycle kMergedWritePercent = 68;
+constexpr Cycle kDramRead = 215;     // a page's read and barrier were measured at 0.48 us
+constexpr Cycle kBankReadBytesPerCycle = 47;   // measured: about 500 GB/s from eight banks
+constexpr Cycle kBankWriteBytesPerCycle = 43;  // measured: 460 GB/s
 
 // The compute units. The matrix unit takes an instruction a cycle (measured), each on 8 of a
 // tile's 64 face rows; a HiFi2 tile product was measured at 34.5 cycles.
@@ -48,15 +54,17 @@ constexpr Cycle kVectorTable = 6;      // an approximate form
 constexpr Cycle kVectorFunction = 18;  // exp, log, recip, sqrt, tanh
 constexpr Cycle kVectorCompound = 30;  // sigmoid, silu, gelu
 
-// Commands. An empty one was measured at 1.6 us on one core and up to 2.0 us on 120; how that
-// divides is an estimate.
-constexpr Cycle kDeliver = 700;
+// Commands. An empty one was measured at 1.65 us on one core, 1.8 on two and 2.0 on 120, of which
+// 1,051 to 1,216 cycles pass on the core. How each part divides is an estimate.
+constexpr Cycle kDeliver = 590;
+constexpr Cycle kDeliverToGroup = 180;  // a multicast, in place of a write
 constexpr Cycle kTake = 420;
-constexpr Cycle kReport = 350;
-constexpr Cycle kCollect = 650;
-constexpr Cycle kCollectPerCore = 3;
-constexpr Cycle kIssuePeriod = 1620;  // measured: 1.2 us between pipelined commands
-constexpr Cycle kTurnaround = 400;    // measured: 1.9 us between exclusive ones
+constexpr Cycle kReport = 620;
+constexpr Cycle kReportInTurn = 15;  // the cores of a row report one after another
+constexpr Cycle kCollect = 580;
+constexpr Cycle kCollectInTurn = 12;
+constexpr Cycle kIssuePeriod = 2090;  // measured: 1.2 to 1.9 us between pipelined commands
+constexpr Cycle kTurnaround = 340;    // measured: 1.9 us between exclusive ones
 constexpr Cycle kStartUp = 20'000;    // an estimate: kernels reach their loop before a command
 
 }  // namespace km::cost

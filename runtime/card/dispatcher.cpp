@@ -120,7 +120,7 @@ void Dispatcher::issue(Command command) {
     machine_.tell(&Observer::on_command_issued, command);
     machine_.set_alarm(command.issued + machine_.options.deadline);
     machine_.at(
-        command.issued + cost::kDeliver,
+        command.issued + cost::kDeliver + (command.count > 1 ? cost::kDeliverToGroup : 0),
         [](Machine& machine, uint64_t handle) { machine.dispatcher.deliver(handle); },
         command.handle);
 }
@@ -184,7 +184,7 @@ void Dispatcher::report_finished(Core& core) {
         if (core.index == command.first) command.result = letter.result;
         machine_.tell(&Observer::on_core_reported, core, command);
         machine_.at(
-            std::max(machine_.now(), machine_.noc.all_landed(core)) + cost::kReport,
+            std::max(machine_.now(), machine_.noc.all_landed(core)) + cost::kReport + cost::kReportInTurn * ((core.index - command.first) % kColumns),
             [](Machine& machine, uint64_t both) {
                 machine.dispatcher.collect(both / kCores, both % kCores);
             },
@@ -201,7 +201,7 @@ void Dispatcher::collect(uint64_t handle, uint32_t core) {
                         .link = handle});
     if (--command.cores_left > 0) return;
     machine_.at(
-        machine_.now() + cost::kCollect + cost::kCollectPerCore * command.count,
+        machine_.now() + cost::kCollect + cost::kCollectInTurn * std::min(command.count, kColumns),
         [](Machine& machine, uint64_t done) { machine.dispatcher.complete(done); }, handle);
 }
 

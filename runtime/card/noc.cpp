@@ -23,19 +23,6 @@ uint64_t noc_address_of(Location location) {
     return place << abi::kOffsetBits | (location.address & kOffsetMask);
 }
 
-Cycle latency(Node from, Node to, uint32_t noc) {
-    return cost::kNocInterface + cost::kHop * hops(from, to, noc);
-}
-
-// Takes a turn at a port or bank, and returns when the turn begins.
-Cycle queue_at(Cycle& free, Cycle earliest, Cycle length) {
-    const Cycle start = std::max(free, earliest);
-    free = start + length;
-    return start;
-}
-
-Cycle cycles_for(uint32_t bytes, Cycle rate) { return (bytes + rate - 1) / rate; }
-
 // Compute CPUs have no way to the NoC.
 template <auto kMember, auto... kMore>
 void for_movers(Machine& machine, Cpu& cpu) {
@@ -125,7 +112,7 @@ void Noc::issue(Cpu& cpu, abi::Call call) {
     constexpr Cycle kLongestQueue = 100'000;
     const Lane& lane = mover_of(cpu).lanes[cpu.argument(4) % kNocs];
     const bool reads = call == abi::kRead;
-    const Cycle drained = lane.done[reads ? abi::kReads : abi::kFlush];
+    const Cycle drained = reads ? lane.done[abi::kReads] : lane.last_landing;
     if (drained < kNever && drained > cpu.time + kLongestQueue) {
         return machine_.sleep(cpu, {.kind = reads ? WaitKind::kReads : WaitKind::kFlush},
                               drained - kLongestQueue / 2);
@@ -149,7 +136,7 @@ void Noc::issue(Cpu& cpu, abi::Call call) {
     const EventKind kind =
         std::array{EventKind::kRead, EventKind::kWrite, EventKind::kAtomic}[transfer.kind];
     for (const Node node : transfer.nodes) record(kind, cpu.time, transfer, node);
-    cpu.time += cost::kNocIssue;
+    cpu.time += reads ? cost::kReadIssue : cost::kWriteIssue;
     reads ? time_read(slot) : time_write(slot);
 }
 
@@ -163,16 +150,8 @@ void Noc::time_read(uint64_t slot) {
     if (transfer.nodes.empty()) {
         done = kNever;  // nothing answers
     } else {
-        const Node there = transfer.nodes.front();
-        const bool dram = there.kind == Node::kBank;
-        const Cycle at_port = cycles_for(transfer.bytes, cost::kPortBytesPerCycle);
-        const Cycle at_source =
-            dram ? cycles_for(transfer.bytes, cost::kBankBytesPerCycle) : at_port;
-        const Cycle served = queue_at(dram ? banks_[there.index] : ports_[there.index].out[noc],
-                                      cpu.time + latency(here, there, noc), at_source);
-        const Cycle arrives = served + (dram ? cost::kDramRead : 0) + latency(there, here, noc);
-        const Cycle enters = queue_at(ports_[here.index].in[noc], arrives, at_port);
-        landing = std::max(enters + at_port, arrives + at_source) + machine_.jitter(kJitter);
+        landing = fabric_.read(here, transfer.nodes.front(), noc, transfer.bytes, cpu.time) +
+ machine_.jitter(kJitter);
         done = std::max(done, landing);
     }
     machine_.at(landing, [](Machine& machine, uint64_t which) { machine.noc.land(which); }, slot);
@@ -184,31 +163,16 @@ void Noc::time_write(uint64_t slot) {
     const Node here = Node::core(cpu.core->index);
     const uint32_t noc = transfer.noc;
     Lane& lane = mover_of(cpu).lanes[noc];
-    const Cycle at_port = cycles_for(transfer.bytes, cost::kPortBytesPerCycle);
-    const Cycle leaves =
-        queue_at(ports_[here.index].out[noc], cpu.time + machine_.jitter(kJitter / 8), at_port);
-    const Cycle sent = leaves + at_port + cost::kNocInterface;
-
+    const auto [sent, landed, answered] = fabric_.write(here, transfer.nodes, noc, transfer.bytes, cpu.time + machine_.jitter(kJitter / 8));
     // One lane's writes land in the order in which they were issued.
-    Cycle landing = std::max(sent, lane.last_landing);
-    Cycle way_back = 0;
-    for (const Node there : transfer.nodes) {
-        const bool dram = there.kind == Node::kBank;
-        const Cycle length = dram ? cycles_for(transfer.bytes, cost::kBankBytesPerCycle) : at_port;
-        const Cycle starts = queue_at(dram ? banks_[there.index] : ports_[there.index].in[noc],
-                                      leaves + latency(here, there, noc), length);
-        const Cycle stored = starts + length + (dram ? cost::kDramWrite : 0);
-        const Cycle acknowledged = std::max(landing + way_back, stored + latency(there, here, noc));
-        landing = std::max(landing, stored);
-        way_back = acknowledged - landing;
-    }
-    lane.last_landing = landing += machine_.jitter(kJitter);
+    const Cycle landing = std::max(landed + machine_.jitter(kJitter), lane.last_landing);
+    lane.last_landing = landing;
     lane.done[abi::kFlush] = sent;
     if (!transfer.posted) {
         // A barrier counts acknowledgements, and waits for exactly as many as were declared.
         const bool adds_up = transfer.nodes.size() == transfer.declared_destinations;
         Cycle& done = lane.done[transfer.kind == Transfer::kAtomic ? abi::kAtomics : abi::kWrites];
-        done = std::max(done, adds_up ? landing + way_back : kNever);
+        done = std::max(done, adds_up ? std::max(landing, answered) : kNever);
     }
     machine_.at(sent, [](Machine& machine, uint64_t which) { machine.noc.send(which); }, slot);
     machine_.at(landing, [](Machine& machine, uint64_t which) { machine.noc.land(which); }, slot);

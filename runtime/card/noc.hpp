@@ -6,6 +6,7 @@
 #include <deque>
 #include <vector>
 
+#include "card/fabric.hpp"
 #include "card/transfer.hpp"
 
 namespace km {
@@ -35,10 +36,6 @@ private:
         std::array<PageRequest, 8> recent_pages;
         uint32_t pages_requested = 0;
     };
-    // When each way in and out of a node is next free.
-    struct Ports {
-        std::array<Cycle, kNocs> in{}, out{};
-    };
 
     Mover& mover_of(const Cpu& cpu) { return movers_[cpu.core->index][cpu.role]; }
     void describe(Transfer& transfer, Cpu& cpu, abi::Call call);
@@ -50,8 +47,7 @@ private:
 
     Machine& machine_;
     std::vector<std::array<Mover, 2>> movers_{kCores};
-    std::array<Ports, kCores> ports_;
-    std::array<Cycle, kBanks> banks_{};
+    Fabric fabric_;
     std::deque<Transfer> transfers_;
     std::vector<uint64_t> free_slots_;
     uint64_t issued_ = 0;

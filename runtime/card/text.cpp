@@ -13,6 +13,20 @@ std::string counted(uint64_t count, std::string_view noun) {
     return text(count, " ", noun, count == 1 ? "" : "s");
 }
 
+std::string joined(std::initializer_list<Piece> pieces) {
+    std::string whole;
+    for (const Piece& piece : pieces) {
+        if (!piece.is_number) {
+            whole += piece.string;
+        } else if (piece.is_signed) {
+            whole += std::to_string(static_cast<int64_t>(piece.number));
+        } else {
+            whole += std::to_string(piece.number);
+        }
+    }
+    return whole;
+}
+
 std::string listed_cores(std::span<const uint32_t> cores) {
     std::string list = cores.size() == 1 ? "core " : "cores ";
     for (size_t first = 0, last = 0; first < cores.size(); first = ++last) {

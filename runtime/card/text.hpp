@@ -1,7 +1,9 @@
 // Building messages.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,19 +19,25 @@ std::string counted(uint64_t count, std::string_view noun);
 std::string listed_cores(std::span<const uint32_t> cores);
 std::string capitalised(std::string sentence);
 
-// Joins strings and integers.
+// A string or an integer. With this in between, messages compile quickly.
+struct Piece {
+    Piece(const char* letters) : string(letters) {}
+    Piece(std::string_view letters) : string(letters) {}
+    Piece(const std::string& letters) : string(letters) {}
+    template <std::integral Number>
+    Piece(Number value) : number(value), is_number(true), is_signed(std::is_signed_v<Number>) {}
+
+    std::string_view string;
+    uint64_t number = 0;
+    bool is_number = false;
+    bool is_signed = false;
+};
+
+[[gnu::cold]] std::string joined(std::initializer_list<Piece> pieces);
+
 template <typename... Parts>
 std::string text(const Parts&... parts) {
-    std::string joined;
-    const auto append = [&]<typename Part>(const Part& part) {
-        if constexpr (std::is_integral_v<Part>) {
-            joined += std::to_string(part);
-        } else {
-            joined += part;
-        }
-    };
-    (append(parts), ...);
-    return joined;
+    return joined({parts...});
 }
 
 }  // namespace km

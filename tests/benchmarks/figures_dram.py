@@ -113,7 +113,7 @@ def bandwidths(session):
                 "GB/s",
                 silicon,
                 moved(direction, cores, 32, letters),
-                silicon in (498.9, 460.0),
+                silicon in (498.9, 460.0, 178.2),
             )
     run.stop()
 

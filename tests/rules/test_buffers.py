@@ -79,6 +79,26 @@ MISTAKES = [
             cb_pop_front(1, 1);""",
     ),
     mistake(
+        "one of two inputs is never popped",
+        "missing-pop",
+        error=km.CommandTimeout,
+        buffers=[buffer(0, 1), buffer(1, 1)],
+        reader="""
+            for (int i = 0; i < 2; ++i) {
+                cb_reserve_back(0, 1);
+                cb_reserve_back(1, 1);  // also
+                cb_push_back(0, 1);
+                cb_push_back(1, 1);
+            }""",
+        compute="""
+            for (int i = 0; i < 2; ++i) {
+                cb_wait_front(0, 1);  // also
+                cb_wait_front(1, 1);  // here
+                cb_pop_front(0, 1);
+                {{|cb_pop_front(1, 1);}}
+            }""",
+    ),
+    mistake(
         "one page more than is pushed",
         "deadlock",
         "8 pushed and 8 popped",

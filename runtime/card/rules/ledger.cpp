@@ -16,6 +16,7 @@ void Ledger::on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t
         end.claimed -= std::min(end.claimed, pages);
         end.claims_since_move = 0;
         end.move_site = end.call_site;
+        ++moves_[cpu.core->index][cpu.role];
     }
 }
 
@@ -23,7 +24,7 @@ void Ledger::on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pag
     BufferEnd& end = of(*cpu.core, buffer).end_for(call);
     if (pages >= end.claimed) end.claim_site = end.call_site;
     end.claimed = std::max(end.claimed, pages);
-    ++end.claims_since_move;
+    if (end.claims_since_move++ == 0) end.moves_before_claim = moves_of(cpu);
 }
 
 void Ledger::on_issued(const Transfer& transfer) {

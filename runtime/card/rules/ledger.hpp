@@ -12,6 +12,7 @@ struct BufferEnd {
     std::optional<Role> role;
     uint32_t claimed = 0;  // reserved and not pushed, or waited for and not popped
     uint32_t claims_since_move = 0;
+    uint64_t moves_before_claim = 0;  // by its CPU, on any buffer
     Site call_site = kNoSite;  // its last call of any kind
     Site claim_site = kNoSite;
     Site move_site = kNoSite;
@@ -38,6 +39,8 @@ public:
     }
     bool has_used_buffers(const Core& core) const { return uses_[core.index] != nullptr; }
 
+    uint64_t moves_of(const Cpu& cpu) const { return moves_[cpu.core->index][cpu.role]; }
+
     void on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) override;
     void on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) override;
     void on_issued(const Transfer& transfer) override;
@@ -45,6 +48,7 @@ public:
 private:
     using Uses = std::array<BufferUse, kBuffers>;
     std::array<std::unique_ptr<Uses>, kCores> uses_;
+    std::array<std::array<uint64_t, kRoles>, kCores> moves_{};
 };
 
 }  // namespace km

@@ -204,16 +204,12 @@ private:
         const bool finished = is_finished(other);
         if (is_running(other) || other.wait.kind == WaitKind::kSpin)
             return {kVictim, &kDeadlock, place, doing(cpu)};
-        if (!holds || (!finished && end.claims_since_move == 1)) {
-            const bool itself = &other == &cpu;
-            const Weight weight = finished || (itself && !holds) ? kCountsDiffer
-                                  : itself                       ? kHoldsWhileWaiting
-                                                                 : kVictim;
-            if (weight != kHoldsWhileWaiting) return {weight, &kDeadlock, place, doing(cpu)};
-        }
-        const Weight weight = finished                    ? kLeftHolding
-                              : end.claims_since_move > 1 ? kClaimsAgain
-                                                          : kHoldsWhileWaiting;
+        // One that went on to other buffers has left these pages behind; otherwise it may need them.
+        const bool moved_on = end.claims_since_move > 1 || ledger_.moves_of(other) > end.moves_before_claim;
+        const bool itself = &other == &cpu;
+        if (!holds) return {finished || itself ? kCountsDiffer : kVictim, &kDeadlock, place, doing(cpu)};
+        if (!finished && !moved_on && !itself) return {kVictim, &kDeadlock, place, doing(cpu)};
+        const Weight weight = finished ? kLeftHolding : moved_on ? kClaimsAgain : kHoldsWhileWaiting;
         std::string message =
             text(subject(other.role), for_room ? " waited for " : " reserved ",
                  counted(end.claimed, "page"), " of buffer ", cpu.wait.index, " here, and never ",

@@ -1,6 +1,7 @@
 // Lets `Noc` read and write a TensorAccessor's pages.
 #pragma once
 
+#include "api/dataflow/endpoints.h"
 #include "api/dataflow/noc.h"
 
 namespace km::detail {
