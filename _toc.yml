@@ -13,4 +13,9 @@ parts:
   - caption: Reference
     chapters:
       - file: book/reference/numbers
+      - file: book/reference/host
+      - file: book/reference/calls
+      - file: book/reference/rules
+      - file: book/reference/timing
       - file: book/reference/widgets
+      - file: book/internals
