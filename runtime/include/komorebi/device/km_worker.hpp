@@ -2,7 +2,12 @@
 #pragma once
 
 #include "komorebi/device/km_group.hpp"
+
+#if defined(KM_MAILBOX)
+#include "komorebi/attached/platform.h"
+#else
 #include "komorebi/virtual/platform.h"
+#endif
 
 #if defined(COMPILE_FOR_TRISC)
 #include "api/compute/cb_api.h"

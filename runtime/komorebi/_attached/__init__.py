@@ -1,0 +1,1 @@
+"""An attached Tenstorrent card as a back end."""

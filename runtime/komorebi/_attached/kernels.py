@@ -1,0 +1,155 @@
+"""A program as tt-metal is given it, and its compiler's complaints as the learner is."""
+
+import contextlib
+import hashlib
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from komorebi import _chip, _l1, _sources
+from komorebi._attached.process import gist
+from komorebi._attached.ttnn_child import mailbox
+from komorebi._backend import Settings
+from komorebi._errors import KomorebiError, ProgramError
+from komorebi._program import Program
+from komorebi._toolchain import cache, includes, tools
+
+# A simulated second takes hours, so a deadline also passes this long after it is due on the wall.
+WALL_GRACE_SECONDS = 30.0
+_TTNN_TYPES = {"bfp8_b": "bfloat8_b", "float16": "uint16"}  # ttnn has no float16
+_COMPLAINT = re.compile(r"(\S[^\n:]*):(\d+):(\d+): (?:fatal )?error: (.*)")
+_UNDEFINED = re.compile(r"undefined reference to [`'](.*)'")
+_MOST_ERRORS = 5
+
+
+class Kernels:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self.files = _sources.kernel_files(program._kernels)
+        self._own = {
+            role: includes.own_files(path, program._include_paths)
+            for role, path in self.files.items()
+        }
+        self.sources = {
+            name: _sources.as_text(content)
+            for files in self._own.values()
+            for name, content in files.items()
+        }
+        self.by_cpu = {
+            cpu: self.files[role].name
+            for cpu in _chip.CPUS
+            if (role := cpu if cpu in _chip.KERNELS else "compute") in self.files
+        }
+
+    def described(self, settings: Settings, plan: _l1.Plan, nocs: _chip.Nocs) -> dict[str, Any]:
+        """What the child's `load` takes, but for the tensors."""
+        program = self._program
+        address = plan.data_base - mailbox.BYTES
+        cpus = [_chip.CPUS.index(cpu) for cpu in self.by_cpu]
+        buffers = (f"KM_BUFFER({b.index},{b.address},{b.page_bytes},{b.pages})" for b in plan.buffers)
+        macros = {
+            "KM_MAILBOX": address,
+            "KM_FIRST_CPU": cpus[0],
+            "KM_BUFFERS": " ".join(buffers),
+            "KM_BUFFER_MASK": f"{sum(1 << buffer.index for buffer in plan.buffers)}u",
+            "KM_NOC_XS": ",".join(str(nocs.noc_xy[x, 0][0]) for x in range(_chip.COLUMNS)),
+            "KM_NOC_YS": ",".join(str(nocs.noc_xy[0, y][1]) for y in range(_chip.ROWS)),
+        }
+        return {
+            "cores": list(settings.cores),
+            "cpus": cpus,
+            "mailbox": address,
+            "kernels": [self._kernel(role, settings, macros) for role in self.files],
+            "buffers": [
+                (b.index, _TTNN_TYPES.get(b.format, b.format), b.page_bytes, b.pages)
+                for b in plan.buffers
+            ],
+            "semaphores": program._semaphores,
+            "compute": asdict(program._compute),
+            "plain": settings.plain,
+            "depth": settings.depth,
+            "deadline": _cycles(settings.deadline),
+            "wait_limit": _cycles(settings.wait),
+            "idle_limit": _cycles(settings.idle),
+            "wall_limit": settings.deadline and settings.deadline + WALL_GRACE_SECONDS,
+        }
+
+    def error_for(self, output: str) -> ProgramError:
+        texts: dict[str, None] = {}
+        for file, line, column, text in _COMPLAINT.findall(output):
+            name = re.sub(r".*/links/\w+/(source/|search\d+/|(?=komorebi/))", "", file)
+            lines = self.sources.get(name, "").split("\n")
+            quoted = lines[int(line) - 1] if name in self.sources and int(line) <= len(lines) else ""
+            row = f"{name}:{line}:{column}: error: {text.replace('km_kernel_main', 'kernel_main')}"
+            texts[row + (quoted and f"\n  {line:>5} | {quoted[:200]}")] = None
+        for symbol in _UNDEFINED.findall(output):
+            texts[f"`{symbol.replace('km_kernel_main', 'kernel_main')}` is never defined"] = None
+        if not texts:
+            return ProgramError(f"tt-metal refused the program:{gist(output, 12)}")
+        heading = "Tenstorrent's compiler does not accept the kernels."
+        return ProgramError("\n\n".join([heading, *list(texts)[:_MOST_ERRORS]]))
+
+    def _kernel(self, role: str, settings: Settings, macros: Mapping[str, object]) -> dict[str, Any]:
+        program, path = self._program, self.files[role]
+        position = _chip.KERNELS.index(role)
+        searched = {f"search{n}": folder for n, folder in enumerate(program._include_paths)}
+        folders = {"source": path.parent, **searched}
+        links = _linked({"komorebi": tools.INCLUDE / "komorebi", **folders})
+        # tt-metal knows a kernel by this text, so it must change with all that the binary does.
+        inputs = sorted(self._own[role].items()), program._compute if role == "compute" else None
+        lines = [
+            f"// {hashlib.sha256(tools.identity() + repr(inputs).encode()).hexdigest()}",
+            *(f"#define {name} {value}" for name, value in macros.items()),
+            '#include "komorebi/attached/prelude.h"',
+            f"static_assert(sizeof(km::attached::Mailbox) == {mailbox.BYTES});",
+            *(
+                f"static_assert(offsetof(km::attached::Mailbox, {member}) == {offset});"
+                for member, offset in mailbox.OFFSETS.items()
+            ),
+            *(f"#define {name} {value}\n" for name, value in program._defines.items()),
+            f'#include "source/{path.name}"',
+            "#undef kernel_main",
+            "",
+        ]
+        return {
+            "role": role,
+            "source": "\n".join(lines),
+            "include_paths": [str(links), *(str(links / name) for name in folders)],
+            "compile_args": program._compile_args.get(role, []),
+            "common_args": program._common_args.get(role, []),
+            "arguments": {
+                core: words[position]
+                for core, words in settings.arguments.items()
+                if words[position]
+            },
+            "opt": program._opt.get(role),
+        }
+
+
+def _cycles(seconds: float) -> int:
+    """0 is no limit. A kernel multiplies a limit, and that must fit 64 bits."""
+    count = seconds * 1e6 * _chip.CYCLES_PER_MICROSECOND
+    return max(1, round(count)) if 0 < count < 2**52 else 0
+
+
+def _linked(targets: Mapping[str, Path]) -> Path:
+    """A folder of links. It hides our api/ from Tenstorrent's compiler, and keeps the learner's
+    folder names out of the command line that tt-metal gives to a shell."""
+    name = hashlib.sha256(os.fsencode(repr(sorted(targets.items())))).hexdigest()[:24]
+    folder = cache.folder().absolute().parent / "links" / name
+    try:
+        if not re.fullmatch(r"[\w./+-]+", str(folder)):
+            raise OSError("tt-metal cannot use a path with spaces or punctuation")
+        folder.mkdir(parents=True, exist_ok=True)
+        for link, target in targets.items():
+            with contextlib.suppress(FileExistsError):
+                (folder / link).symlink_to(target)
+    except OSError as error:
+        raise KomorebiError(
+            f"Kernels for the attached card are built from {folder.parent}, but: {error}. "
+            "Set KM_CACHE_DIR to another folder."
+        ) from None
+    return folder

@@ -1,0 +1,92 @@
+"""Opening the card, and saying why that failed."""
+
+import os
+import re
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from komorebi import _chip
+from komorebi._attached.process import Child, ChildLost, Refusal, gist
+from komorebi._errors import CardBusy, KomorebiError
+
+# The first opening compiles tt-metal's firmware.
+OPEN_SECONDS = 45.0
+# Where the virtual card, which places the tensors of both cards, starts.
+_DRAM_BASE = 0x20_0000
+_HELD = re.compile(r"Waiting for lock 'CHIP_IN_USE.*PID: (\d+)")
+_OTHERWISE = "`kmr doctor` shows what is there. KM_CARD=virtual runs everything without a card."
+
+INSTALL_TTNN = (
+    "`pip install ttnn==0.81.1` in a Python 3.10 or 3.12 environment of its own, and set "
+    "KM_TTNN_PYTHON to its `python`"
+)
+INSTALL_SFPI = "install Tenstorrent's SFPI, in the version that ttnn names, as /opt/tenstorrent/sfpi"
+
+_children: "weakref.WeakValueDictionary[int, Child]" = weakref.WeakValueDictionary()
+
+
+def devices() -> list[Path]:
+    return sorted(Path("/dev/tenstorrent").glob("[0-9]*"))
+
+
+def open_card(
+    number: int, data_base: int, log: Callable[[str], object]
+) -> tuple[Child, dict[str, Any]]:
+    simulator = os.environ.get("TT_METAL_SIMULATOR")
+    if simulator and not Path(simulator).exists():
+        raise KomorebiError(f"TT_METAL_SIMULATOR is {simulator!r}, which does not exist.")
+    child = Child()
+
+    def check_whether_busy() -> None:
+        """tt-metal would wait for the holder for ever, having said so once."""
+        if not (held := _HELD.findall(child.output())) or held[-1] in displaced:
+            return
+        pid = int(held[-1])
+        if (older := _children.get(pid)) is None:
+            raise CardBusy(
+                f"Card {number} is in use by process {pid}. Close its session or shut down its "
+                "notebook, or choose another card with km.Session(card=N).",
+                pid=pid,
+            )
+        # In a notebook, the cell that opens the session is often run again.
+        displaced.add(held[-1])
+        older.close("A newer km.Session() has taken over this session's card.")
+        log(f"Closed an earlier session, which still held card {number}.")
+
+    displaced: set[str] = set()
+    memory = data_base, _chip.L1_BYTES - data_base, _DRAM_BASE
+    try:
+        facts = child.ask(
+            "open", number, *memory, seconds=OPEN_SECONDS, meanwhile=check_whether_busy
+        )
+    except BaseException as error:
+        child.kill()
+        if isinstance(error, Refusal | ChildLost):
+            raise KomorebiError(f"{_explained(error, number, child)}\n{_OTHERWISE}") from None
+        raise
+    _children[child.pid] = child
+    return child, facts
+
+
+def lacks_compiler(text: str) -> bool:
+    return "sfpi not found" in text
+
+
+def _explained(error: Refusal | ChildLost, number: int, child: Child) -> str:
+    text = str(error)
+    if "No module named 'ttnn'" in text:
+        return f"{child.python} has no ttnn, which an attached card needs: {INSTALL_TTNN}."
+    if lacks_compiler(text):
+        return f"Tenstorrent's kernel compiler was not found: {INSTALL_SFPI}.{gist(text, 2)}"
+    if re.search("No chips detected|no chips were detected", text):
+        return (
+            "No Tenstorrent card was found. Check that one is fitted and that its driver, tt-kmd, "
+            "is loaded; or set TT_METAL_SIMULATOR to use a simulator."
+        )
+    if isinstance(error, ChildLost):
+        return f"Card {number} could not be opened. The ttnn process {error.what}.{error.last}"
+    if error.kind == "Unsuitable":
+        return f"Card {number} cannot be used: {text}."
+    return f"Card {number} could not be opened. ttnn said ({error.kind}):{gist(text)}"
