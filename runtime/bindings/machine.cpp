@@ -192,9 +192,9 @@ nb::tuple cpu_state(Machine& machine, uint32_t core, uint32_t role) {
     const Command* command = machine.dispatcher.find(cpu.command);
     nb::object gave_up = nb::none();
     if (cpu.gave_up) gave_up = nb::make_tuple(cpu.gave_up->code, as_bytes(cpu.gave_up->where));
-    return nb::make_tuple(kStates[static_cast<size_t>(cpu.state)],
-                          kWaitNames[static_cast<size_t>(cpu.wait.kind)], site,
-                          command ? command->sequence : 0, cpu.commands_taken, gave_up);
+    return nb::make_tuple(
+        kStates[static_cast<size_t>(cpu.state)], kWaitNames[static_cast<size_t>(cpu.wait.kind)],
+        site, command ? command->sequence : 0, cpu.commands_taken, gave_up, cpu.wait.index);
 }
 
 nb::tuple trace_of(const Machine& machine) {
@@ -234,6 +234,11 @@ void bind_machine(nb::module_& module) {
         .def("take_printed", take_printed)
         .def("findings_from", findings_from)
         .def("cpu_state", cpu_state)
+        .def("full_pages",
+             [](const Machine& machine, uint32_t core, uint32_t buffer) {
+                 require(buffer < kBuffers, "no such buffer");
+                 return machine.cores.at(core).full_pages(buffer);
+             })
         .def("reports_of",
              [](const Machine& machine, uint32_t core) {
                  return machine.dispatcher.reports_of(machine.cores.at(core));

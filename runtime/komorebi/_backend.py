@@ -1,6 +1,6 @@
 """The seam between the host API and a card. Arguments are checked before they get here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -30,6 +30,7 @@ class Settings:
     trace: int
     carry_on: bool
     seed: int | None
+    rehearse: bool = True
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,18 @@ class CpuState:
     sequence: int
     taken: int
     gave_up: tuple[str, str] | None  # the code, and where
+    buffer: int | None = None  # the one that it waits on
 
 
 class Loaded(Protocol):
     """Kernels that are running on a card."""
+
+    remark: str  # follows the first sentence of a failure's message
+    missed_deadline: bool  # for a card that has no finding to say so
+
+    @property
+    def card(self) -> str:
+        """The back end that the states of CPUs and buffers come from."""
 
     @property
     def over(self) -> bool: ...
@@ -91,6 +100,9 @@ class Loaded(Protocol):
         queued: bool,
     ) -> int: ...
 
+    def expect(self, handles: Collection[int], every: bool) -> None:
+        """The host is about to wait for all of these, or for any one."""
+
     def advance(self, waiting: bool, cycles: int | None = None) -> Sequence[Command] | None:
         """Give the card a moment. The commands that ended, or None if it has nothing to do."""
 
@@ -102,13 +114,19 @@ class Loaded(Protocol):
     def findings(self) -> list[Finding]: ...
     def cpu_state(self, core: int, cpu: str) -> CpuState: ...
     def reports(self, core: int) -> int: ...
+    def buffer_fill(self, core: int) -> dict[int, tuple[int, int]]:
+        """For each buffer, its full pages and all its pages."""
+
     def trace(self) -> Trace: ...
 
 
 class Card(Protocol):
+    description: str
+
     def nocs(self) -> Nocs: ...
     def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed: ...
     def free(self, address: int) -> None: ...
     def write(self, address: int, pages: Pages) -> None: ...
     def read(self, address: int, paging: Paging) -> Pages: ...
     def load(self, program: Program, settings: Settings) -> Loaded: ...
+    def close(self) -> None: ...

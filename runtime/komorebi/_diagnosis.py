@@ -1,6 +1,7 @@
 """What a run's cores are doing, as errors and as records."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from komorebi import _chip
@@ -28,24 +29,23 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
     findings = [finding for finding in loaded.findings() if finding.severity == "error"]
     cores = sorted(set(failure.cores))
     details = {"result": record, "cores": cores, "_make_trace": loaded.trace}
+    remark = loaded.remark and f" {loaded.remark}"
     if not failure.timed_out:
-        return KernelFault("The card stopped a kernel at a mistake.", findings, **details)
+        return KernelFault(f"The card stopped a kernel at a mistake.{remark}", findings, **details)
     command = failure.command
     if command is None and not settings.plain:
         return GridTimeout(
-            "The kernels did not return when the run was stopped.", findings, **details
+            f"The kernels did not return when the run was stopped.{remark}", findings, **details
         )
 
     subject = f"Command {command.handle}" if command else "The launch"
     message = f"{subject} can never complete."
-    if (
-        any(finding.rule in ("endless-loop", "deadline") for finding in findings)
-        and settings.deadline
-    ):
+    too_slow = any(finding.rule in ("endless-loop", "deadline") for finding in findings)
+    if (too_slow or loaded.missed_deadline) and settings.deadline:
         message = f"{subject} did not complete within its deadline of {settings.deadline:g} s."
     given_up = {core: _give_ups(loaded, core) for core in cores}
     return CommandTimeout(
-        message,
+        message + remark,
         findings,
         handle=command.handle if command else 0,
         slot=command.slot if command else 0,
@@ -66,14 +66,35 @@ def whereabouts(loaded: Loaded) -> str:
             state = loaded.cpu_state(core, cpu)
             if state.state in ("running", "blocked") and state.wait != "command":
                 doing = f"waits for {_WAITING_FOR[state.wait]}" if state.wait else "is running"
+                if state.buffer is not None:
+                    doing = doing.replace("a buffer", f"buffer {state.buffer}")
                 places[f"{cpu} {doing}" + (f" at {state.line}" if state.line else "")].append(core)
+    return _listed(places)
+
+
+def give_ups(loaded: Loaded, cores: Iterable[int]) -> str:
+    """Likewise, a line for each way in which a CPU gave up before the deadline."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for core in cores:
+        for cpu, record in _give_ups(loaded, core).items():
+            if record["code"] != "deadline":
+                places[f"{cpu} gave up: {record['code']} at {record['where']}"].append(core)
+    return _listed(places)
+
+
+def _listed(places: dict[str, list[int]]) -> str:
     return "".join(f"\n  {place} ({describe_cores(cores)})" for place, cores in places.items())
 
 
 def live_state(loaded: Loaded, core: int) -> dict[str, Any]:
     states = {cpu: loaded.cpu_state(core, cpu) for cpu in _chip.CPUS}
-    live = {cpu: {"where": state.wait, "sequence": state.sequence} for cpu, state in states.items()}
-    return {**_counters(loaded, core, states), "live": live}
+    live = {
+        cpu: {"where": state.wait, "buffer": state.buffer, "sequence": state.sequence}
+        for cpu, state in states.items()
+    }
+    fill = loaded.buffer_fill(core)
+    buffers = {index: {"full": full, "pages": pages} for index, (full, pages) in fill.items()}
+    return {**_counters(loaded, core, states), "live": live, "buffers": buffers}
 
 
 def final_state(loaded: Loaded, core: int) -> dict[str, Any]:
@@ -84,6 +105,7 @@ def final_state(loaded: Loaded, core: int) -> dict[str, Any]:
 def _counters(loaded: Loaded, core: int, states: dict[str, CpuState]) -> dict[str, Any]:
     taken = max(state.taken for state in states.values())
     return {
+        "card": loaded.card,
         "core": core,
         "read": taken,
         "reset": loaded.reports(core),

@@ -170,7 +170,9 @@ class Run:
         wanted = sorted(self._known(handles if np.iterable(handles) else [handles]))
         if not wanted:
             raise ValueError("wait_any needs at least one handle")
-        self._wait_until(lambda: not self._events.keys().isdisjoint(wanted), timeout, wanted)
+        self._wait_until(
+            lambda: not self._events.keys().isdisjoint(wanted), timeout, wanted, every=False
+        )
         return self._hand_over([next(handle for handle in wanted if handle in self._events)])[0]
 
     def drain(self, timeout: float | None = 10.0) -> int:
@@ -222,7 +224,9 @@ class Run:
     def inspect(
         self, group: tuple[int, int] | None = None, timeout: float | None = 10.0
     ) -> list[dict[str, Any]]:
-        """For each core, its counts of commands and what each of its CPUs is waiting for."""
+        """For each core, its counts of commands, what its CPUs wait for and how full its buffers
+        are. `card` names the back end that this was read from.
+        """
         first, count = _arguments.group(group)
         _arguments.timeout(timeout)
         self._glance(lambda: False)
@@ -306,9 +310,15 @@ class Run:
                     reason_name="queue",
                 )
 
-    def _wait_until(self, done: Callable[[], bool], timeout: object, handles: list[int]) -> None:
+    def _wait_until(
+        self, done: Callable[[], bool], timeout: object, handles: list[int], every: bool = True
+    ) -> None:
         seconds = _arguments.timeout(timeout)
-        in_time = self._pump(done, seconds)
+        self._loaded.expect(handles, every)
+        try:
+            in_time = self._pump(done, seconds)
+        finally:
+            self._loaded.expect((), True)
         if not (self._error_was_raised and done()):
             self._raise_failure()
         if not in_time:

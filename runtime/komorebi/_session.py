@@ -1,5 +1,6 @@
 """An open card."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from types import TracebackType
@@ -8,6 +9,7 @@ from typing import Self
 from numpy.typing import ArrayLike, DTypeLike
 
 from komorebi import _arguments, _chip, _handlers, _layout
+from komorebi._attached.card import AttachedCard
 from komorebi._backend import Card, Pages, Settings
 from komorebi._errors import CommandTimeout, GridTimeout, KomorebiError, WaitTimeout
 from komorebi._program import Arguments, Program, arguments_by_core, checked_arguments
@@ -15,6 +17,7 @@ from komorebi._run import Launch, Run
 from komorebi._tensor import Tensor
 from komorebi._virtual.card import VirtualCard
 
+BACKENDS = ("virtual", "tenstorrent")
 # How long a run that is being replaced may take over its last commands.
 _LAST_CHANCE_SECONDS = 0.5
 
@@ -24,9 +27,12 @@ def _to_stderr(message: str) -> None:
 
 
 class Session:
-    """A virtual Blackhole card. `log` is called with each warning; by default they go to stderr.
+    """A Blackhole card. `log` is called with each warning; by default they go to stderr.
 
-    `kernel_bytes` fixes the room for code in L1, which otherwise grows to fit.
+    `backend` is `"virtual"`, or `"tenstorrent"` for attached card number `card`; by default the
+    variable KM_CARD decides, or else it is virtual. With `rehearse`, a virtual card runs everything
+    before an attached one does. `kernel_bytes` fixes the room for code in L1, which on the virtual
+    card otherwise grows to fit.
     """
 
     grid = (_chip.COLUMNS, _chip.ROWS)
@@ -39,11 +45,16 @@ class Session:
         kernel_bytes: int | None = None,
         grid_timeout: float = 10.0,
         *,
-        backend: str = "virtual",
+        backend: str | None = None,
+        rehearse: bool = True,
     ) -> None:
-        _arguments.choice(backend, "backend", ("virtual",))
-        if card is not None:
-            _arguments.whole(card, "card", 0)
+        if backend is None:
+            backend = _arguments.choice(os.environ.get("KM_CARD") or "virtual", "KM_CARD", BACKENDS)
+        _arguments.choice(backend, "backend", BACKENDS)
+        number = (
+            0 if card is None else _arguments.whole(card, "card", 0, _arguments.LARGEST_WORD >> 1)
+        )
+        self._rehearse = _arguments.flag(rehearse, "rehearse")
         if log is not None and not callable(log):
             raise _arguments.WrongKind(f"log must be a function that takes a string, not {log!r}")
         if kernel_bytes is not None:
@@ -52,7 +63,11 @@ class Session:
         self._log = log or _to_stderr
         self._kernel_bytes = kernel_bytes or _chip.KERNEL_BYTES
         self._grid_timeout = _arguments.seconds(grid_timeout, "grid_timeout")
-        self._card: Card | None = VirtualCard(kernel_bytes)
+        self._card: Card | None = (
+            VirtualCard(kernel_bytes)
+            if backend == "virtual"
+            else AttachedCard(number, kernel_bytes, self._log)
+        )
         self._run: Run | None = None
 
     def nocs(self) -> _chip.Nocs:
@@ -105,13 +120,15 @@ class Session:
         *,
         checks: str = "error",
         seed: int | None = None,
+        rehearse: bool | None = None,
     ) -> Run:
         """Compile the kernels and start them on every core, ready for commands.
 
         `deadline` (for a command), `wait` (for a kernel's wait) and `idle` (between commands) are
         seconds on the card's clock; 0 is no limit. The trace keeps the pages' contents for each
         core's first `trace` commands. With `checks="warn"` the card carries on past a mistake, as
-        the hardware would. `seed` varies the timing, reproducibly.
+        the hardware would. `seed` varies the timing, reproducibly. `rehearse` overrides the
+        session's.
         """
         _require_program(program)
         cores = range(_chip.CORES)
@@ -128,6 +145,7 @@ class Session:
             trace=_traced(trace),
             carry_on=_carries_on(checks),
             seed=_seed(seed),
+            rehearse=self._rehearses(rehearse),
         )
         return self._start(program, settings)
 
@@ -142,6 +160,7 @@ class Session:
         trace: int = 0,
         checks: str = "error",
         seed: int | None = None,
+        rehearse: bool | None = None,
     ) -> Launch:
         """Run plain TT-Metalium kernels once, and return when they have.
 
@@ -163,6 +182,7 @@ class Session:
             trace=_traced(trace),
             carry_on=_carries_on(checks),
             seed=_seed(seed),
+            rehearse=self._rehearses(rehearse),
         )
         return self._start(program, settings)._see_launch_through(seconds)
 
@@ -186,12 +206,20 @@ class Session:
         self._abort_and_close() if kind else self.close()
 
     def __repr__(self) -> str:
-        return f"<Session: {'a virtual Blackhole card' if self._card else 'closed'}>"
+        return f"<Session: {self._card.description if self._card else 'closed'}>"
 
     def _abort_and_close(self) -> None:
-        if run := self._live_run():
-            run._abort("its card was closed")
+        card, run = self._card, self._live_run()
         self._card = self._run = None
+        try:
+            if run:
+                run._abort("its card was closed")
+        finally:
+            if card:
+                card.close()
+
+    def _rehearses(self, given: bool | None) -> bool:
+        return self._rehearse if given is None else _arguments.flag(given, "rehearse")
 
     def _open_card(self) -> Card:
         if self._card is None:

@@ -85,7 +85,7 @@ class Trace:
     """
 
     card: str
-    """Which card it came from: `"virtual"`."""
+    """Which card it came from: `"virtual"`, or `"tenstorrent"`, which gives commands only."""
     program: str
     events: Events
     kinds: tuple[str, ...]
@@ -102,6 +102,8 @@ class Trace:
     """For the row of a `push`, the bytes of its pages. Kept with `load(..., trace=N)`."""
     truncated: bool
     """Whether the log, or the contents, reached their cap."""
+    rehearsal: bool = False
+    """Whether the virtual card ran this as the rehearsal of an attached card's run."""
 
     cpus = _chip.CPUS
 
@@ -168,9 +170,8 @@ class Trace:
 
     def __repr__(self) -> str:
         cut = ", cut short at its cap" if self.truncated else ""
-        return (
-            f"<Trace of {self.program!r} on the {self.card} card: {len(self.events)} events{cut}>"
-        )
+        card = f"{self.card} card{', in rehearsal' * self.rehearsal}"
+        return f"<Trace of {self.program!r} on the {card}: {len(self.events)} events{cut}>"
 
 
 def _position(name: str, names: Sequence[str], what: str) -> int:

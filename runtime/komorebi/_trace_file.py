@@ -57,6 +57,7 @@ def save(trace: Trace, path: Path) -> None:
         "findings": [asdict(finding) for finding in trace.findings],
         "contents": [[int(row), len(pages)] for row, pages in trace.contents.items()],
         "truncated": trace.truncated,
+        "rehearsal": trace.rehearsal,
     }
     events = io.BytesIO()
     np.save(events, trace.events, allow_pickle=False)
@@ -109,6 +110,7 @@ def _rebuild(saved: dict[str, Any], events_file: bytes, contents_file: bytes) ->
         findings=tuple(map(_finding, saved["findings"])),
         contents={row: contents.read(size) for row, size in saved["contents"]},
         truncated=saved["truncated"],
+        rehearsal=bool(saved.get("rehearsal")),
     )
 
 

@@ -49,7 +49,9 @@ class Kernels:
         program = self._program
         address = plan.data_base - mailbox.BYTES
         cpus = [_chip.CPUS.index(cpu) for cpu in self.by_cpu]
-        buffers = (f"KM_BUFFER({b.index},{b.address},{b.page_bytes},{b.pages})" for b in plan.buffers)
+        buffers = (
+            f"KM_BUFFER({b.index},{b.address},{b.page_bytes},{b.pages})" for b in plan.buffers
+        )
         macros = {
             "KM_MAILBOX": address,
             "KM_FIRST_CPU": cpus[0],
@@ -82,7 +84,9 @@ class Kernels:
         for file, line, column, text in _COMPLAINT.findall(output):
             name = re.sub(r".*/links/\w+/(source/|search\d+/|(?=komorebi/))", "", file)
             lines = self.sources.get(name, "").split("\n")
-            quoted = lines[int(line) - 1] if name in self.sources and int(line) <= len(lines) else ""
+            quoted = (
+                lines[int(line) - 1] if name in self.sources and int(line) <= len(lines) else ""
+            )
             row = f"{name}:{line}:{column}: error: {text.replace('km_kernel_main', 'kernel_main')}"
             texts[row + (quoted and f"\n  {line:>5} | {quoted[:200]}")] = None
         for symbol in _UNDEFINED.findall(output):
@@ -92,7 +96,9 @@ class Kernels:
         heading = "Tenstorrent's compiler does not accept the kernels."
         return ProgramError("\n\n".join([heading, *list(texts)[:_MOST_ERRORS]]))
 
-    def _kernel(self, role: str, settings: Settings, macros: Mapping[str, object]) -> dict[str, Any]:
+    def _kernel(
+        self, role: str, settings: Settings, macros: Mapping[str, object]
+    ) -> dict[str, Any]:
         program, path = self._program, self.files[role]
         position = _chip.KERNELS.index(role)
         searched = {f"search{n}": folder for n, folder in enumerate(program._include_paths)}

@@ -22,7 +22,9 @@ INSTALL_TTNN = (
     "`pip install ttnn==0.81.1` in a Python 3.10 or 3.12 environment of its own, and set "
     "KM_TTNN_PYTHON to its `python`"
 )
-INSTALL_SFPI = "install Tenstorrent's SFPI, in the version that ttnn names, as /opt/tenstorrent/sfpi"
+INSTALL_SFPI = (
+    "install Tenstorrent's SFPI, in the version that ttnn names, as /opt/tenstorrent/sfpi"
+)
 
 _children: "weakref.WeakValueDictionary[int, Child]" = weakref.WeakValueDictionary()
 

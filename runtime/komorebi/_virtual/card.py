@@ -24,12 +24,14 @@ _SHARDED, _IN_DRAM = 1, 2
 
 
 class VirtualCard:
+    description = "a virtual Blackhole card"
+
     def __init__(self, kernel_bytes: int | None) -> None:
         self._memory = _card.Memory()
         self._kernel_bytes = kernel_bytes
         # A run releases the GIL, and the card is not to be entered twice.
         self._lock = threading.RLock()
-        self._tensors: dict[int, TracedTensor] = {}
+        self.tensors: dict[int, TracedTensor] = {}
         self._run: weakref.ref[VirtualRun] | None = None
 
     def nocs(self) -> _chip.Nocs:
@@ -40,7 +42,9 @@ class VirtualCard:
             {place: _card.coordinates(core) for core, place in enumerate(places)},
         )
 
-    def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed:
+    def allocate(
+        self, paging: Paging, shard_grid: tuple[int, int] | None, l1_floor: int = 0
+    ) -> Placed:
         columns, rows = shard_grid or (0, 0)
         stride = _chip.aligned(paging.page_bytes, _L1_ALIGNMENT if columns else _DRAM_ALIGNMENT)
         share = -(-paging.pages // (columns * rows or _chip.DRAM_BANKS)) * stride
@@ -61,7 +65,7 @@ class VirtualCard:
                         columns,
                         rows,
                         name,
-                        floor,
+                        max(floor, l1_floor),
                     )
             except MemoryError:
                 raise KomorebiError(f"This computer has no memory left for a {name}.") from None
@@ -71,7 +75,7 @@ class VirtualCard:
                 f"{memory} is full: a {name} needs {share:,} bytes in each {holder}, and no gap is "
                 "that large. Make it smaller, or call free() on tensors that are no longer needed."
             )
-        self._tensors[address] = TracedTensor(
+        self.tensors[address] = TracedTensor(
             address,
             dtype.name,
             paging.layout,
@@ -82,13 +86,13 @@ class VirtualCard:
             shard_grid is None,
         )
         if run:
-            run.tensors.append(self._tensors[address])
-        return Placed(address, stride, (_SHARDED if columns else _IN_DRAM, stride))
+            run.tensors.append(self.tensors[address])
+        return Placed(address, stride, _accessor_args(paging.pages, stride, columns, rows))
 
     def free(self, address: int) -> None:
         with self._lock:
             self._memory.free(address)
-        del self._tensors[address]
+        del self.tensors[address]
 
     def write(self, address: int, pages: Pages) -> None:
         with self._lock:
@@ -124,14 +128,31 @@ class VirtualCard:
         with self._lock:
             machine = _card.Machine(self._memory, native, _options(settings))
         run = VirtualRun(
-            program.name, machine, self._lock, binaries, plan, [*self._tensors.values()]
+            program.name, machine, self._lock, binaries, plan, [*self.tensors.values()]
         )
         self._run = weakref.ref(run)
         return run
 
+    def lowest_l1_tensor(self) -> int:
+        return self._memory.lowest_l1_tensor()
+
+    def close(self) -> None:
+        """Its memory goes when the last run that can be inspected does."""
+
     def _live_run(self) -> VirtualRun | None:
         run = self._run() if self._run else None
         return run if run and not run.over else None
+
+
+def _accessor_args(pages: int, stride: int, columns: int, rows: int) -> tuple[int, ...]:
+    """As tt-metal's TensorAccessorArgs reads them."""
+    if not columns:
+        return _IN_DRAM, stride
+    cores = [row * _chip.COLUMNS + column for row in range(rows) for column in range(columns)]
+    places = [x << 8 | y for x, y in map(_card.coordinates, cores)]
+    pairs = (a | b << 16 for a, b in zip(places[::2], [*places[1::2], 0], strict=False))
+    rank, each = 1, -(-pages // len(cores))
+    return _SHARDED, stride, rank, len(cores), pages, each, *pairs
 
 
 def _options(settings: Settings) -> _card.RunOptions:

@@ -1,7 +1,7 @@
 """A run on the virtual card, with its sites turned into source lines."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -17,6 +17,10 @@ _EFFORT = 500_000
 
 
 class VirtualRun:
+    card = "virtual"
+    remark = ""
+    missed_deadline = False
+
     def __init__(
         self,
         name: str,
@@ -56,6 +60,9 @@ class VirtualRun:
         with self._lock:
             return self._machine.submit(handler, *group, words, exclusive, result, queued)
 
+    def expect(self, handles: Collection[int], every: bool) -> None:
+        """It stops at every command's end, so it need not know."""
+
     def advance(self, waiting: bool, cycles: int | None = None) -> Sequence[Command] | None:
         with self._lock:
             if self.over:
@@ -88,14 +95,20 @@ class VirtualRun:
         with self._lock:
             return self._machine.reports_of(core)
 
+    def buffer_fill(self, core: int) -> dict[int, tuple[int, int]]:
+        with self._lock:
+            full = self._machine.full_pages
+            return {one.index: (full(core, one.index), one.pages) for one in self._buffers}
+
     def cpu_state(self, core: int, cpu: str) -> CpuState:
         with self._lock:
-            state, wait, site, sequence, taken, gave_up = self._machine.cpu_state(
+            state, wait, site, sequence, taken, gave_up, index = self._machine.cpu_state(
                 core, _chip.CPUS.index(cpu)
             )
         reason = (gave_up[0], gave_up[1].decode(errors="replace")) if gave_up else None
         waits = None if wait == "none" else wait
-        return CpuState(state, waits, self._line(site), sequence, taken, reason)
+        buffer = index if wait in ("room", "data") else None
+        return CpuState(state, waits, self._line(site), sequence, taken, reason, buffer)
 
     def findings(self) -> list[Finding]:
         with self._lock:

@@ -18,8 +18,14 @@ struct TensorAccessorArgs {
     constexpr explicit TensorAccessorArgs(uint32_t common_offset) : common_offset_(common_offset) {}
 
     constexpr uint32_t get_aligned_page_size() const { return AlignedPageSize; }
-    static constexpr uint32_t num_compile_time_args() { return 2; }
-    static constexpr uint32_t next_compile_time_args_offset() { return kOffset + 2; }
+    // In L1 there follow the rank (1), the cores, the pages, each core's pages, and two cores'
+    // coordinates to a word.
+    static constexpr uint32_t num_compile_time_args() {
+        return is_sharded ? 6 + (km::detail::compile_arg_or_zero(kOffset + 3) + 1) / 2 : 2;
+    }
+    static constexpr uint32_t next_compile_time_args_offset() {
+        return kOffset + num_compile_time_args();
+    }
     constexpr uint32_t num_common_runtime_args() const { return 0; }
     constexpr uint32_t next_common_runtime_args_offset() const { return common_offset_; }
 

@@ -11,7 +11,7 @@ namespace km::attached {
 
 constexpr uint32_t kCpus = 5;
 constexpr uint32_t kSlots = 64;
-constexpr uint32_t kListedTensors = 127;
+constexpr uint32_t kListedTensors = 63;
 constexpr uint32_t kGo = 0x6B6D676F;
 // In a CPU's count of finished commands: it will finish no more.
 constexpr uint32_t kClosed = 1u << 31;
@@ -56,11 +56,12 @@ struct Mailbox {
     uint32_t finished[8];
     Status status[kCpus];
     uint32_t unused[28];
-    uint32_t words[128];  // ports and the like, zero at load
+    uint32_t ports[128];
+    uint32_t library[128];
     TensorList tensors;
     Receipt receipts[kSlots];
-    // A command whose last word is a checksum: the host's writes may land in any order.
-    uint32_t letters[kSlots][sizeof(km_command_t) / 4];
+    // A command's 13 words, a stamp and a checksum: the host's writes may land in any order.
+    uint32_t letters[kSlots][16];
 };
 
 #if defined(COMPILE_FOR_TRISC)

@@ -50,18 +50,24 @@ bool wait_until(Ready ready, Wait wait, const char* where, uint32_t buffer, uint
 }
 
 inline bool open_letter(uint32_t position, km_command_t& command) {
-    constexpr uint32_t kWords = offsetof(km_command_t, unused) / 4;
+    constexpr uint32_t kWords = 13;
     fence();
     const volatile uint32_t* letter = mailbox().letters[position % kSlots];
     uint32_t sum = mailbox().control.salt + position;
     if (letter[kWords] != sum) return false;
-    uint32_t words[sizeof command / 4] = {};
+    uint32_t words[kWords];
     for (uint32_t at = 0; at < kWords; ++at) {
         words[at] = letter[at];
         sum = sum * 0x9E3779B1 + words[at];
     }
     if (letter[kWords + 2] != sum) return false;
-    __builtin_memcpy(&command, words, sizeof command);
+    command = {};
+    uint32_t* const fields[kWords] = {&command.sequence, &command.hdr, &command.group, &command.a0,
+                                      &command.a1,       &command.a2,  &command.a3,    &command.a4,
+                                      &command.a5,       &command.a6,  &command.a7,    &command.a8,
+                                      &command.a9};
+#pragma GCC unroll 13
+    for (uint32_t at = 0; at < kWords; ++at) *fields[at] = words[at];
     return true;
 }
 
@@ -133,7 +139,8 @@ inline void spin(uint32_t cycles) {
     // In two halves, so that the difference of two clock readings cannot wrap past its target.
     for (const uint32_t part : {cycles / 2, cycles - cycles / 2}) {
         const uint32_t start = attached::clock();
-        while (attached::clock() - start < part) {}
+        while (attached::clock() - start < part) {
+        }
     }
 }
 
@@ -224,7 +231,7 @@ inline uint32_t tensor_pages(uint32_t address) {
 }
 
 constexpr uint32_t port_address(uint32_t port) {
-    return KM_MAILBOX + offsetof(attached::Mailbox, words) + port * 16;
+    return KM_MAILBOX + offsetof(attached::Mailbox, ports) + port * 16;
 }
 
 #if !defined(COMPILE_FOR_TRISC)

@@ -34,10 +34,10 @@
 #pragma GCC diagnostic ignored "-Wunused-value"
 
 // tt-metal's own waits, renamed to versions that `run.inspect()` can see.
-#define KM_SHOW_WAIT(name, wait, buffer, parameters, arguments) \
-    inline __attribute__((always_inline)) void km_##name parameters {   \
+#define KM_SHOW_WAIT(name, wait, buffer, parameters, arguments)          \
+    inline __attribute__((always_inline)) void km_##name parameters {    \
         const km::attached::Waiting waiting(km::attached::wait, buffer); \
-        name arguments;                                                   \
+        name arguments;                                                  \
     }
 
 #if defined(COMPILE_FOR_TRISC)
@@ -52,8 +52,10 @@ KM_SHOW_WAIT(cb_reserve_back, kRoom, cb, (uint32_t cb, uint32_t pages), (cb, pag
 #else
 KM_SHOW_WAIT(noc_async_read_barrier, kReads, 0, (uint8_t noc = noc_index), (noc))
 KM_SHOW_WAIT(noc_async_write_barrier, kWrites, 0, (uint8_t noc = noc_index), (noc))
-KM_SHOW_WAIT(noc_semaphore_wait, kSemaphore, 0, (volatile tt_l1_ptr uint32_t* word, uint32_t value), (word, value))
-KM_SHOW_WAIT(noc_semaphore_wait_min, kSemaphore, 0, (volatile tt_l1_ptr uint32_t* word, uint32_t value), (word, value))
+KM_SHOW_WAIT(noc_semaphore_wait, kSemaphore, 0, (volatile tt_l1_ptr uint32_t* word, uint32_t value),
+             (word, value))
+KM_SHOW_WAIT(noc_semaphore_wait_min, kSemaphore, 0,
+             (volatile tt_l1_ptr uint32_t* word, uint32_t value), (word, value))
 #define noc_async_read_barrier km_noc_async_read_barrier
 #define noc_async_write_barrier km_noc_async_write_barrier
 #define noc_semaphore_wait km_noc_semaphore_wait

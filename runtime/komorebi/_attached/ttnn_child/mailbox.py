@@ -13,13 +13,13 @@ OFFSETS = {
     "control.wait_limit": 112,
     "finished": 128,
     "status": 160,
-    "tensors": 1024,
+    "tensors": 1536,
     "receipts": 2048,
     "letters": 4096,
 }
 CPUS = 5
 SLOTS = 64
-LISTED_TENSORS = 127
+LISTED_TENSORS = 63
 CLOSED = 1 << 31
 WORD_MASK = 0xFFFF_FFFF
 
