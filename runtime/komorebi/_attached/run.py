@@ -73,7 +73,7 @@ class AttachedRun:
         queued: bool,
     ) -> int:
         self._handles += 1
-        self._held.append((self._handles, handler, *group, words, exclusive, result, queued))
+        self._held.append((self._handles, int(handler), *group, words, exclusive, result, queued))
         if rehearsal := self._rehearsing():
             rehearsal.submit(handler, group, words, exclusive, result, queued)
         else:

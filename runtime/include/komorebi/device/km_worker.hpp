@@ -47,7 +47,7 @@ protected:
             result_ = 0;
             bool report = true;
             if constexpr (kThisCpu == kMoverB) {
-                static_assert(!__is_void(decltype(body(given))),
+                static_assert(!__is_same(decltype(body(given)), void),
                               "the writer's body must return true to report its command");
                 report = body(given);
             } else {

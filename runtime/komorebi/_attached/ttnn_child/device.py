@@ -124,8 +124,7 @@ class Device:
 
     def _core_set(self, cores: Iterable[int]) -> Any:
         ttnn = self._ttnn
-        ranges = [ttnn.CoreRange(at, at) for at in map(self._logical, cores)]
-        return ttnn.CoreRangeSet(ranges).merge_ranges()
+        return ttnn.CoreRangeSet([ttnn.CoreRange(at, at) for at in map(self._logical, cores)])
 
     def _buffer(self, cores: Any, index: int, dtype: str, page_bytes: int, pages: int) -> Any:
         ttnn = self._ttnn

@@ -1,9 +1,11 @@
 """What the notebook may ask of the child: each public method of `Server` is a request."""
 
+import contextlib
 import faulthandler
 import os
 import socket
 import time
+import traceback
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -163,8 +165,13 @@ def main(descriptor: int) -> None:
     """Serves until the notebook closes its end."""
     os.set_inheritable(descriptor, False)
     server = Server()
+    status = 1
     try:
-        server._serve(Wire(socket.socket(fileno=descriptor)))
-    except EOFError:
+        with contextlib.suppress(EOFError):
+            server._serve(Wire(socket.socket(fileno=descriptor)))
         server._close()
-    os._exit(0)  # ttnn's own clean-up would wait for kernels that were halted
+        status = 0
+    except Exception:
+        traceback.print_exc()
+    finally:
+        os._exit(status)  # ttnn's own clean-up would wait for kernels that still run
