@@ -27,6 +27,7 @@ struct Command : CommandRequest {
     uint32_t cores_left = 0;
     uint32_t result = 0;
     bool rejected = false;
+    uint32_t cluster = 0;  // whose thread submitted it; 0 for the host
 
     Range cores() const { return Range::at(first, count); }
 };

@@ -68,3 +68,40 @@ constexpr Cycle kTurnaround = 340;    // measured: 1.9 us between exclusive ones
 constexpr Cycle kStartUp = 20'000;    // an estimate: kernels reach their loop before a command
 
 }  // namespace km::cost
+
+// The X280 cores, in cycles of their own 1,000 MHz clock.
+namespace km::cost::x280 {
+
+// A turn of a hash-and-add loop was measured at 6 cycles. The rest of the pipeline is estimated.
+constexpr Cycle kInstruction = 1;
+constexpr Cycle kLoad = 2;
+constexpr Cycle kMultiply = 2;
+constexpr Cycle kFloat = 2;
+constexpr Cycle kDivide = 20;
+constexpr Cycle kAtomic = 20;
+
+// The cache in front of the regions, by the 64-byte line.
+constexpr Cycle kLineFetch = 53;       // measured: a cluster reads or writes 1.2 GB/s
+constexpr Cycle kMiss = 270;           // measured: a signal takes 0.27 us longer through DRAM
+constexpr Cycle kLineInvalidate = 14;  // measured: 4.6 GB/s
+constexpr Cycle kLineFlush = 15;       // measured: 4.3 GB/s
+
+// The library, whose own words are in uncached local memory.
+constexpr Cycle kWord = 30;                // measured
+constexpr Cycle kLook = 259;               // measured: a look at a mailbox
+constexpr Cycle kReadMessage = 4 * kWord;  // after a look that found one
+constexpr Cycle kSend = 144;               // measured: a tell
+constexpr Cycle kCoreSignal = 345;         // measured: an empty kmx_parallel, 0.71 us, is two
+constexpr Cycle kClusterSignal = 330;      // measured: a signal and its reply take 0.66 us
+constexpr Cycle kBoot = 10'000;            // measured: a trivial thread
+// A thread's empty command was measured at 3.6 us, 2 us over the dispatcher's own share. How
+// that divides is an estimate.
+constexpr Cycle kSubmit = 30;
+constexpr Cycle kRingNotice = 1'100;
+constexpr Cycle kEventReturn = 500;
+constexpr Cycle kRefusal = 600;  // an estimate: the dispatcher's time over a command it rejects
+// One way between an X280 and a Tensix core. An estimate: half of a lap of the torus, and both
+// interfaces. A Tensix core's send waits for the way back too.
+constexpr Cycle kFlight = 150;
+
+}  // namespace km::cost::x280

@@ -42,6 +42,21 @@ uint64_t Dispatcher::submit(const CommandRequest& request) {
     return handles_;
 }
 
+bool Dispatcher::has_room_for(const Command& command) const {
+    if (command.queued) return unplaced_.size() < kMostUnplaced;
+    const auto is_in_the_way = [&](const auto& entry) {
+        return command.exclusive && entry.second.cores().overlaps(command.cores());
+    };
+    return in_flight_.size() < machine_.options.depth &&
+           std::ranges::none_of(in_flight_, is_in_the_way);
+}
+
+void Dispatcher::take_from_thread(const Command& command) {
+    if (!command.queued) return issue(command);
+    unplaced_.push_back(command);
+    plan();
+}
+
 const Command* Dispatcher::oldest() const {
     const auto found = std::ranges::min_element(
         in_flight_, {}, [](const auto& entry) { return entry.second.sequence; });
@@ -211,7 +226,7 @@ void Dispatcher::complete(uint64_t handle) {
     command.completed = machine_.now();
     machine_.trace.add(event_of(EventKind::kComplete, command.completed, command));
     machine_.tell(&Observer::on_command_complete, command);
-    ended.push_back(command);
+    if (command.cluster == 0) ended.push_back(command);
     plan();
 }
 

@@ -26,6 +26,11 @@ public:
     bool awaits(const Cpu& cpu) const;
     uint64_t reports_of(const Core& core) const { return mailboxes_[core.index].first; }
 
+    // A thread's command is not held back: it is taken at once, or rejected.
+    Cycle free_at() const { return free_at_; }
+    bool has_room_for(const Command& command) const;
+    void take_from_thread(const Command& command);
+
     // The two calls of a kernel's command loop.
     void take(Cpu& cpu);
     void finish(Cpu& cpu);

@@ -67,16 +67,21 @@ void Machine::halt(Place place) {
     for (Cpu& cpu : core.cpus) {
         if (!has_ended(cpu)) cpu.state = CpuState::kHalted;
     }
-    if (!failure) {
-        failure = Failure{.timed_out = false};
-        wind_down_end_ = now_ + kWindDown;
-        set_alarm(wind_down_end_);
-        close_trace(place);
-    }
+    fault(place);
     failure->cores.push_back(place.core);
 }
 
+void Machine::fault(Place place) {
+    if (!failure) failure = Failure{.timed_out = false};
+    wind_down_end_ = std::min(wind_down_end_, now_ + kWindDown);
+    set_alarm(wind_down_end_);
+    close_trace(place);
+}
+
 void Machine::close_trace(Place place) {
+    if (place.role >= kRoles) {
+        return trace.close_with({.time = now_, .kind = EventKind::kFault, .site = place.site});
+    }
     trace.close_with({.time = now_,
                       .kind = EventKind::kFault,
                       .core = static_cast<uint8_t>(place.core),
@@ -107,11 +112,25 @@ void Machine::time_out() {
     timing_out_ = true;
     wind_down_end_ = alarm_ = now_ + kWindDown;
     for (Core& core : cores) wake_patient(core);
+    if (companion) companion->grid_timed_out();
 }
 
 void Machine::ring_alarm() {
     now_ = std::max(now_, alarm_);
+    ring_for_grid();
+    if (companion) companion->alarm_rang();
+}
+
+void Machine::ring_for_grid() {
     if (failure) {
+        if (now_ >= wind_down_end_ && is_outlived()) {
+            wind_down_end_ = kNever;
+            for (Core& core : cores) {
+                for (Cpu& cpu : core.cpus) {
+                    if (cpu.state == CpuState::kRunning) cpu.state = CpuState::kOverdue;
+                }
+            }
+        }
         over_ = now_ >= wind_down_end_;
         alarm_ = wind_down_end_;
         return;
@@ -135,8 +154,27 @@ void Machine::ring_alarm() {
     }
 }
 
+// A standstill that the companion's next limit may end: whether the clock moved on.
+std::optional<bool> Machine::wait_for_companion(bool waiting) {
+    if (!companion || !companion->busy() || (failure && !is_outlived())) return std::nullopt;
+    const Command* oldest = failure ? nullptr : dispatcher.oldest();
+    if (oldest && std::min(oldest->issued + options.deadline, kNever) <= companion->next_limit()) {
+        return std::nullopt;
+    }
+    // A host that waits for the companion itself says for how long.
+    if (!waiting || !(oldest || failure || stop_wanted_ || until_ < kNever)) return false;
+    companion->explain_standstill();
+    if (alarm_ <= until_ && alarm_ < kNever) {
+        ring_alarm();
+        return true;
+    }
+    if (until_ < kNever) now_ = std::max(now_, until_);
+    return false;
+}
+
 // Nothing can run and nothing is in flight. False if that is no reason to do anything.
 bool Machine::at_standstill(bool waiting) {
+    if (const std::optional<bool> moved = wait_for_companion(waiting)) return *moved;
     if (failure) return over_ = true;
     const bool must_return = options.plain || stopping_;
     // A plain kernel that gave up has returned, but its work is not done.

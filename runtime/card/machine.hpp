@@ -34,6 +34,24 @@ struct Printed {
     std::vector<std::tuple<uint32_t, uint64_t, std::string>> values;  // abi::PrintKind, bits, text
 };
 
+// What runs beside the grid, on a clock of its own: the X280 threads.
+class Companion {
+public:
+    // It is running, or has commands on their way to the dispatcher.
+    virtual bool busy() const = 0;
+    // It hears of this failure, and carries on without the grid.
+    virtual bool outlives(const Failure& failure) const = 0;
+    // Its next limit or deadline. It sets the alarm for each, and is told whenever that rings.
+    virtual Cycle next_limit() const = 0;
+    virtual void alarm_rang() = 0;
+    virtual void grid_timed_out() = 0;
+    // Nothing can run until that limit.
+    virtual void explain_standstill() = 0;
+
+protected:
+    ~Companion() = default;
+};
+
 class Machine {
 public:
     Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions run_options);
@@ -57,6 +75,16 @@ public:
     void set_alarm(Cycle time) { alarm_ = std::min(alarm_, time); }
     // Up to `most` cycles if the run has a seed, else none.
     Cycle jitter(Cycle most) { return options.seed ? random_() % (most + 1) : 0; }
+    // Nothing else happens before this.
+    Cycle horizon() const {
+        return std::min({events_.empty() ? kNever : events_.top().time, alarm_, until_});
+    }
+    // Counts host time, in instructions.
+    void spend(uint64_t effort) { effort_spent_ += effort; }
+    // Makes `advance` return, for the host has something to see.
+    void call_host() { host_called_ = true; }
+    // Ends the run at a mistake that was made off the grid.
+    void fault(Place place);
     bool ending() const { return stopping_ || timing_out_; }
 
     // Parks the CPU; its call runs again when it is woken. False if the wait gives up instead.
@@ -123,6 +151,7 @@ public:
     uint64_t prints_left = 20'000;  // an endless loop must not flood a notebook
     bool prints_dropped = false;
     std::optional<Failure> failure;
+    Companion* companion = nullptr;
 
 private:
     struct Event {
@@ -142,9 +171,6 @@ private:
     void start(Cpu& cpu);
     void clear_l1(Core& core);
     // scheduler.cpp
-    Cycle horizon() const {
-        return std::min({events_.empty() ? kNever : events_.top().time, alarm_, until_});
-    }
     void schedule(Cpu& cpu);
     void resume(Cpu& cpu);
     bool run_slice(Cpu& cpu, bool alone);
@@ -155,6 +181,9 @@ private:
     Cycle deadline_of(const Core& core) const;
     void begin_stopping();
     void ring_alarm();
+    void ring_for_grid();
+    bool is_outlived() const { return failure && companion && companion->outlives(*failure); }
+    std::optional<bool> wait_for_companion(bool waiting);
     bool at_standstill(bool waiting);
     void explain(Stall stall);
     void time_out();
@@ -174,6 +203,7 @@ private:
     Cpu* pacer_ = nullptr;
     Cycle missed_deadline_ = kNever;
     Occasion occasion_ = Occasion::kOrdinary;
+    bool host_called_ = false;
     bool stop_wanted_ = false;
     bool stopping_ = false;
     bool timing_out_ = false;

@@ -21,6 +21,7 @@ LazyBytes::LazyBytes(uint64_t count) : bytes_(static_cast<uint8_t*>(std::calloc(
 
 Range Tensor::held_by(Node node) const {
     if (freed || node.kind != (in_dram() ? Node::kBank : Node::kCore)) return {};
+    if (bank) return node.index == *bank ? extent() : Range{};
     if (in_dram()) {
         return Range::at(address, (uint64_t{pages} + kBanks - 1 - node.index) / kBanks * stride());
     }
@@ -29,6 +30,7 @@ Range Tensor::held_by(Node node) const {
 }
 
 Location Tensor::locate(uint32_t page) const {
+    if (bank) return {Node::bank(*bank), address};
     if (in_dram()) return {Node::bank(page % kBanks), address + page / kBanks * stride()};
     const uint32_t shard = page / pages_per_holder() % holders();
     return {Node::core(shard / shard_columns * kColumns + shard % shard_columns),
@@ -69,7 +71,7 @@ const Tensor* Memory::allocate(const TensorSpec& spec, uint32_t l1_floor) {
     if (!start) return nullptr;
     tensor.address = *start;
     if (tensor.in_dram()) {
-        tensor.banks = LazyBytes(bytes * kBanks);
+        tensor.banks = LazyBytes(bytes * tensor.holders());
         next_dram_ = tensor.extent().end + kDramGap;
     } else {
         for (uint32_t core = 0; core < kCores; ++core) {
@@ -130,8 +132,9 @@ uint8_t* Memory::bytes_at(Location location, uint64_t count) const {
     const Tensor* tensor = tensor_around(bytes.begin);
     if (location.node.kind != Node::kBank || !tensor || !tensor->banks.data()) return nullptr;
     const Range extent = tensor->extent();
-    if (!extent.contains(bytes)) return nullptr;
-    return tensor->banks.data() + location.node.index * extent.size() + bytes.begin - extent.begin;
+    const uint32_t holder = location.node.index - tensor->bank.value_or(0);
+    if (!extent.contains(bytes) || holder >= tensor->holders()) return nullptr;
+    return tensor->banks.data() + holder * extent.size() + bytes.begin - extent.begin;
 }
 
 }  // namespace km

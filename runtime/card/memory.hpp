@@ -42,6 +42,8 @@ struct TensorSpec {
     uint32_t shard_columns;
     uint32_t shard_rows;
     std::string name;  // such as "64 x 32 bfloat16 tensor"
+    // Set for an X280 thread's region: one page of bytes with no format, in this bank alone.
+    std::optional<uint32_t> bank;
 };
 
 struct Tensor : TensorSpec {
@@ -50,7 +52,7 @@ struct Tensor : TensorSpec {
     LazyBytes banks;
 
     bool in_dram() const { return shard_columns == 0; }
-    uint32_t holders() const { return in_dram() ? kBanks : shard_columns * shard_rows; }
+    uint32_t holders() const { return bank ? 1 : in_dram() ? kBanks : shard_columns * shard_rows; }
     uint64_t stride() const {
         return round_up(page_bytes, in_dram() ? kDramAlignment : kL1Alignment);
     }

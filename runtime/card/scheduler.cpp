@@ -86,9 +86,12 @@ private:
 bool Machine::advance(uint64_t effort, bool waiting, Cycle until) {
     until_ = until;
     const uint64_t enough = effort_spent_ + effort;
-    while (!over_ && dispatcher.ended.empty() && effort_spent_ < enough) {
+    host_called_ = false;
+    while (!over_ && !host_called_ && dispatcher.ended.empty() && effort_spent_ < enough) {
         effort_spent_ += kEventEffort;
-        if (stop_wanted_ && !stopping_ && dispatcher.idle()) begin_stopping();
+        if (stop_wanted_ && !stopping_ && dispatcher.idle() && !(companion && companion->busy())) {
+            begin_stopping();
+        }
         if (events_.empty()) {
             if (!at_standstill(waiting)) return false;
         } else if (std::min(events_.top().time, alarm_) > until) {

@@ -25,9 +25,11 @@ inline constexpr std::array kEventNames{
 
 enum class WaitKind : uint8_t {
     kNone, kCommand, kRoom, kData, kReads, kWrites, kFlush, kAtomics, kSemaphore, kSpin, kCompute,
+    kX280Tell, kX280Answer,
 };
 inline constexpr std::array kWaitNames{
     "none", "command", "room", "data", "reads", "writes", "flush", "atomics", "semaphore", "spin", "compute",
+    "x280_tell", "x280_answer",
 };
 // clang-format on
 

@@ -18,6 +18,8 @@ _WAITS_FOR = {
     "atomics": "its atomics",
     "semaphore": "a semaphore",
     "spin": "a spin to end",
+    "x280_tell": "a tell",
+    "x280_answer": "an answer",
 }
 
 

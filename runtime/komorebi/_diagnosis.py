@@ -19,6 +19,8 @@ _WAITING_FOR = {
     "semaphore": "a semaphore",
     "spin": "a word to change",
     "compute": "another compute CPU",
+    "x280_tell": "a tell from its X280 core",
+    "x280_answer": "an answer from its X280 core",
 }
 
 

@@ -100,14 +100,74 @@ Instruction decode(uint32_t word, uint32_t address) {
     }
 }
 
+Op word_op(uint32_t funct7, uint32_t funct3) {
+    switch (funct7) {
+        case 0x00: return ByFunct3{{kAddw, kSllw, {}, {}, {}, kSrlw}}[funct3];
+        case 0x01: return ByFunct3{{kMulw, {}, {}, {}, kDivw, kDivuw, kRemw, kRemuw}}[funct3];
+        case 0x20: return ByFunct3{{kSubw, {}, {}, {}, {}, kSraw}}[funct3];
+        default: return kIllegal;
+    }
+}
+
+// Starts from RV32's reading, and changes what differs.
+Instruction decode_wide(uint32_t word, uint32_t address) {
+    const Instruction narrow = decode(word, address);
+    const uint32_t funct3 = bits(word, 12, 3);
+    const uint32_t funct7 = bits(word, 25, 7);
+    const int32_t immediate = static_cast<int32_t>(word) >> 20;
+    const int32_t store_offset = (immediate & ~31) | bits(word, 7, 5);
+    const auto make = [&](Op op, uint32_t value) {
+        return Instruction{op, narrow.rd, narrow.rs1, narrow.rs2, static_cast<int32_t>(value)};
+    };
+    switch (bits(word, 0, 7)) {
+        case 0x13:
+            if (funct3 % 4 != 1) return narrow;
+            if (funct7 / 2 == 0) return make(funct3 == 1 ? kSlli : kSrli, immediate);
+            return make(funct7 / 2 == 0x10 && funct3 == 5 ? kSrai : kIllegal, immediate);
+        case 0x33: {
+            const bool basic = funct7 <= 1 || (funct7 == 0x20 && funct3 % 5 == 0);
+            return basic ? narrow : make(kIllegal, 0);
+        }
+        case 0x1B: {
+            const Op op = word_op(funct7, funct3);
+            const Op shift = op == kSllw ? kSlliw : op == kSrlw ? kSrliw : kSraiw;
+            const bool shifts = op == kSllw || op == kSrlw || op == kSraw;
+            return make(funct3 == 0 ? kAddiw : shifts ? shift : kIllegal, immediate);
+        }
+        case 0x3B: return make(word_op(funct7, funct3), 0);
+        case 0x03:
+            return funct3 == 3   ? make(kLd, immediate)
+                   : funct3 == 6 ? make(kLwu, immediate)
+                                 : narrow;
+        case 0x23: return funct3 == 3 ? make(kSd, store_offset) : narrow;
+        case 0x07: return make(ByFunct3{{{}, {}, kFlw, kFld}}[funct3], immediate);
+        case 0x27: return make(ByFunct3{{{}, {}, kFsw, kFsd}}[funct3], store_offset);
+        case 0x2F: {
+            const uint32_t kind = funct7 >> 2;
+            const Op op = ByFunct3{{{}, {}, kAtomicWord, kAtomicDouble}}[funct3];
+            return make(kind < 4 || kind % 4 == 0 ? op : kIllegal, kind);
+        }
+        case 0x43:
+        case 0x47:
+        case 0x4B:
+        case 0x4F:
+        case 0x53: return make(kFloat, word);
+        case 0x73: return funct3 % 4 == 0 ? narrow : make(kControlRegister, word);
+        default: return narrow;
+    }
+}
+
 }  // namespace
 
-Code::Code(std::span<const uint8_t> bytes, uint32_t address) : base(address) {
+Code::Code(std::span<const uint8_t> bytes, uint32_t address, Isa isa) : base(address) {
     const auto count = static_cast<int32_t>(bytes.size() / 4);
     for (int32_t index = 0; index < count; ++index) {
         uint32_t word;
         std::memcpy(&word, &bytes[index * 4], 4);
-        Instruction instruction = decode(word, address + index * 4);
+        Instruction instruction =
+            (isa == Isa::kX280 ? decode_wide : decode)(word, address + index * 4);
+        reads_float_flags |= instruction.op == kControlRegister &&
+                             (word >> 20 == kFloatFlags || word >> 20 == kFloatControl);
         const bool jumps = instruction.op >= kBeq && instruction.op <= kCall;
         if (jumps && (index + instruction.value < 0 || index + instruction.value > count)) {
             instruction.value = count - index;

@@ -18,12 +18,18 @@ enum class Op : uint8_t {
     kLb, kLh, kLw, kLbu, kLhu, kSb, kSh, kSw, kAtomic,
     kBeq, kBne, kBlt, kBge, kBltu, kBgeu, kJump, kCall, kJumpRegister, kCallRegister, kReturn,
     kGrowStack, kSubtractFromStack, kAddToStack,
+    // RV64 only. The last two keep the instruction's whole word as their value.
+    kAddiw, kSlliw, kSrliw, kSraiw, kAddw, kSubw, kSllw, kSrlw, kSraw,
+    kMulw, kDivw, kDivuw, kRemw, kRemuw, kLwu, kLd, kSd, kFlw, kFld, kFsw, kFsd,
+    kAtomicWord, kAtomicDouble, kFloat, kControlRegister,
 };
 // clang-format on
 
 enum class Atomic : uint8_t {
     kAdd = 0,
     kSwap = 1,
+    kLoadReserved = 2,
+    kStoreConditional = 3,
     kXor = 4,
     kOr = 8,
     kAnd = 12,
@@ -42,12 +48,25 @@ struct Instruction {
     int32_t value;  // the immediate; for a branch or jump, the distance in instructions
 };
 
-// RV32IM with Zba, Zbb and Zaamo.
+enum class Isa : uint8_t {
+    kTensix,  // RV32IM with Zba, Zbb and Zaamo
+    kX280,    // RV64IMAFD
+};
+
+enum ControlRegister : uint32_t {
+    kFloatFlags = 1,
+    kFloatRounding = 2,
+    kFloatControl = 3,
+    kMachineCycles = 0xB00,
+    kCycles = 0xC00,
+};
+
 struct Code {
     Code() = default;
-    Code(std::span<const uint8_t> bytes, uint32_t address);
+    Code(std::span<const uint8_t> bytes, uint32_t address, Isa isa = Isa::kTensix);
 
     uint32_t base = 0;
+    bool reads_float_flags = false;
     // Ends with kPastTheEnd, which is also where jumps out of the code lead.
     std::vector<Instruction> instructions;
 };

@@ -3,10 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "card/chip.hpp"
 #include "card/cpu/decode.hpp"
+#include "card/cpu/float_unit.hpp"
 
 namespace km {
 
@@ -62,8 +64,37 @@ struct Windows {
     }
 };
 
+// Where a CPU finds its memory without asking the bus, and what else its kind alone has.
 template <typename Word>
-struct Hart {
+struct HartParts;
+
+// A Tensix CPU.
+template <>
+struct HartParts<uint32_t> {
+    std::vector<uint8_t> local;  // globals, then the stack, which grows down to them
+    uint32_t local_base = 0;
+    Windows<uint32_t> readable, writable;
+};
+
+// An X280 core. All its memory is shared, and cleared for use a cache line at a time.
+template <>
+struct HartParts<uint64_t> {
+    static constexpr uint64_t kLineBytes = 64;
+    enum Right : uint8_t { kMayLoad = 1, kMayStore = 2 };
+
+    uint64_t shared_base = 0;
+    uint64_t shared_bytes = 0;  // with none, every access goes to the bus
+    const uint8_t* rights = nullptr;
+    uint64_t stack_top = 0;
+
+    FloatUnit floats;
+    // The address and the value of a load-reserved.
+    std::optional<std::array<uint64_t, 2>> reserved;
+};
+
+// `time` is in cycles of its own clock.
+template <typename Word>
+struct Hart : HartParts<Word> {
     std::array<Word, kDiscard + 1> x{};
     Word pc = 0;
     Word last_jump = 0;  // with kTimeUp, the branch or call that has just run
@@ -71,13 +102,9 @@ struct Hart {
     const Code* code = nullptr;
     std::vector<Word> callers;  // the address of each call that has not returned
 
-    std::vector<uint8_t> local;  // globals, then the stack, which grows down to them
-    Word local_base = 0;
     Word stack_floor = 0;
-
     uint8_t* shared = nullptr;
     Cycle shared_until = 0;
-    Windows<Word> readable, writable;
 
     // Time is checked only where a loop or a recursion must pass.
     Stop run(Bus& bus, Cycle until);

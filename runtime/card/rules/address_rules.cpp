@@ -214,7 +214,7 @@ private:
     bool suits_buffer(const Transfer& transfer, const Tensor& tensor) {
         const BufferSpec* buffer =
             transfer.local ? machine.program.buffer_around(*transfer.local) : nullptr;
-        if (!buffer) return true;
+        if (!buffer || tensor.bank) return true;
         const uint32_t index = machine.program.index_of(*buffer);
         if (buffer->format != tensor.format) {
             report(kFormat, transfer,

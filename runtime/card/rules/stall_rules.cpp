@@ -165,6 +165,8 @@ private:
                 const bool polls = !cpu.wait.watched.empty();
                 return Verdict{polls ? kPolling : kStillRunning, &kEndlessLoop, place, doing(cpu)};
             }
+            case WaitKind::kX280Tell:
+            case WaitKind::kX280Answer:
             case WaitKind::kSemaphore:
                 // At a deadline something else may be running, and the signal merely late.
                 return Verdict{kUnsignalled, stall == Stall::kDeadlock ? &kDeadlock : &kEndlessLoop,
@@ -267,6 +269,8 @@ private:
                         who, " goes round this loop for ever: nothing that it tests can change.");
                 return text(who, " spins on ", name_of_word(wait.watched.begin),
                             ", which nobody is going to write.");
+            case WaitKind::kX280Tell:
+            case WaitKind::kX280Answer:
             case WaitKind::kCompute:
                 return text(who, " waits ", wait.note ? wait.note : "for another compute CPU", ".");
             default:
