@@ -36,7 +36,9 @@ jobs:
         run: |
           source=${{COURSE_SOURCE:-$EXPORTED_FROM}}
           : "${{source:?set the repository variable COURSE_SOURCE to the address of the course}}"
-          python -m pip install "komorebi-course @ $source" "komorebi-course=={version}"
+          pin=$(mktemp)
+          echo "komorebi-course=={version}" > "$pin"
+          python -m pip install --constraint "$pin" "$source"
       - name: Grade
         run: kmr grade . --lessons {lessons}
 """
