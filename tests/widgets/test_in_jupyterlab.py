@@ -43,6 +43,8 @@ def test_keys_in_a_view_are_not_the_notebooks_shortcuts(lab, page):
     for key in ("x", "d", "d", "ArrowDown"):
         page.keyboard.press(key)
     expect(page.locator(".km-facts")).to_contain_text("row 1, column 0")
+    with page.expect_request(lambda sent: sent.method == "PUT" and "/contents/" in sent.url):
+        page.keyboard.press("Control+s")
 
 
 def test_views_link_and_sit_in_containers(lab, page):

@@ -80,9 +80,6 @@ export class Frame {
         tabindex: 0,
         role: "group",
         "aria-label": name,
-        // JupyterLab looks for this on the focused element itself. Without it, x cuts the cell.
-        focusin: (/** @type {Event} */ { target }) =>
-          /** @type {Element} */ (target).setAttribute("data-lm-suppress-shortcuts", "true"),
         keydown: (/** @type {KeyboardEvent} */ event) => this.press(event),
       },
       html("div", { class: "km-head" }, this.title, this.tools, this.sizeButton),
@@ -172,13 +169,14 @@ export class Frame {
   press(event) {
     const target = /** @type {Element} */ (event.target);
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    // JupyterLab would take a plain key for a shortcut of its own: x cuts the cell.
+    if (event.key !== "Escape" && !event.shiftKey) event.stopPropagation();
     if (target.matches("select") || (target.matches("button") && /^( |Enter)$/.test(event.key))) {
       return;
     }
     const action = event.key === "f" ? () => this.toggleSize() : this.keys[event.key];
     if (action) {
       event.preventDefault();
-      event.stopPropagation();
       action();
     }
   }
