@@ -41,6 +41,24 @@ def test_the_frames_account_for_every_byte(show, group):
     assert totals == [group.select(kind)["count"].sum() for kind in ("read", "write")]
 
 
+def test_a_multicast_is_a_line_to_each_receiver(show, bench):
+    launch = bench.launch(
+        cores=4,
+        reader="""
+            if (me_ != 0) return;
+            cb_reserve_back(0, 1);
+            const uint32_t at = get_write_ptr(0);
+            noc_async_write_multicast(at, get_noc_multicast_addr(2, 2, 4, 2, at), 4096, 3);
+            noc_async_write_barrier();
+            cb_push_back(0, 1);""",
+    )
+    trace = launch.trace()
+    sent, landed = (int(trace.select(kind)["time"][0]) for kind in ("write", "landed"))
+    root = show(CardView(launch))
+    root.get_by_role("slider").fill(str(50 * (sent + landed) // int(trace.events["time"][-1])))
+    expect(root.locator(".km-floor .km-links.km-own")).to_have_attribute("data-count", "3")
+
+
 def test_a_core_is_chosen_by_a_click_or_by_keys(show, page, group):
     root = show(CardView(group))
     root.locator("[data-core='13']").click()

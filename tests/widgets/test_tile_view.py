@@ -112,6 +112,12 @@ def test_what_counts_as_a_difference(found, expected, differs):
     assert ("1 value differs" in TileView([found], [expected], rtol=0.01).sentence) == differs
 
 
+def test_the_views_own_rounding_is_no_difference():
+    thirds = np.arange(9) / 3
+    assert TileView(thirds, thirds).sentence == "Every value is as expected."
+    assert TileView(thirds, thirds, dtype="bfloat16").sentence.startswith("6 values differ")
+
+
 def test_large_integers_are_compared_exactly():
     assert "1 value differs" in TileView([2**32 - 1], [2**32 - 2]).sentence
 

@@ -116,7 +116,7 @@ class Narrator:
             unit = "tile" if self._trace.tensors[found.tensor].layout == "tile" else "row"
             return f"{unit} {found.page} of tensor {self._tensor_names[found.tensor]}"
         place = "DRAM bank" if event.peer >= FIRST_BANK else "core"
-        return f"{event.amount:,} bytes of {place} {event.peer % FIRST_BANK}"
+        return f"{'data from ' * (event.kind == 'read')}{place} {event.peer % FIRST_BANK}"
 
 
 def _pages(ring: Ring, pages: list[int]) -> str:

@@ -26,6 +26,7 @@ class Tiling:
     def __init__(self, data: object, dtype: object) -> None:
         self.address: int | None = None
         self.in_dram = True
+        self._was_narrowed = False
         if isinstance(data, Tensor):
             if dtype is not None and format_named(dtype).name != data.dtype:
                 raise ValueError(f"dtype is for arrays; this tensor is already {data.dtype}")
@@ -38,6 +39,7 @@ class Tiling:
             self.paging = _layout.paging_of(array.shape, dtype or _format_for(array), "tile")
             self.pages = _layout.to_pages(array, self.paging)
             self.given_shape = array.shape
+            self._was_narrowed = dtype is None and not np.can_cast(array.dtype, np.float32)
         self.tiled = self.paging.layout == "tile"
         self.values = _layout.from_pages(self.pages, self.paging).reshape(-1, self.paging.shape[-1])
         self.pieces_per_page = 1 if self.tiled else -(-self.values.shape[1] // PIECE)
@@ -56,6 +58,10 @@ class Tiling:
         if isinstance(expected, Tensor):
             expected = _layout.from_pages(_stored(expected), expected._paging)
         array = _layout.as_array(expected)
+        if self._was_narrowed and self.paging.format.name == "float32":
+            # The rounding was the view's own doing, and must not count as a difference.
+            with np.errstate(over="ignore"):
+                array = array.astype(np.float32)
         shape = self.paging.shape
         padded = _layout.paging_of(array.shape, self.paging.format.name, self.paging.layout).shape
         # Data that was read back from a tensor has its padding, which `expected` may lack.
@@ -118,10 +124,11 @@ class Tiling:
         pages = np.count_nonzero(self.differences_by_page())
         place = [int(n) for n in np.unravel_index(row, self.paging.shape[:-1])] if row else []
         place = [0] * (len(self.paging.shape) - 1 - len(place)) + [*place, column]
+        found, wanted = (_plain(each[row, column]) for each in (self.values, self.expected))
         return (
             f"{counted(wrong, 'value')} {'differs' if wrong == 1 else 'differ'}, in {pages:,} of "
             f"{counted(self.paging.pages, unit)}. The worst, at {place}, is "
-            f"{self.values[row, column]!s} where {self.expected[row, column]!s} was expected."
+            f"{found} where {wanted} was expected."
         )
 
     def overview(self) -> Json:
@@ -173,6 +180,10 @@ class Tiling:
 
     def _within(self, shape: tuple[int, ...]) -> tuple[slice, ...]:
         return tuple(map(slice, (1, *shape)[-len(self.paging.shape) :]))
+
+
+def _plain(value: object) -> str:
+    return str(value).removesuffix(".0")
 
 
 def _stored(tensor: Tensor) -> NDArray[np.uint8]:

@@ -29,7 +29,7 @@ class FloorPlan {
   /** @param {number} width @param {number} tallest */
   constructor(width, tallest) {
     this.pitch = Math.min(width / 15, tallest / ROWS * 1.35);
-    this.rowPitch = Math.max(24, this.pitch / 1.35);
+    this.rowPitch = Math.max(32, this.pitch / 1.35);
     this.left = (width - 15 * this.pitch) / 2;
   }
 

@@ -237,7 +237,7 @@ export class Pipeline {
       svg("title", {}, spoken),
       rect(inset(box, -2.5), name === chosen ? "km-page-halo km-chosen" : "km-page-halo", 6),
       ...this.pageShapes(box, state, state >= READY ? this.thumbnail(tile) : null),
-      text && box.width >= 7 * text.length + 5 &&
+      text && box.width >= Math.max(19, 7 * text.length + 5) &&
         label(x, y + 4, text, `km-middle ${state <= RESERVED ? "km-small" : "km-halo"}`),
     );
   }
