@@ -42,6 +42,12 @@ class CardBusy(KomorebiError):
     pid: int | None = None
 
 
+class CardLost(KomorebiError):
+    """The process that drives an attached card has died, or was ended because it hung."""
+
+    what = last = ""  # what became of it, and its last output
+
+
 class ProgramError(KomorebiError):
     """The program is not valid, or does not compile."""
 

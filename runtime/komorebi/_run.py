@@ -9,7 +9,7 @@ import numpy as np
 
 from komorebi import _arguments, _chip, _diagnosis, _handlers
 from komorebi._backend import Command, Loaded, Settings
-from komorebi._errors import CommandRejected, GridTimeout, KomorebiError, WaitTimeout
+from komorebi._errors import CardLost, CommandRejected, GridTimeout, KomorebiError, WaitTimeout
 from komorebi._findings import Finding
 from komorebi._trace import Trace
 
@@ -359,7 +359,11 @@ class Run:
             self._tell_watchers()
 
     def _step(self, waiting: bool, cycles: int | None = None) -> bool:
-        ended = self._loaded.advance(waiting, cycles)
+        try:
+            ended = self._loaded.advance(waiting, cycles)
+        except CardLost:
+            self._abort("its card was lost")
+            raise
         for command in ended or ():
             self._note(command)
         if self._loaded.over:

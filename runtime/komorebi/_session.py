@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from komorebi import _arguments, _chip, _handlers, _layout
 from komorebi._attached.card import AttachedCard
 from komorebi._backend import Card, Pages, Settings
-from komorebi._errors import CommandTimeout, GridTimeout, KomorebiError, WaitTimeout
+from komorebi._errors import CardLost, CommandTimeout, GridTimeout, KomorebiError, WaitTimeout
 from komorebi._program import Arguments, Program, arguments_by_core, checked_arguments
 from komorebi._run import Launch, Run
 from komorebi._tensor import Tensor
@@ -191,7 +191,7 @@ class Session:
         try:
             if run := self._live_run():
                 run.stop(self._grid_timeout)
-        except (CommandTimeout, WaitTimeout, GridTimeout) as error:
+        except (CardLost, CommandTimeout, WaitTimeout, GridTimeout) as error:
             self._log(f"While the card was closing: {error}")
         finally:
             self._abort_and_close()

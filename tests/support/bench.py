@@ -49,10 +49,11 @@ class Bench:
     Text before a line of `---` goes above `kernel_main`; a body that defines it is left alone.
     """
 
-    def __init__(self, folder, **session):
+    def __init__(self, folder, backend="virtual", **session):
         self.folder = folder
+        self.backend = backend
         self.log = []
-        self.session = km.Session(log=self.log.append, **{"backend": "virtual", **session})
+        self.session = km.Session(log=self.log.append, backend=backend, **session)
         self.values = np.arange(1, TILES * 1024 + 1, dtype=np.uint32).reshape(TILES * 32, 32)
         self.source = self.session.tensor(self.values, "uint32", "tile")
         self.target = self.session.tensor(np.zeros_like(self.values), "uint32", "tile")

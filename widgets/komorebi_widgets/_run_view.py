@@ -10,7 +10,7 @@ from IPython.core.getipython import get_ipython
 
 from komorebi._errors import KernelFailed
 from komorebi._run import Run
-from komorebi_widgets._source import Source, trace_of
+from komorebi_widgets._source import Source, origin_of, trace_of
 from komorebi_widgets._view import View
 
 # Redrawing may take this share of the time, however long the trace grows.
@@ -26,7 +26,8 @@ class RunView(View):
         """Sets `_trace`. Comes before `__init__`, so that a bad argument opens no widget."""
         self._run = source if isinstance(source, Run) else None
         self._trace = trace_of(source, type(self).__name__)
-        if self._run and self._running:
+        self._origin = origin_of(self._trace)
+        if self._run and self._running and not self._origin:
             # A CPU may have run ahead of the card's clock, and earlier events may yet join its own.
             settled = self._trace.events["time"].searchsorted(self._run._loaded.cycles)
             self._trace = replace(self._trace, events=self._trace.events[:settled])

@@ -21,14 +21,23 @@ def trace_of(source: object, view: str) -> Trace:
                 f"this {type(source).__name__} did not come from a running program, "
                 f"so {view} has no trace to show"
             )
-        return source.trace
+        source = source.trace
     trace = source.trace() if isinstance(source, Run | Launch) else source
     if not isinstance(trace, Trace):
         raise TypeError(
             f"{view} shows a run, its trace or the error that it raised, "
             f"not {type(source).__name__}"
         )
+    if trace.card != "virtual":
+        raise ValueError(
+            f"{view} needs the trace of a rehearsal, and this run on the attached card had none. "
+            "`run.inspect()` reads waits and buffers from the card itself."
+        )
     return trace
+
+
+def origin_of(*traces: Trace) -> str:
+    return "virtual card, in rehearsal" if any(trace.rehearsal for trace in traces) else ""
 
 
 def whole_number(value: Any, name: str) -> int:

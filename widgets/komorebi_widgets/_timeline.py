@@ -6,7 +6,14 @@ import traitlets
 
 from komorebi_widgets import _assets
 from komorebi_widgets._lanes import CoreLanes
-from komorebi_widgets._source import Source, checked_core, first_core, trace_of, working_cores
+from komorebi_widgets._source import (
+    Source,
+    checked_core,
+    first_core,
+    origin_of,
+    trace_of,
+    working_cores,
+)
 from komorebi_widgets._view import Json, View
 
 if TYPE_CHECKING:
@@ -32,6 +39,7 @@ class Timeline(View):
         self._traces = [trace_of(each, "Timeline") for each in given]
         core = first_core(self._traces[0]) if core is None else checked_core(core)
         super().__init__()
+        self._origin = origin_of(*self._traces)
         self.core = core
         self._change_core()
         self.observe(self._change_core, "core")

@@ -34,6 +34,8 @@ class View(anywidget.AnyWidget):
     # The front end asks for what did not fit in `_data`, and gets `_detail`.
     _wanted = traitlets.Int(None, allow_none=True).tag(sync=True)
     _detail = traitlets.Dict().tag(sync=True)
+    # Which card the picture comes from, when an attached one is involved.
+    _origin = traitlets.Unicode().tag(sync=True)
     _key = traitlets.Unicode().tag(sync=True)
 
     def __init__(self) -> None:
@@ -91,7 +93,8 @@ class View(anywidget.AnyWidget):
     def __repr__(self) -> str:
         # The digest puts the picture under a notebook's regression test.
         digest = hashlib.sha256(json.dumps(self._data).encode()).hexdigest()[:8]
-        return f"<{self._describe()} [{digest}]>"
+        origin = self._origin and f" ({self._origin})"
+        return f"<{self._describe()}{origin} [{digest}]>"
 
 
 def _publish_changes(output: str, changes: Json, *, update: bool) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from komorebi import _chip, _l1
 from komorebi._attached import opening, rehearsal
+from komorebi._attached.installation import INSTALL_SFPI
 from komorebi._attached.kernels import Kernels
 from komorebi._attached.memory import Stored
 from komorebi._attached.process import Refusal
@@ -76,6 +77,11 @@ class AttachedCard:
         return self._tensors[address].read(self._child)
 
     def load(self, program: Program, settings: Settings) -> AttachedRun:
+        if getattr(program, "_threads", None):
+            raise ProgramError(
+                f"{program.name!r} has X280 threads, and tt-metal cannot start those on an attached "
+                'card. Run it in km.Session(backend="virtual").'
+            )
         kernels = Kernels(program)
         plan = _l1.plan(program._buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
         described = kernels.described(settings, plan, self._nocs)
@@ -95,6 +101,9 @@ class AttachedCard:
         if complaint:
             first = next((line for line in str(complaint).splitlines()[1:] if line), complaint)
             self._log(rehearsal.warning(f"the virtual card cannot build it ({first})"))
+        if kernels.prints:
+            shown = "come from the rehearsal, on the virtual card" if rehearsed else "are not shown"
+            self._log(f"note: the attached card's kernels do not print; DPRINT lines {shown}.")
         timeline = Timeline(program.name, kernels, plan.buffers)
         tensors = list(self._mirror.tensors.values())
         self._run = AttachedRun(self._child, plan, timeline, tensors, rehearsed, settings.plain)
@@ -170,7 +179,7 @@ class AttachedCard:
             self._loading = False
             text = str(refusal)
             if opening.lacks_compiler(text):
-                message = f"Tenstorrent's kernel compiler was not found: {opening.INSTALL_SFPI}."
+                message = f"Tenstorrent's kernel compiler was not found: {INSTALL_SFPI}."
                 raise KomorebiError(message) from None
             if refusal.kind == "CodeTooLarge" or "too large for kernel config buffer" in text:
                 raise KernelSizeError(

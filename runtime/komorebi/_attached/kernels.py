@@ -19,9 +19,11 @@ from komorebi._toolchain import cache, includes, tools
 
 # A simulated second takes hours, so a deadline also passes this long after it is due on the wall.
 WALL_GRACE_SECONDS = 30.0
-_TTNN_TYPES = {"bfp8_b": "bfloat8_b", "float16": "uint16"}  # ttnn has no float16
+_TTNN_TYPES = {"bfp8_b": "bfloat8_b", "float16": "uint16"}  # movers only copy the bits
 _COMPLAINT = re.compile(r"(\S[^\n:]*):(\d+):(\d+): (?:fatal )?error: (.*)")
 _UNDEFINED = re.compile(r"undefined reference to [`'](.*)'")
+_PRINT = re.compile(r"^[^/\n]*\b(DPRINT|DEVICE_PRINT)\w*\s*\(", re.MULTILINE)
+_STARTUP = re.compile(rb"(hw_startup|_init|_init_common)\s*[<(]")
 _MOST_ERRORS = 5
 
 
@@ -43,6 +45,13 @@ class Kernels:
             for cpu in _chip.CPUS
             if (role := cpu if cpu in _chip.KERNELS else "compute") in self.files
         }
+        self.prints = any(_PRINT.search(text) for text in self.sources.values())
+        computes = any(_STARTUP.search(code) for code in self._own.get("compute", {}).values())
+        if computes and any(buffer.format == "float16" for buffer in program._buffers):
+            raise ProgramError(
+                "ttnn has no float16, so on an attached card a program that computes cannot have a "
+                "float16 buffer. Use bfloat16."
+            )
 
     def described(self, settings: Settings, plan: _l1.Plan, nocs: _chip.Nocs) -> dict[str, Any]:
         """What the child's `load` takes, but for the tensors."""

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from komorebi import _chip
-from komorebi._attached.process import Child, ChildLost, Refusal, gist
-from komorebi._errors import CardBusy, KomorebiError
+from komorebi._attached.installation import INSTALL_DRIVER, INSTALL_SFPI, INSTALL_TTNN
+from komorebi._attached.process import Child, Refusal, gist
+from komorebi._errors import CardBusy, CardLost, KomorebiError
 
 # The first opening compiles tt-metal's firmware.
 OPEN_SECONDS = 45.0
@@ -18,19 +19,7 @@ _DRAM_BASE = 0x20_0000
 _HELD = re.compile(r"Waiting for lock 'CHIP_IN_USE.*PID: (\d+)")
 _OTHERWISE = "`kmr doctor` shows what is there. KM_CARD=virtual runs everything without a card."
 
-INSTALL_TTNN = (
-    "`pip install ttnn==0.81.1` in a Python 3.10 or 3.12 environment of its own, and set "
-    "KM_TTNN_PYTHON to its `python`"
-)
-INSTALL_SFPI = (
-    "install Tenstorrent's SFPI, in the version that ttnn names, as /opt/tenstorrent/sfpi"
-)
-
 _children: "weakref.WeakValueDictionary[int, Child]" = weakref.WeakValueDictionary()
-
-
-def devices() -> list[Path]:
-    return sorted(Path("/dev/tenstorrent").glob("[0-9]*"))
 
 
 def open_card(
@@ -65,7 +54,7 @@ def open_card(
         )
     except BaseException as error:
         child.kill()
-        if isinstance(error, Refusal | ChildLost):
+        if isinstance(error, Refusal | CardLost):
             raise KomorebiError(f"{_explained(error, number, child)}\n{_OTHERWISE}") from None
         raise
     _children[child.pid] = child
@@ -76,18 +65,15 @@ def lacks_compiler(text: str) -> bool:
     return "sfpi not found" in text
 
 
-def _explained(error: Refusal | ChildLost, number: int, child: Child) -> str:
+def _explained(error: Refusal | CardLost, number: int, child: Child) -> str:
     text = str(error)
     if "No module named 'ttnn'" in text:
         return f"{child.python} has no ttnn, which an attached card needs: {INSTALL_TTNN}."
     if lacks_compiler(text):
         return f"Tenstorrent's kernel compiler was not found: {INSTALL_SFPI}.{gist(text, 2)}"
     if re.search("No chips detected|no chips were detected", text):
-        return (
-            "No Tenstorrent card was found. Check that one is fitted and that its driver, tt-kmd, "
-            "is loaded; or set TT_METAL_SIMULATOR to use a simulator."
-        )
-    if isinstance(error, ChildLost):
+        return f"No Tenstorrent card was found: {INSTALL_DRIVER}."
+    if isinstance(error, CardLost):
         return f"Card {number} could not be opened. The ttnn process {error.what}.{error.last}"
     if error.kind == "Unsuitable":
         return f"Card {number} cannot be used: {text}."

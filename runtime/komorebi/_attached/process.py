@@ -7,7 +7,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -16,8 +15,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from komorebi._attached.installation import ttnn_python
 from komorebi._attached.ttnn_child.wire import Wire
-from komorebi._errors import KomorebiError
+from komorebi._errors import CardLost, KomorebiError
 
 ANSWER_SECONDS = 15.0
 _CLOSE_SECONDS = 10.0
@@ -34,23 +34,6 @@ class Refusal(KomorebiError):
     """An exception in the child, which lives on."""
 
     kind: str
-
-
-class ChildLost(KomorebiError):
-    """The child has died, or was ended because it hung."""
-
-    what = last = ""  # what became of it, and its last output
-
-
-def ttnn_python() -> str:
-    named = os.environ.get("KM_TTNN_PYTHON") or sys.executable
-    found = shutil.which(str(Path(named).expanduser()))
-    if found is None:
-        raise KomorebiError(
-            f"KM_TTNN_PYTHON is {named!r}, which is no program. Set it to the `python` of an "
-            "environment that has ttnn."
-        )
-    return str(Path(found).absolute())
 
 
 def gist(text: str, lines: int = 8) -> str:
@@ -137,13 +120,13 @@ class Child:
 
     def _send(self, *request: object) -> None:
         if self.lost:
-            raise ChildLost(self.lost)
+            raise CardLost(self.lost)
         try:
             self._wire.send(request)
         except EOFError:
             raise self._died() from None
 
-    def _died(self) -> ChildLost:
+    def _died(self) -> CardLost:
         try:
             code = self._process.wait(2)
         except subprocess.TimeoutExpired:
@@ -151,7 +134,7 @@ class Child:
         how = f"exit status {code}" if code >= 0 else signal.strsignal(-code)
         return self._lose(f"died ({how})")
 
-    def _lose(self, what: str) -> ChildLost:
+    def _lose(self, what: str) -> CardLost:
         last = gist(self.output())
         self.lost = (
             f"The ttnn process that drives the attached card {what}. This session's tensors went "
@@ -159,7 +142,7 @@ class Child:
             f"`tt-smi -r`.{last and ' The process last wrote:'}{last}"
         )
         self.kill()
-        return ChildLost(self.lost, what=what, last=last)
+        return CardLost(self.lost, what=what, last=last)
 
 
 def _environment() -> dict[str, str]:

@@ -8,12 +8,13 @@ from typing import Any
 
 from komorebi import _chip, _diagnosis, _l1
 from komorebi._attached import kernels
-from komorebi._attached.process import Child, ChildLost
+from komorebi._attached.process import Child
 from komorebi._attached.rehearsal import Rehearsal
 from komorebi._attached.timeline import Timeline
 from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._backend import Command as AnyCommand
 from komorebi._backend import CpuState, Failure
+from komorebi._errors import CardLost
 from komorebi._findings import Finding
 from komorebi._trace import Trace, TracedTensor
 
@@ -231,7 +232,7 @@ class AttachedRun:
         if self._rehearsal:
             self._rehearsal.mirror.abort()
         if self._started:
-            with contextlib.suppress(ChildLost):  # whatever is asked of it next will say so
+            with contextlib.suppress(CardLost):  # whatever is asked of it next will say so
                 looks = self._child.ask("end", range(_chip.CORES), at_once)
                 self._looks = dict(enumerate(looks or ()))
 

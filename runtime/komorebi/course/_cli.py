@@ -4,8 +4,10 @@ import argparse
 import io
 import sys
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 
+from komorebi._session import BACKENDS
 from komorebi.course import _commands
 from komorebi.course._catalogue import course_version
 from komorebi.course._commands import DEFAULT_FOLDER
@@ -42,7 +44,8 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     lab = command(_commands.lab, "open your copy of the lessons in JupyterLab")
-    lab.usage = "kmr lab [FOLDER] [JupyterLab's options]"
+    lab.usage = "kmr lab [FOLDER] [--card CARD] [JupyterLab's options]"
+    lab.add_argument("--card", choices=BACKENDS, help="what cells run on (default: virtual)")
     progress = command(_commands.progress, "show which exercises are done")
     update = command(_commands.update, "bring your copy up to the installed course")
     reset = command(_commands.reset, "restore a lesson, keeping a backup")
@@ -88,11 +91,17 @@ def _grade_arguments(grade: argparse.ArgumentParser) -> None:
 
 
 def _split_lab_options(words: list[str]) -> tuple[list[str], list[str]]:
-    """Everything from `kmr lab`'s first option on is JupyterLab's, values included."""
+    """But for --card, everything from `kmr lab`'s first option on is JupyterLab's, values too."""
     if words[:1] != ["lab"] or {"-h", "--help"} & set(words):
         return words, []
-    first = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
-    return words[:first], words[first:]
+    card, others, unread = [], [], iter(words)
+    for word in unread:
+        if word.partition("=")[0] == "--card":
+            card += [word, *islice(unread, "=" not in word)]
+        else:
+            others.append(word)
+    first = next((i for i, word in enumerate(others) if word.startswith("-")), len(others))
+    return others[:first] + card, others[first:]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

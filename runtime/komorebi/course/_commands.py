@@ -54,6 +54,8 @@ def lab(call: Namespace) -> int:
             print("The installed course has other versions of your lessons: see `kmr update -h`.")
     print(f"Your lessons are in {folder.resolve()}. Ctrl-C stops JupyterLab.", flush=True)
     command = lab_command(folder, first, call.lab_options)
+    if call.card:
+        os.environ["KM_CARD"] = call.card  # which the notebooks' kernels inherit
     os.execv(command[0], command)
 
 

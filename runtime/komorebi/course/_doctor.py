@@ -1,5 +1,6 @@
 """`kmr doctor`: what is installed, and what to do about the rest. It opens no card."""
 
+import os
 import platform
 import subprocess
 import sys
@@ -7,12 +8,13 @@ from collections.abc import Callable
 from importlib import metadata, util
 from pathlib import Path
 
+from komorebi._attached import installation
+from komorebi._session import BACKENDS
 from komorebi.course import _sandbox
 from komorebi.course._catalogue import course_version, lessons
 from komorebi.course._terminal import table
 
 _REINSTALL = "install the course again (`make install` in a checkout)"
-_OPTIONAL = "optional: every lesson runs on the virtual card"
 
 
 def _virtual_card() -> str | None:
@@ -37,8 +39,9 @@ def _cell_colours() -> str | None:
     return "installed" if any(Path(folder).is_dir() for folder in folders) else None
 
 
-def _attached_cards() -> str:
-    return ", ".join(sorted(map(str, Path("/dev/tenstorrent").glob("[0-9]*"))))
+def _back_end() -> str | None:
+    chosen = os.environ.get("KM_CARD") or "virtual"
+    return chosen if chosen in BACKENDS else None
 
 
 _CHECKS: list[tuple[str, Callable[[], str | None], str]] = [
@@ -55,13 +58,20 @@ _CHECKS: list[tuple[str, Callable[[], str | None], str]] = [
         lambda: "works" if _sandbox.works() else None,
         "optional: isolates Python answers",
     ),
-    ("Tenstorrent card", _attached_cards, _OPTIONAL),
+    ("Card in use", _back_end, f"set KM_CARD to {' or '.join(BACKENDS)}, or unset it"),
+]
+_FOR_AN_ATTACHED_CARD: list[tuple[str, Callable[[], str | None], str]] = [
+    ("Tenstorrent card", installation.card, installation.INSTALL_DRIVER),
+    ("ttnn", installation.ttnn, installation.INSTALL_TTNN),
+    ("SFPI compiler", installation.compiler, installation.INSTALL_SFPI),
 ]
 
 
 def doctor_report() -> str:
     rows, ready = [], True
-    for name, look, advice in _CHECKS:
+    need = "" if _back_end() == "tenstorrent" else "optional, for an attached card: "
+    attached = [(name, look, need + advice) for name, look, advice in _FOR_AN_ATTACHED_CARD]
+    for name, look, advice in _CHECKS + attached:
         try:
             found = look()
         except (ImportError, OSError, subprocess.SubprocessError):

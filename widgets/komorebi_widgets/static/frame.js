@@ -73,6 +73,8 @@ export class Frame {
     this.sizeButton = iconButton("grow", "Full size", () => this.toggleSize());
     this.dialog = html("dialog", { class: "km-full", close: () => this.shrink() });
     this.root = root;
+    const card = model.get("_origin");
+    const origin = card ? [html("span", { class: "km-aside" }, card)] : [];
     this.node = html(
       "div",
       {
@@ -82,7 +84,7 @@ export class Frame {
         "aria-label": name,
         keydown: (/** @type {KeyboardEvent} */ event) => this.press(event),
       },
-      html("div", { class: "km-head" }, this.title, this.tools, this.sizeButton),
+      html("div", { class: "km-head" }, this.title, ...origin, this.tools, this.sizeButton),
       this.body,
       this.notes,
       this.legend,

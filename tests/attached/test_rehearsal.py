@@ -1,0 +1,96 @@
+"""What reaches the card, and what the rehearsal keeps from it."""
+
+import pytest
+
+import komorebi as km
+from komorebi._attached import rehearsal
+from komorebi_widgets import BufferView, CardView, Timeline
+
+# By a0: 2 corrupts, 3 waits for what only 4 sends, and 5 never ends.
+WRITER = """
+    if (command.a0 == 2) *km::l1(0) = 1;
+    if (command.a0 == 3) noc_semaphore_wait(semaphore(0), 1);
+    if (command.a0 == 4) {
+        noc_semaphore_inc(on_core(0, get_semaphore(0)), 1);
+        noc_async_atomic_barrier();
+    }
+    if (command.a0 == 5) for (volatile uint32_t step = 0;; step = step + 1) {}
+"""
+
+
+def load(bench, **options):
+    return bench.load(options, writer=WRITER, semaphores=[0])
+
+
+def test_results_are_the_cards_and_the_trace_is_the_rehearsals(pretence, tmp_path):
+    run = load(pretence.bench())
+    handle = run.submit(1, (0, 1), [1], result=True)
+    assert run.wait(handle).result == 1001
+    assert run.inspect((0, 1))[0]["card"] == "tenstorrent"
+    run.trace().save(tmp_path / "trace")
+    trace = km.Trace.load(tmp_path / "trace")
+    assert (trace.card, trace.rehearsal, list(trace.command(handle))) == ("virtual", True, [0])
+    for view in (BufferView, CardView, Timeline):
+        assert "(virtual card, in rehearsal)" in repr(view(run))
+
+
+@pytest.mark.parametrize(("a0", "error"), [(2, km.KernelFault), (3, km.CommandTimeout)])
+def test_a_mistake_never_reaches_the_card(pretence, a0, error):
+    bench = pretence.bench()
+    run = load(bench, depth=1)
+    handles = [run.submit(1, (0, 1), [word]) for word in (1, a0, 6)]
+    with pytest.raises(error, match="found in the rehearsal, on the virtual card") as caught:
+        run.wait(handles)
+    assert f"command.a0 == {a0}" in caught.value.findings[0].where.text
+    assert pretence.commands() == [1]
+    assert run.state()[0]["card"] == "virtual"
+    assert bench.command(words=[7], writer=WRITER, semaphores=[0])[1].result == 1007
+    assert len(pretence.journal("open")) == 1
+
+
+def test_a_mistake_before_any_command_launches_nothing(pretence):
+    bench = pretence.bench()
+    writer = "void kernel_main() { *(volatile uint32_t*)0 = 1; }"
+    with pytest.raises(km.KernelFault):
+        bench.launch(writer=writer)
+    with pytest.raises(km.KernelFault):
+        bench.command(writer=writer)
+    assert pretence.journal("launch") == []
+
+
+def test_a_command_may_wait_for_one_that_is_yet_to_be_submitted(pretence):
+    run = load(pretence.bench())
+    waits = run.submit(1, (0, 1), [3])
+    run.wait(run.submit(1, (1, 1), [1]))
+    run.wait([waits, run.submit(1, (1, 1), [4])])
+    assert pretence.commands() == [3, 1, 4]
+
+
+def test_a_slow_rehearsal_is_given_up_with_one_warning(pretence, monkeypatch):
+    bench = pretence.bench()
+    run = load(bench, deadline=0)
+    monkeypatch.setattr(rehearsal, "LIMIT_SECONDS", 0.1)
+    for a0 in (5, 2):
+        assert run.wait(run.submit(1, (0, 1), [a0], result=True)).result == 1000 + a0
+    (warning,) = bench.log
+    assert "without a rehearsal, because the virtual card needed over 0.1 s" in warning
+    assert run.trace().truncated
+
+
+def test_a_call_that_the_virtual_card_lacks_is_left_to_the_card(pretence):
+    bench = pretence.bench()
+    _, event = bench.command(writer="InterleavedAddrGen<false> in_l1{0, 64};")
+    assert event.result == 1000
+    (warning,) = bench.log
+    assert "without a rehearsal" in warning
+    assert "not on the virtual card" in warning
+
+
+@pytest.mark.parametrize(("session", "run"), [({"rehearse": False}, {}), ({}, {"rehearse": False})])
+def test_rehearsal_can_be_turned_off(pretence, session, run):
+    run = load(pretence.bench(**session), **run)
+    handle = run.submit(1, (0, 1), [2])
+    run.wait(handle)
+    assert (run.trace().card, list(run.trace().command(handle))) == ("tenstorrent", [0])
+    with pytest.raises(ValueError, match="needs the trace of a rehearsal"):
+        BufferView(run)
