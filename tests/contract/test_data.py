@@ -71,9 +71,9 @@ def test_an_accessor_finds_the_pages_of_a_tensor_in_l1(bench):
     sharded = bench.session.tensor(rows, "uint32", shard_grid=(3, 3))
     writer = """
         constexpr auto arguments = TensorAccessorArgs<0>();
-        constexpr uint32_t after = get_compile_time_arg_val(arguments.next_compile_time_args_offset());
+        constexpr uint32_t next = arguments.next_compile_time_args_offset();
         if (!writer.wait_front(0, 1)) return false;
-        writer.result(km::l1(get_read_ptr(0))[1] + after);
+        writer.result(km::l1(get_read_ptr(0))[1] + get_compile_time_arg_val(next));
         cb_pop_front(0, 1);
     """
     reader = """
@@ -117,7 +117,8 @@ void kernel_main() {
         copy_init(0);
         copy_tile(0, 0, 0);
         cb_pop_front(0, 1);
-        km::reduce(compute, {1, 4}, km::group_of(command, compute.me()), command.a0, [](uint32_t slot) {
+        const km::Group group = km::group_of(command, compute.me());
+        km::reduce(compute, {1, 4}, group, command.a0, [](uint32_t slot) {
             copy_init(1);
             copy_tile(1, slot, 1);
             add_binary_tile_init();

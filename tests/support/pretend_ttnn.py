@@ -40,10 +40,10 @@ def _note(text):
 
 
 def _fail_at(place):
-    if _FAULT == f"dies at {place}":
+    if f"dies at {place}" == _FAULT:
         print("ERROR: UnsupportedFunctionality", file=sys.stderr)
         os._exit(3)
-    if _FAULT == f"hangs at {place}":
+    if f"hangs at {place}" == _FAULT:
         time.sleep(600)
 
 

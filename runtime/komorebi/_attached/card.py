@@ -79,8 +79,8 @@ class AttachedCard:
     def load(self, program: Program, settings: Settings) -> AttachedRun:
         if getattr(program, "_threads", None):
             raise ProgramError(
-                f"{program.name!r} has X280 threads, and tt-metal cannot start those on an attached "
-                'card. Run it in km.Session(backend="virtual").'
+                f"{program.name!r} has X280 threads, and tt-metal cannot start those on an "
+                'attached card. Run it in km.Session(backend="virtual").'
             )
         kernels = Kernels(program)
         plan = _l1.plan(program._buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
