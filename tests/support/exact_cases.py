@@ -33,7 +33,7 @@ def awkward(format, name):
 def inputs_of(name):
     kernel = CASES[name]
     a, b = awkward(kernel.formats[0], "a"), awkward(kernel.formats[1], "b")
-    return a, np.ones_like(b) if "MAX" in kernel.init else b  # ttsim's max takes only that scaler
+    return a, np.ones_like(b) if "MAX" in kernel.step else b  # ttsim's max takes only that scaler
 
 
 def digest(pages):
@@ -100,6 +100,11 @@ def _cases():
         for source, packed in ((F, B), (F, F), (F, P), (P, B)):
             yield f"{source} to {packed}, dest {width}", _copy(source, packed, settings)
         yield f"precise {P}, dest {width}", _copy(F, P, settings | {"bfp8_pack_precise": True})
+    for pool in ("SUM", "MAX"):
+        kind = f"<PoolType::{pool}, ReduceDim::REDUCE_SCALAR>"
+        step = f"""copy_init(0); copy_tile(0, j, 0);
+            reduce_init{kind}(0, 1, 16); reduce_tile{kind}(0, 1, i, 0, 0)"""
+        yield f"{pool.lower()} scalar onto a tile", Kernel("", step, end="reduce_uninit()")
     yield "float32 whole", _copy(F, F, WHOLE)
     yield "int32 to uint8", _copy("int32", "uint8", WIDE)
     for op in ("sub", "matmul"):

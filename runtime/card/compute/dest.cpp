@@ -49,7 +49,7 @@ void release(Machine& machine, Cpu& cpu) {
     if (cpu.halted()) return;
     Dest& dest = engine_of(machine, *cpu.core).dest;
     for (uint32_t index = 0; index < dest.registers_per_part(); ++index) {
-        if (dest.of_pack(index).written) dest.of_pack(index) = {};
+        if (dest.of_pack(index).written()) dest.of_pack(index) = {};
     }
     finish(machine, cpu, EventKind::kRelease, 0);
     dest.handed_over[dest.releases++ % dest.parts] = cpu.time;

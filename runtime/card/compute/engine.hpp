@@ -5,7 +5,7 @@
 #include "card/compute/steps.hpp"
 #include "card/machine.hpp"
 #include "card/math/pack.hpp"
-#include "card/math/tile.hpp"
+#include "card/math/reduce.hpp"
 
 namespace km {
 
@@ -19,7 +19,9 @@ struct SourceBank {
 
 struct DestRegister {
     math::Tile tile{};
-    bool written = false;  // since it was cleared
+    math::Cleared cleared = math::Cleared::kAll;
+
+    bool written() const { return cleared != math::Cleared::kAll; }
 };
 
 // Dest is two halves that math and pack pass round, or one whole with dst_full_sync_en.

@@ -73,7 +73,7 @@ Cycle execute(abi::Operation operation, bool accumulate, math::Precision precisi
                                               : math::reduce_sum(bank.a, bank.b, reduction, dest);
             return cost::kMatrixPass * phases;
         case MatrixOp::kReduceMax:
-            math::reduce_max(bank.a, bank.b, reduction, !target.written, dest);
+            math::reduce_max(bank.a, bank.b, reduction, target.cleared, dest);
             return cost::kMatrixPass * 2;
         default: copy(operation.axis, bank, precision, dest); return cost::kMatrixPass;
     }
@@ -111,7 +111,10 @@ void operate(Machine& machine, Cpu& cpu) {
     SourceBank& bank = engine.banks[engine.banks_emptied++ % engine.banks.size()];
     DestRegister& target = engine.dest.of_math(index);
     const Cycle cycles = execute(operation, engine.accumulates, precision, bank, target);
-    target.written = true;
+    const bool reduces =
+        operation.op == MatrixOp::kReduceSum || operation.op == MatrixOp::kReduceMax;
+    target.cleared = reduces && operation.axis == abi::Axis::kScalar ? math::Cleared::kScratchRow
+                                                                     : math::Cleared::kNone;
 
     // The CPU only issues the instructions, so it goes on as soon as the unit starts.
     cpu.time = std::max({cpu.time, bank.time, engine.math_free});

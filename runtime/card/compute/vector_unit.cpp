@@ -53,7 +53,7 @@ void operate(Machine& machine, Cpu& cpu) {
     DestRegister& target = engine.dest.of_math(step.out);
     math::apply({*op, flags, cpu.argument(5), machine.program.compute.fp32_dest_acc_en},
                 engine.dest.of_math(step.a).tile, engine.dest.of_math(step.b).tile, target.tile);
-    target.written = true;
+    target.cleared = math::Cleared::kNone;
 
     cpu.time = std::max(cpu.time, engine.math_free);
     machine.record(cpu, {.kind = EventKind::kMath, .link = step.out});

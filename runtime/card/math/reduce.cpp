@@ -13,6 +13,15 @@ using Face = std::array<uint32_t, kFaceValues>;
 
 constexpr uint32_t kBelowAll = 0xffffffff;  // what a cleared dest row is to the max instruction
 
+// A scalar reduction gathers its columns in row 4 of dest, on top of what is there, then clears it.
+Row take_scratch_row(Tile& dest) {
+    Row row;
+    uint32_t* const words = &dest[position_of(4, 0)];
+    std::copy_n(words, kFaceSide, row.begin());
+    std::fill_n(words, kFaceSide, 0);
+    return row;
+}
+
 // A partial result on its way back from dest, as the first column of a source face.
 Face as_column(const Row& row, uint32_t source_bits) {
     Face face = {};
@@ -48,7 +57,7 @@ void reduce_sum(const Tile& data, const Tile& scaler, const Reduction& how, Tile
         }
         return;
     }
-    Row partial = {};
+    Row partial = how.axis == abi::Axis::kColumn ? Row{} : take_scratch_row(dest);
     for (size_t face = 0; face < 4; ++face) {
         multiply_faces({{scaler.face(face), data.face(face)}}, 1, how.precision,
                        how.axis == abi::Axis::kColumn ? dest.face(face % 2) : partial.data());
@@ -58,10 +67,10 @@ void reduce_sum(const Tile& data, const Tile& scaler, const Reduction& how, Tile
     multiply_faces({{scaler.face(3), column.data()}}, 1, how.precision, dest.face(0));
 }
 
-void reduce_max(const Tile& data, const Tile& scaler, const Reduction& how, bool fresh,
+void reduce_max(const Tile& data, const Tile& scaler, const Reduction& how, Cleared cleared,
                 Tile& dest) {
     const auto first_row = [&](size_t face) {
-        if (fresh) std::fill_n(dest.face(face), kFaceSide, kBelowAll);
+        if (cleared == Cleared::kAll) std::fill_n(dest.face(face), kFaceSide, kBelowAll);
         return dest.face(face);
     };
     if (how.axis == abi::Axis::kColumn) {
@@ -84,8 +93,8 @@ void reduce_max(const Tile& data, const Tile& scaler, const Reduction& how, bool
             }
         }
     } else {
-        Row partial;
-        partial.fill(kBelowAll);
+        Row partial = take_scratch_row(dest);
+        if (cleared != Cleared::kNone) partial.fill(kBelowAll);
         for (size_t face = 0; face < 4; ++face) {
             pool_max(data.face(face), scaler.face(face), partial.data());
         }

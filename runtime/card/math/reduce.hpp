@@ -17,7 +17,10 @@ struct Reduction {
 // A product with the first row of the scaler's faces. A scalar sum takes two, so it scales twice.
 void reduce_sum(const Tile& data, const Tile& scaler, const Reduction&, Tile& dest);
 
-// Only the scaler's exponents count. `fresh`: dest is cleared, so it does not compete as zeros.
-void reduce_max(const Tile& data, const Tile& scaler, const Reduction&, bool fresh, Tile& dest);
+// Which rows of a dest register are cleared. They read as zeros, but take no part in a maximum.
+enum class Cleared { kAll, kScratchRow, kNone };
+
+// Only the scaler's exponents count.
+void reduce_max(const Tile& data, const Tile& scaler, const Reduction&, Cleared, Tile& dest);
 
 }  // namespace km::math

@@ -85,7 +85,7 @@ private:
     }
 
     bool is_reduced(const DestRegister& one) const {
-        return one.written && reduced_.contains(&one);
+        return one.written() && reduced_.contains(&one);
     }
     void mark(const DestRegister& one, bool reduced) {
         if (reduced) {
