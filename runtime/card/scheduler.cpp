@@ -185,7 +185,11 @@ bool Machine::run_slice(Cpu& cpu, bool alone) {
             }
             if (cpu.time >= end) return !called;
         } else {
-            if (stop != Stop::kAhead && stop != Stop::kRefused) trap(cpu, {trap_for(stop)});
+            // A trap waits for its turn too: an earlier mistake elsewhere may be its cause.
+            if (stop == Stop::kAhead || stop == Stop::kRefused || alone || cpu.time > horizon())
+                return false;
+            now_ = std::max(now_, cpu.time);
+            trap(cpu, {trap_for(stop)});
             return false;
         }
     }

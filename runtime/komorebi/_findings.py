@@ -1,6 +1,7 @@
 """Findings: the one type for every mistake that the card names."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -67,8 +68,7 @@ class Finding:
             rows += _quote(self.where, f" ({who})" if who else "")
         elif who:
             rows.append(f"  ({who})")
-        for caller, repeats in groupby(self.callers):
-            count = len(list(repeats))
+        for caller, count in Counter(self.callers).items():  # a recursion's lines show once
             rows.append(f"      called from {caller}" + (f" ({count} times)" if count > 1 else ""))
         rows += _paragraph(self.message)
         for related in self.related:

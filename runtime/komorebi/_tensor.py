@@ -40,8 +40,9 @@ class Tensor:
     @property
     def address(self) -> int:
         """What a kernel gives to `TensorAccessor`."""
-        # On another card this number would quietly name some other tensor.
-        self._open_card()
+        # On another card it would quietly name some other tensor. A freed one's use is a finding.
+        if self._session._card is None:
+            self._open_card()
         return self._placed.address
 
     def accessor_args(self) -> list[int]:

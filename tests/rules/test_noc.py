@@ -355,7 +355,9 @@ def test_twin_is_silent(bench, case):
 
 def test_a_freed_tensor_is_named(bench):
     run = bench.load(reader=in_a_page("noc_async_read_page(0, source, page);"))
+    address = bench.source.address
     bench.source.free()
+    assert bench.source.address == address
     bench.session.tensor(bench.values, "uint32", "tile")
     with pytest.raises(km.KernelFault, match="8 pages, has been freed"):
         run.wait(run.submit(1, (0, 1)))

@@ -91,3 +91,15 @@ def test_the_trace_keeps_pages_for_the_commands_asked_for(bench):
     ((row, pages),) = trace.contents.items()
     assert trace.kinds[trace.events[row]["kind"]] == "push"
     assert pages == bench.session.read(bench.source)[0][0].tobytes()
+
+
+def test_a_late_fault_still_lists_every_core(bench):
+    with pytest.raises(km.KernelFault) as caught:
+        bench.launch(
+            5,
+            reader="km::spin(90000); __builtin_trap();",
+            writer="km::spin(1000000); __builtin_trap();",
+        )
+    assert [(finding.cpu, finding.cores) for finding in caught.value.findings] == [
+        ("reader", (0, 1, 2, 3, 4))
+    ]

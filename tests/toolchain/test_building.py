@@ -140,7 +140,7 @@ def test_awkward_names_and_line_endings_keep_their_lines(bench):
     assert [str(caller) for caller in finding.callers] == ["-k.cpp:2"]
 
 
-def test_the_cache_is_shared_by_folders_and_survives_damage(tmp_path):
+def test_the_cache_is_shared_by_folders_survives_damage_and_is_trimmed(tmp_path):
     script = (
         "import sys, komorebi as km\n"
         "run = km.Session().load(km.Program('p', {'writer': sys.argv[1]}))\n"
@@ -163,5 +163,10 @@ def test_the_cache_is_shared_by_folders_and_survives_damage(tmp_path):
     assert start("c").communicate()[0] == b"42\n"
     assert entry.stat().st_ino == made
     entry.write_bytes(entry.read_bytes()[:-100])
+    for age, name in ((2000, "older"), (1000, "old")):
+        with (entry.parent / name).open("wb") as sparse:
+            sparse.truncate(60_000_000)
+        os.utime(entry.parent / name, (entry.stat().st_mtime - age,) * 2)
     assert start("d").communicate()[0] == b"42\n"
     assert entry.stat().st_ino != made
+    assert {path.name for path in entry.parent.iterdir()} == {entry.name, "old"}

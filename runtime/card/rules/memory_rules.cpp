@@ -105,9 +105,10 @@ public:
         access.ask_every_time();
         const std::string where = usable ? text("starts ", region.name(), " but runs past its end")
                                          : text("is ", region.name());
-        machine.report(region.kind == kNull ? kNullPointer : kWildPointer, cpu,
-                       text(deed_of(cpu, access), " L1 address ", hex(access.bytes.begin),
-                            ", which ", where, ".", just_past(cpu, access.bytes.begin)));
+        machine.report(
+            region.kind == kNull ? kNullPointer : kWildPointer, cpu,
+            text(deed_of(cpu, access), " L1 address ", hex(access.bytes.begin), ", which ", where,
+                 ".", region.kind == kUnused ? just_past(access.bytes.begin) : ""));
     }
 
     void on_misaligned(Cpu& cpu, const BusRequest& request) override {
@@ -182,18 +183,18 @@ private:
     }
 
     // An index that is too large usually lands a little beyond what it was meant for.
-    std::string just_past(const Cpu& cpu, uint64_t address) const {
+    std::string just_past(uint64_t address) const {
         constexpr uint64_t kNear = 1 << 16;
-        for (uint64_t back = 16; back <= std::min(kNear, address); back += 16) {
-            const L1Region below = l1_region(machine, cpu.core->index, address - back);
-            if (below.bytes.contains(address)) break;
-            if (below.kind == L1Region::kBuffer || below.kind == L1Region::kTensor) {
-                return text(" It is ", address - below.bytes.begin, " bytes from the start of ",
-                            below.name().substr(3), ", which has ", below.bytes.size(), ".");
-            }
-            if (below.kind != L1Region::kUnused) break;
+        const BufferSpec* nearest = nullptr;
+        for (const BufferSpec& buffer : machine.program.buffers) {
+            const bool below =
+                buffer.pages && Range::at(buffer.bytes().end, kNear).contains(address);
+            if (below && (!nearest || buffer.address > nearest->address)) nearest = &buffer;
         }
-        return "";
+        if (!nearest) return "";
+        return text(" It is ", address - nearest->address, " bytes from the start of buffer ",
+                    machine.program.index_of(*nearest), ", which has ", nearest->bytes().size(),
+                    ".");
     }
 
     std::string beyond_l1(const Cpu& cpu, uint64_t address) const {

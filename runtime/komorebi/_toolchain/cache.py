@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import itertools
 import os
 import tempfile
 from pathlib import Path
@@ -9,6 +10,9 @@ from pathlib import Path
 import platformdirs
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
+_MOST_BYTES = 100_000_000
+_STORES_BETWEEN_TRIMS = 200
+_stores = itertools.count()
 
 
 def folder() -> Path:
@@ -23,7 +27,11 @@ def fetch(key: str) -> bytes | None:
     except OSError:
         return None
     digest, elf = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
-    return elf if hashlib.sha256(elf).digest() == digest else None
+    if hashlib.sha256(elf).digest() != digest:
+        return None
+    with contextlib.suppress(OSError):
+        (folder() / key).touch()  # so that what is in use is the last to go
+    return elf
 
 
 def store(key: str, elf: bytes) -> None:
@@ -33,3 +41,21 @@ def store(key: str, elf: bytes) -> None:
         with tempfile.NamedTemporaryFile(dir=folder(), suffix=".part", delete=False) as part:
             part.write(hashlib.sha256(elf).digest() + elf)
         Path(part.name).replace(folder() / key)
+    if next(_stores) % _STORES_BETWEEN_TRIMS == 0:
+        _trim()
+
+
+def _trim() -> None:
+    """Deletes the entries that were used longest ago, until the rest fit."""
+    entries = []
+    with contextlib.suppress(OSError):
+        for path in folder().iterdir():
+            with contextlib.suppress(OSError):  # another process may be trimming too
+                status = path.stat()
+                entries.append((status.st_mtime, status.st_size, path))
+    room = _MOST_BYTES
+    for _, size, path in sorted(entries, reverse=True):
+        room -= size
+        if room < 0:
+            with contextlib.suppress(OSError):
+                path.unlink()
