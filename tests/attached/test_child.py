@@ -88,7 +88,7 @@ def test_a_card_that_does_not_open_says_why(pretence, monkeypatch, fault, told):
     if "hangs" in fault:
         monkeypatch.setattr(opening, "OPEN_SECONDS", 1)
     pretence.fault(fault)
-    with pytest.raises(km.KomorebiError, match=told) as caught:
+    with pytest.raises(km.StartError, match=told) as caught:
         km.Session(backend="tenstorrent")
     assert "kmr doctor" in str(caught.value)
     assert not any(is_alive(pid) for _, pid in pretence.journal("open"))

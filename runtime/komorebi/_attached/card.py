@@ -37,7 +37,8 @@ class AttachedCard:
             )
         self._mirror = VirtualCard(kernel_bytes)
         self._tensors: dict[int, Stored] = {}
-        self._stale: set[int] = set()  # tensors that may differ between the cards
+        self._used: set[int] = set()  # tensors whose contents matter
+        self._stale: set[int] = set()  # those of them that may differ between the cards
         self._rescued: dict[int, Pages] | None = None  # while the card is being opened afresh
         self._run: AttachedRun | None = None
         self._loading = False
@@ -51,8 +52,9 @@ class AttachedCard:
         placed = self._mirror.allocate(paging, shard_grid, run.l1_end if run else 0)
         address = placed.address
         self._tensors[address] = Stored(address, paging, placed.aligned_page_bytes, shard_grid)
-        self._stale.add(address)
         if run:
+            self._used.add(address)
+            self._stale.add(address)
             run.tensors.append(self._mirror.tensors[address])
             self._child.tell("list_tensors", self._tensor_list())
         return placed
@@ -60,12 +62,14 @@ class AttachedCard:
     def free(self, address: int) -> None:
         self._mirror.free(address)
         del self._tensors[address]
+        self._used.discard(address)
         self._stale.discard(address)
         if self._live_run() and not self._child.lost:
             self._child.tell("list_tensors", self._tensor_list())
 
     def write(self, address: int, pages: Pages) -> None:
         self._restore()
+        self._used.add(address)
         self._stale.add(address)
         self._tensors[address].write(self._child, pages)
         self._mirror.write(address, pages)
@@ -95,6 +99,7 @@ class AttachedCard:
                 if error.findings or type(error) is not ProgramError:
                     raise
                 complaint = error
+        self._used.update(self._tensors)
         self._stale.update(self._tensors)
         if not (rehearsed and rehearsed.failed):
             self._launch({**described, "tensors": self._tensor_list()}, kernels, complaint)
@@ -137,14 +142,14 @@ class AttachedCard:
         self._child.ask("end", (), False, seconds=LOAD_SECONDS if self._loading else None)
         self._loading = False
         if self._child.ask("is_spoilt"):
-            self._rescued = {at: stored.read(self._child) for at, stored in self._tensors.items()}
+            self._rescued = {at: self._tensors[at].read(self._child) for at in self._used}
             self._restore()
 
     def _restore(self) -> None:
         if self._rescued is not None:
             self._child.close()
             self._open()
-            for address in self._rescued.keys() & self._tensors.keys():
+            for address in self._rescued.keys() & self._used:
                 self._tensors[address].write(self._child, self._rescued[address])
             self._rescued = None
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from komorebi._errors import KomorebiError
+from komorebi._errors import StartError
 
 INSTALL_DRIVER = "fit a Blackhole card and load its driver, tt-kmd, or set TT_METAL_SIMULATOR"
 INSTALL_TTNN = (
@@ -30,7 +30,7 @@ def ttnn_python() -> str:
     named = os.environ.get("KM_TTNN_PYTHON") or sys.executable
     found = shutil.which(os.path.expanduser(named))  # noqa: PTH111, Path would drop a "./"
     if found is None:
-        raise KomorebiError(
+        raise StartError(
             f"KM_TTNN_PYTHON is {named!r}, which is no program. Set it to the `python` of an "
             "environment that has ttnn."
         )
@@ -64,5 +64,5 @@ def _find_ttnn() -> tuple[str, Path] | None:
         )
         version, folder = json.loads(done.stdout.splitlines()[-1])
         return version, Path(folder)
-    except (KomorebiError, OSError, subprocess.SubprocessError, ValueError, IndexError, TypeError):
+    except (StartError, OSError, subprocess.SubprocessError, ValueError, IndexError, TypeError):
         return None

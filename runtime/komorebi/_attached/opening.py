@@ -10,7 +10,7 @@ from typing import Any
 from komorebi import _chip
 from komorebi._attached.installation import INSTALL_DRIVER, INSTALL_SFPI, INSTALL_TTNN
 from komorebi._attached.process import Child, Refusal, gist
-from komorebi._errors import CardBusy, CardLost, KomorebiError
+from komorebi._errors import CardBusy, CardLost, StartError
 
 # The first opening compiles tt-metal's firmware.
 OPEN_SECONDS = 45.0
@@ -27,7 +27,7 @@ def open_card(
 ) -> tuple[Child, dict[str, Any]]:
     simulator = os.environ.get("TT_METAL_SIMULATOR")
     if simulator and not Path(simulator).exists():
-        raise KomorebiError(f"TT_METAL_SIMULATOR is {simulator!r}, which does not exist.")
+        raise StartError(f"TT_METAL_SIMULATOR is {simulator!r}, which does not exist.")
     child = Child()
 
     def check_whether_busy() -> None:
@@ -55,7 +55,7 @@ def open_card(
     except BaseException as error:
         child.kill()
         if isinstance(error, Refusal | CardLost):
-            raise KomorebiError(f"{_explained(error, number, child)}\n{_OTHERWISE}") from None
+            raise StartError(f"{_explained(error, number, child)}\n{_OTHERWISE}") from None
         raise
     _children[child.pid] = child
     return child, facts

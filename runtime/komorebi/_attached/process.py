@@ -17,7 +17,7 @@ from typing import Any
 
 from komorebi._attached.installation import ttnn_python
 from komorebi._attached.ttnn_child.wire import Wire
-from komorebi._errors import CardLost, KomorebiError
+from komorebi._errors import CardLost, KomorebiError, StartError
 
 ANSWER_SECONDS = 15.0
 _CLOSE_SECONDS = 10.0
@@ -67,7 +67,7 @@ class Child:
         except OSError as error:
             ours.close()
             shutil.rmtree(folder)
-            raise KomorebiError(f"{self.python} could not be started: {error.strerror}.") from None
+            raise StartError(f"{self.python} could not be started: {error.strerror}.") from None
         self.pid = self._process.pid
         self._wire = Wire(ours)
         self._end = weakref.finalize(self, _end, self._process, self._wire, folder, os.getpid())

@@ -144,6 +144,16 @@ inline void spin(uint32_t cycles) {
     }
 }
 
+// All 64 bits. The high word's latch is shared by the core's CPUs, so it is not used.
+inline uint64_t wall() {
+    const auto high = reinterpret_cast<volatile uint32_t*>(RISCV_DEBUG_REG_WALL_CLOCK_1);
+    for (;;) {
+        const uint32_t before = *high;
+        const uint32_t low = attached::clock();
+        if (*high == before) return uint64_t{before} << 32 | low;
+    }
+}
+
 // False once the run ends.
 inline bool take_command(km_command_t& command) {
     using namespace attached;
@@ -202,9 +212,23 @@ inline bool wait_data(uint32_t cb, uint32_t pages, uint32_t limits) {
     attached::fence();  // the caller may read the pages
     return arrived;
 }
-inline bool wait_at_least(uint32_t address, uint32_t value, uint32_t limits) {
+inline bool wait_at_least(uint32_t address, uint32_t value, uint32_t limits,
+                          const char* where = nullptr) {
     const auto ready = [=] { return *reinterpret_cast<volatile uint32_t*>(address) >= value; };
-    return attached::wait_until(ready, attached::kSemaphore, "semaphore", 0, limits);
+    return attached::wait_until(ready, attached::kSemaphore, where ? where : "semaphore", 0,
+                                limits);
+}
+// Until one of `count` words is not as in `seen`; with `cycles`, for no longer than that.
+inline bool wait_change(uint32_t address, const uint32_t* seen, uint32_t count, const char* where,
+                        uint32_t cycles = 0) {
+    const uint32_t start = attached::clock();
+    const auto ready = [=] {
+        for (uint32_t at = 0; at < count; ++at) {
+            if (reinterpret_cast<volatile uint32_t*>(address)[at] != seen[at]) return true;
+        }
+        return cycles && attached::clock() - start >= cycles;
+    };
+    return attached::wait_until(ready, attached::kSpin, where ? where : "spin", 0, 1);
 }
 
 // For a kernel that polls several buffers: note the moves, poll, and if none was ready, wait.
@@ -215,11 +239,14 @@ inline uint32_t buffer_moves() {
     }
     return moves;
 }
-inline bool wait_buffer_move(uint32_t seen, uint32_t cb, uint32_t, bool for_room) {
+inline bool wait_buffer_move(uint32_t seen, uint32_t cb, uint32_t, bool for_room,
+                             const char* where = nullptr) {
     const auto ready = [=] { return buffer_moves() != seen; };
-    return for_room ? attached::wait_until(ready, attached::kRoom, "room", cb, 1)
-                    : attached::wait_until(ready, attached::kData, "data", cb, 1);
+    if (!where) where = for_room ? "room" : "data";
+    return attached::wait_until(ready, for_room ? attached::kRoom : attached::kData, where, cb, 1);
 }
+// Pushed and not yet popped.
+inline uint32_t buffer_full_pages(uint32_t cb) { return attached::full_pages(cb); }
 
 // None if no tensor starts there. One that the list had no room for is not checked.
 inline uint32_t tensor_pages(uint32_t address) {
@@ -233,6 +260,10 @@ inline uint32_t tensor_pages(uint32_t address) {
 constexpr uint32_t port_address(uint32_t port) {
     return KM_MAILBOX + offsetof(attached::Mailbox, ports) + port * 16;
 }
+
+// L1 words for broadcast and routed messages. They are zero at load.
+constexpr uint32_t kLibraryBytes = sizeof(attached::Mailbox::library);
+constexpr uint32_t library_address() { return KM_MAILBOX + offsetof(attached::Mailbox, library); }
 
 #if !defined(COMPILE_FOR_TRISC)
 constexpr uint32_t kCores = 120;
