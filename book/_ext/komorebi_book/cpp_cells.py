@@ -10,7 +10,7 @@ from pygments.token import Generic
 from sphinx.application import Sphinx
 
 LANGUAGE = "kernel-cell"
-CPP_MAGIC = re.compile(r"\s*%%(kernel\b|exercise\b.*\.(cpp|hpp|h|c)\b).*\n?")
+CPP_MAGIC = re.compile(r"\s*%%(kernel\b|cta\b|exercise\b.*\.(cpp|hpp|h|c|ph)\b).*\n?")
 
 
 class KernelCellLexer(CppLexer):

@@ -1,7 +1,7 @@
 """What the lessons add to a notebook.
 
-`%load_ext komorebi.course` registers the `%%kernel` and `%%exercise` cells. `cells` is the folder
-that holds this notebook's `%%kernel` cells, ready for `km.Program(kernels=cells)`.
+`%load_ext komorebi.course` registers the `%%kernel`, `%%cta` and `%%exercise` cells. `cells` is the
+folder that holds this notebook's `%%kernel` cells, ready for `km.Program(kernels=cells)`.
 """
 
 from pathlib import Path

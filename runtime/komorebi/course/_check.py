@@ -6,9 +6,13 @@ import shutil
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from komorebi.course._confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
 from komorebi.course._exercise import Exercise, Mismatch, Trial
+
+if TYPE_CHECKING:
+    from komorebi import cta
 
 MAX_ANSWER_CHARACTERS = 65_536
 SEEDS = (1, 2, 3)
@@ -39,6 +43,8 @@ class Verdict:
     status: Status
     message: str = ""
     mismatch: Mismatch | None = field(default=None, compare=False)
+    launch: "cta.Launch | None" = field(default=None, compare=False)
+    """A CTA answer's launch, if its coverage shows the mistake."""
 
 
 def bare_code(exercise: Exercise, source: str) -> str:
@@ -70,7 +76,7 @@ def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdic
                 if (failure := trial._judge(exercise.check)) is not None:
                     if "poisoned identifier" in failure:
                         failure += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
-                    return Verdict(Status.FAILED, failure, trial._mismatch)
+                    return Verdict(Status.FAILED, failure, trial._mismatch, trial._launch)
     except Refused as refusal:
         return Verdict(Status.FAILED, str(refusal))
     except Exception as error:  # a broken check or machine is not the learner's mistake
@@ -79,7 +85,7 @@ def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdic
 
 
 def _write_sources(file: Path, exercise: Exercise, answer: str, first_line: int) -> None:
-    if exercise._is_python:
+    if exercise._is_python or exercise._is_cta:
         file.write_text("\n" * (first_line - 1) + answer, "utf-8", "replace")
         return
     confined = confine(answer, file.name, first_line)

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from komorebi._session import BACKENDS
-from komorebi.course import _commands
+from komorebi.course import _commands, _cta
 from komorebi.course._catalogue import course_version
 from komorebi.course._commands import DEFAULT_FOLDER
 from komorebi.course._errors import WrongCall
@@ -55,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
         on_a_copy.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=default)
     _export_arguments(command(_commands.export, "write a copy of the course for learners"))
     _grade_arguments(command(_commands.grade, "grade one learner, or a class"))
+    _cta.add_arguments(command(_cta.cta, "compile a CTA kernel, or time it on a GPU"))
     command(_commands.doctor, "check the installation, and say what is missing")
     return parser
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,14 @@ import komorebi as km
 from komorebi._findings import Finding
 from komorebi.course._python_answer import AnswerFailed, call_answer
 
+if TYPE_CHECKING:
+    from komorebi import cta
+
 ID = re.compile(r"[1-9][0-9]{0,2}\.[1-9][0-9]{0,2}")
 KERNELS = ("reader", "compute", "writer", "movement")
 # In card seconds, so that a verdict never depends on the host's speed.
 COMMAND_BUDGET = 0.01
+CTA_BUDGET = 0.05  # for a slice, whose floats are worked out in software
 HOST_PATIENCE = 60.0
 
 # What came back, what should have, and the tensor's format.
@@ -41,6 +45,7 @@ class Trial:
         self._doing = ""
         self._warnings: list[Finding] = []
         self._mismatch: Mismatch | None = None
+        self._launch: cta.Launch | None = None
 
     @cached_property
     def session(self) -> km.Session:
@@ -75,6 +80,51 @@ class Trial:
         self._doing = doing
         handle = run.submit(handler, group=group, args=args, result=True)
         return run.wait(handle, timeout=HOST_PATIENCE).result
+
+    def compile(self, **constants: int) -> "cta.Kernel":
+        """A CTA answer's kernel, with these values for its `@autotune` constants."""
+        from komorebi import cta
+
+        return cta.compile(self._answer, **constants)
+
+    def launch(
+        self, kernel: "cta.Kernel", grid: int | Sequence[int], *arguments: object, doing: str
+    ) -> "cta.Launch":
+        """Launch a CTA kernel. Any finding fails it, a warning too."""
+        from komorebi import cta
+
+        self._doing = doing
+        try:
+            launch = kernel.launch(
+                self.session, grid, *arguments, deadline=CTA_BUDGET, timeout=HOST_PATIENCE
+            )
+        except cta.LaunchError as error:  # the answer has changed the kernel's parameters
+            raise WrongResult(str(error)) from None
+        except km.KernelFault as error:
+            self._launch = getattr(error, "launch", None)
+            raise
+        if launch.findings:
+            self._launch = launch
+            raise WrongResult("\n\n".join(map(str, launch.findings)))
+        return launch
+
+    def expect_close(
+        self, got: NDArray[Any], expected: NDArray[Any], name: str, tolerance: float = 1e-5
+    ) -> None:
+        """Require each element to be within `tolerance * (1 + abs(expected))` of `expected`."""
+        wrong = np.argwhere(~np.isclose(got, expected, tolerance, tolerance, equal_nan=True))
+        if len(wrong) == 0:
+            return
+        # TileView marks every difference, so those within the tolerance are taken out.
+        shown = got.astype(np.float32)
+        shown[tuple(wrong.T)] = expected[tuple(wrong.T)]
+        self._mismatch = got.astype(np.float32), shown, None
+        first = tuple(wrong[0])
+        raise WrongResult(
+            f"{len(wrong):,} of the {got.size:,} numbers of {name} are wrong.\n"
+            f"The first is {name}[{', '.join(map(str, first))}]: "
+            f"it is {got[first]:.7g} and should be {expected[first]:.7g}."
+        )
 
     def call_each(self, function: str, calls: Iterable[Sequence[object]]) -> list[Any]:
         """Call a Python answer's function once with each list of arguments; return the results."""
@@ -158,9 +208,9 @@ class Exercise:
     def __post_init__(self) -> None:
         if not isinstance(self.id, str) or not ID.fullmatch(self.id):
             raise ValueError(f'an exercise\'s id is text such as "16.1", not {self.id!r}')
-        if not re.fullmatch(rf"({'|'.join(KERNELS)})\.cpp|\w+\.py", self.file_name):
+        if not re.fullmatch(rf"({'|'.join(KERNELS)})\.cpp|\w+\.(py|ph)", self.file_name):
             kernels = ", ".join(f"{kernel}.cpp" for kernel in KERNELS)
-            raise ValueError(f"exercise {self.id}: file_name must be {kernels} or a .py file")
+            raise ValueError(f"exercise {self.id}: file_name must be {kernels}, a .ph or a .py file")
         if not 0 <= self.points < math.inf:
             raise ValueError(f"exercise {self.id}: points must be 0 or more, not {self.points}")
         for file in (self.starter, self.solution, *self.given):
@@ -170,6 +220,10 @@ class Exercise:
     @property
     def lesson(self) -> int:
         return int(self.id.partition(".")[0])
+
+    @property
+    def _is_cta(self) -> bool:
+        return self.file_name.endswith(".ph")
 
     @property
     def _is_python(self) -> bool:

@@ -20,7 +20,9 @@ def folded(summary: str, body: str) -> str:
 
 
 def listing(file_name: str, source: str) -> str:
-    return highlight(source, get_lexer_for_filename(file_name), _FORMATTER)
+    # Rust's words and comments are the nearest to the CTA language's.
+    lexer = get_lexer_for_filename(re.sub(r"\.ph$", ".rs", file_name))
+    return highlight(source, lexer, _FORMATTER)
 
 
 def report(text: str) -> str:

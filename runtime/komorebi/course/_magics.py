@@ -1,11 +1,12 @@
-"""The `%%kernel` and `%%exercise` cells."""
+"""The `%%kernel`, `%%cta` and `%%exercise` cells."""
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
 from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
 from IPython.display import display
 
-from komorebi.course import _cells
+from komorebi.course import _cells, _cta
+from komorebi.course._errors import WrongCall
 from komorebi.course._catalogue import exercises
 from komorebi.course._check import Status, Verdict, check_answer
 from komorebi.course._feedback import Feedback
@@ -38,6 +39,19 @@ class CourseMagics(Magics):
 
     @no_var_expand
     @cell_magic
+    def cta(self, line: str, cell: str) -> None:
+        """`%%cta` compiles the cell's kernels, each into a variable of its name.
+
+        `%%cta BLOCK=256` overrides a constant. `%%cta first` calls the one kernel's variable that.
+        """
+        assert self.shell
+        try:
+            self.shell.push(_cta.kernels_of_cell(line, cell, self._first_line))
+        except WrongCall as error:
+            raise UsageError(str(error)) from None
+
+    @no_var_expand
+    @cell_magic
     def exercise(self, line: str, cell: str) -> None:
         """`%%exercise 16.1 reader.cpp` checks the cell as the answer to that exercise."""
         wanted = exercise_id(line)
@@ -48,7 +62,11 @@ class CourseMagics(Magics):
         else:
             verdict = Verdict(Status.ERROR, _UNKNOWN)
         display(Feedback(wanted, verdict, exercise, solutions_allowed()))
-        if verdict.mismatch:
+        if verdict.launch:
+            from komorebi_widgets import CoverageView
+
+            display(CoverageView(verdict.launch))
+        elif verdict.mismatch:
             from komorebi_widgets import TileView  # slow to import, and seldom needed
 
             got, expected, dtype = verdict.mismatch

@@ -74,7 +74,8 @@ def _array(tensor: f.Memory, given: object, is_output: bool) -> Array:
         raise LaunchError(f"{declared}, but the array has the shape {given.shape}.")
     if not 0 < given.nbytes <= _MOST_BYTES:
         raise LaunchError(
-            f"`{tensor.name}` has the shape {given.shape}, but a tensor holds from one element to 1 GB."
+            f"`{tensor.name}` has the shape {given.shape}, but a tensor holds "
+"from one element to 1 GB."
         )
     if is_output and not given.flags.writeable:
         raise LaunchError(f"The kernel stores to `{tensor.name}`, but that array is read-only.")
@@ -118,7 +119,8 @@ def _extents(form: f.Form, arrays: dict[str, Array]) -> dict[str, int]:
                     )
             elif f.known(length) != size:
                 raise LaunchError(
-                    f"`{tensor.name}` is a {type_text(tensor)}, but the array has the shape {shape}."
+                    f"`{tensor.name}` is a {type_text(tensor)}, but the array has "
+f"the shape {shape}."
                 )
     return {name: size for name, (size, _) in found.items()}
 
@@ -132,7 +134,7 @@ def _owners(form: f.Form, arrays: dict[str, Array]) -> dict[str, str]:
             owners[b.name] = owners[a.name]
         elif (a in outputs or b in outputs) and np.shares_memory(first, second):
             raise LaunchError(
-                f"The arrays for `{a.name}` and `{b.name}` overlap, and the kernel stores to one of "
-                "them. Pass the very same array, or a copy."
+                f"The arrays for `{a.name}` and `{b.name}` overlap, and the kernel stores to "
+                "one of them. Pass the very same array, or a copy."
             )
     return owners

@@ -157,8 +157,9 @@ class Generator(ABC):
             if isinstance(expr, f.Apply):
                 moved = moved or expr.operation in f.WHOLE_TILE
                 unseen += [(operand, moved) for operand in expr.operands]
-            elif isinstance(expr, f.Region) and expr.memory == store.target.memory:
-                if moved or expr != store.target:
+            elif isinstance(expr, f.Region):
+                same_elements = expr == store.target and not moved
+                if expr.memory == store.target.memory and not same_elements:
                     return True
         return False
 

@@ -52,7 +52,7 @@ class Expressions:
         return result
 
     def region(self, outer: f.Region, name: str, axes: Node) -> f.Region:
-        """The part of `outer` that the subscripts choose. Points on every axis give a scalar's shape."""
+        """The part of `outer` that the subscripts choose. If all are points, its shape is `()`."""
         if len(axes.children) != len(outer.axes):
             raise self._scope.error(
                 axes,

@@ -14,29 +14,11 @@ from komorebi.cta._lanes import WIDE, may_move_fours
 from komorebi.cta._tiles import Tiles
 
 # Old enough for any driver since CUDA 11, which compiles it for the GPU that is there.
-_FLAGS = [
-    "--target=nvptx64-nvidia-cuda",
-    "-march=sm_52",
-    "-Xclang",
-    "-target-feature",
-    "-Xclang",
-    "+ptx70",
-    "-std=c++17",
-    "-O2",
-    "-nostdinc",
-    "-fno-exceptions",
-    "-fno-strict-aliasing",
-    "-fwrapv",
-    "-fno-finite-loops",
-    "-fno-math-errno",
-    "-ffp-contract=off",
-    "-fconvergent-functions",
-    "-fno-verbose-asm",
-    "-Wno-everything",
-    "-S",
-    "-x",
-    "c++",
-]
+_TARGET = "--target=nvptx64-nvidia-cuda -march=sm_52 --cuda-feature=+ptx70"
+_FLAGS = (
+    "-std=c++17 -O2 -nostdinc -fno-exceptions -fno-strict-aliasing -fwrapv -fno-finite-loops "
+    "-fno-math-errno -ffp-contract=off -fconvergent-functions -fno-verbose-asm -Wno-everything"
+)
 
 
 class Gpu(Generator):
@@ -226,7 +208,7 @@ class Gpu(Generator):
 def to_ptx(form: f.Form, tiles: Tiles) -> str:
     with tempfile.TemporaryDirectory(prefix="komorebi-") as folder:
         Path(folder, "gpu.cpp").write_text(Gpu(form, tiles).text, "utf-8")
-        arguments = ["clang", *_FLAGS, f"-I{tools.INCLUDE}", "gpu.cpp", "-o", "gpu.ptx"]
+        arguments = [*f"clang {_TARGET} {_FLAGS} -S gpu.cpp -o gpu.ptx".split(), f"-I{tools.INCLUDE}"]
         compiler = tools.Tool(arguments, Path(folder))
         try:
             complaints = compiler.complaints(form.source.name)

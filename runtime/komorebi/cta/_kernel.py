@@ -140,7 +140,8 @@ def one_kernel(source: Source, constants: Mapping[str, object]) -> Kernel:
     if others:
         raise source.error(
             _parser.place_of(others[0]._tree.children[1]),
-            f"`{others[0].name}` is a second kernel, where one is expected. cta.compile_all takes several",
+            f"`{others[0].name}` is a second kernel, where one is expected. "
+"cta.compile_all takes several",
         )
     return first
 

@@ -14,7 +14,7 @@ WIDE = 4
 
 
 def may_move_fours(statement: f.Statement) -> bool:
-    """Whether its threads take four neighbours each, when its slices turn out unmasked and aligned."""
+    """Whether its threads take four neighbours each, if its slices are unmasked and aligned."""
     if not isinstance(statement, f.Store):
         return False
     target = statement.target

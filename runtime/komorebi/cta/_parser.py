@@ -16,44 +16,10 @@ _MOST_BRACKETS = 64
 _MOST_DEPTH = 200
 _MOST_TOKENS = 20_000
 _LONGEST_WORD = 100
-_ENDS_STATEMENT = frozenset(
-    [
-        "NAME",
-        "INT",
-        "FLOAT",
-        "TRUE",
-        "FALSE",
-        "RPAR",
-        "RSQB",
-        "RBRACE",
-        "BREAK",
-        "CONTINUE",
-        "RETURN",
-        "CTX",
-    ]
-)
-_RESERVED = frozenset(
-    [
-        "kernel",
-        "fn",
-        "let",
-        "var",
-        "if",
-        "else",
-        "for",
-        "in",
-        "while",
-        "break",
-        "continue",
-        "return",
-        "true",
-        "false",
-        "ctx",
-    ]
-)
-_STATEMENT_STARTS = frozenset(
-    ["LET", "VAR", "FOR", "WHILE", "IF", "BREAK", "CONTINUE", "RETURN", "NAME"]
-)
+_JUMPS = {"BREAK", "CONTINUE", "RETURN"}
+_WORDS = {"NAME", "INT", "FLOAT", "TRUE", "FALSE", "CTX"}
+_ENDS_STATEMENT = {*_WORDS, *_JUMPS, "RPAR", "RSQB", "RBRACE"}
+_STATEMENT_STARTS = {*_JUMPS, "LET", "VAR", "FOR", "WHILE", "IF", "NAME"}
 _IN_WORDS = {"NAME": "a name", "INT": "a whole number", "_END": "the statement's end"}
 
 
@@ -130,7 +96,7 @@ def parse(source: Source) -> list[Node]:
 def _complaint(token: Token, accepted: set[str]) -> str:
     if token == "else" and "LET" in accepted:
         return "`else` must be on the same line as the `}` of its `if`"
-    if token in _RESERVED and accepted == {"NAME"}:
+    if token.isidentifier() and accepted == {"NAME"}:
         return f"`{token}` is reserved, and cannot be used as a name"
     wanted = []
     if accepted >= _STATEMENT_STARTS:
@@ -138,7 +104,7 @@ def _complaint(token: Token, accepted: set[str]) -> str:
         accepted -= {*_STATEMENT_STARTS, "_END"}
     if "CTX" in accepted:
         wanted.append("a value")
-        accepted -= {"NAME", "INT", "FLOAT", "TRUE", "FALSE", "CTX", "LPAR", "MINUS", "BANG"}
+        accepted -= {*_WORDS, "LPAR", "MINUS", "BANG"}
     if "PLUS" in accepted:
         wanted.append("an operator")
         accepted &= {"RPAR", "RSQB", "LBRACE", "COMMA", "_END"}

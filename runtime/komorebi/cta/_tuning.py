@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from komorebi.cta._kernel import Kernel
 
 _MOST_CANDIDATES = 1024
-# Candidates may add in different orders. This is a share of the value, plus as much of a typical one.
+# Candidates may add in different orders. This is a share of the value, and of a typical one.
 _TOLERANCES = {"f32": 1e-4, "f16": 1e-2, "bf16": 5e-2}
 
 
@@ -110,9 +110,9 @@ def tune(kernel: "Kernel", measure: Measure, progress: bool) -> Tuning:
             expected = outputs
         elif problem := disagreement(kernel._form.outputs, outputs, expected):
             raise KomorebiError(
-                f"The candidates give different answers: with {label_of(constants)}, {problem} with "
-                f"{label_of(results[0].constants)}. Check that the grid follows the constants, and "
-                "that no result depends on a tile's size."
+                f"The candidates give different answers: with {label_of(constants)}, {problem} "
+f"with {label_of(results[0].constants)}. Check that the grid follows the "
+"constants, and that no result depends on a tile's size."
             )
         results.append(result)
     if not results:

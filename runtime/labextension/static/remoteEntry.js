@@ -2,7 +2,7 @@
 // It imports nothing, so it is written in the form that Lab's loader reads and needs no build.
 (() => {
   const CPP = "text/x-c++src";
-  const CPP_CELL = /^\s*%%(kernel\b|exercise\b.*\.(c|cpp|h|hpp)\b)/;
+  const CPP_CELL = /^\s*%%(kernel\b|cta\b|exercise\b.*\.(c|cpp|h|hpp|ph)\b)/;
 
   /** @param {{content: any}} panel A notebook's panel. */
   function watchNotebook({ content: notebook }) {

@@ -6,7 +6,7 @@ const CPP_TOKEN = new RegExp(
     /(\/\/.*|\/\*[^]*?\*\/)/,
     /("(?:\\.|[^"\\\n])*"|\b\d[\w.']*)/,
     /(#\w+|\b(?:auto|bool|break|const|constexpr|continue|else|false|float|for|if|int)\b)/,
-    /(\b(?:return|static|struct|true|u?int\d+_t|void|volatile|while)\b)/,
+    /(\b(?:kernel|let|return|static|struct|true|u?int\d+_t|var|void|volatile|while)\b)/,
   ].map((part) => part.source).join("|"),
   "g",
 );
@@ -16,7 +16,7 @@ const TOKEN_CLASSES = ["", "km-comment", "km-literal", "km-keyword", "km-keyword
 /** @typedef {{name: string, status: string, place: Place | null, acts: boolean}} Marker */
 
 /** A row for each line. A wrapped line hangs from its own indentation. @param {string} text */
-function colouredLines(text) {
+export function colouredLines(text) {
   /** @type {[string, string][][]} */
   const lines = [[]];
   // `split` gives the text between tokens, and then each group of the token.

@@ -11,7 +11,8 @@ struct Axis {
 
     KM_CTA_INLINE i32 index(i32 position) const { return i32(u32(start) + u32(position)); }
     KM_CTA_INLINE bool has(i32 position) const {
-        return index(position) >= low && (high == kMost || index(position) < high);
+        const bool endless = __builtin_constant_p(high) && high == kMost;  // as @aligned makes it
+return index(position) >= low && (endless || index(position) < high);
     }
 };
 

@@ -3,10 +3,6 @@
 
 #define KM_CTA_INLINE inline __attribute__((always_inline))
 
-#if defined(__riscv)
-extern "C" float __divsf3(float, float);
-#endif
-
 namespace km::cta {
 
 using f32 = float;
@@ -79,14 +75,6 @@ KM_CTA_INLINE i32 truncate(f32 x) {
 KM_CTA_INLINE i32 divide(i32 a, i32 b) { return b == 0 ? 0 : b == -1 ? i32(0u - a) : a / b; }
 KM_CTA_INLINE i32 modulo(i32 a, i32 b) { return b == 0 || b == -1 ? 0 : a % b; }
 
-KM_CTA_INLINE f32 divide(f32 a, f32 b) {
-#if defined(__riscv)
-    return __divsf3(a, b);  // tt-metal's flags would let `/` multiply by a rounded reciprocal
-#else
-    return a / b;
-#endif
-}
-
 // A finite, non-zero size as `significand * 2^(exponent - 150)`, with bit 23 set.
 struct Unpacked {
     u32 significand;
@@ -97,6 +85,33 @@ KM_CTA_INLINE Unpacked unpacked(u32 size) {
     if (size >> 23) return {(size & 0x7FFFFF) | 0x800000, i32(size >> 23)};
     const i32 shift = __builtin_clz(size) - 8;
     return {size << shift, 1 - shift};
+}
+
+// On a Tensix CPU `/` will not do: the virtual card's library misrounds subnormal quotients, and
+// tt-metal's flags let the compiler multiply by a rounded reciprocal.
+inline f32 divide(f32 a, f32 b) {
+#if defined(__NVPTX__)
+    return a / b;
+#else
+    const u32 sign = (bits_of(a) ^ bits_of(b)) & kSignBit;
+    const bool huge = size_bits(a) == kInfinityBits || size_bits(b) == 0;
+    const bool tiny = size_bits(b) == kInfinityBits || size_bits(a) == 0;
+    if (is_nan(a) || is_nan(b) || (huge && tiny)) return kNan;
+    if (huge || tiny) return from_bits(sign | (huge ? kInfinityBits : 0));
+    const Unpacked top = unpacked(size_bits(a)), bottom = unpacked(size_bits(b));
+    const i32 below_one = top.significand < bottom.significand;
+    const i32 exponent = top.exponent - bottom.exponent + 127 - below_one;
+    if (exponent > 254 || exponent < -24) return from_bits(sign | (exponent > 0 ? kInfinityBits : 0));
+    u32 quotient = 1, rest = (top.significand << below_one) - bottom.significand;
+    for (int byte = 0; byte < 3; ++byte) {
+        const u32 digit = (rest << 8) / bottom.significand;
+        quotient = quotient << 8 | digit;
+        rest = (rest << 8) - digit * bottom.significand;
+    }
+    quotient = quotient << 1 | (rest != 0);
+    if (exponent < 1) return from_bits(sign | rounded_shift(quotient, 3 - exponent));
+    return from_bits(sign | (rounded_shift(quotient, 2) + ((exponent - 1) << 23)));
+#endif
 }
 
 // Exact, by long division. It has the sign of `a`.
