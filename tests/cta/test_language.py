@@ -7,7 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from komorebi import cta
 from support.cta import assemble, floats, on_both, poison
 
-SPECIAL = np.float32([0, -0.0, 1, -1, 0.5, 1.5, 2.5, -2.5, 3, -3, 1e-40, 3e38, np.inf, -np.inf, np.nan])
+SPECIAL = np.float32(
+    [0, -0.0, 1, -1, 0.5, 1.5, 2.5, -2.5, 3, -3, 1e-40, 3e38, np.inf, -np.inf, np.nan]
+)
 
 
 def test_scalars_and_control_flow(session):
@@ -119,7 +121,16 @@ def test_whole_tile_built_ins_nest_and_take_launch_time_lengths(session):
 
 def test_narrow_types_round_and_wrap(session):
     rng = np.random.default_rng(0)
-    wide = np.float32([*SPECIAL, 65519, 65520, 2**-25, 1.5 * 2**-24, *rng.normal(size=18) * 10.0 ** rng.integers(-8, 5, 18)])
+    wide = np.float32(
+        [
+            *SPECIAL,
+            65519,
+            65520,
+            2**-25,
+            1.5 * 2**-24,
+            *rng.normal(size=18) * 10.0 ** rng.integers(-8, 5, 18),
+        ]
+    )
     n = len(wide)
     halves, small = floats(n).astype(np.float16), rng.integers(-128, 128, n, dtype=np.int8)
     narrowed, squares = np.zeros((2, n), np.float16)
@@ -138,7 +149,20 @@ def test_narrow_types_round_and_wrap(session):
       wide[at :+ 5] = narrowed[at :+ 5]
     }"""
     given = wide.copy()
-    on_both(session, source, 8, wide, halves, small, narrowed, squares, wrapped, whole, flags, extents=[n])
+    on_both(
+        session,
+        source,
+        8,
+        wide,
+        halves,
+        small,
+        narrowed,
+        squares,
+        wrapped,
+        whole,
+        flags,
+        extents=[n],
+    )
     with np.errstate(over="ignore"):
         assert_array_equal(narrowed, given.astype(np.float16))
     assert_array_equal(wide, narrowed)
@@ -184,7 +208,9 @@ def test_functions_against_numpy(session):
     rng = np.random.default_rng(0)
     spread = rng.normal(size=(2, 300)) * 10.0 ** rng.uniform(-3, 2, (2, 300))
     any_bits = rng.integers(0, 2**32, (2, 115), np.uint32).view(np.float32)
-    a, b = np.hstack([np.reshape(np.meshgrid(SPECIAL, SPECIAL), (2, -1)), np.float32(spread), any_bits])
+    a, b = np.hstack(
+        [np.reshape(np.meshgrid(SPECIAL, SPECIAL), (2, -1)), np.float32(spread), any_bits]
+    )
     operands = {"a": a, "b": b, "c": np.clip(a, -1e9, 1e9)}
     out = poison(len(functions), len(a))
     lines = [f"let {name} = x[{row}, 64 * ctx.block.x :+ 64]" for row, name in enumerate(operands)]
@@ -194,8 +220,12 @@ def test_functions_against_numpy(session):
     for got, (text, function) in zip(out, functions.items(), strict=True):
         words = text.replace("(", " ").replace(")", " ").replace(",", " ").split()
         with np.errstate(all="ignore"):
-            expected = np.float32(function(*(np.float64(operands[w]) for w in words if w in operands)))
-        assert_allclose(got, expected, 0 if text in exact else 4e-7, 0 if text in exact else 2e-45, err_msg=text)
+            expected = np.float32(
+                function(*(np.float64(operands[w]) for w in words if w in operands))
+            )
+        assert_allclose(
+            got, expected, 0 if text in exact else 4e-7, 0 if text in exact else 2e-45, err_msg=text
+        )
 
 
 def test_an_uninitialised_tile_shows_in_the_result(session):
@@ -220,7 +250,13 @@ def test_tiles_that_are_not_alive_together_share_memory(session):
 
 def test_a_long_sum_compiles(session):
     out, terms = poison(3), " + ".join(["x[:]"] * 190)
-    on_both(session, f"kernel k(x: tensor<f32>[3], out: tensor<f32>[3]) {{ out[:] = {terms} }}", 1, np.float32([1, 2, 3]), out)
+    on_both(
+        session,
+        f"kernel k(x: tensor<f32>[3], out: tensor<f32>[3]) {{ out[:] = {terms} }}",
+        1,
+        np.float32([1, 2, 3]),
+        out,
+    )
     assert out.tolist() == [190, 380, 570]
 
 
@@ -233,7 +269,13 @@ def test_attributes():
     kernel k() {}""",
             C=100,
         )
-    assert kernel.candidates == {"A": (8, 16, 32, 50), "B": (4, 4), "C": (9, 2), "D": (1, 2, 7), "T": (64, 128)}
+    assert kernel.candidates == {
+        "A": (8, 16, 32, 50),
+        "B": (4, 4),
+        "C": (9, 2),
+        "D": (1, 2, 7),
+        "T": (64, 128),
+    }
     assert kernel.constants == {"A": 8, "B": 4, "C": 100, "D": 1, "T": 64}
     assert kernel.with_constants(T=96).threads == 96
 

@@ -41,7 +41,11 @@ def assemble(text):
 
 def run_ptx(kernel, grid, *arguments, extents):
     words = [
-        value if isinstance(value, np.ndarray) else np.float32(value) if isinstance(value, float) else np.int32(value)
+        value
+        if isinstance(value, np.ndarray)
+        else np.float32(value)
+        if isinstance(value, float)
+        else np.int32(value)
         for value in (*arguments, *extents)
     ]
     module = ptx.Module(kernel.ptx)

@@ -12,7 +12,10 @@ import struct
 
 import numpy as np
 
-_FLOATS = {"f32": (struct.Struct("<f"), struct.Struct("<I")), "f64": (struct.Struct("<d"), struct.Struct("<Q"))}
+_FLOATS = {
+    "f32": (struct.Struct("<f"), struct.Struct("<I")),
+    "f64": (struct.Struct("<d"), struct.Struct("<Q")),
+}
 _TYPE = re.compile(r"[bsuf](8|16|32|64)|pred")
 _COMPARISONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 _SPACING = 1 << 32  # between arrays, so that no index reaches from one into another
@@ -118,7 +121,10 @@ class Module:
         memory, names = {}, {}
         for number, (name, value) in enumerate(zip(self._parameters, arguments, strict=True), 3):
             if isinstance(value, np.ndarray):
-                memory[number], names[name] = memoryview(value.reshape(-1).view(np.uint8)), number * _SPACING
+                memory[number], names[name] = (
+                    memoryview(value.reshape(-1).view(np.uint8)),
+                    number * _SPACING,
+                )
             else:
                 names[name] = int(value.view(np.uint32))
         for number, space in enumerate(("shared", "local"), 1):
@@ -145,7 +151,13 @@ class Module:
             if text not in registers:
                 assert text[0] != "%" or text[1] in "rp", text
                 # LLVM leaves a register unset where its value does not matter.
-                registers[text] = 0 if text[0] == "%" else int(text[2:], 16) if text[:2] in ("0f", "0d") else int(text, 0)
+                registers[text] = (
+                    0
+                    if text[0] == "%"
+                    else int(text[2:], 16)
+                    if text[:2] in ("0f", "0d")
+                    else int(text, 0)
+                )
             return registers[text]
 
         counter = 0
@@ -170,10 +182,14 @@ class Module:
                     registers[name] = word(operands[1]) >> half * place
             elif operands[1][0] == "{":
                 half = f"u{_bits(types[0]) // 2}"
-                low, high = (_decoded(half, word(name)) for name in re.findall(r"[%\w]+", operands[1]))
+                low, high = (
+                    _decoded(half, word(name)) for name in re.findall(r"[%\w]+", operands[1])
+                )
                 registers[operands[0]] = high << _bits(half) | low
             else:
-                registers[operands[0]] = _result(operation, options, types, [*map(word, operands[1:])])
+                registers[operands[0]] = _result(
+                    operation, options, types, [*map(word, operands[1:])]
+                )
 
     def _move(self, registers, memory, word, operation, options, type, operands):
         values, place = operands if operation == "ld" else operands[::-1]
@@ -192,7 +208,9 @@ class Module:
         for number, name in enumerate(names):
             cell = slice(byte + number * size, byte + (number + 1) * size)
             if operation == "ld":
-                registers[name] = int.from_bytes(memory[array][cell], "little", signed=type[0] == "s")
+                registers[name] = int.from_bytes(
+                    memory[array][cell], "little", signed=type[0] == "s"
+                )
             else:
                 memory[array][cell] = (word(name) % (1 << 8 * size)).to_bytes(size, "little")
 
@@ -214,7 +232,9 @@ def _result(operation, options, types, words):
     if operation == "setp":
         if any(value != value for value in values):
             return int(options[0] == "nan" or (options[0].endswith("u") and options[0] != "num"))
-        return int(options[0] == "num" or (options[0] != "nan" and _COMPARISONS[options[0][:2]](*values)))
+        return int(
+            options[0] == "num" or (options[0] != "nan" and _COMPARISONS[options[0][:2]](*values))
+        )
     if operation in ("shl", "shr"):
         by = min(_decoded("u32", words[1]), 64)
         return _encoded(type, a << by if operation == "shl" else a >> by)

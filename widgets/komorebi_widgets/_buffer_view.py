@@ -32,7 +32,7 @@ class BufferView(RunView):
     """
 
     _esm = _assets.module("buffer_view.js")
-    _css = _assets.read("frame.css", "tile.css", "buffer_view.css")
+    _css = _assets.read("frame.css", "tile.css", "sources.css", "buffer_view.css")
 
     core = traitlets.Any(0).tag(sync=True)
     step = traitlets.Any(0).tag(sync=True)

@@ -36,12 +36,18 @@ class CoverageData:
         counts = np.maximum.reduceat(coverage.step_numbers, starts) + 1 if len(ctas) else ctas
         self.step_counts: dict[int, int] = dict(zip(ctas.tolist(), counts.tolist(), strict=True))
         self.longest = min(MOST_STEPS, max(self.step_counts.values(), default=0))
-        self.complete = sum(min(n, MOST_STEPS) for n in self.step_counts.values()) <= _MOST_HELD_STEPS
+        self.complete = (
+            sum(min(n, MOST_STEPS) for n in self.step_counts.values()) <= _MOST_HELD_STEPS
+        )
         count = len(launch.slices)
-        self.frames = np.unique(np.linspace(0, count, min(count, _MOST_FRAMES) + 1).round().astype(int))
+        self.frames = np.unique(
+            np.linspace(0, count, min(count, _MOST_FRAMES) + 1).round().astype(int)
+        )
         # For each slice id, the frame from which it has run; 0 if it never did.
         self._frame_of = np.zeros(launch.grid[1] * launch.grid[2], np.int64)
-        self._frame_of[np.array(launch.slices, int)] = np.searchsorted(self.frames, np.arange(1, count + 1))
+        self._frame_of[np.array(launch.slices, int)] = np.searchsorted(
+            self.frames, np.arange(1, count + 1)
+        )
         self.tensors = [self._tensor(name) for name in self._names]
 
     def data(self, chosen: int) -> Json:
@@ -75,10 +81,14 @@ class CoverageData:
             "all": self._all_ctas(),
             "frames": [self.frame_sentence(frame) for frame in range(len(self.frames))],
             "findings": [
-                {"line": finding.line, "error": finding.severity == "error", "text": finding.message.replace("`", "")}
+                {
+                    "line": finding.line,
+                    "error": finding.severity == "error",
+                    "text": finding.message.replace("`", ""),
+                }
                 for finding in launch.findings
             ],
-            "cut": any(count > MOST_STEPS for count in self.step_counts.values()) and MOST_STEPS,
+            "cut": MOST_STEPS * any(count > MOST_STEPS for count in self.step_counts.values()),
         }
 
     def steps(self, cta: int) -> list[Json]:
@@ -125,7 +135,9 @@ class CoverageData:
         """For each step: its sentence, and for each slice in the source a box round all CTAs'."""
         coverage = self._coverage
         records, numbers, sites = coverage.records, coverage.step_numbers, coverage.code.sites
-        kept = np.nonzero((numbers >= 0) & (numbers < self.longest) & (records[:, SITE] < len(sites)))[0]
+        kept = np.nonzero(
+            (numbers >= 0) & (numbers < self.longest) & (records[:, SITE] < len(sites))
+        )[0]
         keys = numbers[kept] * len(sites) + records[kept, SITE]
         order = np.argsort(keys, kind="stable")
         found, starts = np.unique(keys[order], return_index=True)
@@ -137,7 +149,9 @@ class CoverageData:
                 step.setdefault("site", key % len(sites))
             elif site.region:
                 rank = len(site.region.axes)
-                axes = records[rows, VALUES : VALUES + 4 * rank].astype(np.int64).reshape(-1, rank, 4)
+                axes = (
+                    records[rows, VALUES : VALUES + 4 * rank].astype(np.int64).reshape(-1, rank, 4)
+                )
                 start, length, first, end = np.moveaxis(axes, 2, 0)
                 step["masked"] += int((length.prod(1) - (end - first).prod(1)).sum())
                 low, high = start.min(0), (start + length).max(0)
@@ -155,7 +169,9 @@ class CoverageData:
         for step in steps:
             deeds = []
             for verb, stores in (("read", False), ("store to", True)):
-                names = (self._names[a["tensor"]] for a in step["accesses"] if a["stores"] == stores)
+                names = (
+                    self._names[a["tensor"]] for a in step["accesses"] if a["stores"] == stores
+                )
                 if listed := list(dict.fromkeys(names)):
                     deeds.append(f"{verb} {_listed(listed)}")
             done = ", and ".join(deeds) or "work in shared memory alone"
@@ -169,7 +185,9 @@ class CoverageData:
         launch = self._launch
         x, y, z = launch.grid
         if frame == 0:
-            return f"The grid is {x} x {y} x {z}: {_counted(y * z, 'slice')} of {_counted(x, 'CTA')}."
+            return (
+                f"The grid is {x} x {y} x {z}: {_counted(y * z, 'slice')} of {_counted(x, 'CTA')}."
+            )
         done = int(self.frames[frame])
         last = launch.slices[done - 1]
         _, row, plane = position_of(last * x, launch.grid)
@@ -211,7 +229,12 @@ def _map(size: tuple[int, int, int], frames: NDArray[Any], counts: NDArray[Any])
         starts = np.arange(0, size[axis], block[axis])
         frames = np.maximum.reduceat(frames, starts, axis)
         marks = np.bitwise_or.reduceat(marks, starts, axis)
-    return {"size": size, "block": block, "frames": frames.ravel().tolist(), "marks": marks.ravel().tolist()}
+    return {
+        "size": size,
+        "block": block,
+        "frames": frames.ravel().tolist(),
+        "marks": marks.ravel().tolist(),
+    }
 
 
 def _lanes_sentence(step: Step) -> str:

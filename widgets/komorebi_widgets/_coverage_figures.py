@@ -35,7 +35,11 @@ def draw_tensors(data: Json, ctas: list[list[Json]], step: int, sentence: str) -
     for number, (tensor, axes) in enumerate(zip(data["tensors"], panels, strict=False)):
         planes, rows, columns = tensor["map"]["size"]
         group = tensor["map"]["block"][0]
-        boxes = [("stored so far", *box) for box in _cells(tensor["map"], "frames", range(1, step + 1)) if not ctas]
+        boxes = [
+            ("stored so far", *box)
+            for box in _cells(tensor["map"], "frames", range(1, step + 1))
+            if not ctas
+        ]
         for steps in ctas:
             for at, each in enumerate(steps[: step + 1]):
                 for access in each["accesses"]:
@@ -44,9 +48,13 @@ def draw_tensors(data: Json, ctas: list[list[Json]], step: int, sentence: str) -
         for look, mark in (("never stored", NEVER), ("stored twice", TWICE)):
             boxes += [(look, *box) for box in _cells(tensor["map"], "marks", (mark, NEVER | TWICE))]
         for panel in range(-(-planes // group)):
-            axes.add_patch(Rectangle((panel * columns * 1.2, 0), columns, rows, fill=False, edgecolor=_GREY))
+            axes.add_patch(
+                Rectangle((panel * columns * 1.2, 0), columns, rows, fill=False, edgecolor=_GREY)
+            )
         for look, panel, top, left, height, width in boxes:
-            axes.add_patch(Rectangle((panel * columns * 1.2 + left, top), width, height, **_LOOKS[look]))
+            axes.add_patch(
+                Rectangle((panel * columns * 1.2 + left, top), width, height, **_LOOKS[look])
+            )
         axes.autoscale_view()
         axes.invert_yaxis()
         axes.set_aspect("equal" if rows * 20 > columns and rows > 1 else "auto")
@@ -70,7 +78,9 @@ def _boxes(access: Json, tensor: Json, now: bool) -> Iterator[tuple[str, int, in
         yield look, panel, top, left, bottom - top, right - left
 
 
-def _cells(cells: Json, field: str, wanted: Sequence[int]) -> Iterator[tuple[int, int, int, int, int]]:
+def _cells(
+    cells: Json, field: str, wanted: Sequence[int]
+) -> Iterator[tuple[int, int, int, int, int]]:
     """The panel, top, left, height and width of each run of cells that has such a value."""
     if field not in cells:
         return
@@ -93,7 +103,11 @@ def draw_lanes(accesses: Sequence[Access], sentence: str) -> Figure:
             axes.add_patch(Rectangle((place * span, 0), span * 0.95, 1, **look))
         for lane, elements in enumerate(access.lanes):
             real = [element for element in elements if element is not None]
-            look = _LOOKS["masked"] if elements and not real else {"color": _PURPLE if real else "#e4e8eb"}
+            look = (
+                _LOOKS["masked"]
+                if elements and not real
+                else {"color": _PURPLE if real else "#e4e8eb"}
+            )
             axes.add_patch(Rectangle((lane, 3), 0.85, 1, **look))
             for line, byte in (divmod(element * size, LINE_BYTES) for element in real[:1]):
                 end = (lines.index(line) + 0.95 * byte / LINE_BYTES) * span

@@ -63,7 +63,9 @@ class CoverageView(View):
     @property
     def steps(self) -> int:
         """The last step's number."""
-        return max(0, len(self._data["frames"] if self.mode == "slices" else self._shown_steps()) - 1)
+        return max(
+            0, len(self._data["frames"] if self.mode == "slices" else self._shown_steps()) - 1
+        )
 
     @property
     def sentence(self) -> str:

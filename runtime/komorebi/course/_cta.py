@@ -27,7 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action.add_argument("file", type=Path, metavar="FILE.ph")
         action.add_argument("--kernel", metavar="NAME", help="which, if the file has several")
         action.add_argument(
-            "-D", "--set", action="append", default=[], metavar="NAME=N", help=f"give {what} a value"
+            "-D",
+            "--set",
+            action="append",
+            default=[],
+            metavar="NAME=N",
+            help=f"give {what} a value",
         )
     compile.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: the terminal")
     compile.add_argument(

@@ -210,7 +210,9 @@ class Exercise:
             raise ValueError(f'an exercise\'s id is text such as "16.1", not {self.id!r}')
         if not re.fullmatch(rf"({'|'.join(KERNELS)})\.cpp|\w+\.(py|ph)", self.file_name):
             kernels = ", ".join(f"{kernel}.cpp" for kernel in KERNELS)
-            raise ValueError(f"exercise {self.id}: file_name must be {kernels}, a .ph or a .py file")
+            raise ValueError(
+                f"exercise {self.id}: file_name must be {kernels}, a .ph or a .py file"
+            )
         if not 0 <= self.points < math.inf:
             raise ValueError(f"exercise {self.id}: points must be 0 or more, not {self.points}")
         for file in (self.starter, self.solution, *self.given):

@@ -6,9 +6,9 @@ from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
 from IPython.display import display
 
 from komorebi.course import _cells, _cta
-from komorebi.course._errors import WrongCall
 from komorebi.course._catalogue import exercises
 from komorebi.course._check import Status, Verdict, check_answer
+from komorebi.course._errors import WrongCall
 from komorebi.course._feedback import Feedback
 from komorebi.course._notebook import exercise_id, parse_magic
 from komorebi.course._record import solutions_allowed

@@ -22,7 +22,12 @@ from komorebi.cta._tuning import Candidate, disagreement, label_of, tune
 _ELEMENTS_LOG2 = 25
 _SAMPLES, _LAUNCHES_IN_SAMPLE = 5, 10
 _MOST_ROWS = 65_535  # CUDA's limit for a grid's y and z
-_SCALARS = {**dict.fromkeys(f.FLOATS, np.float32(1.5)), "i32": np.int32(1), "i8": np.int32(1), "bool": True}
+_SCALARS = {
+    **dict.fromkeys(f.FLOATS, np.float32(1.5)),
+    "i32": np.int32(1),
+    "i8": np.int32(1),
+    "bool": True,
+}
 _IN_CUDA = {
     **{sign: f"({{}} {sign} {{}})" for sign in "+-*/"},
     **{name: f"f{name}f({{}}, {{}})" for name in ("max", "min")},
@@ -49,7 +54,10 @@ def bench(kernel: Kernel, extents: Mapping[str, int]) -> Iterator[str]:
     yield from ("", repr(tuning), "")
     best = tuning.results[0]
     name, run_peer, peer_bytes = problem.peer(best.kernel)
-    ours, theirs = problem.bytes / best.microseconds / 1e3, peer_bytes / _timed(cupy, run_peer) / 1e3
+    ours, theirs = (
+        problem.bytes / best.microseconds / 1e3,
+        peer_bytes / _timed(cupy, run_peer) / 1e3,
+    )
     yield f"{kernel.name} with {label_of(best.constants)}: {ours:,.1f} GB/s"
     yield f"{name}: {theirs:,.1f} GB/s"
     yield f"That is {ours / theirs:.0%} of CuPy's."
@@ -97,7 +105,9 @@ def _shape(tensor: f.Memory, sizes: Mapping[str, int]) -> list[int]:
 def _check_against_card(cupy: Any, kernel: Kernel, sizes: Mapping[str, int]) -> None:
     form = kernel._form
     side = {1: 1003, 2: 37}.get(max((len(tensor.shape) for tensor in form.tensors), default=1), 7)
-    small = {name: min(size, side + -side % form.multiples.get(name, 1)) for name, size in sizes.items()}
+    small = {
+        name: min(size, side + -side % form.multiples.get(name, 1)) for name, size in sizes.items()
+    }
     problem = _Problem(cupy, form, small)
     on_gpu = problem.result(problem.launcher(kernel))
     with Session(backend="virtual") as session:
@@ -195,7 +205,11 @@ class _Problem:
         ours, theirs = self.result(self.launcher(kernel)), self.result(lambda: fused(*values))
         if difference := disagreement(form.outputs, ours, theirs):
             raise KomorebiError(f"With this kernel {difference} with CuPy's.")
-        return "CuPy's elementwise kernel, which gives the same result", lambda: fused(*values), self.bytes
+        return (
+            "CuPy's elementwise kernel, which gives the same result",
+            lambda: fused(*values),
+            self.bytes,
+        )
 
 
 def _only_store(form: f.Form) -> f.Store | None:
@@ -203,13 +217,17 @@ def _only_store(form: f.Form) -> f.Store | None:
     return others[0] if len(others) == 1 and isinstance(others[0], f.Store) else None
 
 
-def _in_cuda(expr: f.Expr, target: f.Region, form: f.Form, operands: dict[f.Expr, str]) -> str | None:
+def _in_cuda(
+    expr: f.Expr, target: f.Region, form: f.Form, operands: dict[f.Expr, str]
+) -> str | None:
     """None unless it is a formula of f32 elements in the target's own place."""
     if expr.type != "f32":
         return None
     if isinstance(expr, f.Apply):
         parts = [_in_cuda(operand, target, form, operands) for operand in expr.operands]
-        pattern = "(-{})" if expr.operation == "-" and not parts[1:] else _IN_CUDA.get(expr.operation)
+        pattern = (
+            "(-{})" if expr.operation == "-" and not parts[1:] else _IN_CUDA.get(expr.operation)
+        )
         return pattern.format(*parts) if pattern and all(parts) else None
     in_place = isinstance(expr, f.Region) and expr.axes == target.axes
     if in_place or isinstance(expr, f.Constant) or expr in form.parameters:

@@ -75,7 +75,7 @@ def _array(tensor: f.Memory, given: object, is_output: bool) -> Array:
     if not 0 < given.nbytes <= _MOST_BYTES:
         raise LaunchError(
             f"`{tensor.name}` has the shape {given.shape}, but a tensor holds "
-"from one element to 1 GB."
+            "from one element to 1 GB."
         )
     if is_output and not given.flags.writeable:
         raise LaunchError(f"The kernel stores to `{tensor.name}`, but that array is read-only.")
@@ -120,7 +120,7 @@ def _extents(form: f.Form, arrays: dict[str, Array]) -> dict[str, int]:
             elif f.known(length) != size:
                 raise LaunchError(
                     f"`{tensor.name}` is a {type_text(tensor)}, but the array has "
-f"the shape {shape}."
+                    f"the shape {shape}."
                 )
     return {name: size for name, (size, _) in found.items()}
 

@@ -208,7 +208,10 @@ class Gpu(Generator):
 def to_ptx(form: f.Form, tiles: Tiles) -> str:
     with tempfile.TemporaryDirectory(prefix="komorebi-") as folder:
         Path(folder, "gpu.cpp").write_text(Gpu(form, tiles).text, "utf-8")
-        arguments = [*f"clang {_TARGET} {_FLAGS} -S gpu.cpp -o gpu.ptx".split(), f"-I{tools.INCLUDE}"]
+        arguments = [
+            *f"clang {_TARGET} {_FLAGS} -S gpu.cpp -o gpu.ptx".split(),
+            f"-I{tools.INCLUDE}",
+        ]
         compiler = tools.Tool(arguments, Path(folder))
         try:
             complaints = compiler.complaints(form.source.name)

@@ -141,7 +141,7 @@ def one_kernel(source: Source, constants: Mapping[str, object]) -> Kernel:
         raise source.error(
             _parser.place_of(others[0]._tree.children[1]),
             f"`{others[0].name}` is a second kernel, where one is expected. "
-"cta.compile_all takes several",
+            "cta.compile_all takes several",
         )
     return first
 

@@ -111,8 +111,8 @@ def tune(kernel: "Kernel", measure: Measure, progress: bool) -> Tuning:
         elif problem := disagreement(kernel._form.outputs, outputs, expected):
             raise KomorebiError(
                 f"The candidates give different answers: with {label_of(constants)}, {problem} "
-f"with {label_of(results[0].constants)}. Check that the grid follows the "
-"constants, and that no result depends on a tile's size."
+                f"with {label_of(results[0].constants)}. Check that the grid follows the "
+                "constants, and that no result depends on a tile's size."
             )
         results.append(result)
     if not results:

@@ -51,7 +51,10 @@ export function drawTensor(tensor, room, overhang, { earlier, now, frame }, fill
   /** @param {Access} access @param {string} kind */
   const place = (access, kind) => {
     const corners = kind === "masked"
-      ? [...lastTwo(access.start, 0), ...lastTwo(access.start.map((at, n) => at + access.shape[n]), 1)]
+      ? [
+        ...lastTwo(access.start, 0),
+        ...lastTwo(access.start.map((at, n) => at + access.shape[n]), 1),
+      ]
       : [...lastTwo(access.low, 0), ...lastTwo(access.high, 1)];
     if (corners[0] >= corners[2] || corners[1] >= corners[3]) return;
     for (const panel of panelsOf(tensor, access)) {
@@ -99,7 +102,12 @@ export function drawShared(tiles, most, width) {
     label(width - 1, 40, `${grouped(scale)} bytes`, "km-tiny km-end"),
   );
   for (const [name, offset, bytes] of tiles) {
-    const box = { x: x(offset), y: 1, width: Math.max(2, x(offset + bytes) - x(offset)), height: 26 };
+    const box = {
+      x: x(offset),
+      y: 1,
+      width: Math.max(2, x(offset + bytes) - x(offset)),
+      height: 26,
+    };
     picture.append(svg(
       "g",
       { class: "km-live-tile", "data-tile": name },

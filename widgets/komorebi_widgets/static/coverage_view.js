@@ -24,7 +24,7 @@ import { colouredLines } from "./sources.js";
  * @property {Step[]} all
  * @property {string[]} frames
  * @property {{line: number, error: boolean, text: string}[]} findings
- * @property {number | false} cut
+ * @property {number} cut The steps kept of a CTA, or 0 if none has more.
  */
 
 const MODES = { tiles: "Tiles", lanes: "Lanes", slices: "Slices" };
@@ -32,7 +32,12 @@ const MODES = { tiles: "Tiles", lanes: "Lanes", slices: "Slices" };
 /** @param {string} heading @param {string} aside @param {import("./dom.js").Child[]} children */
 function section(heading, aside, ...children) {
   const head = html("div", { class: "km-section-head" }, html("b", {}, heading), aside);
-  return html("div", { class: "km-section" }, head, html("div", { class: "km-pieces" }, ...children));
+  return html(
+    "div",
+    { class: "km-section" },
+    head,
+    html("div", { class: "km-pieces" }, ...children),
+  );
 }
 
 class Coverage {
@@ -57,7 +62,11 @@ class Coverage {
     frame.keys.a = () => frame.send("all_ctas", !frame.model.get("all_ctas"));
     frame.keys.ArrowUp = () => this.choose(this.cta - 1);
     frame.keys.ArrowDown = () => this.choose(this.cta + 1);
-    this.allButton = html("button", { type: "button", class: "km-button", click: frame.keys.a }, "All CTAs");
+    this.allButton = html(
+      "button",
+      { type: "button", class: "km-button", click: frame.keys.a },
+      "All CTAs",
+    );
     /** @type {HTMLInputElement} */
     this.number = html("input", {
       type: "number",
@@ -73,8 +82,17 @@ class Coverage {
     this.clock = html("div", { class: "km-clock" });
     this.player = new Player(frame, 700, (step) => frame.send("step", step));
 
-    const chooser = html("div", { class: "km-chooser" }, html("label", {}, "CTA ", this.number), this.allButton);
-    refill(frame.title, html("b", {}, data.name), ` on a grid of ${data.grid.map(grouped).join(" × ")}`);
+    const chooser = html(
+      "div",
+      { class: "km-chooser" },
+      html("label", {}, "CTA ", this.number),
+      this.allButton,
+    );
+    refill(
+      frame.title,
+      html("b", {}, data.name),
+      ` on a grid of ${data.grid.map(grouped).join(" × ")}`,
+    );
     refill(frame.tools, ...this.modes);
     refill(
       frame.body,
@@ -88,7 +106,12 @@ class Coverage {
       html("div", { class: "km-caption" }, this.sentence, this.clock),
       this.player.node,
       ...data.findings.map(({ line, error, text }) =>
-        html("div", { class: "km-finding" }, html("b", {}, `${error ? "Error" : "Warning"}, line ${line}. `), text)
+        html(
+          "div",
+          { class: "km-finding", "data-severity": error ? "error" : "warning" },
+          html("b", {}, `${error ? "Error" : "Warning"}, line ${line}. `),
+          text,
+        )
       ),
       svg("svg", { width: 0, height: 0 }, ...patterns.map(({ pattern }) => pattern)),
     );
@@ -138,7 +161,9 @@ class Coverage {
     const at = Math.min(frame.model.get("step"), last);
     const step = mode === "slices" ? undefined : steps?.[at];
     const absent = frame.live ? "…" : "This page does not hold that CTA. A running kernel has it.";
-    const sentence = mode === "slices" ? data.frames[at] : step?.[mode] ?? (steps ? "This CTA took no step." : absent);
+    const sentence = mode === "slices"
+      ? data.frames[at]
+      : step?.[mode] ?? (steps ? "This CTA took no step." : absent);
     const line = step && data.sites[step.site].line;
 
     for (const button of this.modes) button.ariaPressed = String(button.dataset.mode === mode);
@@ -165,7 +190,7 @@ class Coverage {
     frame.setNotes(
       !data.complete && mode === "tiles" && this.showsAll &&
         "This launch is large, so each box is drawn round all CTAs' regions.",
-      data.cut && `Only the first ${data.cut} steps of a CTA are shown.`,
+      data.cut > 0 && `Only the first ${data.cut} steps of a CTA are shown.`,
       blocks && mode !== "lanes" &&
         "A large tensor is marked in blocks: one element that is never or twice stored marks its block.",
     );
@@ -176,7 +201,9 @@ class Coverage {
     [...this.lines.children].forEach((row, index) => {
       const blamed = this.data.findings.some((each) => each.error && each.line === index + 1);
       row.removeAttribute("data-status");
-      if (blamed || index + 1 === line) row.setAttribute("data-status", blamed ? "failed" : "working");
+      if (blamed || index + 1 === line) {
+        row.setAttribute("data-status", blamed ? "failed" : "working");
+      }
       if (index + 1 !== line || !(row instanceof HTMLElement)) return;
       this.lines.scrollTop = row.offsetTop - this.lines.clientHeight / 2;
     });
@@ -190,7 +217,10 @@ class Coverage {
     const planes = new Planes(gridMap, room, undefined, "z = ");
     const bySlice = this.mode === "slices";
     planes.cells((cell) => frames[cell] && (!bySlice || frames[cell] < at), "km-ran");
-    planes.cells((cell) => frames[cell] && this.showsAll && (!bySlice || frames[cell] === at), "km-chosen");
+    planes.cells(
+      (cell) => frames[cell] && this.showsAll && (!bySlice || frames[cell] === at),
+      "km-chosen",
+    );
     planes.cells((cell) => !frames[cell], "km-never", this.fills.never);
     if (!this.showsAll) {
       const [x, y] = [this.cta % across, Math.floor(this.cta / across) % down];
@@ -240,7 +270,11 @@ class Coverage {
     return html(
       "div",
       { class: "km-inside" },
-      section("Shared memory", `${grouped(used)} bytes of 48 KB`, drawShared(tiles, sharedBytes, each)),
+      section(
+        "Shared memory",
+        `${grouped(used)} bytes of 48 KB`,
+        drawShared(tiles, sharedBytes, each),
+      ),
       section(
         "Threads",
         `${whose}${threads}, in warps of 32${at ? ", after a barrier" : ""}`,
@@ -254,7 +288,11 @@ class Coverage {
     const drawn = (step?.accesses ?? []).map((access) =>
       drawLanes(access, this.data.tensors[access.tensor], width)
     );
-    return section("Warp 0", "its lanes in the first pass, and the 128-byte lines under them", ...drawn);
+    return section(
+      "Warp 0",
+      "its lanes in the first pass, and the 128-byte lines under them",
+      ...drawn,
+    );
   }
 
   drawLegend() {
@@ -264,7 +302,10 @@ class Coverage {
       swatch.style.fill = fill;
       return legendEntry(text, svg("g", { class: `km-key-${classes}` }, swatch));
     };
-    const marks = [entry("never stored", "never", this.fills.never), entry("stored twice", "twice", this.fills.twice)];
+    const marks = [
+      entry("never stored", "never", this.fills.never),
+      entry("stored twice", "twice", this.fills.twice),
+    ];
     const stored = [entry("stored now", "storing"), entry("stored so far", "stored")];
     const entries = {
       tiles: [

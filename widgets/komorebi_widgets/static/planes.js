@@ -46,7 +46,9 @@ export class Planes {
       const first = panel * map.block[0], last = Math.min(planes, first + map.block[0]) - 1;
       const name = last > first ? `${first}–${last}` : axis + first;
       this.node.append(rect(box, "km-plane"));
-      if (this.heading) this.node.append(label(box.x, box.y - above * this.sy - 4, name, "km-tiny"));
+      if (this.heading) {
+        this.node.append(label(box.x, box.y - above * this.sy - 4, name, "km-tiny"));
+      }
     }
   }
 
@@ -84,7 +86,12 @@ export class Planes {
         while (end < across && passes(line * across + end)) end++;
         if (end === start) continue;
         const top = line % down * high;
-        const corners = [top, start * wide, Math.min(rows, top + high), Math.min(columns, end * wide)];
+        const corners = [
+          top,
+          start * wide,
+          Math.min(rows, top + high),
+          Math.min(columns, end * wide),
+        ];
         const { x, y, width, height } = this.box(Math.floor(line / down), ...corners);
         d += `M${x} ${y}h${width}v${height}h${-width}z`;
       }

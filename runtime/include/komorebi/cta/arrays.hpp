@@ -12,7 +12,7 @@ struct Axis {
     KM_CTA_INLINE i32 index(i32 position) const { return i32(u32(start) + u32(position)); }
     KM_CTA_INLINE bool has(i32 position) const {
         const bool endless = __builtin_constant_p(high) && high == kMost;  // as @aligned makes it
-return index(position) >= low && (endless || index(position) < high);
+        return index(position) >= low && (endless || index(position) < high);
     }
 };
 

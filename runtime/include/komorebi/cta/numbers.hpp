@@ -101,7 +101,8 @@ inline f32 divide(f32 a, f32 b) {
     const Unpacked top = unpacked(size_bits(a)), bottom = unpacked(size_bits(b));
     const i32 below_one = top.significand < bottom.significand;
     const i32 exponent = top.exponent - bottom.exponent + 127 - below_one;
-    if (exponent > 254 || exponent < -24) return from_bits(sign | (exponent > 0 ? kInfinityBits : 0));
+    if (exponent > 254 || exponent < -24)
+        return from_bits(sign | (exponent > 0 ? kInfinityBits : 0));
     u32 quotient = 1, rest = (top.significand << below_one) - bottom.significand;
     for (int byte = 0; byte < 3; ++byte) {
         const u32 digit = (rest << 8) / bottom.significand;
