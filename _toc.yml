@@ -10,6 +10,7 @@ parts:
       - file: book/setup
       - file: book/exercises
       - file: book/teaching
+      - file: book/attached-card
   - caption: Reference
     chapters:
       - file: book/reference/numbers

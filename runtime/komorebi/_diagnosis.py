@@ -71,7 +71,8 @@ def whereabouts(loaded: Loaded) -> str:
                 if state.buffer is not None:
                     doing = doing.replace("a buffer", f"buffer {state.buffer}")
                 places[f"{cpu} {doing}" + (f" at {state.line}" if state.line else "")].append(core)
-    return _listed(places)
+    heading = "\nRead from the attached card:" if places and loaded.card != "virtual" else ""
+    return heading + _listed(places)
 
 
 def give_ups(loaded: Loaded, cores: Iterable[int]) -> str:

@@ -70,9 +70,11 @@ def _explained(error: Refusal | CardLost, number: int, child: Child) -> str:
     if "No module named 'ttnn'" in text:
         return f"{child.python} has no ttnn, which an attached card needs: {INSTALL_TTNN}."
     if lacks_compiler(text):
-        return f"Tenstorrent's kernel compiler was not found: {INSTALL_SFPI}.{gist(text, 2)}"
+        return f"Tenstorrent's kernel compiler was not found: {INSTALL_SFPI}.{gist(text, 1)}"
     if re.search("No chips detected|no chips were detected", text):
         return f"No Tenstorrent card was found: {INSTALL_DRIVER}."
+    if "not found in control plane" in text:
+        return f"There is no card {number}. Cards are numbered from 0."
     if isinstance(error, CardLost):
         return f"Card {number} could not be opened. The ttnn process {error.what}.{error.last}"
     if error.kind == "Unsuitable":

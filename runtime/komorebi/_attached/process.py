@@ -51,6 +51,7 @@ class Child:
         # ttnn writes files where it runs, and its logs to stdout.
         folder = Path(tempfile.mkdtemp(prefix="komorebi-ttnn-"))
         self._log = folder / "log"
+        self._log_start = 0  # what lies before it has been dealt with
         ours, theirs = socket.socketpair()
         try:
             with theirs, self._log.open("wb") as log:
@@ -95,6 +96,7 @@ class Child:
                     meanwhile()
                 elif reply[0] == self._requests:  # not an answer that Ctrl-C left unread
                     if reply[1] is not None:
+                        self._log_start = self._log.stat().st_size
                         raise Refusal(reply[2], kind=reply[1])
                     return reply[2]
             raise self._lose(f"did not answer `{name}` within {seconds:g} s, and was ended")
@@ -106,7 +108,7 @@ class Child:
 
     def output(self) -> str:
         with self._log.open("rb") as log:
-            log.seek(max(0, self._log.stat().st_size - 65536))
+            log.seek(max(self._log_start, self._log.stat().st_size - 65536))
             return log.read().decode(errors="replace")
 
     def close(self, because: str = "The attached card has been closed.") -> None:

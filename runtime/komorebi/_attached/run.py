@@ -19,6 +19,7 @@ from komorebi._findings import Finding
 from komorebi._trace import Trace, TracedTensor
 
 _POLL_SECONDS = 0.02
+_REHEARSED = "This was found in the rehearsal, on the virtual card."
 _ABSENT = CpuState("absent", None, None, 0, 0, None)
 
 
@@ -108,7 +109,11 @@ class AttachedRun:
 
     def findings(self) -> list[Finding]:
         found = self._rehearsal.mirror.findings() if self._rehearsal else []
-        return [one for one in found if one.severity != "error" or self._failed_in_rehearsal]
+        return [
+            one if one.severity == "error" else replace(one, message=f"{one.message}\n{_REHEARSED}")
+            for one in found
+            if one.severity != "error" or self._failed_in_rehearsal
+        ]
 
     def cpu_state(self, core: int, cpu: str) -> CpuState:
         if self._rehearsal and self._failed_in_rehearsal:
@@ -223,7 +228,7 @@ class AttachedRun:
         self._end(at_once=self._stop_wanted)
         self._failed_in_rehearsal = True
         self.failure = rehearsal.mirror.failure
-        self.remark = "This was found in the rehearsal, on the virtual card."
+        self.remark = _REHEARSED
 
     def _end(self, at_once: bool) -> None:
         if self.over:

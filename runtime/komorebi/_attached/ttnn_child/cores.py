@@ -8,6 +8,9 @@ from . import mailbox
 from .device import Device
 from .mailbox import OFFSETS
 
+# How far one core's clock may be ahead of another's.
+_CLOCK_SKEW = 1 << 20
+
 
 class CodeTooLarge(Exception):
     """The kernels reach into the mailbox."""
@@ -123,8 +126,8 @@ class Cores:
 
     def _times(self, stamps: Sequence[int]) -> list[int]:
         """Kernels note the clock's low word, which wraps every 3 s."""
-        now, half = self.now(), 1 << 31
-        return [now - ((now + self.origin - at + half) % (2 * half) - half) for at in stamps]
+        latest = self.now() + _CLOCK_SKEW
+        return [latest - ((latest + self.origin - at) & mailbox.WORD_MASK) for at in stamps]
 
     def _read(self, core: int, member: str, count: int, offset: int = 0) -> bytes:
         return self.device.read(core, self._program["mailbox"] + OFFSETS[member] + offset, count)
