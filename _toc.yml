@@ -16,6 +16,7 @@ parts:
       - file: book/reference/numbers
       - file: book/reference/host
       - file: book/reference/calls
+      - file: book/reference/cores-talking
       - file: book/reference/rules
       - file: book/reference/timing
       - file: book/reference/widgets

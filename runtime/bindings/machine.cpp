@@ -113,6 +113,7 @@ void bind_program(nb::module_& module) {
         .def_rw("wait_limit", &RunOptions::wait_limit)
         .def_rw("idle_limit", &RunOptions::idle_limit)
         .def_rw("traced_commands", &RunOptions::traced_commands)
+        .def_rw("one_at_a_time", &RunOptions::one_at_a_time)
         .def_rw("carry_on", &RunOptions::carry_on)
         .def_rw("seed", &RunOptions::seed);
     module.attr("NEVER") = kNever;
@@ -153,6 +154,11 @@ void bind_records(nb::module_& module) {
     };
     module.def("coordinates", place_by(coordinates_of));
     module.def("physical_coordinates", place_by([](Node core) { return physical(core, 0); }));
+    module.def("bank_coordinates", [](uint32_t bank, uint32_t noc) {
+        require(bank < kBanks && noc < kNocs, "no such bank or NoC");
+        const Coordinates place = physical(Node::bank(bank), noc);
+        return std::tuple(place.x, place.y);
+    });
     module.attr("EVENT_KINDS") = nb::tuple(nb::cast(kEventNames));
     module.attr("WAIT_KINDS") = nb::tuple(nb::cast(kWaitNames));
 }

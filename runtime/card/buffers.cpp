@@ -125,8 +125,9 @@ void field(Machine& machine, Cpu& cpu) {
 void await_any_change(Machine& machine, Cpu& cpu) {
     if (cpu.core->buffer_moves != cpu.argument(3)) return cpu.answer(true);
     const WaitKind kind = cpu.argument(2) ? WaitKind::kRoom : WaitKind::kData;
-    if (!machine.block(cpu, {kind, cpu.argument(0), cpu.argument(1), {}, true, 1}))
-        cpu.answer(false);
+    Wait wait{kind, cpu.argument(0), cpu.argument(1), {}, true, 1};
+    wait.where = machine.program.constant(cpu.role, cpu.argument(4));
+    if (!machine.block(cpu, wait)) cpu.answer(false);
 }
 
 const CallHandler kReserve{abi::kReserve, kPolls, await<BufferCall::kReserve>};

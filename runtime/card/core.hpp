@@ -5,6 +5,7 @@
 #include <cstring>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "card/cpu/hart.hpp"
 #include "card/spin_probe.hpp"
@@ -24,6 +25,7 @@ struct Wait {
     bool on_any_buffer = false;
     uint32_t patience = 0;       // in wait limits; with 0 it never gives up
     const char* note = nullptr;  // for kCompute: completes "unpack waits ..."
+    std::string_view where;      // a library's name for it, which a give-up records
     // Set by the machine.
     Site site = kNoSite;
     Cycle limit = kNever;

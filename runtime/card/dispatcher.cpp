@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <ranges>
 
 #include "card/machine.hpp"
 #include "include/komorebi/device/km_command.hpp"
@@ -47,7 +48,7 @@ bool Dispatcher::has_room_for(const Command& command) const {
     const auto is_in_the_way = [&](const auto& entry) {
         return command.exclusive && entry.second.cores().overlaps(command.cores());
     };
-    return in_flight_.size() < machine_.options.depth &&
+    return in_flight_.size() < machine_.options.depth && !awaits_its_turn(command) &&
            std::ranges::none_of(in_flight_, is_in_the_way);
 }
 
@@ -88,7 +89,7 @@ void Dispatcher::plan() {
 void Dispatcher::issue_next() {
     planned_ = false;
     while (in_flight_.size() < machine_.options.depth) {
-        if (!unplaced_.empty() && place(unplaced_.front())) {
+        if (!unplaced_.empty() && !awaits_its_turn(unplaced_.front()) && place(unplaced_.front())) {
             issue(unplaced_.front());
             unplaced_.pop_front();
             return plan();
@@ -99,6 +100,7 @@ void Dispatcher::issue_next() {
             return entry.second.cores().overlaps(next.cores());
         };
         if (next.exclusive && std::ranges::any_of(in_flight_, shares_a_core)) return;
+        if (!next.queued && awaits_its_turn(next)) return;
         from_host_.pop_front();
         if (!next.queued) {
             issue(next);
@@ -107,6 +109,14 @@ void Dispatcher::issue_next() {
         next.rejected = unplaced_.size() == kMostUnplaced;
         next.rejected ? ended.push_back(next) : unplaced_.push_back(next);
     }
+}
+
+bool Dispatcher::awaits_its_turn(const Command& command) const {
+    const auto takes_turns = [&](const Command& one) {
+        return std::ranges::count(machine_.options.one_at_a_time, one.handler) > 0;
+    };
+    return takes_turns(command) &&
+           std::ranges::any_of(in_flight_ | std::views::values, takes_turns);
 }
 
 bool Dispatcher::place(Command& command) const {
@@ -199,7 +209,8 @@ void Dispatcher::report_finished(Core& core) {
         if (core.index == command.first) command.result = letter.result;
         machine_.tell(&Observer::on_core_reported, core, command);
         machine_.at(
-            std::max(machine_.now(), machine_.noc.all_landed(core)) + cost::kReport + cost::kReportInTurn * ((core.index - command.first) % kColumns),
+            std::max(machine_.now(), machine_.noc.all_landed(core)) + cost::kReport +
+                cost::kReportInTurn * ((core.index - command.first) % kColumns),
             [](Machine& machine, uint64_t both) {
                 machine.dispatcher.collect(both / kCores, both % kCores);
             },

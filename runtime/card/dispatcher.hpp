@@ -50,6 +50,7 @@ private:
 
     void plan();
     void issue_next();
+    bool awaits_its_turn(const Command& command) const;
     bool place(Command& command) const;
     void issue(Command command);
     void deliver(uint64_t handle);

@@ -61,6 +61,7 @@ void Machine::clear_l1(Core& core) {
         clear(core.l1, {0, memory->lowest_l1_tensor()});
     }
     clear(core.l1, {abi::kSemaphoreBase, abi::kZerosBase});
+    clear(core.l1, Range::at(abi::kLibraryBase, abi::kLibraryBytes));
     put_words(core.l1 + abi::kSemaphoreBase, program.semaphores, abi::kSemaphoreStride);
     for (uint32_t kernel = 0; kernel < kKernels; ++kernel) {
         uint8_t* const own = core.l1 + kernel * abi::kArgumentBytes;

@@ -4,6 +4,7 @@
 #include "card/command.hpp"
 #include "card/compute/steps.hpp"
 #include "card/transfer.hpp"
+#include "include/komorebi/device/km_marks.hpp"
 
 namespace km {
 
@@ -87,6 +88,9 @@ public:
     virtual void on_matrix_op(Cpu&, abi::Operation, uint32_t /*dest*/) {}
     virtual void on_vector_op(Cpu&, const VectorStep&) {}
     virtual void on_pack(Cpu&, const PackStep&) {}
+
+    // What a km:: library says that it is doing.
+    virtual void on_mark(Cpu&, detail::Mark, std::array<uint32_t, 3> /*numbers*/) {}
 
     virtual void on_command_issued(const Command&) {}
     virtual void on_command_taken(Cpu&, const Command&) {}

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "card/chip.hpp"
@@ -56,6 +57,14 @@ struct Program {
         }
         return nullptr;
     }
+    // A string constant of a kernel; empty if the address is no global's.
+    std::string_view constant(Role role, uint32_t address) const {
+        const std::vector<uint8_t>& globals = images[role]->globals;
+        const std::string_view all(reinterpret_cast<const char*>(globals.data()), globals.size());
+        const std::string_view rest =
+            all.substr(std::min<size_t>(address - kLocalBase, all.size()));
+        return rest.substr(0, rest.find('\0'));
+    }
     uint32_t index_of(const BufferSpec& spec) const { return &spec - buffers.data(); }
 };
 
@@ -69,6 +78,8 @@ struct RunOptions {
     uint64_t traced_commands = 0;  // whose pages' contents are kept, on each core
     bool carry_on = false;         // past mistakes, as the hardware would
     std::optional<uint64_t> seed;
+    std::vector<uint32_t>
+        one_at_a_time;  // handlers; a command waits while one of them is in flight
 };
 
 }  // namespace km

@@ -239,7 +239,8 @@ bool Machine::block(Cpu& cpu, Wait wait) {
         const char* code = timing_out_                  ? "deadline"
                            : cpu.time >= cpu.wait.limit ? "timeout"
                                                         : "stop";
-        give_up(cpu, {code, kWaitNames[static_cast<size_t>(wait.kind)]});
+        if (wait.where.empty()) wait.where = kWaitNames[static_cast<size_t>(wait.kind)];
+        give_up(cpu, {code, std::string(wait.where)});
         return false;
     }
     begin_wait(cpu, wait);

@@ -21,10 +21,11 @@ void wait_word(Machine& machine, Cpu& cpu) {
         machine.tell(&Observer::on_word_awaited, cpu, word->begin, wanted, test);
         cpu.time += cost::kL1Load;
         cpu.answer(true);
-    } else if (!machine.block(
-                   cpu, {WaitKind::kSemaphore, test, wanted, *word, false, cpu.argument(3)})) {
-        cpu.answer(false);
+        return;
     }
+    Wait wait{WaitKind::kSemaphore, test, wanted, *word, false, cpu.argument(3)};
+    if (wait.patience) wait.where = machine.program.constant(cpu.role, cpu.argument(4));
+    if (!machine.block(cpu, wait)) cpu.answer(false);
 }
 
 void set_word(Machine& machine, Cpu& cpu) {

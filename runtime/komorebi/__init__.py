@@ -1,5 +1,6 @@
 """Run C++ kernels on Tenstorrent's Tensix cores, or on a virtual Blackhole card."""
 
+from komorebi import abi, engines, layout
 from komorebi._buffers import Buffer, BufferPair, Pattern
 from komorebi._errors import (
     CardBusy,
@@ -48,4 +49,7 @@ __all__ = [
     "Tensor",
     "Trace",
     "WaitTimeout",
+    "abi",
+    "engines",
+    "layout",
 ]

@@ -105,6 +105,8 @@ def group(value: object, name: str = "group") -> tuple[int, int]:
     """`(first, count)`; None is every core."""
     if value is None:
         return 0, _chip.CORES
+    if hasattr(value, "first") and hasattr(value, "count"):  # a layout.Group
+        value = value.first, value.count
     if isinstance(value, range):
         raise WrongKind(f"{name} must be (first, count), such as (0, 8), not {value}")
     pair = listed(value, name, "two numbers, (first, count)")
@@ -122,7 +124,7 @@ def group(value: object, name: str = "group") -> tuple[int, int]:
 
 def cores(value: Any) -> list[int]:
     """A tuple is a group, a number that many cores from 0, and a list or range names each."""
-    if value is None or isinstance(value, tuple):
+    if value is None or isinstance(value, tuple) or hasattr(value, "first"):
         first, count = group(value, "a tuple of cores")
         return list(range(first, first + count))
     if not np.iterable(value):

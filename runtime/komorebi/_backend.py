@@ -31,6 +31,9 @@ class Settings:
     carry_on: bool
     seed: int | None
     rehearse: bool = True
+    one_at_a_time: tuple[int, ...] = ()
+    """The dynamic handlers. A command for one waits while another such is in flight."""
+    counter_tiles: int = 0
 
 
 @dataclass(frozen=True)
@@ -125,6 +128,9 @@ class Card(Protocol):
 
     def nocs(self) -> Nocs: ...
     def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed: ...
+    def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
+        """The address of scratch memory for kernels. The host never reads or keeps its contents."""
+
     def free(self, address: int) -> None: ...
     def write(self, address: int, pages: Pages) -> None: ...
     def read(self, address: int, paging: Paging) -> Pages: ...

@@ -19,6 +19,7 @@ WAIT_KINDS: tuple[str, ...]
 
 def rules() -> list[tuple[str, str, str, int, str, str, str, str]]: ...
 def coordinates(core: int) -> tuple[int, int]: ...
+def bank_coordinates(bank: int, noc: int) -> tuple[int, int]: ...
 def physical_coordinates(core: int) -> tuple[int, int]: ...
 
 class Memory:
@@ -66,6 +67,7 @@ class RunOptions:
     idle_limit: int
     traced_commands: int
     carry_on: bool
+    one_at_a_time: list[int]
     seed: int | None
 
 class Command:

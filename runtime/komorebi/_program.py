@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from komorebi import _arguments, _chip, _handlers, _sources
+from komorebi import _arguments, _chip, _dynamic, _handlers, _sources
 from komorebi._buffers import Buffer, BufferPair
 from komorebi._errors import ProgramError
 from komorebi._sources import PathLike
@@ -87,6 +87,36 @@ class Program:
         else:
             self._handlers = _sources.as_path(handlers, "handlers, unless it is a dict,")
         _handlers.numbered(self._handlers)
+        self._dynamic: _dynamic.Dynamic | None = None
+
+    def dynamic(
+        self,
+        *handlers: str | int,
+        message_bytes: int = 64,
+        max_live: int = 65536,
+        queue_messages: int = 65536,
+        counters: int = 2,
+        bins: int = 16,
+        idle_cycles: int = 20000,
+    ) -> Self:
+        """Let up to four handlers send routed messages with `km::Messages`. Returns the program.
+
+        At most `max_live` messages exist at once, and each core's inbox holds `queue_messages`.
+        The last `counters` cores of a command's group take no messages. `bins` and `idle_cycles`
+        change only the timing. The runtime supplies a reader and a writer that the program lacks.
+        """
+        dynamic = _dynamic.checked(
+            handlers,
+            message_bytes=message_bytes,
+            max_live=max_live,
+            queue_messages=queue_messages,
+            counters=counters,
+            bins=bins,
+            idle_cycles=idle_cycles,
+        )
+        dynamic.numbers(_handlers.numbered(self._handlers))
+        self._dynamic = dynamic
+        return self
 
     def handler(self, name: str) -> _handlers.Handler:
         """The number of the handler with this name."""

@@ -12,6 +12,9 @@ from komorebi._backend import Command, Loaded, Settings
 from komorebi._errors import CardLost, CommandRejected, GridTimeout, KomorebiError, WaitTimeout
 from komorebi._findings import Finding
 from komorebi._trace import Trace
+from komorebi.engines import _hostfed
+from komorebi.engines.graph import Graph, GraphResult
+from komorebi.layout import Group
 
 _WATCH_SECONDS = 0.15
 _REMEMBERED_COMMANDS = 4096
@@ -88,7 +91,7 @@ class Run:
     def submit(
         self,
         handler: str | int,
-        group: tuple[int, int] | int | None = None,
+        group: tuple[int, int] | Group | int | None = None,
         args: Iterable[int | float] = (),
         exclusive: bool = False,
         result: bool = False,
@@ -141,6 +144,7 @@ class Run:
             words = _arguments.words(row["args"], f"args[{index}]", _chip.COMMAND_WORDS)
             cores = _arguments.group((row["firsts"], row["counts"]))
             commands.append((self._handler_number(row["handler"]), cores, words))
+            self._require_ranks(commands[-1][0], cores[1])
         first = self._last_handle + 1
         for command in commands:
             self._send(*command, exclusive, False, False)
@@ -182,6 +186,13 @@ class Run:
         self._refuse_rejected(fresh)
         self._drained_through = self._last_handle
         return len(fresh)
+
+    def run_hostfed(
+        self, graph: Graph, bindings: Mapping[str, int] | None = None, timeout: float | None = 10.0
+    ) -> GraphResult:
+        """Execute a graph from the host, with its named registers set from `bindings`."""
+        self._require_live()
+        return _hostfed.execute(self, graph, bindings, _arguments.timeout(timeout))
 
     def event(self, handle: int) -> Event | None:
         """The command's event if it has ended, without waiting or forgetting it."""
@@ -248,6 +259,14 @@ class Run:
             return _handlers.look_up(self._handlers, handler)
         return _arguments.whole(handler, "a handler that is not a name", 0, _chip.LAST_HANDLER)
 
+    def _require_ranks(self, handler: int, cores: int) -> None:
+        counters = self._settings.counter_tiles
+        if handler in self._settings.one_at_a_time and cores <= counters:
+            raise ValueError(
+                f"a dynamic command needs more than {counters} cores, not {cores}: "
+                f"the last {counters} of its group are counter tiles, which take no messages"
+            )
+
     def _send(
         self,
         handler: int,
@@ -257,6 +276,8 @@ class Run:
         result: bool,
         queued: bool,
     ) -> int:
+        self._require_ranks(handler, group[1])
+        exclusive |= handler in self._settings.one_at_a_time and not queued
         words += [0] * (_chip.COMMAND_WORDS - len(words))
         self._last_handle = self._loaded.submit(handler, group, words, exclusive, result, queued)
         self._pending[self._last_handle] = group, result

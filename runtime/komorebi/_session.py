@@ -8,7 +8,7 @@ from typing import Self
 
 from numpy.typing import ArrayLike, DTypeLike
 
-from komorebi import _arguments, _chip, _handlers, _layout
+from komorebi import _arguments, _chip, _dynamic, _handlers, _layout
 from komorebi._attached.card import AttachedCard
 from komorebi._backend import Card, Pages, Settings
 from komorebi._errors import CardLost, CommandTimeout, GridTimeout, KomorebiError, WaitTimeout
@@ -69,6 +69,7 @@ class Session:
             else AttachedCard(number, kernel_bytes, self._log)
         )
         self._run: Run | None = None
+        self._messages = _dynamic.MessageMemory()
 
     def nocs(self) -> _chip.Nocs:
         """Where the cores are on the NoC."""
@@ -232,6 +233,8 @@ class Session:
     def _allocate(
         self, paging: _layout.Paging, grid: tuple[int, int] | None, shape: tuple[int, ...]
     ) -> Tensor:
+        if self._live_run() is None:
+            self._messages.release(self._open_card())
         return Tensor(self, paging, self._open_card().allocate(paging, grid), grid is None, shape)
 
     def _start(self, program: Program, settings: Settings) -> Run:
@@ -241,6 +244,7 @@ class Session:
             self._log(f"Stopped the run of {old._name!r}, which was still loaded{dropped}.")
         self._run = None
         handlers = _handlers.numbered(program._handlers)
+        program, settings = self._messages.prepare(card, program, settings)
         loaded = card.load(program, settings)
         self._run = Run(program.name, loaded, handlers, settings, self._log, self._grid_timeout)
         return self._run

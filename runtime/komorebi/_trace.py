@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 
-from komorebi import _chip, _perfetto
+from komorebi import _chip, _perfetto, _transfers
 from komorebi._errors import KomorebiError
 from komorebi._findings import Finding, SourceLine
 
@@ -74,7 +74,8 @@ class Trace:
     | `block`, `wake` | `peer` is an index into `waits`; `index` buffer, `count` pages, `address` |
     | `reserve`, `push`, `wait`, `pop` | `index` buffer, `count` pages, `address` of the first |
     | `read`, `write`, `atomic` | a transfer starts: `address` in this core's L1, `count` bytes, |
-    | | `peer` (a core, or 128 + a DRAM bank), `peer_address`, `link` the transfer's number |
+    | | `peer` (a core, or 128 + a DRAM bank), `peer_address`, `link` the transfer's number, |
+    | | `index` the NoC |
     | `sent`, `landed` | its source was read, its bytes arrived: the same columns |
     | `barrier` | `index`: 0 reads, 1 writes, 2 flush, 3 atomics |
     | `unpack`, `pack` | `index` buffer, `address`, `count` bytes; for `pack`, `link` the register |
@@ -118,6 +119,10 @@ class Trace:
         if cpu is not None:
             chosen &= self.events["cpu"] == _position(cpu, self.cpus, "CPU")
         return self.events[chosen]
+
+    def transfers(self) -> list[_transfers.Transfer]:
+        """The NoC's traffic in order of issue, with routes. A multicast has one for each core."""
+        return _transfers.of(self)
 
     def command(self, handle: int) -> dict[int, dict[str, int]]:
         """Per core, the cycle at which the command was `taken`, `written` and `completed`."""

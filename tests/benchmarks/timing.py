@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 
 
 def measured(topics=()):
-    sys.path.insert(0, str(HERE))
+    sys.path[:0] = str(HERE), str(HERE.parent)
     for path in sorted(HERE.glob("figures_*.py")):
         if not topics or path.stem.removeprefix("figures_") in topics:
             with km.Session(backend="virtual") as session:

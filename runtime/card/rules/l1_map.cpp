@@ -16,10 +16,11 @@ L1Region l1_region(const Machine& machine, uint32_t core, uint64_t address) {
         const Range held = tensor ? tensor->held_by(Node::core(core)) : Range{};
         return {held.empty() ? kUnused : kTensor, held, 0, tensor};
     }
-    const std::array<L1Region, 6> known{{
+    const std::array<L1Region, 7> known{{
         {kNull, {0, abi::kSemaphoreBase}},
         {kSemaphores, Range::at(abi::kSemaphoreBase, abi::kSemaphores * abi::kSemaphoreStride)},
         {kSemaphores, {abi::kPortBase, abi::kZerosBase}},
+        {kSemaphores, Range::at(abi::kLibraryBase, abi::kLibraryBytes)},
         {kZeros, Range::at(abi::kZerosBase, abi::kZerosBytes)},
         {kArguments,
          {abi::kArgumentBase, abi::kCommonArgumentBase + kKernels * abi::kArgumentBytes}},

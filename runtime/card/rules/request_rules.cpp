@@ -1,17 +1,19 @@
 // Requests that the km:: libraries refuse by giving up.
 #include "card/machine.hpp"
+#include "card/rules/library_rules.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
-namespace {
 
 const Rule kBadRequest{
     "Arguments, memory and control",
     {"bad-request", Severity::kTimeout, 23, "a km:: call gave up on its arguments",
-     "A stream, a port or a reduce is given a block size, pattern, slot, port or core that cannot "
+     "A stream, a port or a reduce is given a block size, pattern, slot, port or form that cannot "
      "work.",
      "the call gives up in the same way, and the command misses its deadline.",
      "change the argument, or the buffer that it refers to, so that the two agree."}};
+
+namespace {
 
 class RequestRules final : public Observer {
 public:
@@ -35,17 +37,6 @@ private:
         }
         if (where == "pattern")
             return text("The word ", hex(a), " is no pattern: pass km.Pattern(...).word.");
-        if (where == "slots")
-            return text("This needs ", counted(c, "slot"), " in arrival buffer ", a, ", which has ",
-                        b, ".");
-        if (where == "emit")
-            return text("It would send ", c, " bytes, but a slot of buffer ", a, " holds ", b, ".");
-        if (where == "port") return text("There is no port ", a, ": they are 0 to 7.");
-        if (where == "core")
-            return text("There is no core ", a, ": they are 0 to ", kCores - 1, ".");
-        if (where == "form")
-            return text("A reduce's form is km::kReduceOwner (0) or km::kReduceTree (1), not ", a,
-                        ".");
         return "";
     }
 };

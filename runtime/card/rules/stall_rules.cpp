@@ -5,6 +5,7 @@
 
 #include "card/rules/buffer_rules.hpp"
 #include "card/rules/ledger.hpp"
+#include "card/rules/library_rules.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -73,6 +74,7 @@ struct Verdict {
     Place place;
     std::string message;
     Cycle time = 0;
+    std::vector<Related> related;
 };
 
 class StallRules final : public Observer {
@@ -154,6 +156,12 @@ private:
             return Verdict{kStillRunning, &kEndlessLoop, place,
                            text(who, " was still running here when ", when, "."), cpu.time};
         }
+        if (const auto account = LibraryRules::account_of(machine, cpu)) {
+            const std::optional<Finding>& cause = account->cause;
+            if (!cause) return Verdict{kVictim, &kDeadlock, place, account->doing};
+            const Weight weight = account->certain ? kCertain : kUnsignalled;
+            return Verdict{weight, cause->rule, cause->place, cause->message, 0, cause->related};
+        }
         if (waits_on_buffer(cpu)) {
             const bool reserves = cpu.wait.kind == WaitKind::kRoom;
             if (report_impossible_claim(machine, place, reserves, cpu.wait.index, cpu.wait.count))
@@ -206,12 +214,17 @@ private:
         const bool finished = is_finished(other);
         if (is_running(other) || other.wait.kind == WaitKind::kSpin)
             return {kVictim, &kDeadlock, place, doing(cpu)};
-        // One that went on to other buffers has left these pages behind; otherwise it may need them.
-        const bool moved_on = end.claims_since_move > 1 || ledger_.moves_of(other) > end.moves_before_claim;
+        // One that went on to other buffers has left these pages behind; otherwise it may need
+        // them.
+        const bool moved_on =
+            end.claims_since_move > 1 || ledger_.moves_of(other) > end.moves_before_claim;
         const bool itself = &other == &cpu;
-        if (!holds) return {finished || itself ? kCountsDiffer : kVictim, &kDeadlock, place, doing(cpu)};
+        if (!holds)
+            return {finished || itself ? kCountsDiffer : kVictim, &kDeadlock, place, doing(cpu)};
         if (!finished && !moved_on && !itself) return {kVictim, &kDeadlock, place, doing(cpu)};
-        const Weight weight = finished ? kLeftHolding : moved_on ? kClaimsAgain : kHoldsWhileWaiting;
+        const Weight weight = finished   ? kLeftHolding
+                              : moved_on ? kClaimsAgain
+                                         : kHoldsWhileWaiting;
         std::string message =
             text(subject(other.role), for_room ? " waited for " : " reserved ",
                  counted(end.claimed, "page"), " of buffer ", cpu.wait.index, " here, and never ",
@@ -238,6 +251,7 @@ private:
         const Core& core = *cpu.core;
         const std::string who = subject(cpu.role);
         if (is_running(cpu)) return text(who, " is still running here.");
+        if (const auto account = LibraryRules::account_of(machine, cpu)) return account->doing;
         if (waits_on_buffer(cpu)) {
             const bool for_room = wait.kind == WaitKind::kRoom;
             std::string said = text(who, for_room ? " waits for room: " : " waits for data: ",
@@ -305,7 +319,7 @@ private:
             if (reported.test(next.place.core)) continue;
             reported.set(next.place.core);
             machine.report(*best.rule, Place{next.place.core, best.place.role, best.place.site},
-                           verdict->message);
+                           verdict->message, verdict->related);
         }
     }
 

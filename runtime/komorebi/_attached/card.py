@@ -59,10 +59,13 @@ class AttachedCard:
             self._child.tell("list_tensors", self._tensor_list())
         return placed
 
+    def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
+        return self._mirror.reserve(paging, shard_grid)
+
     def free(self, address: int) -> None:
         self._mirror.free(address)
-        del self._tensors[address]
         self._used.discard(address)
+        self._tensors.pop(address, None)
         self._stale.discard(address)
         if self._live_run() and not self._child.lost:
             self._child.tell("list_tensors", self._tensor_list())

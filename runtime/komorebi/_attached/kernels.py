@@ -82,6 +82,7 @@ class Kernels:
             "compute": asdict(program._compute),
             "plain": settings.plain,
             "depth": settings.depth,
+            "one_at_a_time": list(settings.one_at_a_time),
             "deadline": _cycles(settings.deadline),
             "wait_limit": _cycles(settings.wait),
             "idle_limit": _cycles(settings.idle),

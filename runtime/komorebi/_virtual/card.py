@@ -89,6 +89,9 @@ class VirtualCard:
             run.tensors.append(self.tensors[address])
         return Placed(address, stride, _accessor_args(paging.pages, stride, columns, rows))
 
+    def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
+        return self.allocate(paging, shard_grid).address
+
     def free(self, address: int) -> None:
         with self._lock:
             self._memory.free(address)
@@ -169,5 +172,6 @@ def _options(settings: Settings) -> _card.RunOptions:
     options.idle_limit = cycles(settings.idle)
     options.traced_commands = settings.trace
     options.carry_on = settings.carry_on
+    options.one_at_a_time = list(settings.one_at_a_time)
     options.seed = settings.seed
     return options

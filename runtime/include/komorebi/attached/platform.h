@@ -2,6 +2,7 @@
 #pragma once
 
 #include "komorebi/attached/mailbox.h"
+#include "komorebi/device/km_marks.hpp"
 
 namespace km::attached {
 
@@ -193,6 +194,7 @@ inline void finish_command(bool report, uint32_t result) {
 inline bool give_up(const char* where, uint32_t = 0, uint32_t = 0, uint32_t = 0) {
     return attached::give_up(attached::kBadItem, where);
 }
+inline void mark(detail::Mark, uint32_t = 0, uint32_t = 0, uint32_t = 0) {}
 
 constexpr uint32_t buffer_address(uint32_t cb) { return attached::planned(cb).address; }
 constexpr uint32_t buffer_page_bytes(uint32_t cb) { return attached::planned(cb).page_bytes; }

@@ -28,7 +28,8 @@ enum Call : uint32_t {
     kReadPointer,
     kBufferField,       // buffer, BufferField
     kBufferMoves,       // how many pushes and pops this core has made
-    kWaitBufferChange,  // buffer, pages, whether for room, the moves last seen
+    kWaitBufferChange,  // buffer, pages, whether for room, the moves last seen, where
+    kFullPages,         // buffer
 
     kRead,         // address low, high, local address, bytes, flags
     kWrite,        // address low, high, local address, bytes, flags, destinations
@@ -38,13 +39,15 @@ enum Call : uint32_t {
     kPageAddress,  // tensor address, page, page bytes, whether in DRAM
     kTensorPages,  // tensor address
 
-    kWaitWord,  // address, value, WordTest, patience
-    kSetWord,   // address, value
+    kWaitWord,    // address, value, WordTest, patience, where
+    kSetWord,     // address, value
+    kWaitChange,  // address, the values last seen, how many, where, most cycles
+    kMark,        // a detail::Mark, three numbers
 };
 
 enum BufferField : uint32_t { kBufferAddress, kBufferPageBytes, kBufferPages };
 enum Barrier : uint32_t { kReads, kWrites, kFlush, kAtomics };
-enum WordTest : uint32_t { kEquals, kAtLeast };
+enum WordTest : uint32_t { kEquals, kAtLeast, kChanges };
 
 // A transfer's flags: the NoC in bits 0-7, the channel in bits 8-15, then these.
 constexpr uint32_t kPosted = 1 << 16;
@@ -68,6 +71,8 @@ constexpr uint32_t kSemaphoreStride = 16;
 constexpr uint32_t kPortBase = 0x1180;  // eight more, for km::emit and km::arrive
 constexpr uint32_t kZerosBase = 0x1200;
 constexpr uint32_t kZerosBytes = 512;
+constexpr uint32_t kLibraryBase = 0x1400;  // for broadcast and routed messages
+constexpr uint32_t kLibraryBytes = 512;
 constexpr uint32_t kArgumentBase = 0x2000;  // the reader's, the writer's, then compute's
 constexpr uint32_t kCommonArgumentBase = 0x5000;
 constexpr uint32_t kArgumentBytes = 0x1000;

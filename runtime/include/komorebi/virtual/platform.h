@@ -2,6 +2,7 @@
 #pragma once
 
 #include "komorebi/device/km_command.hpp"
+#include "komorebi/device/km_marks.hpp"
 #include "komorebi/virtual/kernel_common.h"
 
 namespace km::platform {
@@ -23,8 +24,12 @@ FORCE_INLINE bool give_up(const char* where, uint32_t a = 0, uint32_t b = 0, uin
     call(abi::kGiveUp, reinterpret_cast<uintptr_t>(where), a, b, c);
     return false;
 }
+FORCE_INLINE void mark(detail::Mark what, uint32_t a = 0, uint32_t b = 0, uint32_t c = 0) {
+    call(abi::kMark, what, a, b, c);
+}
 
-// These give up, and return false, after `limits` times the run's wait limit.
+// These give up, and return false, after `limits` times the run's wait limit. `where` names the
+// wait in the record of that.
 FORCE_INLINE uint32_t at_least_one(uint32_t limits) { return limits ? limits : 1; }
 FORCE_INLINE bool wait_room(uint32_t cb, uint32_t pages, uint32_t limits) {
     return call(abi::kReserve, cb, pages, at_least_one(limits));
@@ -32,15 +37,27 @@ FORCE_INLINE bool wait_room(uint32_t cb, uint32_t pages, uint32_t limits) {
 FORCE_INLINE bool wait_data(uint32_t cb, uint32_t pages, uint32_t limits) {
     return call(abi::kWaitFront, cb, pages, at_least_one(limits));
 }
-FORCE_INLINE bool wait_at_least(uint32_t address, uint32_t value, uint32_t limits) {
-    return call(abi::kWaitWord, address, value, abi::kAtLeast, at_least_one(limits));
+FORCE_INLINE bool wait_at_least(uint32_t address, uint32_t value, uint32_t limits,
+                                const char* where = nullptr) {
+    return call(abi::kWaitWord, address, value, abi::kAtLeast, at_least_one(limits),
+                reinterpret_cast<uintptr_t>(where));
+}
+// Until one of `count` words is not as in `seen`; with `cycles`, for no longer than that.
+FORCE_INLINE bool wait_change(uint32_t address, const uint32_t* seen, uint32_t count,
+                              const char* where, uint32_t cycles = 0) {
+    return call(abi::kWaitChange, address, reinterpret_cast<uintptr_t>(seen), count,
+                reinterpret_cast<uintptr_t>(where), cycles);
 }
 
 // For a kernel that polls several buffers: note the moves, poll, and if none was ready, wait.
 FORCE_INLINE uint32_t buffer_moves() { return call(abi::kBufferMoves); }
-FORCE_INLINE bool wait_buffer_move(uint32_t seen, uint32_t cb, uint32_t pages, bool for_room) {
-    return call(abi::kWaitBufferChange, cb, pages, for_room, seen);
+FORCE_INLINE bool wait_buffer_move(uint32_t seen, uint32_t cb, uint32_t pages, bool for_room,
+                                   const char* where = nullptr) {
+    return call(abi::kWaitBufferChange, cb, pages, for_room, seen,
+                reinterpret_cast<uintptr_t>(where));
 }
+// Pushed and not yet popped.
+FORCE_INLINE uint32_t buffer_full_pages(uint32_t cb) { return call(abi::kFullPages, cb); }
 
 FORCE_INLINE uint32_t buffer_address(uint32_t cb) {
     return call(abi::kBufferField, cb, abi::kBufferAddress);
@@ -56,6 +73,9 @@ FORCE_INLINE uint32_t tensor_pages(uint32_t address) { return call(abi::kTensorP
 constexpr uint32_t port_address(uint32_t port) {
     return abi::kPortBase + port * abi::kSemaphoreStride;
 }
+// L1 words for broadcast and routed messages. They are zero at load.
+constexpr uint32_t kLibraryBytes = abi::kLibraryBytes;
+constexpr uint32_t library_address() { return abi::kLibraryBase; }
 
 #if !defined(COMPILE_FOR_TRISC)
 constexpr uint32_t kCores = 120;

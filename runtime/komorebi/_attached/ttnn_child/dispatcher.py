@@ -48,6 +48,7 @@ class Dispatcher:
         self._deadline: int = program["deadline"]
         self._wall_limit: float = program["wall_limit"]
         self._plain: bool = program["plain"]
+        self._one_at_a_time: list[int] = program["one_at_a_time"]
         self._from_host: deque[Command] = deque()
         self._unplaced: deque[Command] = deque()
         self._letters: dict[int, deque[Command]] = {}  # of the cores that have any
@@ -79,13 +80,16 @@ class Dispatcher:
 
     def _issue_all(self) -> None:
         while len(self.in_flight) < self._depth:
-            if self._unplaced and self._place(self._unplaced[0]):
+            unplaced = self._unplaced[0] if self._unplaced else None
+            if unplaced and not self._awaits_its_turn(unplaced) and self._place(unplaced):
                 self._issue(self._unplaced.popleft())
                 continue
             if not self._from_host:
                 return
             command = self._from_host[0]
             if command.exclusive and not self._busy_cores().isdisjoint(command.cores()):
+                return
+            if not command.queued and self._awaits_its_turn(command):
                 return
             self._from_host.popleft()
             if not command.queued:
@@ -95,6 +99,11 @@ class Dispatcher:
             else:
                 command.rejected = True
                 self.ended.append(command)
+
+    def _awaits_its_turn(self, command: Command) -> bool:
+        return command.handler in self._one_at_a_time and any(
+            other.handler in self._one_at_a_time for other in self.in_flight.values()
+        )
 
     def _busy_cores(self) -> set[int]:
         return {core for command in self.in_flight.values() for core in command.cores()}

@@ -1,0 +1,85 @@
+// The writer's part: from compute's outgoing queue to the receivers' slots.
+#pragma once
+
+#include "komorebi/device/messages/post.hpp"
+
+namespace km::detail::post {
+
+class Sender {
+public:
+    bool run(const Team& team) {
+        for (;;) {
+            const Snapshot<2> news(&own_.outgoing_written);  // and `closed`
+            if (team.is_over(news[1])) break;
+            const bool went_on = news[0] == taken_ ? news.wait("out page") : send_some(news[0]);
+            if (!went_on) return false;
+        }
+        noc_async_write_barrier();
+        noc_async_atomic_barrier();
+        return own_.closed == team.ended();
+    }
+
+private:
+    uint32_t receiver_of(uint32_t position) const { return l1(room_.outgoing(position))[0]; }
+
+    bool send_some(uint32_t written) {
+        const Snapshot<kBitWords> answers(own_.answers);
+        const uint32_t end = fill_bins(written, answers);
+        if (end == taken_) return answers.wait("slot");
+        write_until(end);
+        // Once the messages have left, compute may reuse their places, and no bell can overtake.
+        noc_async_writes_flushed();
+        for (uint32_t bin = 0; bin < bins_used_; ++bin) {
+            const uint32_t core = bins_[bin];
+            flip(core, own_.bells, own_.rung);
+            planned_[core] = placed_[core] = 0;
+        }
+        own_.outgoing_taken = taken_ = end;
+        return true;
+    }
+
+    // Counts messages by receiver, up to the first that has no slot to go to.
+    uint32_t fill_bins(uint32_t written, const Snapshot<kBitWords>& answers) {
+        bins_used_ = 0;
+        uint32_t position = taken_;
+        for (; position != written; ++position) {
+            const uint32_t core = receiver_of(position);
+            if (planned_[core] == kSlot) break;
+            if (planned_[core] == 0) {
+                const bool unanswered =
+                    (own_.rung[core / 32] ^ answers[core / 32]) >> core % 32 & 1;
+                if (unanswered || bins_used_ == most_bins_) break;
+                bins_[bins_used_++] = core;
+            }
+            ++planned_[core];
+        }
+        return position;
+    }
+
+    // Neighbours in the queue that go to the same core share a write.
+    void write_until(uint32_t end) {
+        for (uint32_t position = taken_, count; position != end; position += count) {
+            const uint32_t core = receiver_of(position);
+            count = 1;
+            while (position + count != end && (position + count) % kQueue != 0 &&
+                   receiver_of(position + count) == core) {
+                ++count;
+            }
+            const uint32_t source = room_.outgoing(position);
+            const uint32_t target = room_.slot_of(platform::core()) + placed_[core] * kBytes;
+            l1(source)[0] = planned_[core];
+            noc_async_write(source, platform::noc_address(core, target), count * kBytes);
+            placed_[core] += count;
+        }
+    }
+
+    volatile Signals& own_ = signals();
+    const Room room_;
+    const uint32_t most_bins_ = setting(kBins);
+    uint32_t taken_ = own_.outgoing_taken;
+    uint32_t bins_used_ = 0;
+    uint8_t bins_[kQueue];
+    uint8_t planned_[kGridCores] = {}, placed_[kGridCores] = {};
+};
+
+}  // namespace km::detail::post

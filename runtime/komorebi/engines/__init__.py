@@ -1,0 +1,1 @@
+"""Ways to run many commands as one piece of work."""

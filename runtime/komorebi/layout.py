@@ -1,0 +1,122 @@
+"""Planning which cores do what. These functions need no card."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from komorebi import _arguments, _chip
+from komorebi._chip import Position
+
+__all__ = ["Group", "broadcast_args"]
+
+_NOT_INCLUDED = 0xFF
+_LARGEST_WINDOW = 8
+_MOST_MEMBERS = 16
+
+
+@dataclass(frozen=True)
+class Group:
+    """`count` consecutive cores. `Run.submit` takes one in place of `(first, count)`."""
+
+    first: int
+    count: int
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "first", _arguments.whole(self.first, "a group's first core", 0))
+        object.__setattr__(self, "count", _arguments.whole(self.count, "a group's count", 1))
+
+    @property
+    def indices(self) -> range:
+        return range(self.first, self.first + self.count)
+
+
+def broadcast_args(
+    grid: Position,
+    grid_panels: Sequence[Position],
+    group: Group | tuple[int, int],
+    rect: tuple[int, int, int, int],
+    along: str,
+    noc: int,
+    noc0: Mapping[Position, Position],
+    noc_xy: Mapping[Position, Position],
+    buffer: tuple[int, int, int, int],
+) -> dict[int, dict[str, int]]:
+    """The fields of `km::BroadcastArgs` for each core of the group.
+
+    `rect` is `(x0, y0, columns, rows)`. It gets one broadcast for each of its columns, or for each
+    row within each panel. `buffer` is `(broadcast id, cb, window, pages)`. The grid, its panels,
+    `noc0` and `noc_xy` come from `session.nocs()`.
+    """
+    width, height = _numbers(grid, "grid", columns=1, rows=1)
+    if not isinstance(group, Group):
+        group = Group(*_numbers(group, "group", first=0, count=1))
+    if group.indices.stop > width * height:
+        raise ValueError(f"{group} runs past the grid's last core, {width * height - 1}")
+    along = _arguments.choice(along, "along", ("row", "column"))
+    noc = _arguments.whole(noc, "noc", 0, 1)
+    broadcast, cb, window, pages = _numbers(buffer, "buffer", id=0, cb=0, window=1, pages=1)
+    common = {
+        "broadcast": _arguments.whole(broadcast, "buffer's id", 0, 1),
+        "group": group.first | group.count << 16,
+        "rank": _NOT_INCLUDED,
+        **dict.fromkeys(("receivers", "sender", "mc_start", "mc_end"), 0),
+        "noc": noc,
+        "cb": _arguments.whole(cb, "buffer's cb", 0, _chip.PROGRAM_BUFFERS - 1),
+        "window": _arguments.whole(window, "buffer's window", 1, _LARGEST_WINDOW),
+        "pages": pages,
+    }
+    x0, y0, columns, rows = _numbers(rect, "rect", x0=0, y0=0, columns=1, rows=1)
+    if x0 + columns > width or y0 + rows > height:
+        raise ValueError(f"the rectangle {tuple(rect)} is off the {width} x {height} grid")
+
+    planned = {core: dict(common) for core in group.indices}
+    for line in _lines(range(x0, x0 + columns), range(y0, y0 + rows), along, grid_panels):
+        _check_line(line, along, noc0)
+        members = line[::-1] if noc else line  # NoC 1 runs left and up
+        cores = [y * width + x for x, y in members]
+        shared = {"receivers": len(cores) - 1, "sender": cores[0]}
+        if len(cores) > 1:
+            shared |= {"mc_start": _word(noc_xy[members[1]]), "mc_end": _word(noc_xy[members[-1]])}
+        for rank, core in enumerate(cores):
+            if core not in planned:
+                raise ValueError(f"the rectangle {tuple(rect)} has core {core}, outside {group}")
+            planned[core] |= {"rank": rank, **shared}
+    return planned
+
+
+def _numbers(given: object, name: str, **least: int) -> list[int]:
+    shape = f"({', '.join(least)})"
+    values = _arguments.listed(given, name, f"numbers, {shape}")
+    if len(values) != len(least):
+        raise ValueError(f"{name} must be {shape}, not {_arguments.shown(given)}")
+    return [
+        _arguments.whole(value, f"{name}'s {part}", low)
+        for value, (part, low) in zip(values, least.items(), strict=True)
+    ]
+
+
+def _lines(xs: range, ys: range, along: str, panels: Sequence[Position]) -> list[list[Position]]:
+    """The members of each broadcast, from the left or the top."""
+    if along == "column":
+        return [[(x, y) for y in ys] for x in xs]
+    stretches = [[x for x in xs if left <= x <= right] for left, right in panels]
+    if sorted(x for stretch in stretches for x in stretch) != list(xs):
+        raise ValueError(f"each column of the rectangle must be in one of the panels {panels}")
+    return [[(x, y) for x in stretch] for y in ys for stretch in stretches if stretch]
+
+
+def _check_line(line: list[Position], along: str, noc0: Mapping[Position, Position]) -> None:
+    if len(line) > _MOST_MEMBERS:
+        raise ValueError(f"a broadcast has at most {_MOST_MEMBERS} cores, not {len(line)}")
+    step = (1, 0) if along == "row" else (0, 1)
+    for before, after in pairwise(line):
+        (x0, y0), (x1, y1) = noc0[before], noc0[after]
+        if (x1 - x0, y1 - y0) != step:
+            raise ValueError(
+                f"the cores at {before} and {after} are not adjacent on NoC 0, where they sit at "
+                f"{(x0, y0)} and {(x1, y1)}"
+            )
+
+
+def _word(place: Position) -> int:
+    return place[0] | place[1] << 16
