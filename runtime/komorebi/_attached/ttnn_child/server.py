@@ -145,6 +145,7 @@ class Server:
                 request = wire.receive(0)
 
     def _answer(self, wire: Wire, number: int | None, name: str, arguments: Sequence[Any]) -> None:
+        reply: tuple[int | None, str | None, Any]
         try:
             reply = number, None, getattr(self, name)(*arguments)
         except Exception as error:
