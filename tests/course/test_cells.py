@@ -1,6 +1,7 @@
-"""`%%kernel`, `%%exercise` and `show_mistake`, in an IPython shell."""
+"""`%%kernel`, `%%cta`, `%%exercise` and `show_mistake`, in an IPython shell."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from IPython.core.error import UsageError
@@ -9,7 +10,8 @@ from IPython.utils.capture import capture_output
 
 import komorebi as km
 from komorebi import course
-from support.course import cell, mistaken, run_python, solved, unsolved
+from komorebi.course import _catalogue, _magics
+from support.course import cell, mistaken, run_python, solved, unsolved, write_notebook
 
 WRITER = """#include "komorebi/device/km_worker.hpp"
 void kernel_main() {{
@@ -139,3 +141,49 @@ def test_show_mistake_reports_the_cards_errors_and_no_others(shell):
     assert "no mistake" in shown(shell, "with show_mistake(): pass")[0]
     with pytest.raises(ZeroDivisionError), course.show_mistake():
         raise ZeroDivisionError
+
+
+CTA_EXERCISE = Path(__file__).with_name("cta_exercise")
+SQUARE = (CTA_EXERCISE / "solution.ph").read_text()
+
+
+def test_a_cta_cell_names_its_kernels(shell):
+    shell.run_cell(f"%%cta BLOCK=48\n{SQUARE}kernel other() {{}}").raise_error()
+    shell.run_cell(f"%%cta first\n{SQUARE}").raise_error()
+    constants = [shell.user_ns[name].constants for name in ("square", "other", "first")]
+    assert constants == [{"BLOCK": 48}, {}, {"BLOCK": 16}]
+    with pytest.raises(km.ProgramError, match="kernel:5:12: error: `BLOK`"):
+        shell.run_cell(f"\n%%cta\n{SQUARE.replace('= BLOCK', '= BLOK')}").raise_error()
+    with pytest.raises(UsageError, match="BLOCK=256"):
+        shell.run_cell(f"%%cta BLOCK=big\n{SQUARE}").raise_error()
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "says", "view"),
+    [
+        (SQUARE, "passed", "Right on 3 sets", None),
+        ((CTA_EXERCISE / "starter.ph").read_text(), "not_attempted", "", None),
+        (SQUARE.replace("] * x", "] + x"), "failed", "The first is out[0]", "TileView"),
+        (SQUARE.replace("BLOCK * ctx", "ctx"), "failed", "square.ph:5", "CoverageView"),
+        (SQUARE.replace("at :+ BLOCK", "at :+ 8"), "failed", "never stored", "CoverageView"),
+        (SQUARE.replace("f32", "i32"), "failed", "the array is float32", None),
+        (SQUARE.replace("let", "lett"), "failed", "square.ph:4:8", None),
+    ],
+    ids=["right", "starter", "sum", "overlap", "gaps", "signature", "syntax"],
+)
+def test_a_cta_answer_is_judged_alike_in_a_cell_and_by_the_grader(
+    shell, monkeypatch, grade, tmp_path, answer, status, says, view
+):
+    monkeypatch.setattr(_magics, "exercises", lambda: _catalogue.exercises(CTA_EXERCISE))
+    source = f"%%exercise 90.1 square.ph\n{answer}"
+    with capture_output() as captured:
+        shell.run_cell(source).raise_error()
+    verdict, *views = filter(None, (output.data.get("text/plain") for output in captured.outputs))
+    assert status.replace("_", " ") in verdict
+    assert says in verdict
+    assert [text[1:].split()[0] for text in views] == [view] * bool(view)
+
+    notebook = write_notebook(tmp_path / "answers.ipynb", source)
+    assert grade(notebook, "--exercises", CTA_EXERCISE, "--lessons", 90).statuses() == {
+        "90.1": status
+    }

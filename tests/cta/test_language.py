@@ -81,7 +81,8 @@ def test_a_statement_reads_everything_before_it_stores(session):
     before = x.copy()
     source = """
     @launch(32)
-    kernel k(a: tensor<f32>[9, 9], b: tensor<f32>[9, 9], c: tensor<f32>[9, 9], d: tensor<f32>[9, 9]) {
+    kernel k(a: tensor<f32>[9, 9], b: tensor<f32>[9, 9], c: tensor<f32>[9, 9],
+             d: tensor<f32>[9, 9]) {
       a[1 :+ 8, :] = a[0 :+ 8, :]
       var t = b[:, :]
       t = transpose(t)
@@ -175,7 +176,9 @@ def test_narrow_types_round_and_wrap(session):
 def test_float32_arrays_stand_for_bf16(session):
     x, out = np.float32([1 + 2**-8, 1 + 3 * 2**-8, 3.14159]), np.float32([0, 0, 0, 1.2345])
     kernel = cta.compile("""
-    kernel k(x: tensor<bf16>[3], out: tensor<bf16>[4], a: bf16) { out[0 :+ 3] = x[:] * a + f16(0.0) }""")
+    kernel k(x: tensor<bf16>[3], out: tensor<bf16>[4], a: bf16) {
+      out[0 :+ 3] = x[:] * a + f16(0.0)
+    }""")
     kernel.launch(session, 1, x, out, 2.001)
     assert_array_equal(out, np.float32([2, 2 + 2**-5, 6.28125, 1.2345]))
     assemble(kernel.ptx)
@@ -215,7 +218,8 @@ def test_functions_against_numpy(session):
     out = poison(len(functions), len(a))
     lines = [f"let {name} = x[{row}, 64 * ctx.block.x :+ 64]" for row, name in enumerate(operands)]
     lines += [f"out[{row}, 64 * ctx.block.x :+ 64] = {text}" for row, text in enumerate(functions)]
-    source = f"@launch(32) kernel k(x: tensor<f32>[3, N], out: tensor<f32>[F, N]) {{ {';'.join(lines)} }}"
+    heading = "@launch(32) kernel k(x: tensor<f32>[3, N], out: tensor<f32>[F, N]) {"
+    source = "\n".join([heading, *lines, "}"])
     on_both(session, source, 10, np.stack([*operands.values()]), out, extents=out.shape[::-1])
     for got, (text, function) in zip(out, functions.items(), strict=True):
         words = text.replace("(", " ").replace(")", " ").replace(",", " ").split()

@@ -111,7 +111,8 @@ def test_a_random_kernel_equals_numpy(session, seed):
     text, value = writer.expression(writer.shape, 1)
     source = "\n".join(
         [
-            "@launch(32) kernel k(a: tensor<f32>[H, W], b: tensor<f32>[H, W], out: tensor<f32>[H, W]) {",
+            "@launch(32)",
+            "kernel k(a: tensor<f32>[H, W], b: tensor<f32>[H, W], out: tensor<f32>[H, W]) {",
             f"let top = {rows} * ctx.block.y; let left = {columns} * ctx.block.x; let i = 0",
             *(line for line, _ in statements),
             f"out[top :+ {rows}, left :+ {columns}] = {' + '.join([text, *writer.tiles])}",

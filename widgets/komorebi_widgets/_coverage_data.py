@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from komorebi.cta import Launch
+from komorebi.cta import _form as f
 from komorebi.cta._coverage import CTA, SITE, VALUES, Step, totals
-from komorebi.cta._form import BYTES, bytes_of
-from komorebi.cta._form import Step as StepStatement
 from komorebi.cta._grid import describe_cta, position_of
 from komorebi.cta._lanes import Access
 from komorebi_widgets._view import Json
@@ -68,13 +67,14 @@ class CoverageData:
             "sites": {
                 str(number): {
                     "line": site.statement.place.line,
+                    "elements": self._elements(site.statement),
                     "tiles": [
-                        [tile.name, code.tiles.offsets[tile], bytes_of(tile)]
+                        [tile.name, code.tiles.offsets[tile], f.bytes_of(tile)]
                         for tile in code.tiles.alive(site.statement)
                     ],
                 }
                 for number, site in enumerate(code.sites)
-                if isinstance(site.statement, StepStatement)
+                if isinstance(site.statement, f.Step)
             },
             "ctas": {str(cta): self.steps(cta) for cta in ctas},
             "complete": self.complete,
@@ -106,6 +106,11 @@ class CoverageData:
             for step in coverage.steps(records)
         ]
 
+    def _elements(self, step: f.Statement) -> int:
+        """How many a step stores or fetches in the end, if that is constant."""
+        last = self._coverage.code.tiles.step_ends[step]
+        return f.elements(f.regions_of(last)[-1].shape or ()) or 0
+
     def _access(self, access: Access) -> Json:
         return {
             "tensor": self._names.index(access.tensor),
@@ -128,7 +133,8 @@ class CoverageData:
         most = min(math.prod(last.shape), last.passes * last.width)
         return (
             f"{who} {', and '.join(deeds)}. {_counted(masked, 'element')} masked; "
-            f"{last.busy_threads} of {self._form.threads} threads busy, {_counted(most, 'element')} each."
+            f"{last.busy_threads} of {self._form.threads} threads busy, "
+            f"{_counted(most, 'element')} each."
         )
 
     def _all_ctas(self) -> list[Json]:
@@ -144,7 +150,7 @@ class CoverageData:
         steps: list[Json] = [{"ctas": 0, "masked": 0, "accesses": []} for _ in range(self.longest)]
         for key, rows in zip(found.tolist(), np.split(kept[order], starts[1:]), strict=False):
             step, site = steps[key // len(sites)], sites[key % len(sites)]
-            if isinstance(site.statement, StepStatement):
+            if isinstance(site.statement, f.Step):
                 step["ctas"] += len(rows)
                 step.setdefault("site", key % len(sites))
             elif site.region:
@@ -176,7 +182,7 @@ class CoverageData:
                     deeds.append(f"{verb} {_listed(listed)}")
             done = ", and ".join(deeds) or "work in shared memory alone"
             step["tiles"] = (
-                f"At this step the CTAs, {step.pop('ctas'):,} of them, {done}. "
+                f"This step is taken by {_counted(step.pop('ctas'), 'CTA')}, to {done}. "
                 f"{_counted(step.pop('masked'), 'element')} masked."
             )
         return steps
@@ -210,7 +216,7 @@ class CoverageData:
         return {
             "name": name,
             "type": tensor.type,
-            "bytes": BYTES[tensor.type],
+            "bytes": f.BYTES[tensor.type],
             "shape": shape,
             "map": fills or {"size": planes, "block": [-(-planes[0] // _MOST_PANELS), 1, 1]},
         }
@@ -241,7 +247,8 @@ def _lanes_sentence(step: Step) -> str:
     if not step.accesses:
         return "This step touches no global memory."
     parts = [
-        f"{_counted(len(access.lines), 'line')} of {access.tensor} ({len(access.extra_lines)} extra)"
+        f"{_counted(len(access.lines), 'line')} of {access.tensor}"
+        + f" ({len(access.extra_lines)} extra)" * bool(access.extra_lines)
         for access in step.accesses
     ]
     return f"In its first pass, warp 0 touches {_listed(parts)}."

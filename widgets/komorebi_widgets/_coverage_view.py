@@ -49,8 +49,8 @@ class CoverageView(View):
         launch = getattr(source, "launch", source)
         if not isinstance(launch, Launch):
             raise _arguments.WrongKind(
-                "CoverageView takes what a CTA kernel's launch returned, or the km.KernelFault that "
-                f"it raised, not {_arguments.shown(source)}"
+                "CoverageView takes what a CTA kernel's launch returned, or the km.KernelFault "
+                f"that it raised, not {_arguments.shown(source)}"
             )
         self._launch, self._coverage = launch, CoverageData(launch)
         super().__init__()

@@ -31,7 +31,7 @@ class Mistakes:
         if faults := list(self._faults()):
             return faults
         errors: list[Finding] = []
-        warnings = list(self._unmasked())
+        warnings = merged(self._unmasked())
         for tensor in {self._owners[t.name]: t.name for t in self._form.outputs}.values():
             names = [name for name, owner in self._owners.items() if owner == self._owners[tensor]]
             stores, loads = (self._coverage.accesses(names, kind) for kind in (True, False))

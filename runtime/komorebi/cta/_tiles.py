@@ -19,8 +19,9 @@ class Tiles:
     def __init__(self, form: f.Form) -> None:
         statements = list(f.statements_in(form.body))
         self._numbers = {statement: number for number, statement in enumerate(statements)}
-        for step, last in _step_ends(statements).items():
-            self._numbers[step] = last
+        self.step_ends = _step_ends(statements)
+        for step, last in self.step_ends.items():
+            self._numbers[step] = self._numbers[last]
         self._lives = _lives(statements)
         for life in self._lives:
             alive = self.alive(statements[life.first])
@@ -48,14 +49,14 @@ class Tiles:
         return _end({tile: self.offsets[tile] for tile in self.alive(statement)})
 
 
-def _step_ends(statements: list[f.Statement]) -> dict[f.Statement, int]:
-    """A step has the tiles that are alive when it last touches memory."""
-    ends: dict[f.Statement, int] = {}
-    for number, statement in enumerate(statements):
+def _step_ends(statements: list[f.Statement]) -> dict[f.Statement, f.Statement]:
+    """Where each step last touches memory. It has the tiles that are alive there."""
+    ends: dict[f.Statement, f.Statement] = {}
+    for statement in statements:
         if isinstance(statement, f.Step):
             step = statement
         elif isinstance(statement, f.Store | f.Fetch):
-            ends[step] = number
+            ends[step] = statement
     return ends
 
 

@@ -1,6 +1,5 @@
 /** CoverageView's pictures of global memory, shared memory and the threads. */
 import { clamp, grouped, html, label, rect, svg, upTo } from "./dom.js";
-import { product } from "./lanes.js";
 import { Planes } from "./planes.js";
 
 /** @typedef {import("./lanes.js").Access} Access */
@@ -119,9 +118,8 @@ export function drawShared(tiles, most, width) {
   return picture;
 }
 
-/** A row for each warp. @param {number} threads @param {Access | undefined} access */
-export function drawThreads(threads, access, width = 0) {
-  const busy = access ? Math.ceil(product(access.shape) / access.width) : 0;
+/** A row for each warp. @param {number} threads @param {number} busy @param {number} width */
+export function drawThreads(threads, busy, width) {
   const across = threads > 64 && width > 250 ? 2 : 1;
   const pitch = Math.min(9, (width - 8 * (across - 1)) / 32 / across);
   const picture = svg("svg", { width, height: Math.ceil(threads / 32 / across) * (pitch + 2) });

@@ -18,7 +18,7 @@ import { colouredLines } from "./sources.js";
  * @property {number[]} grid
  * @property {import("./planes.js").CellMap} gridMap
  * @property {import("./lanes.js").Tensor[]} tensors
- * @property {Record<number, {line: number, tiles: [string, number, number][]}>} sites
+ * @property {Record<number, {line: number, elements: number, tiles: [string, number, number][]}>} sites
  * @property {Record<number, Step[]>} ctas
  * @property {boolean} complete Whether `ctas` has every CTA that took a step.
  * @property {Step[]} all
@@ -75,7 +75,7 @@ class Coverage {
       change: () => this.choose(Math.round(this.number.valueAsNumber) || 0),
       keydown: (/** @type {Event} */ event) => event.stopPropagation(),
     });
-    this.lines = html("div", { class: "km-lines" }, ...colouredLines(data.source));
+    this.lines = html("div", { class: "km-lines" }, ...colouredLines(data.source, 1));
     this.grid = html("div", { class: "km-grid" });
     this.memory = html("div", { class: "km-memory" });
     this.sentence = html("div", { class: "km-sentence", "aria-live": "polite" });
@@ -91,7 +91,7 @@ class Coverage {
     refill(
       frame.title,
       html("b", {}, data.name),
-      ` on a grid of ${data.grid.map(grouped).join(" × ")}`,
+      ` on ${data.grid.map(grouped).join("\u00a0×\u00a0")} CTAs`,
     );
     refill(frame.tools, ...this.modes);
     refill(
@@ -245,10 +245,16 @@ class Coverage {
     const matrices = tensors.filter(({ map }) => map.size[0] === 1 && map.size[1] > 1).length;
     const abreast = clamp(Math.floor(width / 160), 1, Math.max(1, matrices));
     const large = this.frame.fullSize ? 2 : 1;
-    const drawn = tensors.map((tensor, number) => {
-      const [planes, rows] = tensor.map.size;
+    const rooms = tensors.map(({ map: { size: [planes, rows] } }) => {
       const share = planes === 1 && rows > 1 ? abreast : 1;
-      const room = { width: (width + 14) / share - 15, height: 220 * large, cell: 22 * large };
+      return { width: (width + 14) / share - 15, height: 220 * large, cell: 22 * large };
+    });
+    // Tensors share a scale, unless that would make one far smaller than it could be.
+    const scales = tensors.map(({ map }, n) => new Planes(map, rooms[n], this.overhangs[n]).sx);
+    const drawn = tensors.map((tensor, number) => {
+      if (bySlice && !tensor.map.frames) return null;
+      const cell = Math.min(...scales.filter((scale) => scale > scales[number] / 2));
+      const room = tensor.map.size[1] > 1 && cell > 2 ? { ...rooms[number], cell } : rooms[number];
       const shown = {
         earlier: earlier.filter((access) => access.tensor === number && access.stores),
         now: now.filter((access) => access.tensor === number),
@@ -265,7 +271,9 @@ class Coverage {
     const own = this.showsAll ? this.ownSteps?.[at] : step;
     const tiles = step ? sites[step.site].tiles : [];
     const used = tiles.reduce((sum, [, , bytes]) => sum + bytes, 0);
-    const each = width > 520 ? (width - 30) / 2 : width;
+    const access = own?.accesses.at(-1);
+    const busy = access ? product(access.shape) / access.width : own ? sites[own.site].elements : 0;
+    const each = width >= 520 ? (width - 30) / 2 : width;
     const whose = this.showsAll ? `CTA ${this.cta}'s ` : "";
     return html(
       "div",
@@ -278,7 +286,7 @@ class Coverage {
       section(
         "Threads",
         `${whose}${threads}, in warps of 32${at ? ", after a barrier" : ""}`,
-        drawThreads(threads, own?.accesses.at(-1), each),
+        drawThreads(threads, busy, each),
       ),
     );
   }
@@ -307,22 +315,24 @@ class Coverage {
       entry("stored twice", "twice", this.fills.twice),
     ];
     const stored = [entry("stored now", "storing"), entry("stored so far", "stored")];
+    /** @param {string} name @param {HTMLElement[]} members */
+    const group = (name, ...members) => html("span", {}, html("b", {}, name), ...members);
     const entries = {
       tiles: [
-        entry("read", "read", this.fills.read),
-        ...stored,
-        entry("masked", "masked"),
-        ...marks,
-        entry("live tile", "tile"),
-        entry("busy thread", "busy"),
+        group("Global", entry("read", "read", this.fills.read), ...stored, ...marks),
+        group("Shared", entry("live tile", "tile")),
+        group("Threads", entry("busy", "busy")),
+        group("Waste", entry("masked", "masked")),
       ],
       lanes: [
-        entry("busy lane", "busy"),
-        entry("bytes read", "bytes"),
-        entry("bytes stored", "storing"),
-        entry("masked lane, or extra line", "masked"),
+        group("Global", entry("bytes read", "bytes"), entry("bytes stored", "storing")),
+        group("Lanes", entry("busy", "busy")),
+        group("Waste", entry("masked lane, or extra line", "masked")),
       ],
-      slices: [entry("this slice", "chosen"), entry("earlier slices", "ran"), ...stored, ...marks],
+      slices: [
+        group("Grid", entry("this slice", "chosen"), entry("earlier slices", "ran")),
+        group("Global", ...stored, ...marks),
+      ],
     };
     refill(this.frame.legend, ...entries[this.mode]);
   }

@@ -89,7 +89,7 @@ export function drawLanes(access, tensor, width) {
   }
   const axes = access.start.map((start, axis) => `${start} :+ ${access.shape[axis]}`);
   const facts = `${counted(access.width, "element")} a lane; ${counted(lines.length, "line")}, ` +
-    `and ${ideal} would do`;
+    (extra.length ? `where ${ideal} would do` : "none extra");
   return html(
     "div",
     { class: "km-access" },

@@ -15,8 +15,11 @@ const TOKEN_CLASSES = ["", "km-comment", "km-literal", "km-keyword", "km-keyword
 /** @typedef {[file: string, line: number]} Place */
 /** @typedef {{name: string, status: string, place: Place | null, acts: boolean}} Marker */
 
-/** A row for each line. A wrapped line hangs from its own indentation. @param {string} text */
-export function colouredLines(text) {
+/**
+ * A row for each line. A wrapped line hangs from its own indentation, drawn at `spaceWidth`.
+ * @param {string} text
+ */
+export function colouredLines(text, spaceWidth = 0.375) {
   /** @type {[string, string][][]} */
   const lines = [[]];
   // `split` gives the text between tokens, and then each group of the token.
@@ -37,7 +40,7 @@ export function colouredLines(text) {
       html("span", { class: "km-markers" }),
     );
     code.style.paddingLeft = `${
-      2 + Math.min(indent.replaceAll("\t", "    ").length, 32) * 0.375
+      2 + Math.min(indent.replaceAll("\t", "    ").length, 32) * spaceWidth
     }ch`;
     return html("div", { class: "km-line", "data-line": index + 1 }, code);
   });

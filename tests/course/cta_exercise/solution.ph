@@ -1,0 +1,5 @@
+@autotune(BLOCK in [16, 64])
+kernel square(x: tensor<f32>[N], out: tensor<f32>[N]) {
+  let at = BLOCK * ctx.block.x
+  out[at :+ BLOCK] = x[at :+ BLOCK] * x[at :+ BLOCK]
+}
