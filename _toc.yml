@@ -3,6 +3,7 @@ root: book/welcome
 parts:
   - caption: Part 3. Data
     chapters:
+      - file: lessons/15_tiles_and_tensors/tiles_and_tensors
       - file: lessons/16_reading_from_dram/reading_from_dram
       - file: lessons/20_computing_on_a_tile/computing_on_a_tile
   - caption: Using the course

@@ -1,0 +1,75 @@
+"""The exercises of lesson 15."""
+
+from pathlib import Path
+
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+
+
+def check_left(trial: Trial) -> None:
+    values = trial.rng.integers(1, 1000, (32, 32))
+    tile = trial.session.tensor(values, "uint32", "tile", shard_grid=(1, 1))
+    with trial.running() as run:
+        got = trial.command(run, 1, [tile.address], "the total of a tile's left half")
+        if got != values[:, :16].sum():
+            known = {
+                values[:16].sum(): "top",
+                values[16:].sum(): "bottom",
+                values[:, 16:].sum(): "right",
+            }
+            clue = f" That is the {known[got]} half." if got in known else ""
+            raise WrongResult(f"The result was {got}, not {values[:, :16].sum()}.{clue}")
+
+
+def check_darkest(trial: Trial) -> None:
+    shapes = [(32, 32), (1, 1), (8, 32), (32, 6), *trial.rng.integers(17, 32, (2, 2)).tolist()]
+    pictures = [trial.rng.integers(100, 10_000, shape) for shape in shapes]
+    pictures[0][20, 3] = 0
+    pictures[-1][-1, -1] = trial.rng.integers(1, 100)
+    tiles = [trial.session.tensor(p, "uint32", "tile", shard_grid=(1, 1)) for p in pictures]
+    with trial.running() as run:
+        for picture, tile in zip(pictures, tiles, strict=True):
+            rows, columns = picture.shape
+            doing = f"the least of {rows} x {columns} real values"
+            got = trial.command(run, 1, [tile.address, rows, columns], doing)
+            if got != picture.min():
+                clue = " Only the padding holds a 0." if got == 0 else ""
+                raise WrongResult(f"The result was {got}, not {picture.min()}.{clue}")
+
+
+EXERCISES = [
+    Exercise(
+        id="15.1",
+        title="The left half",
+        file_name="writer.cpp",
+        starter=HERE / "left/starter.cpp",
+        solution=HERE / "left/solution.cpp",
+        check=check_left,
+        hints=[
+            "The left half is two whole faces. Which two?",
+            "Faces 0 and 2. Face `f` starts at value `256 * f`.",
+        ],
+        wrong_answers=[WrongAnswer("the last face", {"512 + i": "768 + i"}, says="The result was")],
+    ),
+    Exercise(
+        id="15.2",
+        title="The darkest real value",
+        file_name="writer.cpp",
+        starter=HERE / "darkest/starter.cpp",
+        solution=HERE / "darkest/solution.cpp",
+        check=check_darkest,
+        hints=[
+            "Loop over the real rows and columns, and work out where each value is stored.",
+            "The lesson's `place` does that. In C++, `/` on whole numbers is Python's `//`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "numpy's order",
+                {"face * 256 + row % 16 * 16 + column % 16": "row * 32 + column"},
+                says="Only the padding",
+            ),
+            WrongAnswer("skips every 0", {"value < least": "value && value < least"}, says="not 0"),
+        ],
+    ),
+]
