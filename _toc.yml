@@ -5,6 +5,7 @@ parts:
     chapters:
       - file: lessons/15_tiles_and_tensors/tiles_and_tensors
       - file: lessons/16_reading_from_dram/reading_from_dram
+      - file: lessons/17_writing_to_dram/writing_to_dram
       - file: lessons/20_computing_on_a_tile/computing_on_a_tile
   - caption: Using the course
     chapters:

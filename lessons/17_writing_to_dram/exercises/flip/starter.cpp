@@ -1,0 +1,21 @@
+#include "api/dataflow/dataflow_api.h"
+#include "handlers.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    constexpr auto layout = TensorAccessorArgs<0>();
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        const auto canvas = TensorAccessor(layout, command.a0);
+        const uint32_t down = command.a1, across = command.a2;
+        const uint32_t rank = km::group_of(command, writer.me()).rank;
+
+        const uint32_t page = rank;  // TODO: the same column, in the opposite row
+
+        if (!writer.wait_front(kTiles, 1)) return false;
+        noc_async_write_page(page, canvas, get_read_ptr(kTiles));
+        noc_async_write_barrier();
+        cb_pop_front(kTiles, 1);
+        return true;
+    });
+}

@@ -1,0 +1,15 @@
+#include "api/dataflow/dataflow_api.h"
+#include "handlers.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    constexpr auto layout = TensorAccessorArgs<0>();
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        const auto canvas = TensorAccessor(layout, command.a0);
+        const uint32_t first = command.a1, step = command.a2, copies = command.a3;
+
+        // TODO: take one tile from kTiles, and stamp it on those pages.
+        return true;
+    });
+}
