@@ -19,6 +19,7 @@ parts:
       - file: book/reference/host
       - file: book/reference/calls
       - file: book/reference/cores-talking
+      - file: book/reference/cta
       - file: book/reference/rules
       - file: book/reference/timing
       - file: book/reference/widgets

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from support.cta import example, floats, on_both, poison
+from support.cta import KERNELS, example, floats, on_both, poison
 
 
 @pytest.mark.parametrize(("span", "n"), [(16, 37), (2048, 2501), (7, 1), (7, 50)])
@@ -58,3 +58,10 @@ def test_three_dimensions(session):
     on_both(session, example("volume"), (2, 3, 2), x, out, extents=[3, 9, 13])
     z, y, _ = np.indices(x.shape)
     assert_array_equal(out, x + np.float32(100 * z + y))
+
+
+def test_the_reference_example_runs():
+    page = (KERNELS.parents[2] / "book" / "reference" / "cta.md").read_text("utf-8")
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert names["out"][-1] == 99.5

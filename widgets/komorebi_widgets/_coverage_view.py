@@ -28,7 +28,7 @@ class CoverageView(View):
     _esm = _assets.module("coverage_view.js")
     _css = _assets.read("frame.css", "sources.css", "coverage_view.css")
 
-    cta = traitlets.Any(0).tag(sync=True)
+    cta: Any = traitlets.Any(0).tag(sync=True)
     all_ctas = traitlets.Bool(False).tag(sync=True)
     mode = traitlets.Any("tiles").tag(sync=True)
     step = traitlets.Any(0).tag(sync=True)
@@ -54,7 +54,7 @@ class CoverageView(View):
             )
         self._launch, self._coverage = launch, CoverageData(launch)
         super().__init__()
-        self.cta = next(iter(self._coverage.step_counts), 0) if cta is None else cta
+        self.set_trait("cta", next(iter(self._coverage.step_counts), 0) if cta is None else cta)
         self.mode, self.all_ctas = mode, _arguments.flag(all_ctas, "all_ctas")
         self._data = self._coverage.data(self.cta)
         self.step = self._first_step() if step is None else step

@@ -22,7 +22,7 @@ from komorebi.cta._tuning import Candidate, disagreement, label_of, tune
 _ELEMENTS_LOG2 = 25
 _SAMPLES, _LAUNCHES_IN_SAMPLE = 5, 10
 _MOST_ROWS = 65_535  # CUDA's limit for a grid's y and z
-_SCALARS = {
+_SCALARS: dict[str, Any] = {
     **dict.fromkeys(f.FLOATS, np.float32(1.5)),
     "i32": np.int32(1),
     "i8": np.int32(1),

@@ -55,8 +55,7 @@ class Coverage:
         starts = np.isin(self.records[:, SITE], sites)
         so_far = np.cumsum(starts)
         firsts = np.searchsorted(self.records[:, CTA], self.records[:, CTA])
-        numbers: NDArray[np.int64] = so_far - (so_far - starts)[firsts] - 1
-        return numbers
+        return np.asarray(so_far - (so_far - starts)[firsts] - 1)
 
     def rows_of(self, cta: int) -> slice:
         return slice(*np.searchsorted(self.records[:, CTA], [cta, cta + 1]))

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedCharacters, UnexpectedToken
@@ -11,7 +11,6 @@ from lark.lark import PostLex
 
 from komorebi.cta._source import Place, Source
 
-Node = Tree[Any]
 _MOST_BRACKETS = 64
 _MOST_DEPTH = 200
 _MOST_TOKENS = 20_000
@@ -21,6 +20,16 @@ _WORDS = {"NAME", "INT", "FLOAT", "TRUE", "FALSE", "CTX"}
 _ENDS_STATEMENT = {*_WORDS, *_JUMPS, "RPAR", "RSQB", "RBRACE"}
 _STATEMENT_STARTS = {*_JUMPS, "LET", "VAR", "FOR", "WHILE", "IF", "NAME"}
 _IN_WORDS = {"NAME": "a name", "INT": "a whole number", "_END": "the statement's end"}
+
+
+class Node(Protocol):
+    """A tree. The grammar's rule, which `data` names, says what its children are."""
+
+    data: str
+    children: list[Any]
+
+    @property
+    def meta(self) -> Any: ...
 
 
 class _Refused(Exception):
@@ -76,7 +85,7 @@ def place_of(node: Node | Token) -> Place:
 def parse(source: Source) -> list[Node]:
     """A tree for each kernel."""
     try:
-        tree = _parser().parse(source.text)
+        tree: Node = _parser().parse(source.text)
     except _Refused as refusal:
         raise source.error(place_of(refusal.token), refusal.message) from None
     except UnexpectedCharacters as error:
