@@ -1,0 +1,80 @@
+"""The exercises of lesson 1."""
+
+from pathlib import Path
+
+import numpy as np
+
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+Y, X = np.mgrid[:160, :192]
+
+
+def painted(trial: Trial, args: list[int], doing: str) -> np.ndarray:
+    """The picture after one command. A pixel that was not painted is 999."""
+    patches = trial.session.tensor(np.full((120, 256), 999), "uint32", shard_grid=(12, 10))
+    with trial.running() as run:
+        trial.command(run, 1, [patches.address, *args], doing, group=(0, 120))
+    return patches.read().reshape(10, 12, 16, 16).swapaxes(1, 2).reshape(160, 192)
+
+
+def expect_picture(got: np.ndarray, expected: np.ndarray, what: str) -> None:
+    wrong = np.argwhere(got != expected)
+    if len(wrong):
+        y, x = wrong[0]
+        found = "was not painted" if got[y, x] == 999 else f"is {got[y, x]}"
+        raise WrongResult(
+            f"{len(wrong)} pixels of {what} are wrong.\nThe first is at x = {x}, y = {y}, on core "
+            f"{y // 16 * 12 + x // 16}: it {found}, and should be {expected[y, x]}."
+        )
+
+
+def check_chessboard(trial: Trial) -> None:
+    dark, light = trial.rng.integers([0, 150], [100, 256]).tolist()
+    what = f"a chessboard with dark = {dark} and light = {light}"
+    expected = np.where((X // 16 + Y // 16) % 2, light, dark)
+    expect_picture(painted(trial, [dark, light], what), expected, what)
+
+
+def check_sun(trial: Trial) -> None:
+    x, y, radius = trial.rng.integers([50, 50, 20], [140, 110, 50]).tolist()
+    what = f"a disc of radius {radius} around x = {x}, y = {y}"
+    expected = ((X - x) ** 2 + (Y - y) ** 2 <= radius**2).astype(int)
+    expect_picture(painted(trial, [x, y, radius], what), expected, what)
+
+
+EXERCISES = [
+    Exercise(
+        id="1.1",
+        title="A chessboard",
+        file_name="writer.cpp",
+        starter=HERE / "chessboard/starter.cpp",
+        solution=HERE / "chessboard/solution.cpp",
+        check=check_chessboard,
+        hints=[
+            "On a chessboard, one step in any direction changes the colour. What does one step "
+            "do to `row + column`?",
+            "`n % 2` is 0 for an even `n`. In C++, `test ? a : b` is Python's `a if test else b`.",
+        ],
+        wrong_answers=[
+            WrongAnswer("stripes", {"(row + column) % 2": "writer.me() % 2"}, says="are wrong"),
+        ],
+    ),
+    Exercise(
+        id="1.2",
+        title="The sun",
+        file_name="writer.cpp",
+        starter=HERE / "sun/starter.cpp",
+        solution=HERE / "sun/solution.cpp",
+        check=check_sun,
+        hints=[
+            "The Mandelbrot kernel already works out each pixel's `x` and `y` in the whole "
+            "picture. Copy its loop.",
+            "You need no square root: compare `dx * dx + dy * dy` with `radius * radius`.",
+        ],
+        wrong_answers=[
+            WrongAnswer("leaves out the rim", {"<= radius": "< radius"}, says="are wrong"),
+            WrongAnswer("forgets the patch's place", {"left + i % 16": "i % 16"}, says="are wrong"),
+        ],
+    ),
+]

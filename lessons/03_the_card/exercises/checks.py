@@ -1,0 +1,76 @@
+"""The exercises of lesson 3."""
+
+from pathlib import Path
+
+import numpy as np
+
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+CORES = np.arange(120).reshape(10, 12)
+
+
+def ask_cores(trial: Trial, expected: np.ndarray, what: str) -> None:
+    """Ask the panels' corners, and some cores at random. `expected` is laid out as the chip is."""
+    cores = [0, 5, 6, 11, 108, 113, 114, 119, *trial.rng.choice(120, 30, replace=False).tolist()]
+    with trial.running() as run:
+        for core in cores:
+            row, column = divmod(core, 12)
+            doing = f"the {what} of core {core}, in row {row} and column {column}"
+            got = trial.command(run, 1, [], doing, group=(core, 1))
+            if got != expected[row, column]:
+                raise WrongResult(f"The result was {got}, and should be {expected[row, column]}.")
+
+
+def check_partner(trial: Trial) -> None:
+    ask_cores(trial, CORES[:, ::-1], "partner")
+
+
+def check_neighbours(trial: Trial) -> None:
+    panel = np.pad(np.ones((10, 6), int), 1)
+    around = panel[:-2, 1:-1] + panel[2:, 1:-1] + panel[1:-1, :-2] + panel[1:-1, 2:]
+    ask_cores(trial, np.tile(around, 2), "neighbours")
+
+
+EXERCISES = [
+    Exercise(
+        id="3.1",
+        title="The core across the aisle",
+        file_name="writer.cpp",
+        starter=HERE / "partner/starter.cpp",
+        solution=HERE / "partner/solution.cpp",
+        check=check_partner,
+        hints=[
+            "The row stays as it is. What do the two partners' columns add up to?",
+        ],
+        wrong_answers=[
+            WrongAnswer("one column too far", {"11 - column": "12 - column"}, says="should be"),
+            WrongAnswer(
+                "flips the rows too",
+                {"row * 12 + (11 - column)": "119 - writer.me()"},
+                says="should be",
+            ),
+        ],
+    ),
+    Exercise(
+        id="3.2",
+        title="Next-door neighbours",
+        file_name="writer.cpp",
+        starter=HERE / "neighbours/starter.cpp",
+        solution=HERE / "neighbours/solution.cpp",
+        check=check_neighbours,
+        hints=[
+            "Start from 4, and take one away for each edge of its panel that the core touches.",
+            "The edges are rows 0 and 9, and columns 0, 5, 6 and 11. C++ writes Python's `or` as"
+            " `||`.",
+        ],
+        wrong_answers=[
+            WrongAnswer("takes the chip for a square", {"row == 9": "row == 11"}, says="should be"),
+            WrongAnswer(
+                "misses the gap",
+                {"column_in_panel == 5": "writer.me() % 12 == 11"},
+                says="should be",
+            ),
+        ],
+    ),
+]

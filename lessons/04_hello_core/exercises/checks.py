@@ -1,0 +1,70 @@
+"""The exercises of lesson 4."""
+
+from pathlib import Path
+
+import numpy as np
+
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+
+
+def check_counting(trial: Trial, first_on) -> None:
+    """Visit three cores in a random order. Each must count on from `first_on(core)`."""
+    cores = trial.rng.choice(np.arange(1, 120), 3, replace=False).repeat(4)
+    visits = dict.fromkeys(cores.tolist(), 0)
+    with trial.running() as run:
+        for core in trial.rng.permutation(cores).tolist():
+            expected = first_on(core) + visits[core]
+            visits[core] += 1
+            doing = f"the answer of core {core} to its command number {visits[core]}"
+            got = trial.command(run, 1, [], doing, group=(core, 1))
+            if got != expected:
+                raise WrongResult(f"The result was {got}, and should be {expected}.")
+
+
+def check_forgetful(trial: Trial) -> None:
+    check_counting(trial, lambda core: 1)
+
+
+def check_tickets(trial: Trial) -> None:
+    check_counting(trial, lambda core: 1000 * core)
+
+
+EXERCISES = [
+    Exercise(
+        id="4.1",
+        title="A forgetful writer",
+        file_name="writer.cpp",
+        starter=HERE / "forgetful/starter.cpp",
+        solution=HERE / "forgetful/solution.cpp",
+        check=check_forgetful,
+        hints=[
+            "A variable that is declared inside the body is made afresh for each command.",
+        ],
+        wrong_answers=[
+            WrongAnswer("still resets it", {"++visits;": "visits = 1;"}, says="should be"),
+        ],
+    ),
+    Exercise(
+        id="4.2",
+        title="A ticket machine",
+        file_name="writer.cpp",
+        starter=HERE / "tickets/starter.cpp",
+        solution=HERE / "tickets/solution.cpp",
+        check=check_tickets,
+        hints=[
+            "Declare a `km::Writer` first. Its `me()` works before the loop too.",
+            "Set the first ticket outside the body. In the body, send the ticket, add 1 to it, "
+            "and `return true`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "skips the first ticket",
+                {"writer.result(ticket);": "writer.result(ticket + 1);"},
+                says="should be",
+            ),
+            WrongAnswer("never reports", {"return true;": "return false;"}, says="never-reported"),
+        ],
+    ),
+]

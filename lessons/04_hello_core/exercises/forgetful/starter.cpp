@@ -1,0 +1,11 @@
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    km::Writer writer;
+    writer.run([&](const km_command_t&) {
+        uint32_t visits = 0;
+        ++visits;
+        writer.result(visits);
+        return true;
+    });
+}

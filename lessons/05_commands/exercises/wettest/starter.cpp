@@ -1,0 +1,11 @@
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    km::Writer writer;
+    uint32_t total = 0;
+    writer.run([&](const km_command_t& command) {
+        total += command.a0;  // TODO: keep the record instead
+        writer.result(total);
+        return true;
+    });
+}

@@ -1,0 +1,70 @@
+"""The exercises of lesson 6."""
+
+from pathlib import Path
+
+import numpy as np
+
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+
+
+def check_clock(trial: Trial) -> None:
+    with trial.running() as run:
+        for h, m, s in [*trial.rng.integers(1, [24, 60, 60], (4, 3)).tolist(), (23, 59, 59)]:
+            since_midnight = h * 3600 + m * 60 + s
+            doing = f"{since_midnight} seconds, which is {h:02}:{m:02}:{s:02}"
+            got = trial.command(run, 1, [since_midnight], doing)
+            if got != h << 16 | m << 8 | s:
+                read = f"{got >> 16:02}:{got >> 8 & 255:02}:{got & 255:02}"
+                raise WrongResult(f"The result was {got:#010x}, which reads as {read}.")
+
+
+def check_root(trial: Trial) -> None:
+    side = int(trial.rng.integers(10, 3000))
+    with trial.running() as run:
+        for n in [10, 0, 1, side**2 - 1, side**2, int(trial.rng.integers(2**31)), 2**32 - 1]:
+            got, expected = trial.command(run, 1, [n], f"the square root of {n}"), int(np.sqrt(n))
+            if got != expected:
+                raise WrongResult(f"The result was {got}, and should be {expected}.")
+
+
+EXERCISES = [
+    Exercise(
+        id="6.1",
+        title="Three answers in one",
+        file_name="writer.cpp",
+        starter=HERE / "clock/starter.cpp",
+        solution=HERE / "clock/solution.cpp",
+        check=check_clock,
+        hints=[
+            "`minutes << 8` moves the minutes up so that they start at bit 8.",
+            "Shift each part to its place, and join the three with `|`. Three calls of "
+            "`writer.result` would send only the last.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "the minutes overlap the seconds",
+                {"minutes << 8": "minutes << 4"},
+                says="which reads as",
+            ),
+        ],
+    ),
+    Exercise(
+        id="6.2",
+        title="A square root",
+        file_name="writer.cpp",
+        starter=HERE / "root/starter.cpp",
+        solution=HERE / "root/solution.cpp",
+        check=check_root,
+        hints=[
+            "Start at 0, and go up by one for as long as the next number's square is at most `n`.",
+            "65,536 squared is 2³², which a `uint32_t` holds as 0. Stop at 65,535, or multiply "
+            "as `uint64_t`, which has 64 bits.",
+        ],
+        wrong_answers=[
+            WrongAnswer("overflows", {"root < 65535 &&": ""}, says="the square root of 4294967295"),
+            WrongAnswer("misses exact squares", {"<= n": "< n"}, says="should be"),
+        ],
+    ),
+]

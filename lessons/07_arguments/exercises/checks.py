@@ -1,0 +1,85 @@
+"""The exercises of lesson 7."""
+
+from pathlib import Path
+
+import numpy as np
+
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+
+
+def check_colder(trial: Trial) -> None:
+    mild, warm = trial.rng.integers([1, 20], [19, 40]).tolist()
+    days = [(warm, mild), (mild, warm), (-mild, warm), (mild, -warm), (-mild, -warm), (0, -1)]
+    with trial.running() as run:
+        for day in days:
+            doing = "the colder of {} and {}".format(*day)
+            got = trial.command(run, 1, [degrees % 2**32 for degrees in day], doing)
+            signed = np.uint32(got).view(np.int32)
+            if signed != min(day):
+                raise WrongResult(f"As an int32 the result was {signed}, and should be {min(day)}.")
+
+
+def check_sensor(trial: Trial) -> None:
+    ceiling = int(trial.rng.integers(400, 600))
+    sensors = trial.rng.integers([6, 20], [10, 60], (120, 2)).tolist()
+    with trial.running(
+        args=lambda core: ([], sensors[core], []), compile_args={"writer": [ceiling]}
+    ) as run:
+        for count in [1, 2, 3, 4] * 3:
+            core, readings = int(trial.rng.integers(120)), trial.rng.integers(1, 100, 4)
+            gain, offset = sensors[core]
+            doing = (
+                f"the first {count} of the readings {readings.tolist()}, "
+                f"with gain {gain}, offset {offset} and a ceiling of {ceiling}"
+            )
+            got = trial.command(run, 1, [count, *readings.tolist()], doing, group=(core, 1))
+            expected = np.minimum(readings[:count] * gain + offset, ceiling).sum()
+            if got != expected:
+                raise WrongResult(f"The result was {got}, and should be {expected}.")
+
+
+EXERCISES = [
+    Exercise(
+        id="7.1",
+        title="Below zero",
+        file_name="writer.cpp",
+        starter=HERE / "colder/starter.cpp",
+        solution=HERE / "colder/solution.cpp",
+        check=check_colder,
+        hints=[
+            "As a `uint32_t`, -1 is 4,294,967,295, which is hardly the colder of any two.",
+            "The bits are right, and the comparison is wrong. Give both variables the type "
+            "`int32_t`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "only one is signed",
+                {"const int32_t evening": "const uint32_t evening"},
+                says="should be",
+            ),
+        ],
+    ),
+    Exercise(
+        id="7.2",
+        title="A sensor on each core",
+        file_name="writer.cpp",
+        starter=HERE / "sensor/starter.cpp",
+        solution=HERE / "sensor/solution.cpp",
+        check=check_sensor,
+        hints=[
+            "The lesson's kernel shows all three routes. Each of them counts its arguments from 0.",
+            "Loop while `i < command.a0`, and hold each reading down to the ceiling before you "
+            "add it.",
+        ],
+        wrong_answers=[
+            WrongAnswer("uses all four", {"i < command.a0": "i < 4"}, says="should be"),
+            WrongAnswer(
+                "counts arguments from 1",
+                {"writer.arg(1)": "writer.arg(2)"},
+                says="runtime-argument",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,80 @@
+"""The exercises of lesson 10."""
+
+from pathlib import Path
+
+import numpy as np
+
+import komorebi as km
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+
+
+def expect(trial: Trial, run: km.Run, args: tuple[int, int], expected: int, doing: str) -> None:
+    got = trial.command(run, 1, args, doing.format(*args))
+    if got != expected:
+        raise WrongResult(f"The result was {got}, and should be {expected}.")
+
+
+def check_countdown(trial: Trial) -> None:
+    cases = [(10, 5), (10, 3), (0, 4), (2, 7), *trial.rng.integers([50, 1], [900, 20], (4, 2))]
+    with trial.running() as run:
+        for n, step in cases:
+            doing = "a countdown from {} in steps of {}"
+            expect(trial, run, (n, step), sum(range(n, 0, -step)), doing)
+
+
+def check_divisor(trial: Trial) -> None:
+    pairs = [(18, 12), (12, 18), (9, 4), (7, 7), (5, 0), (0, 5)]
+    pairs += list(trial.rng.integers(1, 999, (4, 2)) * trial.rng.integers(2, 50))
+    with trial.running() as run:
+        for a, b in pairs:
+            doing = "the greatest common divisor of {} and {}"
+            expect(trial, run, (a, b), np.gcd(a, b), doing)
+
+
+EXERCISES = [
+    Exercise(
+        id="10.1",
+        title="The countdown",
+        file_name="writer.cpp",
+        starter=HERE / "countdown/starter.cpp",
+        solution=HERE / "countdown/solution.cpp",
+        check=check_countdown,
+        hints=[
+            "Follow `left` by hand: 10, 7, 4, 1, and then what? It is a `uint32_t`.",
+            "Either stop before the subtraction would go below 0, or count upwards how much has "
+            "been taken away.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "drops the last term", {"taken < n": "taken + step <= n"}, says="should be"
+            ),
+        ],
+    ),
+    Exercise(
+        id="10.2",
+        title="Three bugs",
+        file_name="writer.cpp",
+        starter=HERE / "divisor/starter.cpp",
+        solution=HERE / "divisor/solution.cpp",
+        check=check_divisor,
+        hints=[
+            "Python's `a, b = b, a % b` changes both at once. Which `a` does the second line "
+            "here see?",
+            "An `ASSERT` can be the bug. Try the method by hand on `(4, 6)`: does it need `a > b`?",
+            "The writer's return value is not an answer to Python. What happens to a command "
+            "when it is false?",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "keeps the ASSERT",
+                {"while (b != 0)": "ASSERT(a > b); while (b != 0)"},
+                says="an ASSERT failed",
+            ),
+            WrongAnswer(
+                "does not report a 1", {"return true;": "return a > 1;"}, says="never-reported"
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,85 @@
+"""The exercises of lesson 11."""
+
+from pathlib import Path
+
+import numpy as np
+
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+
+
+def check_filter(trial: Trial, filtered) -> None:
+    """`filtered(row, rank, size)` is what a member of a group must make of its row."""
+    width = int(trial.rng.integers(30, 65))
+    expected = trial.rng.integers(50, 256, (120, width))
+    picture = trial.session.tensor(expected, "uint32", shard_grid=(12, 10))
+    groups = [(0, 4), (int(trial.rng.integers(5, 100)), int(trial.rng.integers(5, 12))), (119, 1)]
+    for first, size in groups:
+        doing = f"the group {first, size}, on rows of {width} pixels"
+        with trial.running() as run:
+            trial.command(run, 1, [picture.address, width], doing, group=(first, size))
+        got = picture.read()
+        for rank, core in enumerate(range(first, first + size)):
+            expected[core] = filtered(expected[core], rank, size)
+            if len(wrong := np.flatnonzero(got[core] != expected[core])):
+                x = wrong[0]
+                raise WrongResult(
+                    f"The check asked for {doing}.\n\nOn core {core}, which has rank {rank}, "
+                    f"pixel {x} is {got[core, x]} and should be {expected[core, x]}."
+                )
+
+
+def check_fade_in(trial: Trial) -> None:
+    check_filter(trial, lambda row, rank, size: row * (rank + 1) // size)
+
+
+def check_blur(trial: Trial) -> None:
+    def blurred(row: np.ndarray, rank: int, _size: int) -> list[int]:
+        windows = (row[max(0, x - rank) : x + rank + 1] for x in range(len(row)))
+        return [window.sum() // len(window) for window in windows]
+
+    check_filter(trial, blurred)
+
+
+EXERCISES = [
+    Exercise(
+        id="11.1",
+        title="Fade in",
+        file_name="writer.cpp",
+        starter=HERE / "fade_in/starter.cpp",
+        solution=HERE / "fade_in/solution.cpp",
+        check=check_fade_in,
+        hints=[
+            "`keep` should run from 1 to `group.size`, while the rank runs from 0 to `group.size"
+            " - 1`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "uses the core's number", {"group.rank + 1": "writer.me() + 1"}, says="should be"
+            ),
+        ],
+    ),
+    Exercise(
+        id="11.2",
+        title="A blur that grows",
+        file_name="writer.cpp",
+        starter=HERE / "blur/starter.cpp",
+        solution=HERE / "blur/solution.cpp",
+        check=check_blur,
+        hints=[
+            "Once you have changed `row[x]`, its neighbour can no longer see the old value. Copy"
+            " the row to an array first.",
+            "Use `int` for places, since `x - rank` can be negative. Count the pixels as you add"
+            " them, and divide by that count.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "blurs what it has blurred", {"sum += old[i]": "sum += row[i]"}, says="should be"
+            ),
+            WrongAnswer(
+                "darkens the edges", {"sum / count": "sum / (2 * reach + 1)"}, says="should be"
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,16 @@
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        auto* pixels = km::l1(command.a1);
+        const uint32_t items = command.a2, threshold = command.a3;
+
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < items; ++i) {  // TODO: only this core's share
+            if (pixels[i] > threshold) ++count;
+        }
+        km::l1(command.a0)[0] = count;
+        return true;
+    });
+}

@@ -1,0 +1,21 @@
+#include "komorebi/device/km_worker.hpp"
+
+uint32_t count_row(uint32_t y) {
+    uint32_t count = 0;
+    for (uint32_t x = 0; x < y; ++x) count += (x * x + y * y) % 7 == 0;
+    return count;
+}
+
+void kernel_main() {
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        const uint32_t rows = command.a1;
+        uint32_t count = 0;
+
+        const km::Group group = km::group_of(command, writer.me());
+        for (uint32_t y = group.rank; y < rows; y += group.size) count += count_row(y);
+
+        km::l1(command.a0)[0] = count;
+        return true;
+    });
+}
