@@ -1,6 +1,24 @@
 format: jb-book
 root: book/welcome
 parts:
+  - caption: Part 1. One core
+    chapters:
+      - file: lessons/01_a_first_look/a_first_look
+      - file: lessons/02_your_notebook_and_your_card/your_notebook_and_your_card
+      - file: lessons/03_the_card/the_card
+      - file: lessons/04_hello_core/hello_core
+      - file: lessons/05_commands/commands
+      - file: lessons/06_a_result/a_result
+      - file: lessons/07_arguments/arguments
+      - file: lessons/08_handlers/handlers
+      - file: lessons/09_many_commands/many_commands
+      - file: lessons/10_when_it_goes_wrong/when_it_goes_wrong
+  - caption: Part 2. Many cores
+    chapters:
+      - file: lessons/11_core_groups/core_groups
+      - file: lessons/12_partitions/partitions
+      - file: lessons/13_the_leader/the_leader
+      - file: lessons/14_placing_groups/placing_groups
   - caption: Part 3. Data
     chapters:
       - file: lessons/15_tiles_and_tensors/tiles_and_tensors

@@ -19,8 +19,10 @@ def test_the_solution_passes(exercise):
 @each_exercise
 def test_the_starter_is_no_attempt_and_fails_when_it_is_run(exercise):
     starter = exercise.starter.read_text()
-    assert check_answer(exercise, f"\n{starter}\n// thinking").status == "not_attempted"
-    verdict = check_answer(exercise, f"{starter}\nstatic_assert(true);")
+    python = exercise.file_name.endswith(".py")
+    comment, nothing = ("#", "pass") if python else ("//", "static_assert(true);")
+    assert check_answer(exercise, f"\n{starter}\n{comment} thinking").status == "not_attempted"
+    verdict = check_answer(exercise, f"{starter}\n{nothing}")
     assert verdict.status == "failed"
     assert "The check asked for" in verdict.message or "are wrong" in verdict.message
 
