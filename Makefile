@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CXX_FILES = $(shell find runtime tests lessons -name '*.cpp' -o -name '*.hpp' -o -name '*.h')
+CXX_FILES = $(shell find runtime tests lessons -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
 JS_FILES = $(shell find runtime widgets book -name '*.js')
 DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")

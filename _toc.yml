@@ -38,6 +38,7 @@ parts:
       - file: book/reference/calls
       - file: book/reference/cores-talking
       - file: book/reference/cta
+      - file: book/reference/x280
       - file: book/reference/rules
       - file: book/reference/timing
       - file: book/reference/widgets

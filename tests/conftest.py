@@ -1,4 +1,4 @@
 import pytest
 
 pytest.register_assert_rewrite("support.mistakes")
-pytest_plugins = ["support.bench", "support.browser"]
+pytest_plugins = ["support.bench", "support.browser", "support.threads"]

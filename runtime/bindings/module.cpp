@@ -3,6 +3,7 @@
 
 void bind_layout(nanobind::module_& module);
 void bind_machine(nanobind::module_& module);
+void bind_x280(nanobind::module_& module);
 
 NB_MODULE(_card, module) {
     // A notebook ends with its session still open, which is no leak.
@@ -10,4 +11,5 @@ NB_MODULE(_card, module) {
     module.doc() = "The virtual card.";
     bind_layout(module);
     bind_machine(module);
+    bind_x280(module);
 }

@@ -158,9 +158,8 @@ void Machine::ring_for_grid() {
 std::optional<bool> Machine::wait_for_companion(bool waiting) {
     if (!companion || !companion->busy() || (failure && !is_outlived())) return std::nullopt;
     const Command* oldest = failure ? nullptr : dispatcher.oldest();
-    if (oldest && std::min(oldest->issued + options.deadline, kNever) <= companion->next_limit()) {
-        return std::nullopt;
-    }
+    const Cycle limit = std::min(companion->next_limit(), until_);
+    if (oldest && std::min(oldest->issued + options.deadline, kNever) <= limit) return std::nullopt;
     // A host that waits for the companion itself says for how long.
     if (!waiting || !(oldest || failure || stop_wanted_ || until_ < kNever)) return false;
     companion->explain_standstill();

@@ -1,4 +1,5 @@
 // Calls that need no hardware unit: returning, asserting, printing and keeping time.
+#include "card/cpu/clock_loop.hpp"
 #include "card/machine.hpp"
 
 namespace km {
@@ -64,6 +65,7 @@ const CallHandler kSpin{abi::kSpin, kPrivate,
                         [](Machine&, Cpu& cpu) { cpu.time += cpu.argument(0); }};
 const CallHandler kClock{abi::kClock, kPrivate, [](Machine&, Cpu& cpu) {
                              // A loop that watches the clock will end by itself.
+                             cpu.time += idle_cycles_ahead(cpu);
                              cpu.probe.saw_progress(cpu.time);
                              cpu.answer(cpu.time);
                          }};

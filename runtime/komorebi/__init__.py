@@ -1,6 +1,6 @@
 """Run C++ kernels on Tenstorrent's Tensix cores, or on a virtual Blackhole card."""
 
-from komorebi import abi, engines, layout
+from komorebi import abi, build, engines, layout, power, session, thread
 from komorebi._buffers import Buffer, BufferPair, Pattern
 from komorebi._errors import (
     CardBusy,
@@ -14,6 +14,7 @@ from komorebi._errors import (
     L1BudgetError,
     ProgramError,
     StartError,
+    ThreadFailed,
     WaitTimeout,
 )
 from komorebi._findings import Finding
@@ -47,9 +48,14 @@ __all__ = [
     "Session",
     "StartError",
     "Tensor",
+    "ThreadFailed",
     "Trace",
     "WaitTimeout",
     "abi",
+    "build",
     "engines",
     "layout",
+    "power",
+    "session",
+    "thread",
 ]

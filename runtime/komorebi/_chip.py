@@ -8,6 +8,9 @@ CORES = COLUMNS * ROWS
 DRAM_BANKS = 8
 CYCLES_PER_MICROSECOND = 1350
 TICKS_PER_MICROSECOND = 50
+X280_MHZ = 1000
+# The card numbers a thread's command as its handle plus its cluster times this.
+THREAD_HANDLES = 10_000_000_000
 
 L1_BYTES = 1_572_864
 L1_RESERVED_BYTES = 41_088

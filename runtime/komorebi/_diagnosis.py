@@ -33,7 +33,10 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
     details = {"result": record, "cores": cores, "_make_trace": loaded.trace}
     remark = loaded.remark and f" {loaded.remark}"
     if not failure.timed_out:
-        return KernelFault(f"The card stopped a kernel at a mistake.{remark}", findings, **details)
+        culprit = "kernel" if cores else "thread"
+        return KernelFault(
+            f"The card stopped a {culprit} at a mistake.{remark}", findings, **details
+        )
     command = failure.command
     if command is None and not settings.plain:
         return GridTimeout(
@@ -41,6 +44,9 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
         )
 
     subject = f"Command {command.handle}" if command else "The launch"
+    cluster, handle = divmod(command.handle if command else 0, _chip.THREAD_HANDLES)
+    if cluster:
+        subject = f"Command {handle} of the thread on cluster {cluster}"
     message = f"{subject} can never complete."
     too_slow = any(finding.rule in ("endless-loop", "deadline") for finding in findings)
     if (too_slow or loaded.missed_deadline) and settings.deadline:
@@ -49,7 +55,7 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
     return CommandTimeout(
         message + remark,
         findings,
-        handle=command.handle if command else 0,
+        handle=handle,
         slot=command.slot if command else 0,
         sequence=command.sequence if command else 0,
         group=(command.first, command.count)

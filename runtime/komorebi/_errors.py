@@ -8,6 +8,7 @@ from komorebi._findings import Finding
 
 if TYPE_CHECKING:
     from komorebi._trace import Trace
+    from komorebi.thread import ThreadResult
 
 
 class KomorebiError(RuntimeError):
@@ -52,6 +53,10 @@ class ProgramError(KomorebiError):
     """The program is not valid, or does not compile."""
 
 
+class BuildError(ProgramError):
+    """An X280 thread does not compile or link."""
+
+
 class L1BudgetError(ProgramError):
     """The buffers do not fit in L1."""
 
@@ -88,6 +93,13 @@ class CommandRejected(KomorebiError):
     handle: int
     reason: int
     reason_name: str
+
+
+class ThreadFailed(KomorebiError):
+    """An X280 thread was late or stuck, or ended with a library error."""
+
+    cluster: int
+    results: "dict[int, ThreadResult]"
 
 
 class KernelFailed(KomorebiError):

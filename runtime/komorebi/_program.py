@@ -11,6 +11,8 @@ from komorebi import _arguments, _chip, _dynamic, _handlers, _sources
 from komorebi._buffers import Buffer, BufferPair
 from komorebi._errors import ProgramError
 from komorebi._sources import PathLike
+from komorebi._x280 import declare
+from komorebi.thread import Thread
 
 CoreArguments = Sequence[Iterable[int]] | Mapping[str, Iterable[int]]
 Arguments = Callable[[int], CoreArguments] | Mapping[int, CoreArguments]
@@ -81,6 +83,8 @@ class Program:
             _sources.as_path(path, "an include path")
             for path in _arguments.listed(include_paths, "include_paths", "folders")
         ]
+        self._threads: dict[int, Thread] = {}
+        self._ports: declare.Ports | None = None
         self._handlers: Path | dict[str, int]
         if handlers is None or isinstance(handlers, Mapping):
             self._handlers = dict(handlers or {})
@@ -121,6 +125,36 @@ class Program:
     def handler(self, name: str) -> _handlers.Handler:
         """The number of the handler with this name."""
         return _handlers.look_up(_handlers.numbered(self._handlers), name)
+
+    def thread(
+        self,
+        cluster: int = 1,
+        clusters: Sequence[int] | None = None,
+        *,
+        sources: Iterable[PathLike] | None = None,
+        regions: Mapping[str, object] | None = None,
+        words: Iterable[int] = (),
+        deadline: float = 10.0,
+        includes: Iterable[PathLike] = (),
+        defines: Mapping[str, str | int | float] | None = None,
+        prefetch: str = "documented",
+    ) -> Thread | list[Thread]:
+        """Declare a C thread for an X280 cluster, or a list of them, one for each of `clusters`.
+
+        A region is a number of zero bytes, or an array; each cluster gets a copy of its own.
+        """
+        chosen = declare.clusters_named(cluster, clusters, self._threads)
+        threads = declare.threads(
+            chosen, sources, regions, words, deadline, includes, _defines(defines), prefetch
+        )
+        self._threads.update(zip(chosen, threads, strict=True))
+        return threads[0] if clusters is None else threads
+
+    def ports(self, serve: Mapping[int, tuple[int, int]] | None = None, noc: int = 0) -> None:
+        """Say which `(cluster, X280 core)` serves each Tensix core; by default, all do."""
+        if self._ports is not None:
+            raise ValueError("this program's ports are declared already")
+        self._ports = declare.ports(serve, noc)
 
     def __repr__(self) -> str:
         return f"<Program {self.name!r} with {len(self._buffers)} buffers>"

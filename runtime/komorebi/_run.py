@@ -12,9 +12,11 @@ from komorebi._backend import Command, Loaded, Settings
 from komorebi._errors import CardLost, CommandRejected, GridTimeout, KomorebiError, WaitTimeout
 from komorebi._findings import Finding
 from komorebi._trace import Trace
+from komorebi._x280.waits import ThreadWaits
 from komorebi.engines import _hostfed
 from komorebi.engines.graph import Graph, GraphResult
 from komorebi.layout import Group
+from komorebi.thread import ThreadResult, ThreadRun
 
 _WATCH_SECONDS = 0.15
 _REMEMBERED_COMMANDS = 4096
@@ -82,11 +84,32 @@ class Run:
         self._error_was_raised = False
         self._shown: set[object] = set()
         self._watchers: list[Callable[[], None]] = []  # views that follow a live run
+        # Only the virtual card has threads.
+        self._threads = getattr(loaded, "threads", None)
+        self._thread_waits = ThreadWaits(self, self._threads) if self._threads else None
 
     @property
     def findings(self) -> list[Finding]:
         """Every warning so far, and the error that ended the run, if one did."""
         return list(self._loaded.findings())
+
+    @property
+    def threads(self) -> dict[int, ThreadRun]:
+        """The program's X280 threads, by cluster."""
+        return dict(self._threads.runs) if self._threads else {}
+
+    @property
+    def thread(self) -> ThreadRun | None:
+        """The one on the lowest cluster."""
+        return next(iter(self.threads.values()), None)
+
+    def thread_result(self, timeout: float | None = 10.0) -> ThreadResult:
+        """Wait for the lowest cluster's thread. At the timeout it is asked to stop."""
+        return self._require_threads().result(timeout)
+
+    def thread_results(self, timeout: float | None = 10.0) -> dict[int, ThreadResult]:
+        """Wait for every thread. If one is late or fails, the rest are stopped, and this raises."""
+        return self._require_threads().results(timeout)
 
     def submit(
         self,
@@ -218,8 +241,11 @@ class Run:
         return command.sequence if command else None
 
     def stop(self, timeout: float | None = 10.0) -> dict[str, Any]:
-        """Let every command complete, then end the kernels. Stopping again does nothing."""
+        """Stop the threads, let every command complete, then end the kernels. Stopping again does
+        nothing.
+        """
         _arguments.timeout(timeout)
+        stuck = self._thread_waits.stop_all() if self._thread_waits else None
         if self._ended_because is None:
             self._wait_until(lambda: not self._pending, timeout, list(self._pending))
             self._loaded.stop()
@@ -230,6 +256,10 @@ class Run:
                 raise error
         if not self._error_was_raised:
             self._raise_failure()
+        if stuck:
+            raise stuck
+        if self._thread_waits and (self._error is None or self._told_threads_of_failure()):
+            self._thread_waits.log_findings()
         return self._record()
 
     def inspect(
@@ -283,6 +313,14 @@ class Run:
         self._pending[self._last_handle] = group, result
         self._last_submit = time.monotonic()
         return self._last_handle
+
+    def _require_threads(self) -> ThreadWaits:
+        if self._thread_waits is None:
+            raise KomorebiError(f"{self._name!r} has no thread: declare one with program.thread.")
+        return self._thread_waits
+
+    def _told_threads_of_failure(self) -> bool:
+        return self._threads is not None and self._threads.told_of_failure()
 
     def _require_live(self) -> None:
         if self._ended_because is None:
@@ -360,13 +398,22 @@ class Run:
         overdue = time.monotonic() - self._last_submit > self._settings.deadline > 0
         self._pump(done, 0.02, waiting=overdue)
 
-    def _pump(self, done: Callable[[], bool], seconds: float, waiting: bool = True) -> bool:
-        """Run the card until `done` or the run's end. False if `seconds` pass first."""
+    def _pump(
+        self,
+        done: Callable[[], bool],
+        seconds: float,
+        waiting: bool = True,
+        until: int | None = None,
+    ) -> bool:
+        """Run the card until `done` or the run's end. False if `seconds` pass first. Unless it is
+        failing, its clock does not go past `until`.
+        """
         start = watched = time.monotonic()
         try:
             # A failing run is taken to its end, so that every core's share of it is known.
             while self._ended_because is None and (self._loaded.failure or not done()):
-                if not self._step(waiting):
+                left = None if self._loaded.failure else until and until - self._loaded.cycles
+                if not self._step(waiting, left):
                     break
                 now = time.monotonic()
                 if now - start >= seconds and not self._loaded.failure:
@@ -392,6 +439,7 @@ class Run:
             self._ended_because = "it failed" if failed else "it was stopped"
             if failed:
                 self._error = _diagnosis.error_of(self._loaded, self._settings, self._record())
+                self._error_was_raised = self._told_threads_of_failure()
         return ended is not None
 
     def _note(self, command: Command) -> None:

@@ -11,7 +11,15 @@ from numpy.typing import ArrayLike, DTypeLike
 from komorebi import _arguments, _chip, _dynamic, _handlers, _layout
 from komorebi._attached.card import AttachedCard
 from komorebi._backend import Card, Pages, Settings
-from komorebi._errors import CardLost, CommandTimeout, GridTimeout, KomorebiError, WaitTimeout
+from komorebi._errors import (
+    CardLost,
+    CommandTimeout,
+    GridTimeout,
+    KomorebiError,
+    ProgramError,
+    ThreadFailed,
+    WaitTimeout,
+)
 from komorebi._program import Arguments, Program, arguments_by_core, checked_arguments
 from komorebi._run import Launch, Run
 from komorebi._tensor import Tensor
@@ -169,6 +177,8 @@ class Session:
         replaces the program's: for a core, it gives the three kernels' `get_arg_val` words.
         """
         _require_program(program)
+        if program._threads:
+            raise ProgramError("A launch cannot run X280 threads: use session.load(program).")
         chosen = _arguments.cores(cores)
         seconds = _arguments.timeout(timeout)
         given = program._args if args is None else checked_arguments(args)
@@ -192,7 +202,7 @@ class Session:
         try:
             if run := self._live_run():
                 run.stop(self._grid_timeout)
-        except (CardLost, CommandTimeout, WaitTimeout, GridTimeout) as error:
+        except (CardLost, CommandTimeout, WaitTimeout, GridTimeout, ThreadFailed) as error:
             self._log(f"While the card was closing: {error}")
         finally:
             self._abort_and_close()

@@ -106,7 +106,9 @@ private:
     };
 
     Finding* cause() {
-        const auto found = std::ranges::find_if(machine.findings, &Finding::is_error);
+        const auto found = std::ranges::find_if(machine.findings, [](const Finding& one) {
+            return one.is_error && one.place.role < kRoles;  // a thread's explains the thread
+        });
         return found == machine.findings.end() ? nullptr : &*found;
     }
 

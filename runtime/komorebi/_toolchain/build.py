@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import os
 import re
 import tempfile
 from collections import deque
@@ -105,7 +104,7 @@ class _Job:
 
     def _finish(self, scratch: Path) -> None:
         elf = (scratch / "kernel.elf").read_bytes()
-        unforeseen = self._files_read(scratch / "kernel.d") - self._files.keys()
+        unforeseen = includes.files_read(scratch / "kernel.d") - self._files.keys()
         for name in unforeseen:  # such as by `#include SOME_MACRO`
             with contextlib.suppress(OSError):
                 content = _sources.read_source(self.source.parent / name)
@@ -118,12 +117,6 @@ class _Job:
         if not unforeseen and includes.own_files(self.source, self._search) == self._files:
             cache.store(self._key, elf)
             self._remember(binary)
-
-    @staticmethod
-    def _files_read(dependencies: Path) -> set[str]:
-        text = os.fsdecode(dependencies.read_bytes()).replace("\\\n", " ").replace("$$", "$")
-        names = (re.sub(r"\\([ #])", r"\1", word) for word in re.findall(r"(?:\\ |\S)+", text)[1:])
-        return {os.path.normpath(name) for name in names if not name.startswith(str(tools.INCLUDE))}
 
     def _remember(self, binary: Binary) -> None:
         if len(_remembered) >= _MOST_REMEMBERED:

@@ -72,6 +72,10 @@ class Problems:
                 headline = (
                     "a kernel starts at `void kernel_main()`, and this one does not define it"
                 )
+            elif symbol == "kmx_main":
+                headline = "a thread starts at `int kmx_main(int core)`, and this one has none"
+            elif symbol != headline and self.kernel == "thread":
+                headline = f"`{symbol}` is used but never defined (a thread has no C library)"
             elif symbol != headline:
                 headline = f"`{symbol}` is used but never defined{hints.for_symbol(symbol)}"
             known = place if place.file in self.sources else None

@@ -23,6 +23,8 @@ def for_error(text: str, source: Path, kernel: str) -> str:
     """The message, or a better one."""
     if missing := _NOT_FOUND.match(text):
         return _for_header(missing[1], source) or text
+    if kernel == "thread":  # the rest is about kernels' headers
+        return text.partition("; ISO C99")[0]
     if unknown := _UNKNOWN_NAME.match(text):
         return _for_name(unknown[1], text, kernel) or text
     return text

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from komorebi import _sources
+from komorebi._toolchain import tools
 
 _INCLUDE = re.compile(
     rb'(?:#[ \t]*include|__has_include[ \t]*\()[ \t]*["<]([^">\r\n\0]{1,255})[">]'
@@ -26,3 +27,10 @@ def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:
                     files[found] = _sources.read_source(folder / found)
                     unread.append(found)
     return files
+
+
+def files_read(dependencies: Path) -> set[str]:
+    """Those that the compiler says it read, in the file that -MF names."""
+    text = os.fsdecode(dependencies.read_bytes()).replace("\\\n", " ").replace("$$", "$")
+    names = (re.sub(r"\\([ #])", r"\1", word) for word in re.findall(r"(?:\\ |\S)+", text)[1:])
+    return {os.path.normpath(name) for name in names if not name.startswith(str(tools.INCLUDE))}

@@ -22,10 +22,9 @@ INCLUDE_ALIAS = "/komorebi"
 _SECONDS = 30
 _GIGABYTES = 2
 
-_FLAGS = (
-    "--target=riscv32-unknown-elf -march=rv32im_zba_zbb_zaamo -mabi=ilp32 -mno-relax -std=gnu++20 "
-    "-fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-c++-static-destructors -fno-pic "
-    "-fno-strict-aliasing -fwrapv -fno-math-errno -ffp-contract=off "
+# For kernels and for X280 threads.
+COMMON_FLAGS = (
+    "-mno-relax -fno-pic -fno-strict-aliasing -fwrapv -fno-math-errno -ffp-contract=off "
     # The optimiser must not erase a mistake, or its line.
     "-fno-delete-null-pointer-checks -fno-finite-loops -fno-optimize-sibling-calls "
     "-mllvm -enable-tail-merge=false -mllvm -sink-common-insts=false "
@@ -35,6 +34,11 @@ _FLAGS = (
     "-fno-caret-diagnostics -fno-color-diagnostics -fno-diagnostics-show-option "
     "-fno-crash-diagnostics -nostdinc -DARCH_BLACKHOLE"
 ).split()
+_FLAGS = [
+    *COMMON_FLAGS,
+    *("--target=riscv32-unknown-elf", "-march=rv32im_zba_zbb_zaamo", "-mabi=ilp32", "-std=gnu++20"),
+    *("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-c++-static-destructors"),
+]
 _STANDARD_LIBRARY_SETTINGS = (
     "ABI_NAMESPACE=__1 ABI_VERSION=1 ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE "
     "DISABLE_VISIBILITY_ANNOTATIONS HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE HAS_FILESYSTEM=0 "
@@ -85,10 +89,15 @@ def compile_arguments(source: str, options: Sequence[str], scratch: Path) -> lis
 
 
 def link_arguments(scratch: Path) -> list[str]:
+    inputs = [scratch / "kernel.o", _SUPPORT_LIBRARY]
+    script = INCLUDE / "komorebi/virtual/kernel.ld"
+    return link_arguments_for(script, inputs, scratch / "kernel.elf")
+
+
+def link_arguments_for(script: Path, inputs: Sequence[Path], target: Path) -> list[str]:
     return [
         *("ld.lld", "--gc-sections", "--nmagic", "--threads=1", "--error-limit=8"),
-        *("-T", str(INCLUDE / "komorebi/virtual/kernel.ld")),
-        *(str(scratch / "kernel.o"), str(_SUPPORT_LIBRARY), "-o", str(scratch / "kernel.elf")),
+        *("-T", str(script), *map(str, inputs), "-o", str(target)),
     ]
 
 

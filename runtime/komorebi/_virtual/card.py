@@ -15,6 +15,7 @@ from komorebi._program import Program
 from komorebi._toolchain import build
 from komorebi._trace import TracedTensor
 from komorebi._virtual.run import VirtualRun
+from komorebi._virtual.threads import VirtualThreads
 
 _DRAM_ALIGNMENT = 64
 _L1_ALIGNMENT = 16
@@ -108,6 +109,8 @@ class VirtualCard:
         return pages
 
     def load(self, program: Program, settings: Settings) -> VirtualRun:
+        threaded = program._threads or program._ports
+        threads = VirtualThreads(program, self._memory, self._lock) if threaded else None
         binaries = build.for_program(program)
         sizes = {cpu: len(binary.code) for cpu, binary in binaries.items()}
         plan = _l1.plan(
@@ -130,8 +133,10 @@ class VirtualCard:
 
         with self._lock:
             machine = _card.Machine(self._memory, native, _options(settings))
+        if threads:
+            threads.start(machine)
         run = VirtualRun(
-            program.name, machine, self._lock, binaries, plan, [*self.tensors.values()]
+            program.name, machine, self._lock, binaries, plan, [*self.tensors.values()], threads
         )
         self._run = weakref.ref(run)
         return run

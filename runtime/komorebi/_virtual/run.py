@@ -11,6 +11,7 @@ from komorebi._findings import Finding, Related, SourceLine, merged
 from komorebi._toolchain.binary import Binary
 from komorebi._trace import EVENT, Trace, TracedTensor
 from komorebi._virtual.prints import Printer
+from komorebi._virtual.threads import VirtualThreads
 
 # About a millisecond of work, after which Python can see Ctrl-C and its timeout.
 _EFFORT = 500_000
@@ -29,7 +30,9 @@ class VirtualRun:
         binaries: Mapping[str, Binary],
         plan: _l1.Plan,
         tensors: list[TracedTensor],
+        threads: VirtualThreads | None,
     ) -> None:
+        self.threads = threads
         self._name = name
         self._machine = machine
         self._lock = lock
@@ -70,7 +73,8 @@ class VirtualRun:
             machine = self._machine
             until = _card.NEVER if cycles is None else machine.now + cycles
             busy = machine.advance(_EFFORT, waiting, until)
-            self.failure = machine.failure
+            outlived = self.threads and not machine.over and self.threads.outlive_failure()
+            self.failure = None if outlived else machine.failure
             if printed := machine.take_printed():
                 self._printer.show(printed)
             if machine.prints_dropped:
@@ -81,11 +85,15 @@ class VirtualRun:
 
     def stop(self) -> None:
         with self._lock:
+            if self.threads:
+                self.threads.request_stop(self.threads.runs)
             self._machine.stop()
 
     def abort(self) -> None:
         self.over = True
         self._printer.flush()
+        if self.threads:
+            self.threads.finish()
 
     def in_flight(self, handle: int) -> Command | None:
         with self._lock:
@@ -126,6 +134,7 @@ class VirtualRun:
         moved_to = np.empty_like(order)
         moved_to[order] = np.arange(len(order))
         binaries = self._binaries
+        every = [*(self.threads.binaries.values() if self.threads else ()), *binaries.values()]
         return Trace(
             card="virtual",
             program=self._name,
@@ -133,7 +142,7 @@ class VirtualRun:
             kinds=_card.EVENT_KINDS,
             waits=_card.WAIT_KINDS,
             sites=sites,
-            sources={name: text for one in binaries.values() for name, text in one.sources.items()},
+            sources={name: text for one in every for name, text in one.sources.items()},
             kernels={cpu: binary.name for cpu, binary in binaries.items()},
             buffers=self._buffers,
             tensors=tuple(self.tensors),
@@ -152,19 +161,26 @@ class VirtualRun:
         message: bytes,
         related: list[tuple[int, str]],
     ) -> Finding:
-        cpu = _chip.CPUS[role]
+        cluster = role - len(_chip.CPUS)
+        cpu = f"cluster {cluster}, X280 core {core}" if cluster > 0 else _chip.CPUS[role]
         stack = self._stack(site)
-        binary = self._binaries.get(cpu)
+        binary = self._binary(role)
         return _rules.finding(
             rule,
             message.decode(errors="replace"),
             "error" if is_error else "warning",
             where=stack[0] if stack else binary.main_line() if binary else None,
             callers=tuple(stack[1:]),
-            cores=(core,),
+            cores=() if cluster > 0 else (core,),
             cpu=cpu,
             related=tuple(Related(note, self._line(other)) for other, note in related),
         )
+
+    def _binary(self, role: int) -> Binary | None:
+        """After the five Tensix CPUs, roles count the X280 clusters."""
+        if self.threads and role > len(_chip.CPUS):
+            return self.threads.binaries[role - len(_chip.CPUS)]
+        return self._binaries.get(_chip.CPUS[role])
 
     def _line(self, site: int) -> SourceLine | None:
         return next(iter(self._stack(site)), None)
@@ -178,5 +194,6 @@ class VirtualRun:
                 while caller:
                     caller, role, address = self._machine.frame(caller)
                     addresses.append(address)
-            self._stacks[site] = self._binaries[_chip.CPUS[role]].lines_of(addresses)
+            binary = self._binary(role)
+            self._stacks[site] = binary.lines_of(addresses) if binary else []
         return self._stacks[site]

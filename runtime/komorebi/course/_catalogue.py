@@ -43,7 +43,9 @@ def lessons_folder() -> Path:
 
 def lessons() -> dict[int, Lesson]:
     folders = sorted(lessons_folder().glob("[0-9][0-9]_*/"))
-    return {int(path.name[:2]): Lesson(int(path.name[:2]), path) for path in folders}
+    found = (Lesson(int(path.name[:2]), path) for path in folders)
+    # A folder may hold only an example program.
+    return {lesson.number: lesson for lesson in found if lesson.notebook.is_file()}
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from komorebi._sources import mark_as_cells
 
-_FILE_NAME = re.compile(r"[A-Za-z0-9_][\w-]{0,99}\.(cpp|hpp|h)", re.ASCII)
+_FILE_NAME = re.compile(r"[A-Za-z0-9_][\w-]{0,99}\.(cpp|hpp|h|c)", re.ASCII)
 
 
 @functools.cache
@@ -34,7 +34,7 @@ def save(name: str, source: str, first_line: int) -> None:
     if not _FILE_NAME.fullmatch(name):
         raise ValueError(
             f"`{name}` cannot name a %%kernel cell. Give one plain file name, with no folder and "
-            "no spaces, that ends in .cpp, .h or .hpp, as in `%%kernel reader.cpp`."
+            "no spaces, that ends in .cpp, .c, .h or .hpp, as in `%%kernel reader.cpp`."
         )
     # Systems clear out old temporary folders, and a notebook may stay open for weeks.
     folder().mkdir(mode=0o700, exist_ok=True)

@@ -17,6 +17,8 @@ namespace km {
 
 // Stands for that many cycles of work, without taking the host's time.
 FORCE_INLINE void spin(uint32_t cycles) { platform::spin(cycles); }
+// The core's count of cycles. It wraps, so compare differences of it.
+FORCE_INLINE uint32_t wall() { return platform::wall(); }
 
 FORCE_INLINE volatile tt_l1_ptr uint32_t* l1(uint32_t address) {
     return reinterpret_cast<volatile tt_l1_ptr uint32_t*>(address);

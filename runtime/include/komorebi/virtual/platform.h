@@ -11,6 +11,7 @@ using detail::call;
 
 FORCE_INLINE uint32_t core() { return detail::core_number; }
 FORCE_INLINE void spin(uint32_t cycles) { call(abi::kSpin, cycles); }
+FORCE_INLINE uint32_t wall() { return call(abi::kClock); }
 
 // False once the run ends.
 FORCE_INLINE bool take_command(km_command_t& command) {

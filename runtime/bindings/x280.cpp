@@ -1,0 +1,95 @@
+// X280 threads.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <stdexcept>
+
+#include "card/rules/x280_rules.hpp"
+#include "card/x280/threads.hpp"
+
+namespace nb = nanobind;
+using namespace km;
+using x280::Cluster;
+using x280::Threads;
+using x280::ThreadSpec;
+
+namespace {
+
+void require(bool condition, const char* message) {
+    if (!condition) throw std::invalid_argument(message);
+}
+
+Cluster& cluster_of(Threads& threads, uint32_t number) {
+    Cluster* cluster = threads.find(number);
+    require(cluster, "no thread is on that cluster");
+    return *cluster;
+}
+
+ThreadSpec spec_of(uint32_t cluster, uint32_t team, nb::bytes image, uint64_t code_bytes,
+                   uint64_t constant_bytes, uint64_t entry, std::vector<uint32_t> regions,
+                   std::vector<uint32_t> words, Cycle deadline) {
+    require(cluster > 0 && cluster < x280::kClusters && team >> cluster & 1, "bad cluster");
+    require(code_bytes <= constant_bytes && constant_bytes <= image.size(), "bad image");
+    require(entry - x280::kImageBase < code_bytes, "bad entry");
+    require(words.size() <= KMX_WORDS_MAX, "too many words");
+    const auto* first = static_cast<const uint8_t*>(image.data());
+    return {cluster,    team,           {first, first + image.size()},
+            code_bytes, constant_bytes, entry,
+            regions,    words,          deadline};
+}
+
+Threads& start(Machine& machine, const std::vector<ThreadSpec>& specs,
+               const std::optional<x280::PortMap>& servers) {
+    Threads& threads = machine.unit<Threads>();
+    threads.start(specs, servers);
+    return threads;
+}
+
+std::optional<uint32_t> allocate_region(Memory& memory, uint32_t cluster, uint32_t bytes,
+                                        std::string name) {
+    const Tensor* region =
+        memory.allocate({Format::kUint8, false, 1, bytes, 0, 0, name, x280::bank_of(cluster)}, 0);
+    return region ? std::optional(region->address) : std::nullopt;
+}
+
+nb::tuple outcome_of(Threads& threads, uint32_t number) {
+    const Cluster& cluster = cluster_of(threads, number);
+    const x280::Outcome& outcome = cluster.outcome;
+    return nb::make_tuple(outcome.returned, int(outcome.error), outcome.code.value_or(0),
+                          outcome.words, outcome.where, outcome.where_after, outcome.ended_after);
+}
+
+}  // namespace
+
+void bind_x280(nb::module_& module) {
+    nb::class_<ThreadSpec>(module, "ThreadSpec");
+    module.def("thread_spec", spec_of);
+    module.def("allocate_region", allocate_region);
+    module.def("bank_of_cluster", x280::bank_of);
+    module.def("start_threads", start, nb::rv_policy::reference, nb::keep_alive<0, 1>());
+    nb::class_<Threads>(module, "Threads")
+        .def("outcome", outcome_of)
+        .def("is_live",
+             [](Threads& threads, uint32_t number) { return cluster_of(threads, number).live; })
+        .def("request_stop",
+             [](Threads& threads, uint32_t number) {
+                 threads.request_stop(cluster_of(threads, number));
+             })
+        .def("name_stuck",
+             [](Threads& threads, uint32_t number) {
+                 x280::name_stuck(threads, cluster_of(threads, number));
+             })
+        .def("end",
+             [](Threads& threads, uint32_t number) { threads.end(cluster_of(threads, number)); })
+        .def_prop_ro("outlive_failure",
+                     [](const Threads& threads) {
+                         return threads.machine.failure &&
+                                threads.outlives(*threads.machine.failure);
+                     })
+        .def_ro("faulted", &Threads::faulted)
+        .def_prop_ro("heard_timeout",
+                     [](const Threads& threads) { return threads.commands.timeout_was_heard(); });
+}

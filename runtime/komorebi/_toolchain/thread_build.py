@@ -1,0 +1,152 @@
+"""Building an X280 thread's C files into one image."""
+
+import contextlib
+import hashlib
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from komorebi import _sources
+from komorebi._errors import BuildError, ProgramError
+from komorebi._toolchain import cache, diagnostics, includes, tools
+from komorebi._toolchain.binary import Binary
+from komorebi.thread import Thread
+
+_IMAGE_BASE = 0x0800_0000
+_MOST_IMAGE_BYTES = 126_976
+_LIBRARY = tools.INCLUDE / "komorebi/virtual/x280_library.c"
+_FLAGS = (
+    *("--target=riscv64-unknown-elf", "-march=rv64imafd", "-mabi=lp64d", "-mstrict-align"),
+    *("-std=gnu17", "-O2", "-ffreestanding", "-fbuiltin", "-ffunction-sections"),
+    "-Werror=implicit-function-declaration",
+)
+# The C library's headers only declare: of its functions, just memcpy and its kin are there.
+_HEADER_FOLDERS = ("include", "libc/include/riscv64-linux-musl", "libc/include/generic-musl")
+
+
+class ThreadBinary(Binary):
+    """`image` is the cluster's memory as the thread starts; its `constant_bytes` are read-only."""
+
+    def __init__(self, elf: bytes, name: str, sources: Mapping[str, str]) -> None:
+        super().__init__(elf, name, sources)
+        loaded = [section for section in self._elf.iter_sections() if section["sh_addr"]]
+        size = max(section["sh_addr"] + section["sh_size"] for section in loaded) - _IMAGE_BASE
+        if size > _MOST_IMAGE_BYTES:
+            raise BuildError(
+                f"{name} does not fit: its code and globals take {size:,} bytes, and a cluster has "
+                f"room for {_MOST_IMAGE_BYTES:,}. Keep large arrays in a region."
+            )
+        image = bytearray(size)
+        for section in loaded:
+            start = section["sh_addr"] - _IMAGE_BASE
+            image[start : start + section["sh_size"]] = section.data()
+            if section.name == ".data":
+                self.constant_bytes: int = start
+        self.image = bytes(image)
+
+
+def for_threads(threads: Mapping[int, Thread]) -> dict[int, ThreadBinary]:
+    built: dict[str, ThreadBinary] = {}
+    binaries = {}
+    for cluster, thread in threads.items():
+        job = _Job(thread)
+        binaries[cluster] = built[job.key] = built.get(job.key) or job.binary()
+    return binaries
+
+
+class _Job:
+    """Files are named from the first source's folder, where the compiler runs."""
+
+    def __init__(self, thread: Thread) -> None:
+        self._thread = thread
+        self._folder = thread.sources[0].parent
+        self._names = [os.path.relpath(path, self._folder) for path in thread.sources]
+        self._options = [
+            *(f"-D{name}={value}" for name, value in thread.defines.items()),
+            *(f"-I{folder}" for folder in thread.includes),
+        ]
+        self._files = self._read()
+        self._texts = {name: _sources.as_text(content) for name, content in self._files.items()}
+        self.key = _key_of(self._names, self._options, sorted(self._files.items()))
+
+    def binary(self) -> ThreadBinary:
+        elf = cache.fetch(self.key)
+        if elf is None:
+            with tempfile.TemporaryDirectory(prefix="komorebi-") as scratch:
+                elf = self._build(Path(scratch))
+        return ThreadBinary(elf, self._names[0], self._texts)
+
+    def _read(self) -> dict[str, bytes]:
+        sources = self._thread.sources
+        if missing := [_sources.describe_missing(path) for path in sources if not path.is_file()]:
+            raise _sources.MissingSource("The thread lacks a source: " + "; ".join(missing) + ".")
+        return {
+            os.path.normpath(Path(name).parent / found): content
+            for name, path in zip(self._names, sources, strict=True)
+            for found, content in includes.own_files(path, self._thread.includes).items()
+        }
+
+    def _build(self, scratch: Path) -> bytes:
+        objects, read = [self._library(scratch)], set()
+        for number, name in enumerate(self._names):
+            objects.append(scratch / f"{number}.o")
+            listing = scratch / f"{number}.d"
+            options = [*self._options, "-MMD", "-MF", str(listing), "-MT", "thread"]
+            self._run(_compile_arguments(f"./{name}", options, objects[-1]), name)
+            read |= includes.files_read(listing)
+        script, image = tools.INCLUDE / "komorebi/virtual/x280.ld", scratch / "thread.elf"
+        self._run(tools.link_arguments_for(script, objects, image), self._names[0])
+        for name in (unforeseen := read - self._files.keys()):
+            with contextlib.suppress(OSError):
+                self._texts[name] = _sources.as_text(_sources.read_source(self._folder / name))
+        elf = image.read_bytes()
+        # Cached only if the key covers every file that was read, as it was when it was read.
+        if not unforeseen and self._read() == self._files:
+            cache.store(self.key, elf)
+        return elf
+
+    def _library(self, scratch: Path) -> Path:
+        key, target = _key_of(_LIBRARY.name), scratch / "library.o"
+        if cached := cache.fetch(key):
+            target.write_bytes(cached)
+        else:
+            options = ["-g0", "-fno-builtin", "-foptimize-sibling-calls"]
+            self._run(_compile_arguments(str(_LIBRARY), options, target), _LIBRARY.name)
+            cache.store(key, target.read_bytes())
+        return target
+
+    def _run(self, arguments: list[str], name: str) -> None:
+        try:
+            with contextlib.ExitStack() as cleanup:
+                tool = tools.Tool(arguments, self._folder)
+                cleanup.callback(tool.end)
+                complaints = tool.complaints(name)
+        except ProgramError as error:
+            raise BuildError(str(error)) from None
+        if complaints is None:
+            return
+        problems = diagnostics.Problems(self._folder / name, "thread", "thread", self._texts, None)
+        if arguments[0] == "clang":
+            problems.add_compiler_output(complaints)
+        else:
+            problems.add_linker_output(complaints)
+        raise BuildError("\n\n".join([f"{name} does not compile.", *problems.texts]))
+
+
+def _key_of(*parts: object) -> str:
+    return hashlib.sha256(tools.identity() + repr([_FLAGS, parts]).encode()).hexdigest()
+
+
+def _compile_arguments(source: str, options: list[str], target: Path) -> list[str]:
+    library = tools.zig_folder() / "lib"
+    return [
+        "clang",
+        *tools.COMMON_FLAGS,
+        *_FLAGS,
+        *(f"-isystem{library / folder}" for folder in _HEADER_FOLDERS),
+        f"-I{tools.INCLUDE}",
+        f"-ffile-prefix-map={tools.INCLUDE}={tools.INCLUDE_ALIAS}",
+        *options,
+        *("-c", "-x", "c", source, "-o", str(target)),
+    ]

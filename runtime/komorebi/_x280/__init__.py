@@ -1,0 +1,1 @@
+"""The host's side of X280 threads."""

@@ -1,0 +1,86 @@
+"""X280 threads: C programs that run beside the Tensix cores."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from komorebi._errors import KomorebiError
+
+__all__ = ["Thread", "ThreadResult", "ThreadRun"]
+
+
+@dataclass(frozen=True, eq=False)
+class Thread:
+    """What `Program.thread` declared for one cluster. A region is a size or its first bytes."""
+
+    cluster: int
+    sources: tuple[Path, ...]
+    regions: Mapping[str, int | NDArray[np.uint8]]
+    words: tuple[int, ...]
+    deadline: float
+    includes: tuple[Path, ...]
+    defines: Mapping[str, str]
+    prefetch: str
+
+    def __repr__(self) -> str:
+        return f"<Thread of {self.sources[0].name} on cluster {self.cluster}>"
+
+
+class ThreadResult(NamedTuple):
+    """How a thread ended. Its times are the card's, from the thread's start."""
+
+    ran: bool
+    """Whether it had returned by the timeout."""
+    state: str
+    """`"boot"`, `"running"`, `"done"`, or after a library error `"failed"`."""
+    error: str
+    code: int
+    words: list[int]
+    where: int
+    where_microseconds: float
+    microseconds: float
+    stuck: bool = False
+    detail: str = ""
+
+
+class _Regions:
+    def __init__(self, bank: int, addresses: Mapping[str, int]) -> None:
+        self._bank = bank
+        self._addresses = addresses
+
+    def address(self, name: str) -> tuple[int, int]:
+        """The region's DRAM bank and its address there, for a kernel."""
+        if name not in self._addresses:
+            known = ", ".join(map(repr, self._addresses))
+            raise KeyError(f"the thread has no region {name!r}; it has {known}")
+        return self._bank, self._addresses[name]
+
+
+class ThreadRun:
+    """One cluster's thread in a run."""
+
+    def __init__(
+        self,
+        cluster: int,
+        bank: int,
+        addresses: Mapping[str, int],
+        contents: Callable[[str], NDArray[np.uint8] | None],
+    ) -> None:
+        self.cluster = cluster
+        self.regions = _Regions(bank, addresses)
+        self._contents = contents
+
+    def read(self, name: str) -> NDArray[np.uint8]:
+        """The bytes of this cluster's copy of a region, once the run has been stopped."""
+        self.regions.address(name)
+        contents = self._contents(name)
+        if contents is None:
+            raise KomorebiError(f"Region {name!r} can be read only after run.stop().")
+        return contents.copy()
+
+    def __repr__(self) -> str:
+        return f"<ThreadRun on cluster {self.cluster}>"

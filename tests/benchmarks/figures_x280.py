@@ -1,0 +1,90 @@
+"""X280 threads, and the example of ports and the pull."""
+
+import runpy
+from pathlib import Path
+
+from figure import KERNELS, Figure
+
+import komorebi as km
+
+EXAMPLE = Path(__file__).parents[2] / "lessons/33_x280_ports/x280_ports.py"
+ONE_CORE, FOUR_CORES, ALL_CORES, EMPTY_PARALLEL, COMMAND, READ, INVALIDATE, FLUSH = range(8)
+REGION_BYTES = 1 << 20
+
+
+def figures(session):
+    yield from thread_figures(session)
+    yield from example_figures(runpy.run_path(str(EXAMPLE))["report"])
+
+
+def thread_figures(session):
+    def run_thread(what, turns=0, clusters=(1,)):
+        program = km.Program("x280", dict.fromkeys(("movement", "compute"), KERNELS / "idle.cpp"))
+        regions = {"data": REGION_BYTES}
+        sources = [KERNELS / "x280.c"]
+        program.thread(clusters=clusters, sources=sources, regions=regions, words=[what, turns])
+        run = session.load(program)
+        result = run.thread_results(timeout=None)[clusters[0]]
+        run.stop()
+        return result
+
+    def microseconds(*given):
+        return run_thread(*given).words[0] / 50
+
+    def rate(what, clusters=(1,)):
+        return REGION_BYTES * len(clusters) / microseconds(what, 0, clusters) / 1000
+
+    yield Figure("A trivial thread", "µs", 10, run_thread(ONE_CORE).microseconds, True)
+    for cores, what, turns, clusters, silicon in (
+        (1, ONE_CORE, 4_000_000, (1,), 24_000),
+        (4, FOUR_CORES, 4_000_000, (1,), 6001),
+        (12, ALL_CORES, 12_000_000, (1, 2, 3), 6003),
+    ):
+        model = microseconds(what, turns, clusters)
+        yield Figure(f"{turns:,} hashes, X280 cores: {cores}", "µs", silicon, model, cores == 1)
+    yield Figure("An empty kmx_parallel", "µs", 0.71, microseconds(EMPTY_PARALLEL, 50) / 50, True)
+    yield Figure("A thread's empty command", "µs", 3.6, microseconds(COMMAND, 50) / 50, True)
+    for clusters, silicon in (((1,), 1.2), ((2, 3), 2.3), ((1, 2, 3), 3.5)):
+        what = f"Reading a region, clusters: {len(clusters)}"
+        yield Figure(what, "GB/s", silicon, rate(READ, clusters), len(clusters) == 1)
+    yield Figure("Invalidating a region", "GB/s", 4.6, rate(INVALIDATE), True)
+    yield Figure("Flushing a region", "GB/s", 4.3, rate(FLUSH), True)
+
+
+def example_figures(report):
+    def checked(flags):
+        outcome = report(flags.split())
+        assert outcome["ok"]
+        return outcome
+
+    for flags, who, mean, longest, a_round in (
+        ("--clusters 1 --cores 1", "1 core on 1 X280 core", 1.04, 1.53, 112),
+        ("", "120 cores on 12", 8.93, 9.56, 935),
+    ):
+        rounds = checked(flags)
+        yield Figure(f"An ask, {who}", "µs", mean, rounds["ask_microseconds_mean"])
+        yield Figure(f"The longest ask, {who}", "µs", longest, rounds["ask_microseconds_max"])
+        yield Figure(
+            f"A round of 100 asks, {who}", "µs", a_round, rounds["round_microseconds_mean"]
+        )
+
+    for servers, silicon, wait in (
+        (12, (6960, 4728, 4739, 4732, 4736), 0.68),
+        (1, (6959, 4774, 4832, 4856, 4771), 2.37),
+    ):
+        passes = checked(f"--pull --x280-cores {servers}")["passes"]
+        for (name, one), measured in zip(passes.items(), silicon, strict=True):
+            what = f"The `{name}` pass, X280 cores: {servers}"
+            yield Figure(what, "µs", measured, one["pass_microseconds"])
+        model = passes["pull"]["wait_microseconds_per_pull"]
+        yield Figure(f"The wait for a range, X280 cores: {servers}", "µs", wait, model)
+
+    for servers, silicon in ((12, 1510), (1, 16_473)):
+        flags = f"--pull --x280-cores {servers} --base 1350 --extra 1080 --per 1"
+        passes = checked(flags)["passes"]
+        if servers == 12:
+            yield Figure(
+                "Short units in equal shares", "µs", 482, passes["equal"]["pass_microseconds"]
+            )
+        what = f"Short units pulled singly, X280 cores: {servers}"
+        yield Figure(what, "µs", silicon, passes["pull"]["pass_microseconds"], servers == 1)
