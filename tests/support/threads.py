@@ -8,9 +8,15 @@ import komorebi as km
 
 _THREAD_TOP = """\
 #include "kmx.h"
-#define RESULT(...) do { const uint32_t all[] = {__VA_ARGS__}; kmx_result(0, all, sizeof all / 4); } while (0)
-#define COMMAND(handler, flags, first, count, ...) (&(km_command_t){.hdr = (handler) | (flags) << 8, .group = (first) | (count) << 16, __VA_ARGS__})
+#define RESULT(...) ({ uint32_t all[] = {__VA_ARGS__}; kmx_result(0, all, sizeof all / 4); })
+#define COMMAND(handler, flags, first, count, ...) \
+    (&(km_command_t){.hdr = (handler) | (flags) << 8, \
+    .group = (first) | (count) << 16, __VA_ARGS__})
+// The result word of a command on core 0.
+#define RUN(handler) ({ kmx_event e; uint32_t h; \
+    kmx_submit(COMMAND(handler, KM_FLAG_RESULT, 0, 1), &h); kmx_wait(h, -1, &e); e.ticks; })
 #define AFTER(microseconds) (kmx_time() + (microseconds) * 50ull)
+#define PAUSE(microseconds) for (uint64_t end = AFTER(microseconds); kmx_time() < end;) {}
 #define WORD(index) kmx_args_get()->words[index]
 #define FOLLOW if (kmx_cluster() != kmx_lead()) return kmx_serve()
 """
@@ -19,8 +25,10 @@ _MOVER = """\
 // The region whose bank and address the host sent as handler 9, and a page of L1 to copy it by.
 #define region(offset) get_noc_addr_from_bank_id<true>(bank, address + (offset))
 #define page km::l1(get_write_ptr(0))
-#define fetch(offset, bytes) noc_async_read(region(offset), get_write_ptr(0) + (offset), bytes), noc_async_read_barrier()
-#define put(offset, bytes) noc_async_write(get_write_ptr(0) + (offset), region(offset), bytes), noc_async_write_barrier()
+#define fetch(offset, bytes) \
+    noc_async_read(region(offset), get_write_ptr(0) + (offset), bytes), noc_async_read_barrier()
+#define put(offset, bytes) \
+    noc_async_write(get_write_ptr(0) + (offset), region(offset), bytes), noc_async_write_barrier()
 void kernel_main() {
 km::%s role;
 km::X280Port port(role, km::kSt%s);

@@ -12,7 +12,8 @@ SLOW = "km::spin(command.a0);"
 
 def test_a_command_carries_its_ten_words_and_brings_back_a_result(x280):
     main = """
-        km_command_t c = {77, KM_FLAG_RESULT << 8, 5 | 3 << 16, 1, 77, 2, 3, 4, 77, 5, 6, 7, 77, 8, 9, 0};
+        km_command_t c = {77, KM_FLAG_RESULT << 8, 5 | 3 << 16,
+                          1, 77, 2, 3, 4, 77, 5, 6, 7, 77, 8, 9, 0};
         kmx_event e, f;
         uint32_t h, g;
         kmx_submit(&c, &h);
@@ -72,7 +73,7 @@ def test_a_wait_sets_32_events_aside_and_loses_none(x280):
     main = f"""{EVENTS}
         for (int i = 0; i < 34; ++i) {{
             kmx_submit(COMMAND(1, 0, i, 1), &h);
-            for (uint64_t end = AFTER(5); kmx_time() < end;) {{}}
+            PAUSE(5);
         }}
         const int status = kmx_wait(h, AFTER(100), &e);
         uint32_t in_order = 0;
@@ -85,7 +86,8 @@ def test_a_wait_can_be_late_and_then_succeed(x280):
     main = f"""{EVENTS}
         kmx_submit(COMMAND(1, 0, 0, 1, .a0 = 1350000), &h);
         const uint64_t start = kmx_time();
-        RESULT(kmx_wait(h, AFTER(200), &e), (kmx_time() - start) / 50, kmx_wait(h, -1, &e), e.kind);"""
+        RESULT(kmx_wait(h, AFTER(200), &e), (kmx_time() - start) / 50,
+               kmx_wait(h, -1, &e), e.kind);"""
     result = x280.load(main, writer=SLOW).thread_result(10)
     assert (result.state, result.error, result.words) == ("failed", "late", [LATE, 200, OK, DONE])
     assert x280.log == []
@@ -96,7 +98,7 @@ def test_a_thread_hears_of_a_timeout_and_goes_on(x280, writer):
     main = f"""{EVENTS}
         kmx_submit(COMMAND(1, 0, 0, 120), &h);
         const int status = kmx_wait(h, -1, &e);
-        for (uint64_t end = AFTER(2000000); kmx_time() < end;) {{}}
+        PAUSE(2000000);
         kmx_submit(COMMAND(1, 0, 0, 1), &g);
         kmx_wait(g, -1, &f);
         RESULT(status, e.kind, f.kind);"""

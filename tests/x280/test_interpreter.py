@@ -8,10 +8,12 @@ import pytest
 import unicorn
 from unicorn import riscv_const
 
-STEPS = 2400
+STEPS = 2300
 VALUES = 128  # in the table that operands are loaded from
 # x5 points to that table, and x6 to a log that gets each step's result and flags.
 TABLE, LOG, FLAGS = 5, 6, 7
+# Unicorn's min and max follow an old rule for a signalling NaN, so the table ends without any.
+QUIET = 96
 FREE = [0, *range(10, 18), *range(28, 32)]
 
 
@@ -78,8 +80,8 @@ def float_step(rng, rd, a, b):
     def operation(number, funct3=rounding, rs2=b):
         return r_type(0x53, rd, funct3, a, rs2, number << 2 | double)
 
-    def load(register, is_double):
-        return i_type(0x07, register, 2 + is_double, TABLE, 8 * rng.randrange(VALUES))
+    def load(register, is_double, first=0):
+        return i_type(0x07, register, 2 + is_double, TABLE, 8 * rng.randrange(first, VALUES))
 
     fused = rng.choice([0x43, 0x47, 0x4B, 0x4F])
     step = rng.choice(
@@ -88,7 +90,7 @@ def float_step(rng, rd, a, b):
             *[[r_type(fused, rd, rounding, a, b, c << 2 | double)]] * 2,
             [operation(0x0B, rs2=0)],
             [operation(0x04, rng.randrange(3))],
-            [operation(0x05, rng.randrange(2))],
+            [load(a, double, QUIET), load(b, double, QUIET), operation(0x05, rng.randrange(2))],
             [load(a, 1 - double), operation(0x08, rs2=1 - double)],
             [operation(0x14, rng.randrange(3))],
             [operation(0x18, rs2=rng.randrange(4))],
@@ -137,9 +139,13 @@ def test_a_random_stream_gives_what_unicorn_does(x280, seed, reads_flags):
     words, steps = stream(rng, reads_flags)
     memory = np.zeros(VALUES + 3 * STEPS, np.uint64)
     memory[:VALUES] = [awkward_value(rng) for _ in range(VALUES)]
+    for as_floats, quiet_bit in ((np.float32, 1 << 22), (np.float64, 1 << 51)):
+        tail = memory[QUIET:VALUES]
+        tail[np.isnan(tail.view(as_floats).reshape(len(tail), -1)[:, 0])] |= quiet_bit
     x280.words(
         f"""
-        asm(".text; stream: mv x5, a0; addi x6, a0, {8 * VALUES}; .word {",".join(map(str, words))}; ret");
+        asm(".text; stream: mv x5, a0; addi x6, a0, {8 * VALUES};"
+            ".word {",".join(map(str, words))}; ret");
         void stream(void*);
         ---
         stream(kmx_region(0, 0));""",
@@ -152,10 +158,14 @@ def test_a_random_stream_gives_what_unicorn_does(x280, seed, reads_flags):
     assert np.array_equal(got, expected)
 
 
-def test_a_single_is_boxed_and_an_unboxed_one_is_not_a_number(x280):
+def test_boxing_and_signalling_nans_where_unicorn_is_out_of_date(x280):
     main = """
-        uint64_t boxed, unboxed;
-        asm("fmv.w.x ft0, %1; fadd.s ft0, ft0, ft0; fmv.x.d %0, ft0" : "=r"(boxed) : "r"(0x3F800000) : "ft0");
-        asm("fmv.d.x ft0, %1; fadd.s ft0, ft0, ft0; fmv.x.w %0, ft0" : "=r"(unboxed) : "r"(0x3F800000) : "ft0");
-        RESULT(boxed >> 32, boxed, unboxed);"""
-    assert x280.words(main) == [0xFFFFFFFF, 0x40000000, 0x7FC00000]
+        uint64_t boxed, unboxed, least;
+        asm("fmv.w.x ft0, %1; fadd.s ft0, ft0, ft0; fmv.x.d %0, ft0"
+            : "=r"(boxed) : "r"(0x3F800000) : "ft0");
+        asm("fmv.d.x ft0, %1; fadd.s ft0, ft0, ft0; fmv.x.w %0, ft0"
+            : "=r"(unboxed) : "r"(0x3F800000) : "ft0");
+        asm("fmv.w.x ft0, %1; fmv.w.x ft1, %2; fmin.s ft0, ft0, ft1; fmv.x.w %0, ft0"
+            : "=r"(least) : "r"(0x7F800001), "r"(5) : "ft0", "ft1");
+        RESULT(boxed >> 32, boxed, unboxed, least);"""
+    assert x280.words(main) == [0xFFFFFFFF, 0x40000000, 0x7FC00000, 5]

@@ -12,9 +12,6 @@ from support.mistakes import marked
 CHOICE = re.compile(r"«(.*?)¦(.*?)»", re.DOTALL)
 # The host's first command gives core 0 the region's address, and core 0 then tells the thread.
 SHARING = """
-    #define RUN(handler) ({ kmx_event e; uint32_t h; kmx_submit(COMMAND(handler, KM_FLAG_RESULT, 0, 1), &h); kmx_wait(h, -1, &e); e.ticks; })
-    #define PAUSE(microseconds) for (uint64_t end = AFTER(microseconds); kmx_time() < end;) {}
-    ---
     volatile uint32_t* data = kmx_region(0, 0);
     kmx_msg m;
     while (kmx_port_told(0, &m) != KMX_OK) {}
@@ -79,7 +76,11 @@ CASES = [
         "thread-stack-overflow",
         "32768 bytes of stack",
         """
-        __attribute__((noinline)) int deep(int n) { volatile char b[1000]; b[n] = n; return n ? deep(n - 1) + b[n] : 0; } // here
+        __attribute__((noinline)) int deep(int n) { // here
+            volatile char b[1000];
+            b[n] = n;
+            return n ? deep(n - 1) + b[n] : 0;
+        }
         ---
         deep(«40¦20»); // also""",
     ),
@@ -93,7 +94,8 @@ CASES = [
     case(
         "thread-deadlock",
         "no submit has given out",
-        "kmx_event e; uint32_t h;\nkmx_submit(COMMAND(0, 0, 0, 1), &h);\nkmx_wait(h«+ 1¦», -1, &e); // here",
+        "kmx_event e; uint32_t h;\nkmx_submit(COMMAND(0, 0, 0, 1), &h);\n"
+        "kmx_wait(h«+ 1¦», -1, &e); // here",
         km.ThreadFailed,
     ),
     case(
@@ -123,7 +125,8 @@ CASES = [
     case(
         "thread-deadlock",
         "polls for a message",
-        "kmx_msg m;\nkmx_submit(COMMAND(1, 0, 0, 1), 0);\nwhile (kmx_port_«asked¦told»(0, &m)) {} // here",
+        "kmx_msg m;\nkmx_submit(COMMAND(1, 0, 0, 1), 0);\n"
+        "while (kmx_port_«asked¦told»(0, &m)) {} // here",
         km.ThreadFailed,
         writer="port.tell(0, 0, 0);",
         serve={0: (1, 0)},
@@ -177,7 +180,8 @@ CASES = [
     sharing(
         "missed-flush",
         "reads the old value",
-        "kmx_submit(COMMAND(1, 0, 0, 1), 0);\nPAUSE(20);\ndata[1] = 5; // here\nPAUSE(2);\n«¦kmx_flush(0);»\nPAUSE(100);",
+        "kmx_submit(COMMAND(1, 0, 0, 1), 0);\nPAUSE(20);\n"
+        "data[1] = 5; // here\nPAUSE(2);\n«¦kmx_flush(0);»\nPAUSE(100);",
         "do {\nfetch(0, 64); // also\n} while (page[1] != 5);",
     ),
     sharing(
@@ -195,7 +199,8 @@ CASES = [
     sharing(
         "missed-invalidate",
         "changed it in DRAM",
-        "kmx_submit(COMMAND(1, 0, 0, 1), 0);\nwhile (data[4] != 5) { «¦kmx_invalidate(0);» } // here",
+        "kmx_submit(COMMAND(1, 0, 0, 1), 0);\n"
+        "while (data[4] != 5) { «¦kmx_invalidate(0);» } // here",
         "km::spin(1000000000);\n" + WRITES,
     ),
     sharing(
@@ -214,7 +219,7 @@ def run_through(x280, given, faulty, **options):
     }
     x280.run = run = x280.load(options=options, **given)
     try:
-        if "RUN" in given["main"]:
+        if given["main"].startswith(SHARING):
             run.submit(9, (0, 1), run.thread.regions.address("data"))
         return run.thread_results(60)
     finally:

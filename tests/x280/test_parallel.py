@@ -61,7 +61,7 @@ def test_cores_that_spin_on_a_word_wake_when_it_changes(x280, place):
             volatile uint32_t* turn = word;
             for (uint32_t mine = core; mine < 12; mine += 4) {{
                 while (*turn != mine) {{}}
-                for (uint64_t end = AFTER(100000); kmx_time() < end;) {{}}
+                PAUSE(100000);
                 *turn = mine + 1;
             }}
         }}
@@ -84,7 +84,8 @@ def test_every_cluster_runs_the_leads_calls_on_its_own_memory(x280, clusters):
         }
         ---
         FOLLOW;
-        RESULT(kmx_serve(), kmx_parallel_all(mark, 0), kmx_par_all(mark, 1ull << 40), kmx_clusters());"""
+        RESULT(kmx_serve(), kmx_parallel_all(mark, 0), kmx_par_all(mark, 1ull << 40),
+               kmx_clusters());"""
     assert x280.words(main, clusters=clusters) == [NONE, OK, OK, sum(1 << c for c in clusters)]
     for cluster, thread in x280.run.threads.items():
         marks = thread.read("data").view(np.uint64)[:4]
@@ -123,7 +124,9 @@ def test_a_call_in_the_wrong_place_is_a_library_error(x280, core, call):
 
 def test_the_deadline_ends_a_parallel_call_and_the_serving(x280):
     main = """
-        static void linger(int cluster, int core, uint64_t arg) { while (core && !kmx_stop_requested()) {} }
+        static void linger(int cluster, int core, uint64_t arg) {
+            while (core && !kmx_stop_requested()) {}
+        }
         ---
         FOLLOW;
         return kmx_parallel_all(linger, 0);"""

@@ -8,16 +8,13 @@ import komorebi as km
 OK, STOPPED, LATE, NONE, BAD = 0, 2, 3, 4, 5
 NOBODY = 2**32 - 1
 ONE = {0: (1, 0)}
-RUN = """
-#define RUN(handler) ({ kmx_event e; uint32_t h; kmx_submit(COMMAND(handler, KM_FLAG_RESULT, 0, 1), &h); kmx_wait(h, -1, &e); e.ticks; })
----
-kmx_msg m, n;
-"""
+MESSAGES = "kmx_msg m, n;"
 
 
 @pytest.mark.parametrize("clusters", [[2], [1, 3], [1, 2, 3]])
 def test_by_default_the_x280_cores_share_the_grid_in_order(x280, clusters):
-    main = "for (int c = 0; c < kmx_port_cores(); ++c) ((int8_t*)kmx_region(0, 0))[c] = kmx_port_owner(c);"
+    main = """int8_t* owners = kmx_region(0, 0);
+        for (int c = 0; c < kmx_port_cores(); ++c) owners[c] = kmx_port_owner(c);"""
     x280.words(main, clusters=clusters, serve=None)
     servers = [(cluster, core) for cluster in clusters for core in range(4)]
     for cluster, thread in x280.run.threads.items():
@@ -55,13 +52,14 @@ def test_only_the_server_may_use_a_port(x280):
 def test_a_cell_keeps_its_newest_tell_from_one_command_to_the_next(x280):
     writer = """
         const bool told = port.told(message);
-        role.result(told ? message.sequence * 1000 + message.w[0] + message.w[1] + message.w[2] : 0);
+        if (told) role.result(message.sequence * 1000 + message.w[0] + message.w[1] + message.w[2]);
         if (told) port.tell(1, 1, 1), port.tell(4, 5, port.served());"""
     main = """
         kmx_port_tell(0, 9, 9, 9);
         kmx_port_tell(0, 100, 20, 3);
-        RESULT(RUN(1), RUN(1), kmx_port_told(0, &m), m.seq, m.w[0], m.w[1], m.w[2], kmx_port_told(0, &n));"""
-    assert x280.words(RUN + main, writer=writer, serve=ONE) == [2123, 0, OK, 2, 4, 5, 1, NONE]
+        RESULT(RUN(1), RUN(1), kmx_port_told(0, &m), m.seq, m.w[0], m.w[1], m.w[2],
+               kmx_port_told(0, &n));"""
+    assert x280.words(MESSAGES + main, writer=writer, serve=ONE) == [2123, 0, OK, 2, 4, 5, 1, NONE]
 
 
 def test_an_ask_stays_until_it_is_answered(x280):
@@ -71,13 +69,13 @@ def test_an_ask_stays_until_it_is_answered(x280):
     main = """
         RESULT(RUN(1), kmx_port_asked(0, &m), kmx_port_asked(0, &n), n.w[2], RUN(2),
                kmx_port_answer(0, m.sequence, 0, 0, 42), kmx_port_asked(0, &n), RUN(2));"""
-    assert x280.words(RUN + main, writer=writer, serve=ONE) == [1, OK, OK, 9, 0, OK, NONE, 42]
+    assert x280.words(MESSAGES + main, writer=writer, serve=ONE) == [1, OK, OK, 9, 0, OK, NONE, 42]
 
 
 def test_a_kernel_that_polls_for_a_late_tell_gets_it(x280):
     main = """kmx_event e; uint32_t h;
         kmx_submit(COMMAND(1, KM_FLAG_RESULT, 0, 1), &h);
-        for (uint64_t end = AFTER(900000); kmx_time() < end;) {}
+        PAUSE(900000);
         kmx_port_tell(0, 6, 0, 0);
         kmx_wait(h, -1, &e);
         RESULT(e.ticks);"""
@@ -102,7 +100,7 @@ def test_a_thread_serves_the_hosts_commands(x280):
     [
         "while (kmx_port_open()) for (int c = 0; c < 120; ++c) look(c);",
         "do for (int c = 119; c >= 0; --c) look(c); while (kmx_port_open());",
-        "for (int c = 0; kmx_port_open(); c = (c + 1) % 120) if (kmx_port_owner(c) == own) look(c);",
+        "for (int c = 0; kmx_port_open(); c = (c + 1) % 120) look(c);",
     ],
 )
 @pytest.mark.parametrize("serve", [None, dict.fromkeys(range(120), (2, 3))], ids=["all", "one"])
@@ -116,7 +114,8 @@ def test_a_serving_loop_sees_every_last_tell(x280, loop, serve):
         ---
         FOLLOW;
         kmx_event e;
-        for (int i = 0; i < 3; ++i) kmx_port_run(COMMAND(1, 0, 0, 120, .a0 = i * 5000000), serve, 0, &e);"""
+        for (int i = 0; i < 3; ++i)
+            kmx_port_run(COMMAND(1, 0, 0, 120, .a0 = i * 5000000), serve, 0, &e);"""
     writer = "km::spin(command.a0 + role.me() * 37 % 120); port.tell(0, 0, 0);"
     x280.words(main, writer=writer, serve=serve, clusters=[1, 2], options={"seed": 5})
     assert (sum(thread.read("data") for thread in x280.run.threads.values())[:120] == 3).all()
@@ -167,7 +166,8 @@ PULL = """
     }
     static void keep(int cluster, int own, uint64_t unused) {
         kmx_msg m;
-        for (int c = 0; c < 2; ++c) if (kmx_port_told(c, &m) == KMX_OK) ((kmx_msg*)kmx_region(0, 0))[c] = m;
+        for (int c = 0; c < 2; ++c)
+            if (kmx_port_told(c, &m) == KMX_OK) ((kmx_msg*)kmx_region(0, 0))[c] = m;
     }
     ---
     FOLLOW;

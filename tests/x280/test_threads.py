@@ -37,7 +37,7 @@ def test_a_thread_gets_its_words_and_regions_and_leaves_its_results(x280):
     assert 10 < result.where_microseconds <= result.microseconds < 20
     assert run.thread_result(10) is result
     assert run.thread.regions.address("out")[0] == 7
-    with pytest.raises(RuntimeError, match="after run.stop"):
+    with pytest.raises(RuntimeError, match=r"after run\.stop"):
         run.thread.read("out")
     x280.session.close()
     out = run.thread.read("out")
@@ -142,7 +142,7 @@ def test_a_missing_source_or_main_is_named(x280):
 
 
 def test_threads_need_a_load_and_results_need_a_thread(x280, bench):
-    with pytest.raises(km.ProgramError, match="session.load"):
+    with pytest.raises(km.ProgramError, match=r"session\.load"):
         x280.session.launch(x280.program(""))
     with pytest.raises(km.KomorebiError, match="has no thread"):
         bench.load(writer="").thread_result(1)
