@@ -80,10 +80,10 @@ class VirtualThreads:
         with self._lock:
             returned, error, code, words, where, marked, ended = self._native.outcome(cluster)
         state = ("failed" if error else "done") if returned else "running" if ended else "boot"
-        times = (
+        marked_at, ended_at = (
             cycles // _CYCLES_PER_TICK / _chip.TICKS_PER_MICROSECOND for cycles in (marked, ended)
         )
-        return ThreadResult(returned, state, _ERRORS[error], code, words, where, *times)
+        return ThreadResult(returned, state, _ERRORS[error], code, words, where, marked_at, ended_at)
 
     def finish(self) -> None:
         """The run is over: keep the regions' bytes, and give their DRAM back."""
