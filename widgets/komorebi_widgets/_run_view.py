@@ -15,6 +15,7 @@ from komorebi_widgets._view import View
 
 # Redrawing may take this share of the time, however long the trace grows.
 _MOST_REDRAWING = 0.2
+_SHORT_TRACE = 20_000
 
 
 class RunView(View):
@@ -57,7 +58,7 @@ class RunView(View):
 
     def _run_card(self, cycles: int, until: Callable[[], bool]) -> None:
         """Advances the card by these cycles at a time, until there is something new to show."""
-        started, total = time.monotonic(), 0
+        total = 0
         while self._run and self._running:
             # The view shows a fault, and the run raises it again at its next wait.
             with suppress(KernelFailed):
@@ -66,8 +67,8 @@ class RunView(View):
             if until():
                 return
             total += cycles
-            # Strides grow so that a long silence is crossed soon, but with little overshoot.
-            cycles = max(cycles, total if time.monotonic() - started > 0.3 else total // 64)
+            # Strides grow to cross a long silence: gently, unless each look at the trace is dear.
+            cycles = max(cycles, total if len(self._trace.events) > _SHORT_TRACE else total // 64)
 
     def _watch(self) -> None:
         shell = get_ipython()
