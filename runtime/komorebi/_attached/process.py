@@ -26,7 +26,7 @@ _START = (
     "import sys; sys.path.append(sys.argv[1]); "
     "from ttnn_child.server import main; main(int(sys.argv[2]))"
 )
-_NOISE = re.compile(r"\s*(--- |backtrace:|info:|\[.*\] \[ ?\d+\] |$)")
+_NOISE = re.compile(r"\s*(--- |backtrace:|info:|.*\| info +\||\[.*\] \[ ?\d+\] |$)")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -95,8 +95,9 @@ class Child:
                         raise self._died()
                     meanwhile()
                 elif reply[0] == self._requests:  # not an answer that Ctrl-C left unread
-                    if reply[1] is not None:
+                    if reply[1] is not None or name == "open":
                         self._log_start = self._log.stat().st_size
+                    if reply[1] is not None:
                         raise Refusal(reply[2], kind=reply[1])
                     return reply[2]
             raise self._lose(f"did not answer `{name}` within {seconds:g} s, and was ended")
@@ -154,7 +155,7 @@ def _environment() -> dict[str, str]:
         **os.environ,
         # Fast dispatch would keep cores and memory for itself, and a run is launched only once.
         "TT_METAL_SLOW_DISPATCH_MODE": "1",
-        "TT_LOGGER_LEVEL": "warning",  # the level at which it says that the card is busy
+        "TT_LOGGER_LEVEL": "info",  # only its log says that the card is busy
         "PYTHONUNBUFFERED": "1",
     }
     for name in ("TT_METAL_SIMULATOR", "TT_METAL_CACHE"):
