@@ -24,6 +24,7 @@ parts:
       - file: lessons/15_tiles_and_tensors/tiles_and_tensors
       - file: lessons/16_reading_from_dram/reading_from_dram
       - file: lessons/17_writing_to_dram/writing_to_dram
+      - file: lessons/18_the_three_kernels/the_three_kernels
       - file: lessons/20_computing_on_a_tile/computing_on_a_tile
   - caption: Using the course
     chapters:

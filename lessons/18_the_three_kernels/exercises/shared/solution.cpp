@@ -1,0 +1,21 @@
+#include "api/dataflow/dataflow_api.h"
+#include "handlers.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    constexpr auto layout = TensorAccessorArgs<0>();
+    km::Reader reader;
+    reader.run([&](const km_command_t& command) {
+        const auto source = TensorAccessor(layout, command.a0);
+        const uint32_t down = command.a2, across = command.a3;
+        const auto group = km::group_of(command, reader.me());
+
+        const auto share = km::partition(down * across, group.rank, group.size);
+        for (uint32_t page = share.start; page < share.start + share.len; ++page) {
+            if (!reader.reserve(kIn, 1)) return;
+            noc_async_read_page(page % down * across + page / down, source, get_write_ptr(kIn));
+            noc_async_read_barrier();
+            cb_push_back(kIn, 1);
+        }
+    });
+}
