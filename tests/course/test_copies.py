@@ -187,7 +187,7 @@ def test_lab_serves_a_copy_on_loopback_with_a_token(kmr, tmp_path):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(command, env=os.environ | folders, **options) as server:
         try:
-            assert any("is running at" in line for line in server.stdout)
+            assert any("To access the server" in line for line in server.stdout)
             about = json.loads(next(Path("RUNTIME").glob("jpserver-*.json")).read_text())
         finally:
             server.terminate()

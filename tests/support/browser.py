@@ -1,5 +1,6 @@
 """Fixtures that drive Chromium: `page` is a blank tab, `lab` is a real JupyterLab in that tab."""
 
+import contextlib
 import json
 import os
 import secrets
@@ -90,8 +91,8 @@ class LabServer:
     def _wait_for_url(self, runtime):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while self._process.poll() is None and time.monotonic() < deadline:
-            # The server announces itself in the log after it has written this file.
-            if "is running at" in self._log.read_text():
+            # The file may be missing, or only half written.
+            with contextlib.suppress(StopIteration, ValueError):
                 return json.loads(next(runtime.glob("jpserver-*.json")).read_text())["url"]
             time.sleep(0.1)
         self.close()
