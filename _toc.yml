@@ -25,6 +25,7 @@ parts:
       - file: lessons/16_reading_from_dram/reading_from_dram
       - file: lessons/17_writing_to_dram/writing_to_dram
       - file: lessons/18_the_three_kernels/the_three_kernels
+      - file: lessons/19_circular_buffers/circular_buffers
       - file: lessons/20_computing_on_a_tile/computing_on_a_tile
   - caption: Using the course
     chapters:

@@ -1,0 +1,22 @@
+#include "api/dataflow/dataflow_api.h"
+#include "handlers.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    constexpr auto layout = TensorAccessorArgs<0>();
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        const auto target = TensorAccessor(layout, command.a1);
+        const uint32_t tiles = command.a2;
+
+        for (uint32_t page = 0; page < tiles; page += 2) {
+            if (!writer.wait_front(kRing, 2)) return false;
+            const uint32_t front = get_read_ptr(kRing);
+            noc_async_write_page(page + 1, target, front);
+            noc_async_write_page(page, target, front + get_tile_size(kRing));
+            noc_async_write_barrier();
+            cb_pop_front(kRing, 2);
+        }
+        return true;
+    });
+}
