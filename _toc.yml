@@ -27,6 +27,7 @@ parts:
       - file: lessons/18_the_three_kernels/the_three_kernels
       - file: lessons/19_circular_buffers/circular_buffers
       - file: lessons/20_computing_on_a_tile/computing_on_a_tile
+      - file: lessons/21_the_matrix_unit/the_matrix_unit
   - caption: Using the course
     chapters:
       - file: book/setup
