@@ -28,6 +28,7 @@ parts:
       - file: lessons/19_circular_buffers/circular_buffers
       - file: lessons/20_computing_on_a_tile/computing_on_a_tile
       - file: lessons/21_the_matrix_unit/the_matrix_unit
+      - file: lessons/22_the_vector_unit_and_number_formats/the_vector_unit_and_number_formats
   - caption: Using the course
     chapters:
       - file: book/setup

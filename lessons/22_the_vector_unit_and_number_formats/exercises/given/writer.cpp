@@ -1,0 +1,18 @@
+#include "api/dataflow/dataflow_api.h"
+#include "handlers.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    constexpr auto layout = TensorAccessorArgs<0>();
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        const auto target = TensorAccessor(layout, command.a1);
+        for (uint32_t page = 0; page < command.a2; ++page) {
+            if (!writer.wait_front(kOut, 1)) return false;
+            noc_async_write_page(page, target, get_read_ptr(kOut));
+            noc_async_write_barrier();
+            cb_pop_front(kOut, 1);
+        }
+        return true;
+    });
+}
