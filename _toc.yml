@@ -29,6 +29,7 @@ parts:
       - file: lessons/20_computing_on_a_tile/computing_on_a_tile
       - file: lessons/21_the_matrix_unit/the_matrix_unit
       - file: lessons/22_the_vector_unit_and_number_formats/the_vector_unit_and_number_formats
+      - file: lessons/23_a_whole_map_on_both_movers/a_whole_map_on_both_movers
   - caption: Using the course
     chapters:
       - file: book/setup
