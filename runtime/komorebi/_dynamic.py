@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from komorebi import _arguments, _chip, _handlers, _layout, _sources
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._toolchain import includes, tools
@@ -16,11 +18,13 @@ if TYPE_CHECKING:
     from komorebi._program import Program
 
 MOST_HANDLERS = 4
+_GRID = (_chip.COLUMNS, _chip.ROWS)
 _MOVERS = tools.INCLUDE / "komorebi/device/messages"
 # As in komorebi/device/messages/post.hpp.
 _QUEUE_MESSAGES = 64
 _SLOT_BYTES = 1024
-_SETTINGS = 6
+_SIGNAL_BYTES = 384
+_SETTINGS = 7
 _DRAM_BYTES = _chip.DRAM_BANKS * 0xFE00_0000
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _WORK_FOR_MATH_OR_PACK = re.compile(rb"\b(MATH|PACK|tile_regs_acquire|acquire_dst)\s*\(")
@@ -103,7 +107,7 @@ def checked(handlers: Sequence[object], **options: object) -> Dynamic:
 
 
 class MessageMemory:
-    """The two tensors of a dynamic run: queues and slots in every L1, and the inboxes in DRAM."""
+    """A dynamic run's tensors: signals, queues and slots in every L1, and the inboxes in DRAM."""
 
     def __init__(self) -> None:
         self._addresses: list[int] = []
@@ -127,7 +131,8 @@ class MessageMemory:
             )
         room_bytes = 2 * _QUEUE_MESSAGES * dynamic.message_bytes + _chip.CORES * _SLOT_BYTES
         words = [
-            self._allocate(card, room_bytes, (_chip.COLUMNS, _chip.ROWS)),
+            self._allocate(card, _SIGNAL_BYTES, _GRID, zeroed=True),
+            self._allocate(card, room_bytes, _GRID),
             self._allocate(card, dynamic.inbox_bytes, None),
             dynamic.queue_messages,
             dynamic.quota,
@@ -156,14 +161,19 @@ class MessageMemory:
         while self._addresses:
             card.free(self._addresses.pop())
 
-    def _allocate(self, card: "Card", bytes_per_core: int, grid: tuple[int, int] | None) -> int:
+    def _allocate(
+        self, card: "Card", bytes_per_core: int, grid: tuple[int, int] | None, zeroed: bool = False
+    ) -> int:
         paging = _layout.paging_of((_chip.CORES, bytes_per_core // 4), "uint32", "row")
         try:
-            self._addresses.append(card.reserve(paging, grid))
+            address = card.allocate(paging, grid).address if zeroed else card.reserve(paging, grid)
         except KomorebiError as error:
             what = "queues in L1" if grid else "inboxes in DRAM (see queue_messages)"
             raise NoRoom(f"There is no room for the messages' {what}. {error}") from None
-        return self._addresses[-1]
+        self._addresses.append(address)
+        if zeroed:
+            card.write(address, np.zeros((_chip.CORES, bytes_per_core), np.uint8))
+        return address
 
 
 def _kernels(given: Path | Mapping[str, Path]) -> dict[str, Path]:

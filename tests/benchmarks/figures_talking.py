@@ -47,7 +47,7 @@ def casts(session):
             [km.Buffer(0, "bfloat16", page_bytes, window), km.Buffer(16, "bfloat16", 2048, 1)],
             lambda core: [words[core]] * 3,
             {"movement": tiles.accessor_args()},
-            defines={"SUM": sums},
+            defines={"ADDS": sums},
         )
         run = session.load(program)
         times = [microseconds(run, 1, group, [n, *[tiles.address] * 2], True) for n in counts]

@@ -65,12 +65,13 @@ PORTS = [
         reader="""
             const km::Group group = km::group_of(command, reader.me());
             km::reduce_arrive(reader, command, {1, 3}, group, km::kReduceTree);  // here""",
-        compute="""
-            const km::Group group = km::group_of(command, compute.me());
-            if (!km::reduce(compute, {1, 3}, group, km::kReduceTree, [](uint32_t) {})) return;
-            if (group.rank > 0) { cb_reserve_back(0, 1); cb_push_back(0, 1); }""",
         writer="""
             const km::Group group = km::group_of(command, writer.me());
+            for (uint32_t left = group.rank ? __builtin_ctz(group.rank) : 3; left; --left) {
+                if (!km::take(writer, {1, 3})) return false;
+                km::untake({1, 3});
+            }
+            cb_reserve_back(0, 1); cb_push_back(0, 1);
             if (group.rank == {{7|8}}) return true;
             return km::reduce_emit(writer, command, {1, 3}, group, km::kReduceTree, 0, 1);""",
     ),

@@ -161,16 +161,17 @@ private:
     std::optional<WaitAccount> account_for(const Cpu& cpu) override {
         static const std::map<std::string_view, const char*> kWaitsFor{
             {"next", " waits for messages, or for the command's end."},
-            {"out page", " waits on compute's queue of outgoing messages."},
-            {"slot", " waits for a receiver to empty its slot."},
-            {"counter", " waits for every rank to be idle."},
+            {"out page", " waits for the writer to send its messages."},
+            {"slot", ""},
+            {"counter", ""},
             {"in page", " waits for math and pack to call next()."},
             {"follow", " waits for unpack's next packet."},
         };
         const auto found = kWaitsFor.find(cpu.wait.where);
         if (found == kWaitsFor.end()) return std::nullopt;
-        WaitAccount account{text(subject(cpu.role), found->second), absentee(cpu), true};
-        return account;
+        // That the movers wait too tells the learner nothing, so the report leaves them out.
+        const std::string doing = is_mover(cpu.role) ? "" : text(subject(cpu.role), found->second);
+        return WaitAccount{doing, absentee(cpu), true};
     }
 
     // A CPU of this core that has left the command, though the waiting one needs it.

@@ -136,7 +136,11 @@ private:
         const bool on_its_way = std::ranges::any_of(emitting_, [&](const auto& entry) {
             return entry.second.to == core.index && entry.second.port == port;
         });
-        if (!on_its_way) {
+        // In a tree the sender to port k is 2^k cores on. If it waits too, the cause lies further.
+        const uint32_t child = core.index + (1u << port % 8);
+        const bool child_waits = cpu.wait.count == 1 && child < kCores &&
+                                 machine.cores[child].cpus[cpu.role].wait.where == "port";
+        if (!on_its_way && !child_waits) {
             account.cause = {
                 &kSilentPort, {core.index, cpu.role, cpu.wait.site}, account.doing, strays()};
         }

@@ -160,6 +160,7 @@ private:
         }
         if (const auto account = LibraryRules::account_of(machine, cpu)) {
             const std::optional<Finding>& cause = account->cause;
+            if (!cause && account->doing.empty()) return std::nullopt;
             if (!cause) return Verdict{kVictim, &kDeadlock, place, account->doing};
             const Weight weight = account->certain ? kCertain : kUnsignalled;
             return Verdict{weight, cause->rule, cause->place, cause->message, 0, cause->related};
@@ -334,7 +335,7 @@ private:
         std::vector<Line> lines;
         for (const Core* core : cores) {
             for (const Cpu& cpu : core->cpus) {
-                if (is_finished(cpu)) continue;
+                if (is_finished(cpu) || doing(cpu).empty()) continue;
                 const Place place = place_of(cpu);
                 const auto is_alike = [&](Place other) {
                     return other.role == place.role &&

@@ -1,4 +1,4 @@
-// The first core of each line casts a0 blocks. With SUM they are the tiles of a1, and each core
+// The first core of each line casts a0 blocks. With ADDS they are the tiles of a1, and each core
 // adds them up and writes its sum to a2.
 #include "komorebi/device/km_broadcast.hpp"
 
@@ -10,14 +10,14 @@
 #include "api/compute/tile_move_copy.h"
 
 void kernel_main() {
-    if (SUM) compute_kernel_hw_startup(0, 16);
+    if (ADDS) compute_kernel_hw_startup(0, 16);
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
         if (compute.arg(2) == km::kBroadcastNone) return;
-        if (SUM) tile_regs_acquire();
+        if (ADDS) tile_regs_acquire();
         for (uint32_t block = 0; block < command.a0; ++block) {
             if (!km::broadcast_receive(compute, 0, 1)) return;
-            if (SUM) {
+            if (ADDS) {
                 copy_init(0);
                 copy_tile(0, 0, 1);
                 add_binary_tile_init();
@@ -25,7 +25,7 @@ void kernel_main() {
             }
             km::broadcast_done(0, 1);
         }
-        if (!km::broadcast_end(compute, 0, 1, compute.arg(9), command.a0) || !SUM) return;
+        if (!km::broadcast_end(compute, 0, 1, compute.arg(9), command.a0) || !ADDS) return;
         tile_regs_commit();
         cb_reserve_back(16, 1);
         tile_regs_wait();
@@ -43,7 +43,7 @@ void kernel_main() {
         for (uint32_t block = 0; broadcast.included() && block < command.a0; ++block) {
             if (broadcast.sender()) {
                 const uint32_t slot = broadcast.reserve(block);
-                if (SUM) noc_async_read_page(block, tiles, slot);
+                if (ADDS) noc_async_read_page(block, tiles, slot);
                 broadcast.cast(block);
             } else {
                 broadcast.arrive(block);
@@ -56,7 +56,7 @@ void kernel_main() {
 void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
-        if (!SUM) return true;
+        if (!ADDS) return true;
         cb_wait_front(16, 1);
         const auto sums = TensorAccessor(TensorAccessorArgs<0>(), command.a2);
         noc_async_write_page(writer.me(), sums, get_read_ptr(16));

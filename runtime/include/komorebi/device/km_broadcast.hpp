@@ -142,12 +142,20 @@ private:
     static constexpr uint32_t kMostReceivers = 15;
     static constexpr uint32_t kMostBlocks = 32767;
 
-    // How many blocks have been cast.
-    uint32_t valid() const {
-        return platform::library_address() + detail::kBroadcastWordsOffset + args_.broadcast * 64;
+    // Each of the two broadcasts has these, among the platform's library words.
+    struct Signals {
+        detail::Signal valid;                   // how many blocks have been cast
+        detail::Signal popped[kLargestWindow];  // on the sender: receivers' pops from each slot
+    };
+    static_assert(2 * sizeof(Signals) <= platform::kLibraryBytes);
+
+    Signals& signals() const {
+        return reinterpret_cast<Signals*>(platform::library_address())[args_.broadcast];
     }
-    // On the sender: how often a receiver has popped a block from this block's slot.
-    uint32_t popped(uint32_t block) const { return valid() + 16 + block % window() * 4; }
+    uint32_t valid() const { return detail::address_of(&signals().valid); }
+    uint32_t popped(uint32_t block) const {
+        return detail::address_of(&signals().popped[block % window()]);
+    }
 
     uint64_t on_receivers(uint32_t address) const {
         return get_noc_multicast_addr(args_.mc_start & 0xFFFF, args_.mc_start >> 16,

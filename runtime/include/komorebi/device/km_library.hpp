@@ -6,9 +6,10 @@
 
 namespace km::detail {
 
-// How the platform's library words are divided.
-constexpr uint32_t kBroadcastWordsOffset = 0;
-constexpr uint32_t kMessageWordsOffset = 128;
+// A word that the NoC may increment. Like tt-metal's semaphores, it has 16 bytes to itself.
+struct alignas(16) Signal {
+    uint32_t value;
+};
 
 // Wait limits for whoever depends on another wait, so that the other is the first to fail.
 constexpr uint32_t kBehindAWait = 2;
@@ -27,23 +28,25 @@ FORCE_INLINE void look_afresh() { asm volatile("fence" ::: "memory"); }
 
 // Some neighbouring words, as they were. Take one, test a condition, and if it does not hold,
 // wait: a change that came between the test and the wait is not missed.
-template <uint32_t kCount>
+template <uint32_t kCount, typename Word = uint32_t>
 class Snapshot {
 public:
-    FORCE_INLINE explicit Snapshot(const volatile uint32_t* words) : words_(words) {
+    FORCE_INLINE explicit Snapshot(const volatile Word* words) : address_(address_of(words)) {
         look_afresh();
-        for (uint32_t index = 0; index < kCount; ++index) seen_[index] = words[index];
+        for (uint32_t at = 0; at < kCount * kStride; at += kStride) seen_[at] = l1(address_)[at];
     }
-    uint32_t operator[](uint32_t index) const { return seen_[index]; }
+    uint32_t operator[](uint32_t index) const { return seen_[index * kStride]; }
 
     // Watches the first `count`. With `cycles`, it also returns true after that long.
     FORCE_INLINE bool wait(const char* where, uint32_t count = kCount, uint32_t cycles = 0) const {
-        return platform::wait_change(address_of(words_), seen_, count, where, cycles);
+        return platform::wait_change(address_, seen_, count * kStride, where, cycles);
     }
 
 private:
-    const volatile uint32_t* words_;
-    uint32_t seen_[kCount];
+    static constexpr uint32_t kStride = sizeof(Word) / 4;
+
+    uint32_t address_;
+    uint32_t seen_[kCount * kStride] = {};  // padding stays 0 in L1 too
 };
 
 }  // namespace km::detail

@@ -139,7 +139,7 @@ private:
     bool wait_for_room() {
         hand_to_writer();
         for (;;) {
-            const Snapshot<1> taken(&own_.outgoing_taken);
+            const Snapshot<1> taken(&own_.outgoing_taken.value);
             room_until_ = taken[0] + kQueue;
             if (written_ != room_until_) return true;
             over_ = !taken.wait("out page");
@@ -162,7 +162,7 @@ private:
     // How many messages the next packet has.
     uint32_t lead() {
         if (kFollowed && !counter() && !wait_for_followers()) return 0;
-        own_.incoming_taken = taken_;
+        own_.incoming_taken.value = taken_;
         for (;;) {
             const Snapshot<2> news(&own_.closed);  // and `incoming_written`
             if (team_.is_over(news[0])) return 0;
@@ -171,7 +171,7 @@ private:
                 if (kFollowed) own_.packet_end = taken_ + count;
                 return count;
             }
-            own_.idle_at = team_.idle_token(taken_);
+            own_.idle_at.value = team_.idle_token(taken_);
             if (!news.wait("next")) return 0;
         }
     }
@@ -212,7 +212,7 @@ private:
     volatile detail::post::Signals& own_ = detail::post::signals();
     const detail::post::Room room_;
 
-    uint32_t taken_ = kLeads ? own_.incoming_taken : own_.followed[kFollower];
+    uint32_t taken_ = kLeads ? own_.incoming_taken.value : own_.followed[kFollower];
     uint32_t held_ = 0;
     uint32_t written_ = own_.outgoing_written;
     uint32_t handed_ = written_;

@@ -29,7 +29,15 @@ constexpr bool is_dynamic(uint32_t handler) {
 }
 
 // The last of the kernels' common arguments. komorebi/_dynamic.py keeps the same order and sizes.
-enum Setting : uint32_t { kRoomAddress, kInboxAddress, kInboxMessages, kQuota, kBins, kIdleCycles };
+enum Setting : uint32_t {
+    kSignalsAddress,
+    kRoomAddress,
+    kInboxAddress,
+    kInboxMessages,
+    kQuota,
+    kBins,
+    kIdleCycles
+};
 FORCE_INLINE uint32_t setting(Setting which) {
     return get_common_arg_val<uint32_t>(KM_MESSAGE_ARGUMENTS + which);
 }
@@ -37,6 +45,7 @@ FORCE_INLINE uint32_t setting(Setting which) {
 constexpr uint32_t kGridCores = 120;
 constexpr uint32_t kPacket = 32;
 constexpr uint32_t kQueue = 2 * kPacket;
+constexpr uint32_t kSignalBytes = 384;
 constexpr uint32_t kSlotBytes = 1024;
 constexpr uint32_t kSlot = kSlotBytes / kBytes;
 
@@ -65,20 +74,21 @@ FORCE_INLINE void copy_message(const volatile uint32_t* from, volatile uint32_t*
 // A bit for each core. A signal flips it, so nobody has to clear it, and no reset can race.
 constexpr uint32_t kBitWords = 4;
 
-// Each word has one CPU, or the NoC, that writes it. What one wait watches lies together.
+// Another L1 tensor, zero at load. Each word has one CPU, or the NoC, that writes it, and what one
+// wait watches lies together.
 struct Signals {
-    uint32_t verdict;  // from a counter tile, or from a core that has given up
-    uint32_t slept;    // on a counter tile: how often one of its ranks has reported idle,
-    uint32_t woke;     // and busy again
+    Signal slept;    // on a counter tile: how often one of its ranks has reported idle,
+    Signal woke;     // and busy again
+    Signal verdict;  // from a counter tile, or from a core that has given up
 
     // What a rank's reader watches besides; the later ones only when they can matter.
-    uint32_t bells[kBitWords];    // flipped by a sender that has filled its slot here
-    uint32_t incoming_taken;      // by compute
-    uint32_t idle_at;             // compute waits in next(): see idle_token
-    uint32_t answers[kBitWords];  // flipped by a receiver that has emptied this core's slot there
-    uint32_t outgoing_taken;      // by the writer
-    uint32_t rung[kBitWords];     // the writer's copy of its bit in each core's `bells`
+    Signal bells[kBitWords];    // flipped by a sender that has filled its slot here
+    Signal incoming_taken;      // by compute
+    Signal idle_at;             // compute waits in next(): see idle_token
+    Signal answers[kBitWords];  // flipped by a receiver that has emptied this core's slot there
+    Signal outgoing_taken;      // by the writer
 
+    uint32_t rung[kBitWords];   // the writer's copy of its bit in each core's `bells`
     uint32_t outgoing_written;  // by compute
     uint32_t closed;            // the verdict, as the reader passes it on
     uint32_t incoming_written;  // by the reader
@@ -88,13 +98,13 @@ struct Signals {
     uint32_t packet_end;
     uint32_t followers_closed;
 
-    alignas(16) uint32_t verdict_to_send;
-    alignas(16) uint32_t tallies[4][4];  // each counter tile's first four words, as last read
+    Signal verdict_to_send;
+    Signal tallies[4];  // one count of each counter tile, as last read
 };
-static_assert(kMessageWordsOffset + sizeof(Signals) <= platform::kLibraryBytes);
+static_assert(sizeof(Signals) <= kSignalBytes);
 
 FORCE_INLINE volatile Signals& signals() {
-    return *reinterpret_cast<volatile Signals*>(platform::library_address() + kMessageWordsOffset);
+    return *reinterpret_cast<volatile Signals*>(setting(kSignalsAddress));
 }
 
 // The cores of one dynamic command.
@@ -119,13 +129,13 @@ struct Team {
 
 #if !defined(COMPILE_FOR_TRISC)
 
-FORCE_INLINE uint64_t word_on(uint32_t core, const volatile uint32_t* word) {
+FORCE_INLINE uint64_t word_on(uint32_t core, const volatile Signal* word) {
     return platform::noc_address(core, address_of(word));
 }
 
 // Flips this core's bit in another's `bits`, and that core's bit in our record of them. The NoC
 // can only add, so the record says whether to add the bit or take it away.
-inline void flip(uint32_t core, volatile uint32_t* bits, volatile uint32_t* record) {
+inline void flip(uint32_t core, volatile Signal* bits, volatile uint32_t* record) {
     const uint32_t me = platform::core();
     const uint32_t mine = 1u << me % 32;
     const uint32_t theirs = 1u << core % 32;
@@ -137,7 +147,7 @@ inline void flip(uint32_t core, volatile uint32_t* bits, volatile uint32_t* reco
 // Tells every core of the team that the command is over.
 inline void announce(const Team& team, uint32_t verdict) {
     volatile Signals& own = signals();
-    own.verdict_to_send = verdict;
+    own.verdict_to_send.value = verdict;
     for (uint32_t rank = 0; rank < team.ranks + kCounters; ++rank) {
         noc_semaphore_set_remote(address_of(&own.verdict_to_send),
                                  word_on(team.first + rank, &own.verdict));

@@ -10,14 +10,14 @@ class Inbox {
 public:
     uint32_t held() const { return held_; }
 
-    bool put(uint32_t source, uint32_t count) {
+    bool put(uint32_t from, uint32_t count) {
         if (count > size_ - held_) return refuse("overflow", Refusal::kInboxFull, size_);
         if (held_ == 0) oldest_ = 0;
         const uint32_t place = (oldest_ + held_) & (size_ - 1);
         const uint32_t before_end = least(count, size_ - place);
-        noc_async_write(source, start_ + place * kBytes, before_end * kBytes);
+        noc_async_write(from, start_ + place * kBytes, before_end * kBytes);
         if (before_end < count) {
-            noc_async_write(source + before_end * kBytes, start_, (count - before_end) * kBytes);
+            noc_async_write(from + before_end * kBytes, start_, (count - before_end) * kBytes);
         }
         noc_async_writes_flushed();
         held_ += count;
@@ -25,10 +25,10 @@ public:
     }
 
     // Returns how many it got.
-    uint32_t get(uint32_t target, uint32_t most) {
+    uint32_t get(uint32_t to, uint32_t most) {
         const uint32_t count = least(least(most, held_), size_ - oldest_);
         noc_async_write_barrier();
-        noc_async_read(start_ + oldest_ * kBytes, target, count * kBytes);
+        noc_async_read(start_ + oldest_ * kBytes, to, count * kBytes);
         noc_async_read_barrier();
         oldest_ = (oldest_ + count) & (size_ - 1);
         held_ -= count;
@@ -57,22 +57,23 @@ public:
             own_.closed = team_.failed();
             return false;
         }
-        own_.closed = own_.verdict;
+        own_.closed = own_.verdict.value;
         noc_async_write_barrier();
         noc_async_atomic_barrier();
-        return own_.verdict == team_.ended() || refuse("stopped", Refusal::kStopped);
+        return own_.verdict.value == team_.ended() || refuse("stopped", Refusal::kStopped);
     }
 
 private:
-    static constexpr uint32_t kBells = offsetof(Signals, bells) / 4;
-    // How far into Signals a wait looks.
-    static constexpr uint32_t kForNews = offsetof(Signals, incoming_taken) / 4;
-    static constexpr uint32_t kForRoom = offsetof(Signals, idle_at) / 4;
-    static constexpr uint32_t kForIdleness = offsetof(Signals, rung) / 4;
+    // Snapshots begin at the verdict. These say where the bells are, and how far a wait looks.
+    static constexpr uint32_t kBells = 1;
+    static constexpr uint32_t kForNews = kBells + kBitWords;
+    static constexpr uint32_t kForRoom = kForNews + 1;
+    static constexpr uint32_t kForIdleness =
+        (offsetof(Signals, rung) - offsetof(Signals, verdict)) / sizeof(Signal);
 
     bool serve() {
         for (bool quiet = false;;) {
-            const Snapshot<kForRoom> news(&own_.verdict);
+            const Snapshot<kForRoom, Signal> news(&own_.verdict);
             if (team_.is_over(news[0])) return true;
             bool went_on = true;
             if (inbox_.held() > 0 && space() >= kPacket) {
@@ -129,7 +130,7 @@ private:
         return true;
     }
 
-    uint32_t space() const { return kQueue - (written_ - own_.incoming_taken); }
+    uint32_t space() const { return kQueue - (written_ - own_.incoming_taken.value); }
 
     void refill() {
         written_ +=
@@ -139,14 +140,14 @@ private:
 
     // Idle: compute waits for messages, and all that it sent has been answered for.
     bool sleep_if_idle() {
-        const Snapshot<kForIdleness> state(&own_.verdict);
+        const Snapshot<kForIdleness, Signal> state(&own_.verdict);
         if (team_.is_over(state[0]) || has_bells(state)) return true;
-        bool idle = own_.idle_at == team_.idle_token(written_);
+        bool idle = own_.idle_at.value == team_.idle_token(written_);
         look_afresh();
-        idle = idle && own_.outgoing_taken == own_.outgoing_written;
+        idle = idle && own_.outgoing_taken.value == own_.outgoing_written;
         look_afresh();
         for (uint32_t word = 0; word < kBitWords; ++word) {
-            idle = idle && own_.rung[word] == own_.answers[word];
+            idle = idle && own_.rung[word] == own_.answers[word].value;
         }
         if (!idle) return state.wait("next");
         asleep_ = true;
@@ -154,7 +155,7 @@ private:
         return true;
     }
 
-    void report(const volatile uint32_t* tally) const {
+    void report(const volatile Signal* tally) const {
         noc_semaphore_inc(word_on(team_.counter_core(team_.rank % kCounters), tally), 1);
     }
 

@@ -23,7 +23,7 @@ private:
     uint32_t receiver_of(uint32_t position) const { return l1(room_.outgoing(position))[0]; }
 
     bool send_some(uint32_t written) {
-        const Snapshot<kBitWords> answers(own_.answers);
+        const Snapshot<kBitWords, Signal> answers(own_.answers);
         const uint32_t end = fill_bins(written, answers);
         if (end == taken_) return answers.wait("slot");
         write_until(end);
@@ -34,12 +34,12 @@ private:
             flip(core, own_.bells, own_.rung);
             planned_[core] = placed_[core] = 0;
         }
-        own_.outgoing_taken = taken_ = end;
+        own_.outgoing_taken.value = taken_ = end;
         return true;
     }
 
     // Counts messages by receiver, up to the first that has no slot to go to.
-    uint32_t fill_bins(uint32_t written, const Snapshot<kBitWords>& answers) {
+    uint32_t fill_bins(uint32_t written, const Snapshot<kBitWords, Signal>& answers) {
         bins_used_ = 0;
         uint32_t position = taken_;
         for (; position != written; ++position) {
@@ -65,10 +65,10 @@ private:
                    receiver_of(position + count) == core) {
                 ++count;
             }
-            const uint32_t source = room_.outgoing(position);
-            const uint32_t target = room_.slot_of(platform::core()) + placed_[core] * kBytes;
-            l1(source)[0] = planned_[core];
-            noc_async_write(source, platform::noc_address(core, target), count * kBytes);
+            const uint32_t from = room_.outgoing(position);
+            const uint32_t to = room_.slot_of(platform::core()) + placed_[core] * kBytes;
+            l1(from)[0] = planned_[core];
+            noc_async_write(from, platform::noc_address(core, to), count * kBytes);
             placed_[core] += count;
         }
     }
@@ -76,7 +76,7 @@ private:
     volatile Signals& own_ = signals();
     const Room room_;
     const uint32_t most_bins_ = setting(kBins);
-    uint32_t taken_ = own_.outgoing_taken;
+    uint32_t taken_ = own_.outgoing_taken.value;
     uint32_t bins_used_ = 0;
     uint8_t bins_[kQueue];
     uint8_t planned_[kGridCores] = {}, placed_[kGridCores] = {};
