@@ -27,7 +27,8 @@ install: .venv/installed
 	touch $@
 
 test: install
-	$(BIN)/python -m pytest
+	@$(BIN)/python -c 'import komorebi' # any rebuild happens here, not in every worker
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 # Stores the lessons' outputs afresh. A run that rewrites a notebook fails, so a second one follows.
 notebooks: install
