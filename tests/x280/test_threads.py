@@ -218,6 +218,23 @@ def test_a_loop_that_watches_the_clock_ends_on_time(x280, loop):
     assert 250_000_000 <= ticks < 250_000_000 * 1.003
 
 
+@pytest.mark.parametrize("kind", ["uint32_t", "uint64_t"])
+def test_a_polling_loop_that_counts_gets_every_turn(x280, kind):
+    main = f"""{kind} turns = 0;
+        const uint64_t start = kmx_time();
+        while (!kmx_stop_requested()) turns += 3;
+        RESULT(turns / 3, kmx_time() - start);"""
+    short, long = (x280.words(main, deadline=seconds) for seconds in (0.001, 40))
+    assert long[0] / long[1] == pytest.approx(short[0] / short[1], rel=0.001)
+
+
+def test_a_polling_loop_that_tests_its_count_ends_by_it(x280):
+    main = """int n = 0;
+        while (n < 100000 && !kmx_stop_requested()) ++n;
+        RESULT(n, kmx_stop_requested());"""
+    assert x280.words(main) == [100_000, 0]
+
+
 def test_a_loop_that_counts_while_it_watches_the_clock_loses_no_turn(x280):
     main = """
         uint32_t turns[2] = {0};

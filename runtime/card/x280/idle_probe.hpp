@@ -31,11 +31,19 @@ public:
     bool polls(Polled what) const { return polled_ & what; }
     Cycle period() const { return period_; }
     Cycle idle_since() const { return idle_since_; }
+    // Does to the core what that many more turns would.
+    void skip_turns(Hart<uint64_t>& hart, uint64_t turns) const;
 
 private:
     struct StackWord {
         const uint8_t* place;
         uint32_t before;
+    };
+    // A register that the loop adds to, and otherwise never looks at.
+    struct Counter {
+        uint8_t index;
+        bool narrow;
+        uint64_t step;
     };
     // Enough for a sweep over every Tensix core's mailboxes.
     static constexpr int kPoints = 2048;
@@ -44,7 +52,9 @@ private:
     static constexpr Cycle kLongestInterval = 2'000'000;
 
     void remember(const Hart<uint64_t>& hart, bool asks_the_time);
-    bool is_back(const Hart<uint64_t>& hart) const;
+    void note_jump(const Hart<uint64_t>& hart);
+    bool is_back(const Hart<uint64_t>& hart);
+    bool note_counter(const Hart<uint64_t>& hart, uint8_t index);
     void back_off(Cycle time);
 
     Cycle interval_ = kShortestInterval;
@@ -65,6 +75,11 @@ private:
     uint64_t ticks_ = 0;
     bool at_clock_ = false;
     std::vector<StackWord> stored_;
+
+    // The code of the outermost loop that has turned since, and the calls that lead to it.
+    Range loop_;
+    size_t loop_depth_ = 0;
+    std::vector<Counter> counters_;
 };
 
 }  // namespace km::x280

@@ -171,8 +171,8 @@ bool Threads::parks(Core& core, bool asks_the_time) {
 
 // As if it had gone round its loop all along. It has yet to finish the turn in which `time` falls.
 void Threads::unpark(Core& core, Cycle time) {
-    const Cycle period = core.probe.period();
-    core.time += (std::max(core.time, to_own(time)) - core.time) / period * period;
+    const Cycle parked = std::max(core.time, to_own(time)) - core.time;
+    core.probe.skip_turns(core, parked / core.probe.period());
     core.state = Core::kRunning;
 }
 
@@ -187,6 +187,7 @@ void Threads::block(Core& core, Waiting what, Cycle limit) {
 void Threads::notify(Core& core, Cycle time) {
     core.probe.saw_news(0);
     if (core.state != Core::kBlocked && core.state != Core::kParked) return;
+    if (core.state == Core::kParked) unpark(core, time);
     core.state = Core::kRunning;
     core.time = std::max(core.time, to_own(time));
     core.made_progress();
