@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from support import ptx
 from support.cta import KERNELS, example, floats, on_both, poison
 
 
@@ -65,3 +66,10 @@ def test_the_reference_example_runs():
     names = {}
     exec(page.split("```python")[1].split("```")[0], names)
     assert names["out"][-1] == 99.5
+
+
+def test_the_interpreter_notices_a_missing_barrier():
+    kernel = example("gemm")
+    a, b, c = floats(8, 16), floats(16, 8), poison(8, 8)
+    ptx.Module(kernel.ptx.replace("bar.sync", "// ")).launch(1, a, b, c, *np.int32([8, 16, 8]))
+    assert not np.allclose(c, a @ b, atol=1e-3)

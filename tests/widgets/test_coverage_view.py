@@ -116,6 +116,7 @@ def test_each_mode_fits_400_pixels_and_has_a_figure(show, page, gemm, mode):
     for part in show(view, "dark").locator("button:visible, svg:visible").all():
         box = part.bounding_box()
         assert 0 <= box["x"] <= box["x"] + box["width"] <= 400
+    expect(page.locator(".km-legend")).to_contain_text("stored")
     figure = view.figure()
     assert sum(len(axes.patches) for axes in figure.axes) > 3
     figure.savefig(io.BytesIO(), format="png")

@@ -92,9 +92,15 @@ def test_the_views_work_in_the_book_with_no_kernel(page, tmp_path):
         "view = BufferView(trace); view",
         "view.step = 4",
         "display(Timeline(trace), CardView(trace), TileView(numbers(2)))",
+        "import komorebi as km\n"
+        "from support.cta import example, floats\n"
+        "CoverageView(example('saxpy').launch(km.Session(), 2, *floats(3, 20), 1))",
     ).build()
     page.goto(book.url)
-    expect(page.locator(".km-widget .km-frame")).to_have_count(4)
+    expect(page.locator(".km-widget .km-frame")).to_have_count(5)
+    coverage = page.locator(".km-coverageview")
+    coverage.get_by_role("button", name="All CTAs").click()
+    expect(coverage.locator("rect.km-storing")).to_have_count(2)
     root = page.locator(".km-widget").first
     root.get_by_role("button", name="Step", exact=True).click()
     expect(root.locator(".km-sentence")).to_have_text(BufferView(traced(), step=5).sentence)

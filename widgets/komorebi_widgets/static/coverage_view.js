@@ -318,23 +318,23 @@ class Coverage {
     /** @param {string} name @param {HTMLElement[]} members */
     const group = (name, ...members) => html("span", {}, html("b", {}, name), ...members);
     const entries = {
-      tiles: [
+      tiles: () => [
         group("Global", entry("read", "read", this.fills.read), ...stored, ...marks),
         group("Shared", entry("live tile", "tile")),
         group("Threads", entry("busy", "busy")),
         group("Waste", entry("masked", "masked")),
       ],
-      lanes: [
+      lanes: () => [
         group("Global", entry("bytes read", "bytes"), entry("bytes stored", "storing")),
         group("Lanes", entry("busy", "busy")),
         group("Waste", entry("masked lane, or extra line", "masked")),
       ],
-      slices: [
+      slices: () => [
         group("Grid", entry("this slice", "chosen"), entry("earlier slices", "ran")),
         group("Global", ...stored, ...marks),
       ],
     };
-    refill(this.frame.legend, ...entries[this.mode]);
+    refill(this.frame.legend, ...entries[this.mode]());
   }
 }
 
