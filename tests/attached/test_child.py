@@ -103,6 +103,16 @@ def test_a_python_that_is_none_is_named(pretence, monkeypatch):
         km.Session(backend="tenstorrent")
 
 
+def test_a_program_with_x280_threads_is_refused(pretence, tmp_path):
+    bench = pretence.bench()
+    program = bench.program(resident=True, writer="")
+    (tmp_path / "thread.c").write_text("")
+    program.thread(sources=[tmp_path / "thread.c"])
+    with pytest.raises(km.ProgramError, match="'test' has X280 threads"):
+        bench.session.load(program)
+    assert pretence.journal("launch") == []
+
+
 def test_a_busy_card_names_its_holder(pretence):
     pretence.fault(f"held by {os.getpid()}")
     with pytest.raises(km.CardBusy) as caught:

@@ -84,7 +84,7 @@ class AttachedCard:
         return self._tensors[address].read(self._child)
 
     def load(self, program: Program, settings: Settings) -> AttachedRun:
-        if getattr(program, "_threads", None):
+        if program._threads:
             raise ProgramError(
                 f"{program.name!r} has X280 threads, and tt-metal cannot start those on an "
                 'attached card. Run it in km.Session(backend="virtual").'

@@ -145,15 +145,7 @@ inline void spin(uint32_t cycles) {
     }
 }
 
-// All 64 bits. The high word's latch is shared by the core's CPUs, so it is not used.
-inline uint64_t wall() {
-    const auto high = reinterpret_cast<volatile uint32_t*>(RISCV_DEBUG_REG_WALL_CLOCK_1);
-    for (;;) {
-        const uint32_t before = *high;
-        const uint32_t low = attached::clock();
-        if (*high == before) return uint64_t{before} << 32 | low;
-    }
-}
+inline uint32_t wall() { return attached::clock(); }
 
 // False once the run ends.
 inline bool take_command(km_command_t& command) {
