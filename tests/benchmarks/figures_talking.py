@@ -7,7 +7,7 @@ import numpy as np
 from figure import KERNELS, Figure, microseconds
 
 import komorebi as km
-from support.talking import OWNER, TREE, Histogram, broadcast_words, summed
+from support.talking import TREE, Histogram, broadcast_words, summed
 
 
 def figures(session):
@@ -24,14 +24,10 @@ def figures(session):
 
 
 def reduces(session):
-    def once(cores, form, dtype):
-        return summed(session, np.ones((cores, 32, 32)), form, dtype)[1][0].microseconds
-
-    for name, form, silicon in (("Owner", OWNER, 5.1), ("Tree", TREE, 4.6)):
-        yield Figure(f"{name} reduce of 8 bfloat16 tiles", "µs", silicon, once(8, form, "bfloat16"))
     for cores, silicon in ((16, 7.62), (118, 10.48)):
+        _, (event,) = summed(session, np.ones((cores, 32, 32)), TREE)
         what = f"Tree reduce of {cores} float32 tiles; the model's cycles at 800 MHz"
-        yield Figure(what, "µs", silicon, once(cores, TREE, "float32") * 1350 / 800)
+        yield Figure(what, "µs", silicon, event.microseconds * 1350 / 800)
 
 
 def casts(session):
