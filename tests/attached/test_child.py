@@ -107,7 +107,7 @@ def test_a_program_with_x280_threads_is_refused(pretence, tmp_path):
     bench = pretence.bench()
     program = bench.program(resident=True, writer="")
     (tmp_path / "thread.c").write_text("")
-    program.thread(sources=[tmp_path / "thread.c"])
+    program.thread(sources=[tmp_path / "thread.c"], regions={"out": 64})
     with pytest.raises(km.ProgramError, match="'test' has X280 threads"):
         bench.session.load(program)
     assert pretence.journal("launch") == []
