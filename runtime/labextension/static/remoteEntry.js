@@ -13,9 +13,7 @@
       if (CPP_CELL.test(cell.sharedModel.getSource())) {
         cell.mimeType = CPP;
         // The card's reports name a mistake by its line.
-        const widget = notebook.widgets.find((/** @type {any} */ w) =>
-          w.model === cell
-        );
+        const widget = notebook.widgets.find((/** @type {any} */ w) => w.model === cell);
         if (!widget?.editorConfig.lineNumbers) {
           widget?.updateEditorConfig({ lineNumbers: true });
         }
