@@ -43,13 +43,13 @@ lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(DENO) lint $(JS_FILES)
-	$(DENO) fmt --check $(JS_FILES)
-	$(DENO) check $(JS_FILES)
+	$(DENO) lint --config deno.json $(JS_FILES)
+	$(DENO) fmt --check --config deno.json $(JS_FILES)
+	$(DENO) check --config deno.json $(JS_FILES)
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 
 format: install
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
-	$(DENO) fmt $(JS_FILES)
+	$(DENO) fmt --config deno.json $(JS_FILES)
 	@$(BIN)/clang-format -i $(CXX_FILES)

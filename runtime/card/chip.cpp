@@ -10,7 +10,8 @@ namespace {
 // Each bank has three ports, in physical column 0 or 9.
 constexpr std::array<uint32_t, kNocHeight> kBankInRow{0, 0, 1, 1, 2, 3, 3, 3, 2, 2, 1, 0};
 // The ports that tt-metal gives to kernels, by NoC.
-constexpr uint32_t kRowOfBank[kNocs][kBanks]{{11, 2, 9, 5, 11, 3, 8, 6}, {1, 10, 4, 7, 1, 10, 4, 7}};
+constexpr uint32_t kRowOfBank[kNocs][kBanks]{{11, 2, 9, 5, 11, 3, 8, 6},
+                                             {1, 10, 4, 7, 1, 10, 4, 7}};
 
 uint32_t steps(uint32_t from, uint32_t to, uint32_t around, uint32_t noc) {
     return (noc == 0 ? to + around - from : from + around - to) % around;

@@ -27,13 +27,13 @@ constexpr Cycle kPrint = 100;
 // is the time of the loop that issues them.
 constexpr Cycle kReadIssue = 12;
 constexpr Cycle kWriteIssue = 16;
-constexpr Cycle kHop = 9;            // ISA documentation
-constexpr Cycle kNocInterface = 10;  // ISA documentation: about 5 in and 5 out
+constexpr Cycle kHop = 9;                 // ISA documentation
+constexpr Cycle kNocInterface = 10;       // ISA documentation: about 5 in and 5 out
 constexpr Cycle kLinkBytesPerCycle = 64;  // Blackhole's flit, and each packet has one for a header
 // Writes all share one virtual channel, so where streams merge on a route's second leg, a packet
 // that waits holds up those behind it. Set from 178 GB/s for 120 cores writing on NoC 0.
 constexpr Cycle kMergedWritePercent = 68;
-constexpr Cycle kDramRead = 215;     // a page's read and barrier were measured at 0.48 us
+constexpr Cycle kDramRead = 215;               // a page's read and barrier were measured at 0.48 us
 constexpr Cycle kBankReadBytesPerCycle = 47;   // measured: about 500 GB/s from eight banks
 constexpr Cycle kBankWriteBytesPerCycle = 43;  // measured: 460 GB/s
 

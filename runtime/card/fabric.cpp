@@ -44,7 +44,8 @@ Cycle Fabric::cross(Node from, Node to, uint32_t noc, Cycle flits, Cycle start, 
         const uint32_t around = along_y ? kNocHeight : kNocWidth;
         moving = (moving + (noc == 0 ? 1 : around - 1)) % around;
     }
-    return std::max(head, queue_at(router_at(end, noc).to_node, start, flits)) + cost::kNocInterface;
+    return std::max(head, queue_at(router_at(end, noc).to_node, start, flits)) +
+           cost::kNocInterface;
 }
 
 Cycle Fabric::read(Node reader, Node source, uint32_t noc, uint32_t bytes, Cycle issued) {
@@ -52,7 +53,8 @@ Cycle Fabric::read(Node reader, Node source, uint32_t noc, uint32_t bytes, Cycle
     const Cycle flits = flits_of(bytes);
     const Cycle asked = issued + unhindered(reader, source, noc);
     if (source.kind == Node::kCore) {
-        const Cycle leaves = queue_at(router_at(physical(source, noc), noc).from_node, asked, flits);
+        const Cycle leaves =
+            queue_at(router_at(physical(source, noc), noc).from_node, asked, flits);
         return leaves - asked + cross(source, reader, noc, flits, asked, false) + flits;
     }
     const Cycle in_bank = cycles_for(bytes, cost::kBankReadBytesPerCycle);

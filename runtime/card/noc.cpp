@@ -151,7 +151,7 @@ void Noc::time_read(uint64_t slot) {
         done = kNever;  // nothing answers
     } else {
         landing = fabric_.read(here, transfer.nodes.front(), noc, transfer.bytes, cpu.time) +
- machine_.jitter(kJitter);
+                  machine_.jitter(kJitter);
         done = std::max(done, landing);
     }
     machine_.at(landing, [](Machine& machine, uint64_t which) { machine.noc.land(which); }, slot);
@@ -163,7 +163,8 @@ void Noc::time_write(uint64_t slot) {
     const Node here = Node::core(cpu.core->index);
     const uint32_t noc = transfer.noc;
     Lane& lane = mover_of(cpu).lanes[noc];
-    const auto [sent, landed, answered] = fabric_.write(here, transfer.nodes, noc, transfer.bytes, cpu.time + machine_.jitter(kJitter / 8));
+    const auto [sent, landed, answered] = fabric_.write(here, transfer.nodes, noc, transfer.bytes,
+                                                        cpu.time + machine_.jitter(kJitter / 8));
     // One lane's writes land in the order in which they were issued.
     const Cycle landing = std::max(landed + machine_.jitter(kJitter), lane.last_landing);
     lane.last_landing = landing;

@@ -94,7 +94,7 @@ class Session:
         layout: str = "row",
         shard_grid: tuple[int, int] | None = None,
     ) -> Tensor:
-        """Put `data` in DRAM, or with `shard_grid=(columns, rows)` share it among those cores' L1."""
+        """Put `data` in DRAM, or with `shard_grid=(columns, rows)` in those cores' L1."""
         array = _layout.as_array(data)
         paging = _layout.paging_of(array.shape, dtype, layout)
         pages = _layout.to_pages(array, paging)

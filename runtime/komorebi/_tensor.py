@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Tensor:
-    """Made by `Session.tensor` and `Session.empty`. It lasts until it is freed, or the card closed."""
+    """Made by `Session.tensor` and `Session.empty`. It lasts until freed, or the card closes."""
 
     def __init__(
         self,

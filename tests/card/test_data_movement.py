@@ -16,7 +16,8 @@ SEEDS = [None, 1, 2, 3]
         ("noc_async_read_tile(i, source, page)", "noc_async_write_tile(i, target, page)"),
         (
             "noc_async_read(get_noc_addr(i, source), page, 4096)",
-            "for (int half : {0, 2048}) noc_async_write_one_packet(page + half, target.get_noc_addr(i, half), 2048)",
+            "for (int half : {0, 2048})"
+            " noc_async_write_one_packet(page + half, target.get_noc_addr(i, half), 2048)",
         ),
         (
             "noc_async_read_one_packet_set_state(source.get_noc_addr(i), 4096);"
@@ -26,8 +27,8 @@ SEEDS = [None, 1, 2, 3]
         ),
         (
             "Noc().async_read(source, CircularBuffer(0), 4096, {.page_id = i}, {})",
-            "Noc().async_write(CircularBuffer(0), AllocatorBank<AllocatorBankType::DRAM>(), 4096, {},"
-            " {.bank_id = i, .addr = target.get_bank_base_address()})",
+            "Noc().async_write(CircularBuffer(0), AllocatorBank<AllocatorBankType::DRAM>(), 4096,"
+            " {}, {.bank_id = i, .addr = target.get_bank_base_address()})",
         ),
     ],
 )
@@ -71,9 +72,10 @@ def test_the_standard_multicast_needs_no_barrier(bench, seed):
                     noc_async_read_barrier();
                     noc_semaphore_wait(semaphore(0), 3);
                     noc_semaphore_set(semaphore(0), 0);
-                    noc_async_write_multicast(page, get_noc_multicast_addr(2, 2, 4, 2, page), 4096, 3);
+                    const uint64_t others = get_noc_multicast_addr(2, 2, 4, 2, 0);
+                    noc_async_write_multicast(page, others | page, 4096, 3);
                     noc_semaphore_set(semaphore(1), VALID);
-                    noc_semaphore_set_multicast(get_semaphore(1), get_noc_multicast_addr(2, 2, 4, 2, get_semaphore(1)), 3);
+                    noc_semaphore_set_multicast(get_semaphore(1), others | get_semaphore(1), 3);
                 } else {
                     noc_semaphore_set(semaphore(1), INVALID);
                     noc_semaphore_inc(on_core(0, get_semaphore(0)), 1);
@@ -122,7 +124,8 @@ def test_a_tensor_in_l1_has_an_accessor(bench):
         defines={"SHARED": shared.address},
         reader="""
             constexpr auto first = TensorAccessorArgs<0>();
-            const auto shared = TensorAccessor(TensorAccessorArgs<first.next_compile_time_args_offset()>(), SHARED);
+            constexpr auto second = TensorAccessorArgs<first.next_compile_time_args_offset()>();
+            const auto shared = TensorAccessor(second, SHARED);
             cb_reserve_back(0, 1);
             for (uint32_t i = 0; i < 8; ++i) {
                 ASSERT(shared.is_local_page(i) == (i < 2));
@@ -141,8 +144,10 @@ STREAMS = """
     const auto pattern = km::Pattern::of(command.a3);
     const km::Tensor<0> from(command.a4);
     const auto to = TensorAccessor(TensorAccessorArgs<0>(), command.a5);
-    const km::Stream in(km::kMoveRead, from, command.a0, command.a1, command.a2, command.a6, {0, 1}, pattern);
-    const km::Stream out(km::kMoveWrite, to, command.a0, command.a1, command.a2, command.a6, {0, 1}, pattern);
+    const km::Stream in(km::kMoveRead, from, command.a0, command.a1, command.a2, command.a6,
+                        {0, 1}, pattern);
+    const km::Stream out(km::kMoveWrite, to, command.a0, command.a1, command.a2, command.a6,
+                        {0, 1}, pattern);
     return movement.move(in, out);"""
 
 

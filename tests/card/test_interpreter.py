@@ -181,7 +181,10 @@ def test_software_arithmetic_is_ieee(bench, level):
         defines={"MEMORY": memory.address},
         reader="""
             #include <cmath>
-            struct Scale { virtual float by(float x) const { return x * factor; } float factor; Scale() : factor(get_absolute_logical_x() + 3) {} };
+            struct Scale {
+                virtual float by(float x) const { return x * factor; }
+                float factor = get_absolute_logical_x() + 3;
+            };
             const Scale scale;
             ---
             float* values = reinterpret_cast<float*>(MEMORY);

@@ -135,8 +135,10 @@ def test_handlers_are_read_from_a_header(tmp_path):
         b"\xef\xbb\xbf// caf\xe9 constexpr uint32_t kHandlerOld = 999;\r\n"
         b"constexpr uint32_t kTiles = sizeof(int), kBase = 0x10u;\r\n"
         b"inline constexpr std::uint32_t kHandlerSumTiles =\r\n  kBase + 1;\r\n"
-        b"/* constexpr uint32_t kHandlerGone = 0; */ constexpr uint32_t kHandlerReadDRAMPage{010};\r\n"
-        b"#if 0\r\nconstexpr uint32_t kHandlerOff = 0;\r\n#endif\r\nconstexpr uint32_t kHandlers = 500;"
+        b"/* constexpr uint32_t kHandlerGone = 0; */"
+        b" constexpr uint32_t kHandlerReadDRAMPage{010};\r\n"
+        b"#if 0\r\nconstexpr uint32_t kHandlerOff = 0;\r\n#endif\r\n"
+        b"constexpr uint32_t kHandlers = 500;"
     )
     made = program(handlers=header)
     assert (made.handler("sum_tiles"), made.handler("read_dram_page")) == (17, 8)

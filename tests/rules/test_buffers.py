@@ -304,7 +304,8 @@ MISTAKES = [
         reader="""
             cb_reserve_back(0, 1);
             cb_reserve_back(1, 2);
-            noc_async_read(get_noc_addr(get_write_ptr(1)), get_write_ptr(0), {{8192|4096}});  // here
+            const uint64_t from = get_noc_addr(get_write_ptr(1));
+            noc_async_read(from, get_write_ptr(0), {{8192|4096}});  // here
             noc_async_read_barrier();
             cb_push_back(0, 1);
             cb_push_back(1, 2);""",
@@ -317,7 +318,8 @@ MISTAKES = [
         buffers=[buffer(pages=1), buffer(1)],
         reader="""
             cb_reserve_back(1, 2);
-            if (me_ == 0) noc_async_write(get_write_ptr(1), on_core(1, get_write_ptr(0)), {{8192|4096}});  // here
+            const uint64_t to = on_core(1, get_write_ptr(0));
+            if (me_ == 0) noc_async_write(get_write_ptr(1), to, {{8192|4096}});  // here
             noc_async_write_barrier();
             cb_push_back(1, 2);""",
     ),

@@ -246,7 +246,8 @@ MISTAKES = [
             uint32_t turns = 0;
             if (me_ == 0) while (*semaphore(3) == 0) ++turns;  // here
             km::spin(turns);
-            {{|noc_semaphore_inc(on_core(0, get_semaphore(3)), me_); noc_async_atomic_barrier();}}""",
+            {{|noc_semaphore_inc(on_core(0, get_semaphore(3)), me_);}}
+            noc_async_atomic_barrier();""",
     ),
     mistake(
         "always",
@@ -299,7 +300,8 @@ MISTAKES = [
         error=km.CommandTimeout,
         resident=True,
         movement="""
-            const km::Stream in(km::kMoveRead, source, 0, 2, {{3|2}}, 1, {0, 1}, km::Pattern::of(1));
+            const auto pattern = km::Pattern::of(1);
+            const km::Stream in(km::kMoveRead, source, 0, 2, {{3|2}}, 1, {0, 1}, pattern);
             return movement.move(in);  // here""",
     ),
 ]

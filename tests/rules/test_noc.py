@@ -5,6 +5,7 @@ from support.mistakes import check_named, check_twin_is_silent, each, mistake
 
 # Core 0 of three sends a page to the others.
 MULTICAST = """
+    #define cores get_noc_multicast_addr
     cb_reserve_back(0, 1);
     const uint32_t page = get_write_ptr(0);
     if (me_ == 0) {
@@ -15,7 +16,8 @@ MULTICAST = """
 
 
 def in_a_page(body):
-    return f"cb_reserve_back(0, 2);\nconst uint32_t page = get_write_ptr(0);\n{body}\ncb_push_back(0, 2);"
+    reserve = "cb_reserve_back(0, 2);\nconst uint32_t page = get_write_ptr(0);"
+    return f"{reserve}\n{body}\ncb_push_back(0, 2);"
 
 
 MISTAKES = [
@@ -209,7 +211,8 @@ MISTAKES = [
         "takes 0x0",
         resident=True,
         reader=in_a_page("""
-            const auto tensor = TensorAccessor(TensorAccessorArgs<0>(), {{command.a3|source.bank_base_address}});
+            const uint32_t address = {{command.a3|source.bank_base_address}};
+            const auto tensor = TensorAccessor(TensorAccessorArgs<0>(), address);
             noc_async_read_page(0, tensor, page);  // here
             noc_async_read_barrier();"""),
     ),
@@ -239,7 +242,7 @@ MISTAKES = [
         "reaches 2: cores 1-2",
         cores=3,
         reader=MULTICAST
-        % "noc_async_write_multicast(page, get_noc_multicast_addr(1, 2, 3, 2, page), 4096, {{3|2}});",
+        % "noc_async_write_multicast(page, cores(1, 2, 3, 2, page), 4096, {{3|2}});",
     ),
     mistake(
         "loopback is not counted",
@@ -255,7 +258,7 @@ MISTAKES = [
         "only core 0 itself",
         cores=3,
         reader=MULTICAST
-        % "noc_async_write_multicast(page, get_noc_multicast_addr(1, 2, {{1|2}}, 2, page), 4096, 1);",
+        % "noc_async_write_multicast(page, cores(1, 2, {{1|2}}, 2, page), 4096, 1);",
     ),
     mistake(
         "NoC 0's order on NoC 1",
@@ -263,7 +266,7 @@ MISTAKES = [
         "reaches cores 2-11",
         cores=3,
         writer=MULTICAST
-        % "noc_async_write_multicast(page, get_noc_multicast_addr({{1, 2, 3, 2|3, 2, 1, 2}}, page), 4096, 2);",
+        % "noc_async_write_multicast(page, cores({{1, 2, 3, 2|3, 2, 1, 2}}, page), 4096, 2);",
     ),
     *(
         mistake(

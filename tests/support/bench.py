@@ -33,7 +33,8 @@ _COMPUTE_HEADERS = """\
 """
 _LOOPS = {
     "reader": "km::Reader reader;\nreader.run([&](const km_command_t& command) {\n%s\n});",
-    "writer": "km::Writer writer;\nwriter.run([&](const km_command_t& command) {\n%s\nreturn true;\n});",
+    "writer": "km::Writer writer;\n"
+    "writer.run([&](const km_command_t& command) {\n%s\nreturn true;\n});",
     "compute": "km::Compute compute;\ncompute.run([&](const km_command_t& command) {\n%s\n});",
     "movement": "km::Movement movement;\nmovement.run([&](const km_command_t& command) {\n%s\n});",
 }

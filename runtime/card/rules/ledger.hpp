@@ -13,7 +13,7 @@ struct BufferEnd {
     uint32_t claimed = 0;  // reserved and not pushed, or waited for and not popped
     uint32_t claims_since_move = 0;
     uint64_t moves_before_claim = 0;  // by its CPU, on any buffer
-    Site call_site = kNoSite;  // its last call of any kind
+    Site call_site = kNoSite;         // its last call of any kind
     Site claim_site = kNoSite;
     Site move_site = kNoSite;
 };

@@ -41,7 +41,7 @@ class Problems:
     findings: list[Finding] = field(default_factory=list)
 
     def add_compiler_output(self, output: str) -> None:
-        lines_named = set()
+        lines_named: set[tuple[str, int] | None] = set()
         for error in _errors_in(output):
             # An error inside our headers belongs to the line that used them.
             trail = [error, *error.notes, *([] if lines_named else reversed(error.included_from))]
@@ -121,7 +121,7 @@ class Problems:
         return True
 
     def _line(self, place: _Message | None) -> SourceLine | None:
-        return place and line_in(self.sources, place.file, place.line)
+        return line_in(self.sources, place.file, place.line) if place else None
 
     def _rendered(self, error: _Message, place: _Message | None) -> str:
         text = _STATIC_ASSERTION.sub("", error.text) if place is not error else error.text

@@ -1,6 +1,7 @@
 """What a compiler's message means to somebody who is learning tt-metal."""
 
 import functools
+import itertools
 import re
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def for_symbol(symbol: str) -> str:
 def for_accessor_offset(words: list[int]) -> str:
     starts = [
         str(index)
-        for index, (kind, size) in enumerate(zip(words, words[1:], strict=False))
+        for index, (kind, size) in enumerate(itertools.pairwise(words))
         if kind in (1, 2) and size and size % 16 == 0
     ]
     return f" A tensor's arguments seem to start at {' and at '.join(starts)}." if starts else ""

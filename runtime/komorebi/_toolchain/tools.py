@@ -5,6 +5,7 @@ import functools
 import hashlib
 import importlib.util
 import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -23,7 +24,7 @@ _SECONDS = 30
 _GIGABYTES = 2
 
 # For kernels and for X280 threads.
-COMMON_FLAGS = (
+COMMON_FLAGS = shlex.split(
     "-mno-relax -fno-pic -fno-strict-aliasing -fwrapv -fno-math-errno -ffp-contract=off "
     # The optimiser must not erase a mistake, or its line.
     "-fno-delete-null-pointer-checks -fno-finite-loops -fno-optimize-sibling-calls "
@@ -33,22 +34,22 @@ COMMON_FLAGS = (
     "-Wno-everything -Werror=return-type -ferror-limit=8 -ftemplate-backtrace-limit=0 "
     "-fno-caret-diagnostics -fno-color-diagnostics -fno-diagnostics-show-option "
     "-fno-crash-diagnostics -nostdinc -DARCH_BLACKHOLE"
-).split()
+)
 _FLAGS = [
     *COMMON_FLAGS,
     *("--target=riscv32-unknown-elf", "-march=rv32im_zba_zbb_zaamo", "-mabi=ilp32", "-std=gnu++20"),
     *("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-c++-static-destructors"),
 ]
-_STANDARD_LIBRARY_SETTINGS = (
+_STANDARD_LIBRARY_SETTINGS = shlex.split(
     "ABI_NAMESPACE=__1 ABI_VERSION=1 ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE "
     "DISABLE_VISIBILITY_ANNOTATIONS HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE HAS_FILESYSTEM=0 "
     "HAS_LOCALIZATION=0 HAS_MONOTONIC_CLOCK=0 HAS_MUSL_LIBC=1 HAS_RANDOM_DEVICE=0 HAS_THREADS=0 "
     "HAS_UNICODE=0 HAS_VENDOR_AVAILABILITY_ANNOTATIONS=0 HAS_WIDE_CHARACTERS=0 PSTL_BACKEND_SERIAL"
-).split()
-_STANDARD_LIBRARY_FOLDERS = (
+)
+_STANDARD_LIBRARY_FOLDERS = shlex.split(
     "libcxx/include libcxxabi/include include libc/include/riscv32-linux-musl "
     "libc/include/generic-musl"
-).split()
+)
 # These would add to the search path behind the cache's back.
 _IGNORED_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS")
 

@@ -83,7 +83,9 @@ class VirtualThreads:
         marked_at, ended_at = (
             cycles // _CYCLES_PER_TICK / _chip.TICKS_PER_MICROSECOND for cycles in (marked, ended)
         )
-        return ThreadResult(returned, state, _ERRORS[error], code, words, where, marked_at, ended_at)
+        return ThreadResult(
+            returned, state, _ERRORS[error], code, words, where, marked_at, ended_at
+        )
 
     def finish(self) -> None:
         """The run is over: keep the regions' bytes, and give their DRAM back."""
