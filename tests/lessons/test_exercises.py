@@ -20,7 +20,7 @@ def test_the_solution_passes(exercise):
 def test_the_starter_is_no_attempt_and_fails_when_it_is_run(exercise):
     starter = exercise.starter.read_text()
     python = exercise.file_name.endswith(".py")
-    comment, nothing = ("#", "pass") if python else ("//", "static_assert(true);")
+    comment, nothing = ("#", "pass") if python else ("//", "typedef int attempt;")
     assert check_answer(exercise, f"\n{starter}\n{comment} thinking").status == "not_attempted"
     verdict = check_answer(exercise, f"{starter}\n{nothing}")
     assert verdict.status == "failed"

@@ -1,5 +1,6 @@
 """The lessons and the course's cells in a real JupyterLab."""
 
+import re
 from itertools import pairwise
 from zipfile import ZipFile
 
@@ -44,7 +45,7 @@ def test_a_lesson_runs_through(lab, lesson):
     assert lab.tracebacks() == []
     page = lab.page
     expect(page.locator(".km-widget svg").first).to_be_visible(timeout=PATIENCE)
-    expect(page.locator(".km-mistake").first).to_contain_text(".cpp:")
+    expect(page.locator(".km-mistake").first).to_contain_text(re.compile(r"\.(cpp|c|ph):"))
     own = [exercise for exercise in exercises().values() if exercise.lesson == lesson.number]
     expect(page.locator(".km-exercise.km-not_attempted")).to_have_count(len(own))
     for picture in page.locator(".jp-MarkdownCell img").all():

@@ -24,7 +24,9 @@ KERNELS = ("reader", "compute", "writer", "movement")
 # In card seconds, so that a verdict never depends on the host's speed.
 COMMAND_BUDGET = 0.01
 CTA_BUDGET = 0.05  # for a slice, whose floats are worked out in software
+THREAD_BUDGET = 0.05
 HOST_PATIENCE = 60.0
+THREAD = "thread.c"
 
 # What came back, what should have, and the tensor's format.
 Mismatch = tuple[NDArray[Any], NDArray[Any], str | None]
@@ -32,6 +34,9 @@ Mismatch = tuple[NDArray[Any], NDArray[Any], str | None]
 
 class WrongResult(Exception):
     """Raised by a check. The message tells the learner what came back, and what should have."""
+
+
+_LEARNERS_MISTAKES = WrongResult, km.ProgramError, km.KernelFailed, km.GridTimeout, km.ThreadFailed
 
 
 class Trial:
@@ -57,16 +62,53 @@ class Trial:
 
         `settings` are those of `km.Program`. A given `handlers.h` names the handlers.
         """
-        folder = self._answer.parent
-        kernels = {path.stem: path for path in folder.glob("*.cpp") if path.stem in KERNELS}
-        if (folder / "handlers.h").exists():
-            settings.setdefault("handlers", folder / "handlers.h")
-        program = km.Program("exercise", kernels, **settings)
-        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
+        run = self.session.load(self._program(settings), seed=self._seed, deadline=COMMAND_BUDGET)
         yield run
         self._doing = ""
         run.stop(timeout=HOST_PATIENCE)
         self._warnings += run.findings
+
+    def run_thread(
+        self,
+        doing: str,
+        *,
+        regions: Mapping[str, object],
+        words: Iterable[int] = (),
+        clusters: Sequence[int] = (1,),
+        ports: bool | Mapping[int, tuple[int, int]] = False,
+        **settings: Any,
+    ) -> km.Run:
+        """Run `thread.c`, the answer or a given file, to its end. Returns the stopped run.
+
+        `ports` is True, or the `serve` of `program.ports`. `settings` are those of `km.Program`.
+        """
+        self._doing = doing
+        program = self._program(settings)
+        program.thread(
+            clusters=clusters,
+            sources=[self._answer.with_name(THREAD)],
+            regions=regions,
+            words=words,
+            deadline=THREAD_BUDGET,
+        )
+        if ports:
+            program.ports(None if ports is True else ports)
+        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
+        assert run._thread_waits
+        # Past the deadline, so that a thread which notices it can say where it was waiting.
+        run._thread_waits.end_within(THREAD_BUDGET * 1.1, HOST_PATIENCE)
+        run.thread_results(timeout=1e-6)
+        run.stop(timeout=HOST_PATIENCE)
+        if run.findings:
+            raise WrongResult("\n\n".join(map(str, run.findings)))
+        return run
+
+    def _program(self, settings: dict[str, Any]) -> km.Program:
+        folder = self._answer.parent
+        kernels = {path.stem: path for path in folder.glob("*.cpp") if path.stem in KERNELS}
+        if (folder / "handlers.h").exists():
+            settings.setdefault("handlers", folder / "handlers.h")
+        return km.Program("exercise", kernels, **settings)
 
     def command(
         self,
@@ -160,7 +202,7 @@ class Trial:
         """What the answer got wrong, if anything."""
         try:
             check(self)
-        except (WrongResult, km.ProgramError, km.KernelFailed, km.GridTimeout) as error:
+        except _LEARNERS_MISTAKES as error:
             return f"The check asked for {self._doing}.\n\n{error}" if self._doing else str(error)
         finally:
             if "session" in vars(self):
@@ -189,7 +231,7 @@ class WrongAnswer:
 
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
-    """An exercise whose answer becomes `file_name`: a kernel beside the `given` files, or Python.
+    """An exercise whose answer becomes `file_name`: C or C++ beside the `given` files, or Python.
 
     Its `id` is the lesson's number, a dot, and a number of its own.
     """
@@ -208,10 +250,10 @@ class Exercise:
     def __post_init__(self) -> None:
         if not isinstance(self.id, str) or not ID.fullmatch(self.id):
             raise ValueError(f'an exercise\'s id is text such as "16.1", not {self.id!r}')
-        if not re.fullmatch(rf"({'|'.join(KERNELS)})\.cpp|\w+\.(py|ph)", self.file_name):
+        if not re.fullmatch(rf"({'|'.join(KERNELS)})\.cpp|thread\.c|\w+\.(py|ph)", self.file_name):
             kernels = ", ".join(f"{kernel}.cpp" for kernel in KERNELS)
             raise ValueError(
-                f"exercise {self.id}: file_name must be {kernels}, a .ph or a .py file"
+                f"exercise {self.id}: file_name must be {kernels}, {THREAD}, a .ph or a .py file"
             )
         if not 0 <= self.points < math.inf:
             raise ValueError(f"exercise {self.id}: points must be 0 or more, not {self.points}")
