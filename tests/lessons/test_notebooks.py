@@ -55,6 +55,29 @@ def run_on(lesson, until, *further):
     return cells[last + 1 :]
 
 
+def modelled_times(lesson, until, *further):
+    """The first modelled time that each of the further cells prints."""
+    pattern = r"([\d.]+) (?:modelled|per command)"
+    return [float(re.search(pattern, printed(c))[1]) for c in run_on(lesson, until, *further)]
+
+
+def test_in_lesson_1_twice_the_limit_nearly_doubles_the_time():
+    once, twice = modelled_times(1, "def paint", "paint(limit=32)", "paint(limit=64)")
+    assert 1.9 < twice / once < 2
+
+
+def test_in_lesson_7_only_a_known_base_gains_from_a_power_of_two():
+    calls = [f"digit_sum('{k}.cpp', {base})" for k in ("any_base", "writer") for base in (10, 16)]
+    any_10, any_16, known_10, known_16 = modelled_times(7, "def digit_sum", *calls)
+    assert any_16 / any_10 == pytest.approx(5 / 6, abs=0.05)
+    assert known_16 / known_10 < 0.7
+
+
+def test_in_lesson_9_a_deeper_queue_is_no_faster():
+    one, four, sixteen = modelled_times(9, "def compare", *(f"compare({n})" for n in (1, 4, 16)))
+    assert one > four == sixteen
+
+
 def test_the_predictions_of_lesson_16_come_true():
     two, eight = run_on(16, "def head_start", "head_start(2)", "head_start(8)")
     assert printed(two).endswith("first pop: 2\n")
