@@ -93,4 +93,6 @@ def test_rehearsal_can_be_turned_off(pretence, session, run):
     run.wait(handle)
     assert (run.trace().card, list(run.trace().command(handle))) == ("tenstorrent", [0])
     with pytest.raises(ValueError, match="needs the trace of a rehearsal"):
-        BufferView(run)
+        Timeline(run)
+    for view in (BufferView, CardView):
+        assert "(attached card; buffers need load(trace=N))" in repr(view(run))

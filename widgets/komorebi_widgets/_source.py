@@ -28,15 +28,18 @@ def trace_of(source: object, view: str) -> Trace:
             f"{view} shows a run, its trace or the error that it raised, "
             f"not {type(source).__name__}"
         )
-    if trace.card != "virtual":
+    if trace.card != "virtual" and view == "Timeline":
         raise ValueError(
             f"{view} needs the trace of a rehearsal, and this run on the attached card had none. "
-            "`run.inspect()` reads waits and buffers from the card itself."
+            "The card stops for each event that it traces, so its own would mislead."
         )
     return trace
 
 
 def origin_of(*traces: Trace) -> str:
+    if traces[0].card != "virtual":
+        has_calls = len(traces[0].select("reserve", "push", "wait", "pop"))
+        return "attached card" if has_calls else "attached card; buffers need load(trace=N)"
     return "virtual card, in rehearsal" if any(trace.rehearsal for trace in traces) else ""
 
 

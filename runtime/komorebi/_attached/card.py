@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from komorebi import _chip, _l1
 from komorebi._attached import opening, rehearsal
@@ -91,7 +92,6 @@ class AttachedCard:
             )
         kernels = Kernels(program)
         plan = _l1.plan(program._buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
-        described = kernels.described(settings, plan, self._nocs)
         self._make_ready()
         rehearsed = complaint = None
         if settings.rehearse:
@@ -105,6 +105,9 @@ class AttachedCard:
         self._used.update(self._tensors)
         self._stale.update(self._tensors)
         if not (rehearsed and rehearsed.failed):
+            # The card stops for each event that it traces, so a rehearsal's trace is preferred.
+            on_card = replace(settings, trace=0) if rehearsed else settings
+            described = kernels.described(on_card, plan, self._nocs)
             self._launch({**described, "tensors": self._tensor_list()}, kernels, complaint)
         if complaint:
             first = next((line for line in str(complaint).splitlines()[1:] if line), complaint)

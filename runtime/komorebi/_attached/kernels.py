@@ -63,6 +63,8 @@ class Kernels:
         )
         macros = {
             "KM_MAILBOX": address,
+            "KM_TRACED_COMMANDS": f"{settings.trace}u",
+            "KM_PLAIN": int(settings.plain),
             "KM_FIRST_CPU": cpus[0],
             "KM_BUFFERS": " ".join(buffers),
             "KM_BUFFER_MASK": f"{sum(1 << buffer.index for buffer in plan.buffers)}u",
@@ -81,6 +83,7 @@ class Kernels:
             "semaphores": program._semaphores,
             "compute": asdict(program._compute),
             "plain": settings.plain,
+            "traced": settings.trace,
             "depth": settings.depth,
             "one_at_a_time": list(settings.one_at_a_time),
             "deadline": _cycles(settings.deadline),

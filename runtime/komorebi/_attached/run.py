@@ -11,6 +11,7 @@ from komorebi._attached import kernels
 from komorebi._attached.process import Child
 from komorebi._attached.rehearsal import Rehearsal
 from komorebi._attached.timeline import Timeline
+from komorebi._attached.ttnn_child.cores import Note
 from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._backend import Command as AnyCommand
 from komorebi._backend import CpuState, Failure
@@ -193,6 +194,7 @@ class AttachedRun:
         self.cycles = news["cycles"]
         ended = [Command(**fields) for fields in news["ended"]]
         self._received += len(ended)
+        self._timeline.add_notes(map(Note._make, news["notes"]), news["truncated"])
         for command in ended:
             self._on_card.discard(command.handle)
             if self._rehearsal is None:

@@ -1,11 +1,12 @@
-"""The trace of a run that was not rehearsed: its commands, by the attached card's own clock."""
+"""The trace of a run that was not rehearsed: its commands, and if asked its buffer calls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from komorebi import _card, _chip
 from komorebi._attached.kernels import Kernels
+from komorebi._attached.ttnn_child.cores import Note
 from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._trace import EVENT, Trace, TracedBuffer, TracedTensor
 
@@ -20,11 +21,26 @@ class Timeline:
         self._buffers = buffers
         self._cpu = _chip.CPUS.index(next(iter(kernels.by_cpu)))
         self._rows: list[tuple[int, ...]] = []
+        self._contents: dict[int, bytes] = {}
+        self._noted: set[tuple[int, int]] = set()  # a core, and a command that it has traced
         self._truncated = False
 
+    def add_notes(self, notes: Iterable[Note], truncated: bool) -> None:
+        self._truncated |= truncated
+        for note in notes:
+            if note.contents:
+                self._contents[len(self._rows)] = note.contents
+            self._noted.add((note.core, note.link))
+            kind, wait = (
+                _card.EVENT_KINDS.index(note.kind),
+                _card.WAIT_KINDS.index(note.wait or "none"),
+            )
+            place = max(note.time, 0), kind, note.core, note.cpu, wait, 0
+            self._rows.append((*place, note.buffer, note.pages, note.address, 0, note.link))
+
     def add(self, command: Command) -> None:
-        self._truncated = len(self._rows) > _MOST_EVENTS
-        if self._truncated or command.rejected:
+        self._truncated |= len(self._rows) > _MOST_EVENTS
+        if len(self._rows) > _MOST_EVENTS or command.rejected:
             return
 
         def note(time: int, kind: str, core: int = _DISPATCHER) -> None:
@@ -33,19 +49,23 @@ class Timeline:
             code = _card.EVENT_KINDS.index(kind)
             self._rows.append((max(time, 0), code, core, cpu, 0, 0, *group, 0, 0, command.handle))
 
-        note(command.issued, "issue")
+        if (_DISPATCHER, command.handle) not in self._noted:
+            note(command.issued, "issue")
         for core, (taken, finished) in command.receipts.items():
-            note(taken, "take", core)
-            note(finished, "finish", core)
+            if (core, command.handle) not in self._noted:
+                note(taken, "take", core)
+                note(finished, "finish", core)
             note(finished, "report", core)
         note(command.completed, "complete")
 
     def trace(self, tensors: Sequence[TracedTensor]) -> Trace:
         events = np.array(self._rows, EVENT)
+        order = np.argsort(events["time"], kind="stable")
+        moved_to = np.argsort(order)
         return Trace(
             card="tenstorrent",
             program=self._name,
-            events=events[np.argsort(events["time"], kind="stable")],
+            events=events[order],
             kinds=_card.EVENT_KINDS,
             waits=_card.WAIT_KINDS,
             sites=[None],
@@ -54,6 +74,6 @@ class Timeline:
             buffers=self._buffers,
             tensors=tuple(tensors),
             findings=(),
-            contents={},
+            contents={int(moved_to[row]): pages for row, pages in self._contents.items()},
             truncated=self._truncated,
         )

@@ -164,7 +164,7 @@ class BufferView {
     refill(
       this.clock,
       html("span", {}, `step ${grouped(number)} of ${grouped(data.total)}`),
-      number > 0 && html("span", {}, `${duration(step.time)}, modelled`),
+      number > 0 && html("span", {}, `${duration(step.time)}, ${this.frame.timeKind}`),
     );
     const findings = number === data.total ? data.findings : [];
     refill(this.findings, ...findings.map(describeFinding));

@@ -209,7 +209,7 @@ class CardView {
     refill(
       this.clock,
       html("span", {}, duration(number * data.length)),
-      html("span", {}, "modelled"),
+      html("span", {}, this.frame.timeKind),
     );
     this.player.show(number, 0, data.sentences.length - 1, data.sentences[number]);
   }

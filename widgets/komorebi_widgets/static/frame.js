@@ -73,8 +73,13 @@ export class Frame {
     this.sizeButton = iconButton("grow", "Full size", () => this.toggleSize());
     this.dialog = html("dialog", { class: "km-full", close: () => this.shrink() });
     this.root = root;
-    const card = model.get("_origin");
-    const origin = card ? [html("span", { class: "km-aside" }, card)] : [];
+    const origin = html("span", { class: "km-aside" });
+    const sayOrigin = () => {
+      origin.textContent = model.get("_origin");
+      origin.hidden = !origin.textContent;
+    };
+    sayOrigin();
+    this.watch(["_origin"], sayOrigin);
     this.node = html(
       "div",
       {
@@ -84,7 +89,7 @@ export class Frame {
         "aria-label": name,
         keydown: (/** @type {KeyboardEvent} */ event) => this.press(event),
       },
-      html("div", { class: "km-head" }, this.title, ...origin, this.tools, this.sizeButton),
+      html("div", { class: "km-head" }, this.title, origin, this.tools, this.sizeButton),
       this.body,
       this.notes,
       this.legend,
@@ -97,6 +102,11 @@ export class Frame {
   /** Whether a kernel is behind the view, to supply what the page does not hold. */
   get live() {
     return !this.model.get("_alone");
+  }
+
+  /** What kind of time the view shows. */
+  get timeKind() {
+    return String(this.model.get("_origin")).startsWith("attached") ? "card's clock" : "modelled";
   }
 
   get fullSize() {

@@ -37,6 +37,14 @@ struct Status {
     char where[20];
 };
 
+// One event of a traced command. The CPU stands still until `read` is `number`.
+struct Note {
+    uint32_t number, read;
+    uint32_t what;   // a byte each for the Event, the Wait and the buffer
+    uint32_t pages;  // in the low 11 bits; above them, the first one's address
+    uint32_t clock;
+};
+
 struct Receipt {
     uint32_t finished_at[kCpus];
     uint32_t result, taken_at, unused;
@@ -55,7 +63,8 @@ struct Mailbox {
     Control control;
     uint32_t finished[8];
     Status status[kCpus];
-    uint32_t unused[28];
+    Note notes[kCpus];
+    uint32_t unused[3];
     uint32_t ports[128];
     uint32_t library[128];
     TensorList tensors;

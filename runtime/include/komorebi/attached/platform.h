@@ -2,6 +2,7 @@
 #pragma once
 
 #include "komorebi/attached/mailbox.h"
+#include "komorebi/attached/notes.h"
 #include "komorebi/device/km_marks.hpp"
 
 namespace km::attached {
@@ -38,15 +39,18 @@ private:
 
 // Gives up after `limits` times the run's wait limit.
 template <typename Ready>
-bool wait_until(Ready ready, Wait wait, const char* where, uint32_t buffer, uint32_t limits) {
+bool wait_until(Ready ready, Wait wait, const char* where, uint32_t buffer, uint32_t limits,
+                uint32_t pages = 0) {
     fence();
     if (ready()) return true;
+    note(kBlock, wait, buffer, pages);
     const Waiting waiting(wait, buffer);
     Patience patience(mailbox().control.wait_limit * (limits ? limits : 1));
     do {
         if (const Reason reason = patience.ended()) return give_up(reason, where);
         fence();
     } while (!ready());
+    note(kWake, wait, buffer, pages);
     return true;
 }
 
@@ -161,6 +165,7 @@ inline bool take_command(km_command_t& command) {
     if (kCpu == KM_FIRST_CPU) mailbox().receipts[position % kSlots].taken_at = attached::clock();
     status().sequence = command.sequence;
     status().taken = position + 1;
+    note(kTake);
     return true;
 }
 
@@ -169,6 +174,7 @@ inline void finish_command(bool report, uint32_t result) {
     const uint32_t taken = status().taken;
     const uint32_t before = mailbox().finished[kCpu];
     if (report) settle();
+    note(kFinish);
     fence();
     status().sequence = 0;
     if (!report || mailbox().control.gave_up || (before & kClosed)) {
@@ -197,12 +203,15 @@ inline bool wait_room(uint32_t cb, uint32_t pages, uint32_t limits) {
     if (!attached::fit(cb, pages, true)) return give_up("room");
     const uint32_t most = buffer_pages(cb) - pages;
     const auto ready = [=] { return attached::full_pages(cb) <= most; };
-    return attached::wait_until(ready, attached::kRoom, "room", cb, limits);
+    if (!attached::wait_until(ready, attached::kRoom, "room", cb, limits, pages)) return false;
+    attached::note_pages(attached::kReserve, cb, pages);
+    return true;
 }
 inline bool wait_data(uint32_t cb, uint32_t pages, uint32_t limits) {
     if (!attached::fit(cb, pages, false)) return give_up("data");
     const auto ready = [=] { return attached::full_pages(cb) >= pages; };
-    const bool arrived = attached::wait_until(ready, attached::kData, "data", cb, limits);
+    const bool arrived = attached::wait_until(ready, attached::kData, "data", cb, limits, pages);
+    if (arrived) attached::note_pages(attached::kGranted, cb, pages);
     attached::fence();  // the caller may read the pages
     return arrived;
 }

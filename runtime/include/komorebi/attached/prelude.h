@@ -33,7 +33,7 @@
 #pragma GCC diagnostic ignored "-Wunused-local-typedefs"
 #pragma GCC diagnostic ignored "-Wunused-value"
 
-// tt-metal's own waits, renamed to versions that `run.inspect()` can see.
+// tt-metal's own calls, renamed to versions that `run.inspect()` and a trace can see.
 #define KM_SHOW_WAIT(name, wait, buffer, parameters, arguments)          \
     inline __attribute__((always_inline)) void km_##name parameters {    \
         const km::attached::Waiting waiting(km::attached::wait, buffer); \
@@ -43,8 +43,39 @@
 #if defined(COMPILE_FOR_TRISC)
 namespace ckernel {
 #endif
-KM_SHOW_WAIT(cb_wait_front, kData, cb, (uint32_t cb, uint32_t pages), (cb, pages))
-KM_SHOW_WAIT(cb_reserve_back, kRoom, cb, (uint32_t cb, uint32_t pages), (cb, pages))
+inline __attribute__((always_inline)) void km_cb_wait_front(uint32_t cb, uint32_t pages) {
+    namespace km_ = km::attached;
+    const bool blocks = km_::kDrains && km_::is_traced() && km_::full_pages(cb) < pages;
+    if (blocks) km_::note(km_::kBlock, km_::kData, cb, pages);
+    {
+        const km_::Waiting waiting(km_::kData, cb);
+        cb_wait_front(cb, pages);
+    }
+    if (blocks) km_::note(km_::kWake, km_::kData, cb, pages);
+    km_::note_pages(km_::kGranted, cb, pages);
+}
+inline __attribute__((always_inline)) void km_cb_reserve_back(uint32_t cb, uint32_t pages) {
+    namespace km_ = km::attached;
+    const bool blocks =
+        km_::kFills && km_::is_traced() && km_::full_pages(cb) + pages > km_::planned(cb).pages;
+    if (blocks) km_::note(km_::kBlock, km_::kRoom, cb, pages);
+    {
+        const km_::Waiting waiting(km_::kRoom, cb);
+        cb_reserve_back(cb, pages);
+    }
+    if (blocks) km_::note(km_::kWake, km_::kRoom, cb, pages);
+    km_::note_pages(km_::kReserve, cb, pages);
+}
+inline __attribute__((always_inline)) void km_cb_push_back(uint32_t cb, uint32_t pages) {
+    km::attached::note_pages(km::attached::kPush, cb, pages);
+    cb_push_back(cb, pages);
+}
+inline __attribute__((always_inline)) void km_cb_pop_front(uint32_t cb, uint32_t pages) {
+    km::attached::note_pages(km::attached::kPop, cb, pages);
+    cb_pop_front(cb, pages);
+}
+#define cb_push_back km_cb_push_back
+#define cb_pop_front km_cb_pop_front
 #define cb_wait_front km_cb_wait_front
 #define cb_reserve_back km_cb_reserve_back
 #if defined(COMPILE_FOR_TRISC)

@@ -22,6 +22,19 @@ class Receipt(NamedTuple):
     result: int
 
 
+class Note(NamedTuple):
+    time: int
+    kind: str
+    core: int
+    cpu: int
+    wait: str | None = None
+    buffer: int = 0
+    pages: int = 0
+    address: int = 0
+    link: int = 0
+    contents: bytes = b""
+
+
 class Cores:
     def __init__(self, device: Device, program: Mapping[str, Any]) -> None:
         self.device = device
@@ -74,6 +87,29 @@ class Cores:
         receipts = [self._receipt(core, position) for position in range(first, first + done)]
         self.collected[core] += done
         return receipts, not any(n == done and counts[cpu] & mailbox.CLOSED for n, cpu in ahead)
+
+    def notes(self, core: int, with_contents: bool) -> list[Note]:
+        """Takes each note that a CPU is standing still for."""
+        size, found = mailbox.NOTE.size, []
+        rows = mailbox.NOTE.iter_unpack(self._read(core, "notes", size * mailbox.CPUS))
+        for cpu, (number, read, *_) in enumerate(rows):
+            if number == read:
+                continue
+            # Read again: the first look may have come between two of the CPU's stores.
+            what, pages, clock = mailbox.NOTE.unpack(self._read(core, "notes", size, cpu * size))[
+                2:
+            ]
+            kind = mailbox.EVENTS[(what & 0xFF) % len(mailbox.EVENTS)]
+            wait = mailbox.WAITS[(what >> 8 & 0xFF) % len(mailbox.WAITS)]
+            buffer, count, address = what >> 16, pages & 0x7FF, pages >> 11
+            contents = b""
+            for index, _, page_bytes, most in self._program["buffers"]:
+                if with_contents and kind == "push" and index == buffer and 0 < count <= most:
+                    contents = self.device.read(core, address, count * page_bytes)
+            self._write(core, "notes", mailbox.WORD.pack(number), cpu * size + 4)
+            (time,) = self._times([clock])
+            found.append(Note(time, kind, core, cpu, wait, buffer, count, address, 0, contents))
+        return found
 
     def tell_to_stop(self, reason: str) -> None:
         for core in self.numbers:

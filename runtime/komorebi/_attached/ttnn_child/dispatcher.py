@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from .cores import Cores, Receipt
+from .cores import Cores, Note, Receipt
 
 _MOST_UNPLACED = 64
+_MOST_NOTES, _MOST_CONTENTS = 200_000, 64 << 20
 _EXCLUSIVE, _RESULT, _QUEUE = 2, 4, 8
 
 
@@ -42,6 +43,8 @@ class Dispatcher:
         self.in_flight: dict[int, Command] = {}  # oldest first
         self.ended: list[Command] = []
         self.failure: dict[str, Any] | None = None
+        self.notes: list[Note] = []
+        self.truncated = False
         self.returned = False
         self.stop_wanted = False
         self._depth: int = program["depth"]
@@ -52,6 +55,9 @@ class Dispatcher:
         self._from_host: deque[Command] = deque()
         self._unplaced: deque[Command] = deque()
         self._letters: dict[int, deque[Command]] = {}  # of the cores that have any
+        self._traced: int = program["traced"]
+        self._noted = self._noted_bytes = 0
+        self._taken: dict[tuple[int, int], int] = {}  # by core and CPU, commands that it has noted
         self._sequences = itertools.count(1)
         # From when, on the card's clock and the host's, the kernels have had to return.
         self._ending = (0, time.monotonic()) if self._plain else None
@@ -70,6 +76,8 @@ class Dispatcher:
             return
         self._issue_all()
         self.cores.device.nudge()
+        if self._traced:
+            self._take_notes()
         if self.in_flight:
             self._collect()
         elif self._ending:
@@ -127,9 +135,31 @@ class Dispatcher:
         command.issued = command.completed = self.cores.now()
         command.issued_on_wall = time.monotonic()
         self.in_flight[command.handle] = command
+        if self._traced:
+            group = command.first, command.count
+            self._keep(Note(command.issued, "issue", 255, 255, None, *group, 0, command.handle))
         for core in command.cores():
             self.cores.post(core, words)
             self._letters.setdefault(core, deque()).append(command)
+
+    def _take_notes(self) -> None:
+        for core in self.cores.numbers if self._plain else self._letters:
+            if self.cores.collected[core] >= self._traced:
+                continue
+            for note in self.cores.notes(core, self._noted_bytes < _MOST_CONTENTS):
+                if note.kind in ("take", "finish"):
+                    taken = self._taken.get((core, note.cpu), 0) + (note.kind == "take")
+                    self._taken[core, note.cpu] = taken
+                    command = self._letters[core][taken - 1 - self.cores.collected[core]]
+                    note = note._replace(link=command.handle)
+                self._keep(note)
+
+    def _keep(self, note: Note) -> None:
+        self._noted += 1
+        self._noted_bytes += len(note.contents)
+        self.truncated = self._noted > _MOST_NOTES or self._noted_bytes >= _MOST_CONTENTS
+        if self._noted <= _MOST_NOTES:
+            self.notes.append(note)
 
     def _collect(self) -> None:
         now = self.cores.now()

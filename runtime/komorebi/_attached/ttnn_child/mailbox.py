@@ -13,6 +13,7 @@ OFFSETS = {
     "control.wait_limit": 112,
     "finished": 128,
     "status": 160,
+    "notes": 400,
     "tensors": 1536,
     "receipts": 2048,
     "letters": 4096,
@@ -29,10 +30,12 @@ GO = WORD.pack(0x6B6D676F)
 FINISHED = struct.Struct(f"<{CPUS}I")
 STATUS = struct.Struct("<7I20s")
 RECEIPT = struct.Struct(f"<{CPUS}I3I")
+NOTE = struct.Struct("<5I")
 LETTER = struct.Struct("<16I")
 
 STATES = ("absent", "running", "returned")
 WAITS = (None, "command", "room", "data", "reads", "writes", "semaphore", "spin")
+EVENTS = ("take", "finish", "block", "wake", "reserve", "push", "wait", "pop")
 REASONS = (None, "stop", "deadline", "timeout", "bad_item")
 
 

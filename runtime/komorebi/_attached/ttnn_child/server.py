@@ -76,7 +76,10 @@ class Server:
             run.step()
         if not run.busy:
             self._device.nudge()
+        notes, run.notes = run.notes, []
         return {
+            "notes": [tuple(note) for note in notes],
+            "truncated": run.truncated,
             "ended": [vars(command) for command in run.ended],
             "failure": run.failure,
             "returned": run.returned,
