@@ -90,7 +90,7 @@ def _our_headers() -> dict[str, str]:
     paths = {
         path.relative_to(tools.INCLUDE).as_posix(): path for path in tools.INCLUDE.rglob("*.h*")
     }
-    public = sorted(name for name in paths if not name.startswith("komorebi/virtual/"))
+    public = sorted(name for name in paths if name.startswith(("api/", "komorebi/device/")))
     return {name: paths[name].read_text("utf-8") for name in public}
 
 
