@@ -58,8 +58,10 @@ def _gather(lesson: Lesson) -> WholeProgram:
             python.append(_NOTEBOOK_ONLY.sub("", cell.source + "\n").strip())
         printed = (out["text"] for out in cell.stored["outputs"] if out.get("name") == "stdout")
         output += "".join(map(joined_text, printed))
+    if any(re.search(r"^session = ", source, re.MULTILINE) for source in python):
+        python.append("session.close()")
     script = _LAST_IMPORT.sub(
         lambda imports: f'{imports[0]}\ncells = Path(__file__).resolve().parent / "kernels"\n',
-        "from pathlib import Path\n\n" + "\n\n".join(python) + "\n\nsession.close()\n",
+        "from pathlib import Path\n\n" + "\n\n".join(python) + "\n",
     )
     return WholeProgram(lesson.notebook.stem, {"main.py": script, **kernels, "output.txt": output})
