@@ -33,6 +33,9 @@ parts:
   - caption: Part 5. X280 threads
     chapters:
       - file: lessons/30_hello_thread/hello_thread
+  - caption: Part 7. Practice
+    chapters:
+      - file: lessons/39_measuring/measuring
   - caption: Using the course
     chapters:
       - file: book/setup

@@ -1,0 +1,25 @@
+#include "api/dataflow/dataflow_api.h"
+#include "handlers.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        const uint32_t began = km::wall();
+        const auto target = TensorAccessor(TensorAccessorArgs<0>(), command.a1);
+        const auto group = km::group_of(command, writer.me());
+        const auto mine = km::partition(command.a2, group.rank, group.size);
+        const uint32_t batch = command.a3;
+        for (uint32_t done = 0; done < mine.len; done += batch) {
+            if (!writer.wait_front(kTiles, batch)) return false;
+            const uint32_t front = get_read_ptr(kTiles);
+            for (uint32_t i = 0; i < batch && done + i < mine.len; ++i) {
+                noc_async_write_page(mine.start + done + i, target, front + i * kTileBytes);
+            }
+            noc_async_write_barrier();
+            cb_pop_front(kTiles, batch);
+        }
+        writer.result(km::wall() - began);
+        return true;
+    });
+}
