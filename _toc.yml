@@ -36,6 +36,7 @@ parts:
   - caption: Part 7. Practice
     chapters:
       - file: lessons/39_measuring/measuring
+      - file: lessons/40_finding_a_bug/finding_a_bug
   - caption: Using the course
     chapters:
       - file: book/setup
