@@ -34,6 +34,8 @@ class Settings:
     one_at_a_time: tuple[int, ...] = ()
     """The dynamic handlers. A command for one waits while another such is in flight."""
     counter_tiles: int = 0
+    message_slots: tuple[int, ...] = ()
+    """As in `Trace`."""
 
 
 @dataclass(frozen=True)

@@ -155,7 +155,11 @@ class MessageMemory:
             "KM_MESSAGE_ARGUMENTS": str(first),
             "KM_MESSAGES_ON_EVERY_CPU": f"{_uses_math_or_pack(compute, program._include_paths):d}",
         }
-        return whole, replace(settings, one_at_a_time=numbers, counter_tiles=dynamic.counters)
+        end = words[0] + room_bytes
+        slots = (end - _chip.CORES * _SLOT_BYTES, end, dynamic.message_bytes)
+        return whole, replace(
+            settings, one_at_a_time=numbers, counter_tiles=dynamic.counters, message_slots=slots
+        )
 
     def release(self, card: "Card") -> None:
         while self._addresses:

@@ -105,6 +105,8 @@ class Trace:
     """Whether the log, or the contents, reached their cap."""
     rehearsal: bool = False
     """Whether the virtual card ran this as the rehearsal of an attached card's run."""
+    message_slots: tuple[int, ...] = ()
+    """In a dynamic program: where in L1 routed messages land, from and until, and one's bytes."""
 
     cpus = _chip.CPUS
 

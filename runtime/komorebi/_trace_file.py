@@ -58,6 +58,7 @@ def save(trace: Trace, path: Path) -> None:
         "contents": [[int(row), len(pages)] for row, pages in trace.contents.items()],
         "truncated": trace.truncated,
         "rehearsal": trace.rehearsal,
+        "message_slots": trace.message_slots,
     }
     events = io.BytesIO()
     np.save(events, trace.events, allow_pickle=False)
@@ -111,7 +112,17 @@ def _rebuild(saved: dict[str, Any], events_file: bytes, contents_file: bytes) ->
         contents={row: contents.read(size) for row, size in saved["contents"]},
         truncated=saved["truncated"],
         rehearsal=bool(saved.get("rehearsal")),
+        message_slots=_message_slots(saved.get("message_slots")),
     )
+
+
+def _message_slots(saved: list[int] | None) -> tuple[int, ...]:
+    if not saved:
+        return ()
+    start, end, message_bytes = map(int, saved)
+    if not 0 < message_bytes <= end - start:
+        raise ValueError("its messages do not fit their slots")
+    return start, end, message_bytes
 
 
 def _line(saved: dict[str, Any] | None) -> SourceLine | None:

@@ -1,10 +1,13 @@
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+import komorebi as km
 from komorebi_widgets import CardView
 from support.pipeline import failure, traced
+from support.talking import Histogram
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +60,29 @@ def test_a_multicast_is_a_line_to_each_receiver(show, bench):
     root = show(CardView(launch))
     root.get_by_role("slider").fill(str(50 * (sent + landed) // int(trace.events["time"][-1])))
     expect(root.locator(".km-floor .km-links.km-own")).to_have_attribute("data-count", "3")
+
+
+@pytest.mark.parametrize("message_bytes", [64, 192])
+def test_routed_messages_are_drawn_and_counted(show, tmp_path, message_bytes):
+    with km.Session(backend="virtual") as session:
+        # Four ranks send ten keys each to rank 2, and each key is forwarded once, from rank 1.
+        histogram = Histogram(session, np.full(40, 2), 4, (20, 6), message_bytes=message_bytes)
+        run = session.load(histogram.program)
+        run.wait(histogram.submit(run, hops=1))
+        run.stop()
+    run.trace().save(tmp_path / "saved")
+    view = CardView(km.Trace.load(tmp_path / "saved"), core=21)
+    root = show(view)
+    expect(root.get_by_text("routed messages")).to_be_visible()
+    expect(root.locator(".km-floor .km-envelope").first).to_be_visible()
+    expect(root.locator(".km-sentence")).to_contain_text("messages drawn")
+    assert int(root.locator(".km-messages.km-own").get_attribute("data-count")) > 0
+    pairs = {(sender, to) for frame in view._data["messages"] for sender, to, _ in frame}
+    assert pairs == {(20, 21), (21, 21), (22, 21), (23, 21), (21, 22)}
+    told = re.findall(r"(\d+) messages? delivered", " ".join(view._data["sentences"]))
+    assert sum(map(int, told)) == 80
+    root.get_by_role("button", name="Go to the end").click()
+    expect(root.locator(".km-floor .km-envelope")).to_have_count(0)
 
 
 def test_a_core_is_chosen_by_a_click_or_by_keys(show, page, group):

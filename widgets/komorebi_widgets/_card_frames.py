@@ -1,5 +1,7 @@
 """The whole card's run, cut into frames of equal length for CardView."""
 
+from collections import Counter
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,11 +31,16 @@ class CardFrames:
         self.banks = np.zeros((2, FRAMES, _chip.CORES), np.uint8)
         self.links: list[list[list[int]]] = [[] for _ in range(FRAMES)]
         self._bytes = np.zeros((2, FRAMES))
+        self._messages: list[Counter[tuple[int, int]]] = [Counter() for _ in range(FRAMES)]
+        self._delivered = np.zeros(FRAMES, np.int64)
+        self._add_messages()
         self._add_transfers()
         self.groups = self._groups()
 
     def busiest(self) -> int:
-        """The frame with the most cores in a command and the most DRAM traffic."""
+        """The frame with the most cores in a command and the most DRAM traffic, or messages."""
+        if self._delivered.any():
+            return int(self._delivered.argmax())
         active = self.cpus.any(axis=2).sum(axis=1)
         return int((active + np.bitwise_count(self.banks).sum(axis=(0, 2))).argmax())
 
@@ -46,10 +53,18 @@ class CardFrames:
         read, written = (int(self._bytes[way, frame]) for way in range(2))
         if read or written:
             text += f" {read:,} bytes arrive from DRAM, and {written:,} land in it."
+        if delivered := int(self._delivered[frame]):
+            text += f" {counted(delivered, 'message')} delivered."
+        if len(self._messages[frame]) > _MOST_LISTED:
+            text += f" The {_MOST_LISTED} busiest pairs of cores are drawn."
         return text
 
     def data(self) -> Json:
-        return {
+        messages = [
+            [[*pair, count] for pair, count in frame.most_common(_MOST_LISTED)]
+            for frame in self._messages
+        ]
+        return ({"messages": messages} if self._trace.message_slots else {}) | {
             "program": self._trace.program,
             "length": self.length,
             "cpus": encoded(self.cpus.tobytes()),
@@ -88,6 +103,23 @@ class CardFrames:
         ended = ends["link"][found] == starts["link"]
         return np.where(ended, self._frame_of(ends["time"][found]), FRAMES - 1)
 
+    def _add_messages(self) -> None:
+        """A write into another core's message slots is a batch of routed messages."""
+        if not self._trace.message_slots:
+            return
+        start, end, message_bytes = self._trace.message_slots
+        writes, landings = self._trace.select("write"), self._trace.select("landed")
+        places = writes["peer_address"]
+        writes = writes[(writes["peer"] < _chip.CORES) & (places >= start) & (places < end)]
+        counts = writes["count"] // message_bytes
+        first, last = self._frame_of(writes["time"]), self._end_frames(writes, landings)
+        landed = np.isin(writes["link"], landings["link"])
+        np.add.at(self._delivered, last[landed], counts[landed])
+        batches = np.c_[first, last, writes["core"], writes["peer"], counts]
+        for begin, until, sender, receiver, count in batches.tolist():
+            for frame in range(begin, until + 1):
+                self._messages[frame][sender, receiver] += count
+
     def _add_transfers(self) -> None:
         trace = self._trace
         starts, landings = trace.select("read", "write", "atomic"), trace.select("landed")
@@ -101,7 +133,7 @@ class CardFrames:
         active = changes.cumsum(axis=1, dtype=np.int32)[:, :FRAMES] > 0
         self.banks = np.packbits(active[..., FIRST_BANK:], axis=-1, bitorder="little")[..., 0]
         for outward, frame, core, peer in np.argwhere(active[..., : _chip.CORES]).tolist():
-            if len(self.links[frame]) < _MOST_LISTED:
+            if len(self.links[frame]) < _MOST_LISTED and (core, peer) not in self._messages[frame]:
                 self.links[frame].append([core, peer] if outward else [peer, core])
         landed = (starts["peer"] >= FIRST_BANK) & np.isin(starts["link"], landings["link"])
         np.add.at(self._bytes, (way[landed], last[landed]), starts["count"][landed])

@@ -12,6 +12,7 @@ import { Player } from "./player.js";
  * @property {string} reads By frame and core, a bit for each DRAM bank.
  * @property {string} writes
  * @property {[from: number, to: number][][]} links By frame, the transfers between cores.
+ * @property {[from: number, to: number, count: number][][]} [messages] By frame, if it routes any.
  * @property {[first: number, count: number][][]} groups
  * @property {string[]} sentences
  * @property {number[]} failed
@@ -78,6 +79,11 @@ function block(box, text, classes) {
   return svg("g", { class: classes }, rect(box, "km-region", 5), name);
 }
 
+/** A batch of routed messages, centred here. */
+function envelope(/** @type {number} */ x, /** @type {number} */ y) {
+  return svg("path", { class: "km-envelope", d: `M${x - 5} ${y - 3.5}h10v7h-10zl5 4l5-4` });
+}
+
 /** @param {number} x @param {number} y The corner that it fills. */
 function leaderFlag(x, y) {
   return svg("path", { class: "km-leader", d: `M${x} ${y}h-10l10 10z` });
@@ -108,6 +114,7 @@ class CardView {
       legendEntry("DRAM write", line("writes")),
       legendEntry("core to core", line("links")),
     );
+    if (this.data.messages) frame.legend.append(legendEntry("routed messages", envelope(9, 9)));
     const move = (/** @type {number} */ by) => () =>
       frame.send("core", clamp(frame.model.get("core") + by, 0, CORES - 1));
     Object.assign(frame.keys, { a: move(-1), d: move(1), w: move(-COLUMNS), s: move(COLUMNS) });
@@ -161,19 +168,21 @@ class CardView {
           ? arc(plan.port(bank, core), plan.core(core))
           : arc(plan.core(core), plan.port(bank, core))
       );
-    const links = data.links[number];
+    const links = data.links[number], messages = data.messages?.[number] ?? [];
     const between = (/** @type {number[][]} */ pairs) =>
       pairs.map(([from, to]) => arc(plan.core(from), plan.core(to)));
     const paths = {
       "reads": upTo(CORES).flatMap((core) => traffic("reads", core)),
       "writes": upTo(CORES).flatMap((core) => traffic("writes", core)),
       "links": between(links),
+      "messages": between(messages),
       "reads km-own": traffic("reads", chosen),
       "writes km-own": traffic("writes", chosen),
       "links km-own": between(links.filter((pair) => pair.includes(chosen))),
+      "messages km-own": between(messages.filter(([from, to]) => from === chosen || to === chosen)),
     };
     // The more lines, the fainter each, or they would hide the cores.
-    const count = paths.reads.length + paths.writes.length + links.length;
+    const count = paths.reads.length + paths.writes.length + links.length + messages.length;
     this.node.style.setProperty("--km-faint", String(clamp(3 / Math.sqrt(count + 1), 0.1, 0.5)));
     refill(
       this.node,
@@ -193,6 +202,15 @@ class CardView {
           "data-count": arcs.length,
         })
       ),
+      ...messages.map(([from, to]) => {
+        // Beside the receiver's centre, on the side that they come from.
+        const [a, b] = [plan.core(from), plan.core(to)];
+        const share = b.height / 2 / (Math.hypot(a.x - b.x, a.y - b.y) || 1);
+        return envelope(
+          b.x + b.width / 2 + (a.x - b.x) * share,
+          b.y + b.height / 2 + (a.y - b.y) * share,
+        );
+      }),
       rect(inset(plan.core(chosen), -1.5), "km-choice", 6),
     );
     const states = this.statesOf(number, chosen);
@@ -200,6 +218,10 @@ class CardView {
       const names = Object.keys(CPU_NUMBERS).filter((_, cpu) => states[cpu] === n + 1);
       return names.length ? `${names.join(", ")} ${state}` : [];
     });
+    const [out, into] = [0, 1].map((end) =>
+      messages.reduce((sum, batch) => sum + (batch[end] === chosen ? batch[2] : 0), 0)
+    );
+    if (out || into) doing.push(`messages drawn: ${out} out, ${into} in`);
     const own = html(
       "div",
       { class: "km-aside" },
