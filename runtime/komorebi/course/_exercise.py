@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 
 import komorebi as km
 from komorebi._findings import Finding
+from komorebi.course._graph_answer import build_graph
 from komorebi.course._python_answer import AnswerFailed, call_answer
+from komorebi.engines.graph import Graph
 
 if TYPE_CHECKING:
     from komorebi import cta
@@ -57,12 +59,18 @@ class Trial:
         return km.Session(backend="virtual", log=lambda _: None)
 
     @contextmanager
-    def running(self, **settings: Any) -> Iterator[km.Run]:
+    def running(
+        self, dynamic: Mapping[str, int] | None = None, **settings: Any
+    ) -> Iterator[km.Run]:
         """Load the answer with the given files, and stop it afterwards.
 
-        `settings` are those of `km.Program`. A given `handlers.h` names the handlers.
+        `settings` are those of `km.Program`. A given `handlers.h` names the handlers. With
+        `dynamic`, the options of `Program.dynamic`, handler 1 routes messages.
         """
-        run = self.session.load(self._program(settings), seed=self._seed, deadline=COMMAND_BUDGET)
+        program = self._program(settings)
+        if dynamic is not None:
+            program.dynamic(1, **dynamic)
+        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
         yield run
         self._doing = ""
         run.stop(timeout=HOST_PATIENCE)
@@ -172,6 +180,13 @@ class Trial:
         """Call a Python answer's function once with each list of arguments; return the results."""
         try:
             return call_answer(self._answer, function, calls)
+        except AnswerFailed as failure:
+            raise WrongResult(str(failure)) from None
+
+    def build_graph(self, function: str, graph: Graph) -> None:
+        """Have a Python answer's function, which takes a graph, add its nodes to this one."""
+        try:
+            build_graph(self._answer, function, graph)
         except AnswerFailed as failure:
             raise WrongResult(str(failure)) from None
 

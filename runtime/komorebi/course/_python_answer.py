@@ -23,10 +23,14 @@ class AnswerFailed(Exception):
     pass
 
 
-def call_answer(answer: Path, function: str, calls: Iterable[Sequence[object]]) -> list[Any]:
+def call_answer(
+    answer: Path, function: str, calls: Iterable[Sequence[object]], wrapper: str = ""
+) -> list[Any]:
+    """`wrapper` is source that defines `wrap`, which the child applies to the function first."""
     arguments = [child.encode(list(call)) for call in calls]
     source = answer.read_text("utf-8")
     request = {"file": answer.name, "source": source, "function": function, "calls": arguments}
+    request["wrapper"] = wrapper
     # Files and not pipes, so that the child's limit on file size is a limit on its output.
     with tempfile.TemporaryFile() as reply, tempfile.TemporaryFile() as printed:
         code = _run_child(json.dumps(request).encode(), reply, printed, answer.parent)

@@ -53,14 +53,19 @@ def decode(value: Any) -> Any:
     return value
 
 
-def _run(file: str, source: str, function: str, calls: list[Any]) -> dict[str, Any]:
+def _run(file: str, source: str, function: str, calls: list[Any], wrapper: str) -> dict[str, Any]:
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     names: dict[str, Any] = {"__name__": "__main__"}
     try:
         exec(compile(source, file, "exec"), names)
         if not callable(names.get(function)):
             return {"error": f"The cell must define a function named {function}."}
-        return {"results": [encode(names[function](*arguments)) for arguments in decode(calls)]}
+        called = names[function]
+        if wrapper:
+            ours: dict[str, Any] = {}
+            exec(wrapper, ours)
+            called = ours["wrap"](called)
+        return {"results": [encode(called(*arguments)) for arguments in decode(calls)]}
     except BaseException as error:
         report = traceback.TracebackException.from_exception(error)
         report.stack[:] = [frame for frame in report.stack if frame.filename == file]
