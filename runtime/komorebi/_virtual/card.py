@@ -138,6 +138,7 @@ class VirtualCard:
         run = VirtualRun(
             program.name, machine, self._lock, binaries, plan, [*self.tensors.values()], threads
         )
+        run.message_slots = settings.message_slots
         self._run = weakref.ref(run)
         return run
 

@@ -37,7 +37,7 @@ class VirtualRun:
         self._machine = machine
         self._lock = lock
         self._binaries = binaries
-        self._message_slots = settings.message_slots
+        self.message_slots: tuple[int, ...] = ()
         self._buffers = plan.buffers
         self.l1_end = plan.end
         self.tensors = tensors
@@ -150,7 +150,7 @@ class VirtualRun:
             findings=tuple(self.findings()),
             contents={int(moved_to[row]): pages for row, pages in contents.items()},
             truncated=truncated,
-            message_slots=self._message_slots,
+            message_slots=self.message_slots,
         )
 
     def _finding(
