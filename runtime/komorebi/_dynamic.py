@@ -132,7 +132,7 @@ class MessageMemory:
         room_bytes = 2 * _QUEUE_MESSAGES * dynamic.message_bytes + _chip.CORES * _SLOT_BYTES
         words = [
             self._allocate(card, _SIGNAL_BYTES, _GRID, zeroed=True),
-            self._allocate(card, room_bytes, _GRID),
+            room := self._allocate(card, room_bytes, _GRID),
             self._allocate(card, dynamic.inbox_bytes, None),
             dynamic.queue_messages,
             dynamic.quota,
@@ -155,7 +155,7 @@ class MessageMemory:
             "KM_MESSAGE_ARGUMENTS": str(first),
             "KM_MESSAGES_ON_EVERY_CPU": f"{_uses_math_or_pack(compute, program._include_paths):d}",
         }
-        end = words[0] + room_bytes
+        end = room + room_bytes
         slots = (end - _chip.CORES * _SLOT_BYTES, end, dynamic.message_bytes)
         return whole, replace(
             settings, one_at_a_time=numbers, counter_tiles=dynamic.counters, message_slots=slots

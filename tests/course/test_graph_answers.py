@@ -51,5 +51,5 @@ def test_the_calls_reach_the_real_graph(build):
 def test_a_wrong_call_fails_at_its_line(build, line, says):
     verdict, _ = build("pass", line)
     assert verdict.status == "failed"
-    assert "f.py:3: " in verdict.message
+    assert "f.py:4: " in verdict.message  # the cell's first line is its magic
     assert says in verdict.message
