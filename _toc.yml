@@ -30,6 +30,9 @@ parts:
       - file: lessons/21_the_matrix_unit/the_matrix_unit
       - file: lessons/22_the_vector_unit_and_number_formats/the_vector_unit_and_number_formats
       - file: lessons/23_a_whole_map_on_both_movers/a_whole_map_on_both_movers
+  - caption: Part 4. Cores talking
+    chapters:
+      - file: lessons/24_the_noc_and_semaphores/the_noc_and_semaphores
   - caption: Part 5. X280 threads
     chapters:
       - file: lessons/30_hello_thread/hello_thread

@@ -1,0 +1,27 @@
+#include "api/dataflow/dataflow_api.h"
+#include "komorebi/device/km_worker.hpp"
+#include "places.h"
+
+constexpr uint32_t kBins = 64, kBytes = kBins * 4;
+
+void kernel_main() {
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        const km::Group group = km::group_of(command, writer.me());
+        const uint32_t counts = command.a0, mailbox = command.a1, signal = get_semaphore(0);
+
+        if (group.rank > 0) {
+            noc_semaphore_wait(km::l1(signal), 1);
+            noc_semaphore_set(km::l1(signal), 0);
+            for (uint32_t bin = 0; bin < kBins; ++bin) km::l1(counts)[bin] += km::l1(mailbox)[bin];
+        }
+        if (group.rank + 1 < group.size) {
+            const uint32_t next = writer.me() + 1;
+            noc_async_write(counts, address_on(next, mailbox), kBytes);
+            noc_async_write_barrier();
+            noc_semaphore_inc(address_on(next, signal), 1);
+            noc_async_atomic_barrier();
+        }
+        return true;
+    });
+}

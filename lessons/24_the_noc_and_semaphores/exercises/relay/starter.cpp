@@ -1,0 +1,16 @@
+#include "api/dataflow/dataflow_api.h"
+#include "komorebi/device/km_worker.hpp"
+#include "places.h"
+
+constexpr uint32_t kBins = 64, kBytes = kBins * 4;
+
+void kernel_main() {
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        const km::Group group = km::group_of(command, writer.me());
+        const uint32_t counts = command.a0, mailbox = command.a1, signal = get_semaphore(0);
+
+        // TODO: receive and add, then send.
+        return true;
+    });
+}
