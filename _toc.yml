@@ -33,6 +33,7 @@ parts:
   - caption: Part 4. Cores talking
     chapters:
       - file: lessons/24_the_noc_and_semaphores/the_noc_and_semaphores
+      - file: lessons/25_ports_and_reduce/ports_and_reduce
   - caption: Part 5. X280 threads
     chapters:
       - file: lessons/30_hello_thread/hello_thread
