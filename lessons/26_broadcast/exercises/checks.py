@@ -1,0 +1,85 @@
+"""The exercises of lesson 26."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+import komorebi as km
+from komorebi import layout
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer
+
+HERE = Path(__file__).parent
+GIVEN = [HERE / "search.h", HERE / "writer.cpp"]
+CORES, WINDOW = 3, 2
+
+
+def check_search(
+    trial: Trial, combine: Callable[..., NDArray[np.int64]], starts: list[int]
+) -> None:
+    session, nocs = trial.session, trial.session.nocs()
+    # Zeros and ones keep every sum of products exact in bfloat16.
+    codes, questions = ((trial.rng.random((n, 32, 32)) < 0.3).astype(int) for n in (24, CORES))
+    library, asked = (session.tensor(v, "bfloat16", "tile") for v in (codes, questions))
+    results = [session.tensor(np.vstack(0 * questions), "bfloat16", "tile") for _ in starts]
+    where = layout.Group(0, CORES), (0, 0, CORES, 1), "row", 0
+    plan = layout.broadcast_args(
+        nocs.grid, nocs.panels, *where, nocs.noc0, nocs.noc_xy, (0, 0, WINDOW, 4)
+    )
+    fields = km.abi.struct_fields(km.abi.headers().device[-1], "BroadcastArgs")
+    orders = list(zip((3, 2), starts, results, strict=True))
+    with trial.running(
+        buffers=[
+            km.Buffer(i, "bfloat16", 2048, n) for i, n in {0: WINDOW * 4, 1: 1, 16: 1}.items()
+        ],
+        args=lambda core: ([plan[core][name] if core in plan else 0 for name in fields], [], []),
+        compile_args=dict.fromkeys(["reader", "writer"], library.accessor_args()),
+        defines={"WINDOW": WINDOW},
+    ) as run:
+        for blocks, start, result in orders:
+            args = [library.address, asked.address, result.address, blocks, start]
+            trial.command(run, 1, args, f"{blocks} blocks from page {start}", (0, CORES))
+    for blocks, start, result in orders:
+        products = codes[start : start + 4 * blocks, None] @ questions
+        trial.expect_tiles(result, np.vstack(combine(products, axis=0)), "the scores")
+
+
+EXERCISES = [
+    Exercise(
+        id="26.1",
+        title="Search one shelf",
+        file_name="reader.cpp",
+        starter=HERE / "shelf/starter.cpp",
+        solution=HERE / "shelf/solution.cpp",
+        given=[*GIVEN, HERE / "shelf/compute.cpp"],
+        check=lambda trial: check_search(trial, np.max, [int(trial.rng.integers(5, 8)), 12]),
+        hints=[
+            "A block's number chooses its slot. It says nothing of where the block came from.",
+            "Count blocks from 0, and add `a4` to the page. It need not be a multiple of four.",
+        ],
+        wrong_answers=[
+            WrongAnswer("rounds the page", {"command.a4 +": "command.a4 / 4 * 4 +"}, "are wrong")
+        ],
+    ),
+    Exercise(
+        id="26.2",
+        title="The total score",
+        file_name="compute.cpp",
+        starter=HERE / "total/starter.cpp",
+        solution=HERE / "total/solution.cpp",
+        given=[*GIVEN, HERE / "total/reader.cpp"],
+        check=lambda trial: check_search(trial, np.sum, [0, 0]),
+        hints=[
+            "`matmul_tiles` adds to its register, so a sum needs nothing from the vector unit.",
+            "Receive, four products, done. After the loop, `broadcast_end` pops the empty blocks.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "no end",
+                {"!km::broadcast_end(compute, kLibrary, kPages, WINDOW, command.a3)": "false"},
+                "broadcast-",
+            )
+        ],
+    ),
+]
