@@ -35,6 +35,7 @@ parts:
       - file: lessons/24_the_noc_and_semaphores/the_noc_and_semaphores
       - file: lessons/25_ports_and_reduce/ports_and_reduce
       - file: lessons/26_broadcast/broadcast
+      - file: lessons/27_routed_messages/routed_messages
   - caption: Part 5. X280 threads
     chapters:
       - file: lessons/30_hello_thread/hello_thread
