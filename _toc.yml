@@ -36,6 +36,7 @@ parts:
       - file: lessons/25_ports_and_reduce/ports_and_reduce
       - file: lessons/26_broadcast/broadcast
       - file: lessons/27_routed_messages/routed_messages
+      - file: lessons/28_back_pressure/back_pressure
   - caption: Part 5. X280 threads
     chapters:
       - file: lessons/30_hello_thread/hello_thread
