@@ -44,6 +44,7 @@ parts:
     chapters:
       - file: lessons/39_measuring/measuring
       - file: lessons/40_finding_a_bug/finding_a_bug
+      - file: lessons/41_a_matrix_product_on_the_whole_grid/a_matrix_product_on_the_whole_grid
   - caption: Using the course
     chapters:
       - file: book/setup

@@ -1,0 +1,87 @@
+"""The exercises of lesson 41."""
+
+from itertools import product
+from pathlib import Path
+
+import komorebi as km
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
+
+HERE = Path(__file__).parent
+GIVEN = [HERE / "given" / name for name in ("handlers.h", "bring.h", "reader.cpp", "writer.cpp")]
+
+
+def check_oblong(trial: Trial) -> None:
+    for rows, columns in [(2, 4), (3, 2)]:
+        height, width, depth = 2 * rows, 2 * columns, int(trial.rng.integers(2, 5))
+        a = trial.rng.integers(-1, 2, (32 * height, 32 * depth))
+        b = trial.rng.integers(-1, 2, (32 * depth, 32 * width))
+        expected = a @ b
+        tensors = [trial.session.tensor(x, "bfloat16", "tile") for x in (a, b, 0 * expected)]
+        pages = {0: 2 * rows, 1: 2 * columns, 16: rows * columns}
+        with trial.running(
+            buffers=[km.Buffer(index, "bfloat16", 2048, count) for index, count in pages.items()],
+            compile_args=dict.fromkeys(["reader", "writer"], tensors[0].accessor_args()),
+        ) as run:
+            args = [*(tensor.address for tensor in tensors), height, width, depth, rows, columns]
+            doing = f"four blocks of {rows} by {columns}, at a depth of {depth}"
+            trial.command(run, "fetch", args, doing, group=(0, 3))
+        trial.expect_tiles(tensors[2], expected, "C")
+
+
+def check_planner(trial: Trial) -> None:
+    cases = [[20, 24, 8], [7, 16, 8], [5, 6, 8], [8, 8, 4], [2, 7, 8], [11, 13, 8], [4, 4, 4]]
+    cases += [[*trial.rng.integers(1, 40, 2).tolist(), size] for size in (4, 8, 16) * 4]
+    for (height, width, registers), got in zip(
+        cases, trial.call_each("best_block", cases), strict=True
+    ):
+        reads = {
+            (rows, columns): height * width // rows + height * width // columns
+            for rows, columns in product(range(1, registers + 1), repeat=2)
+            if rows * columns <= registers and height % rows == 0 and width % columns == 0
+        }
+        asked = f"The check asked for {height} by {width} tiles and {registers} registers."
+        block = tuple(got) if isinstance(got, list | tuple) else ()
+        if not all(isinstance(side, int) for side in block) or block not in reads:
+            raise WrongResult(f"{asked} {got!r} is not a block that fits them and divides C.")
+        if reads[block] > min(reads.values()):
+            raise WrongResult(
+                f"{asked} {block} reads {reads[block]} tiles for each step of the depth, "
+                f"and {min(reads.values())} is possible."
+            )
+
+
+EXERCISES = [
+    Exercise(
+        id="41.1",
+        title="Oblong blocks",
+        file_name="compute.cpp",
+        starter=HERE / "oblong/starter.cpp",
+        solution=HERE / "oblong/solution.cpp",
+        given=GIVEN,
+        check=check_oblong,
+        hints=[
+            "Go through the lesson's loop, and decide for each `side` which of the two it means.",
+            "A row of the block takes up `columns` registers.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "rows overlap", {"row * columns + column": "row * rows + column"}, "are wrong"
+            ),
+        ],
+    ),
+    Exercise(
+        id="41.2",
+        title="Choose the block",
+        file_name="answer.py",
+        starter=HERE / "planner/starter.py",
+        solution=HERE / "planner/solution.py",
+        check=check_planner,
+        hints=[
+            "At each step, every block reads `rows + columns` tiles. How many blocks are there?",
+            "There are few shapes. List those that are allowed, and take the `min`.",
+        ],
+        wrong_answers=[
+            WrongAnswer("the largest block", {" * (rows + columns)": ""}, says="is possible"),
+        ],
+    ),
+]

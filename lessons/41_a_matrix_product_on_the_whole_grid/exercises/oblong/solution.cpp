@@ -1,0 +1,35 @@
+#include "api/compute/cb_api.h"
+#include "api/compute/compute_kernel_hw_startup.h"
+#include "api/compute/matmul.h"
+#include "api/compute/pack.h"
+#include "api/compute/reg_api.h"
+#include "handlers.h"
+
+void kernel_main() {
+    km::Compute compute;
+    compute_kernel_hw_startup<SrcOrder::Reverse>(kA, kB, kC);
+    matmul_init(kA, kB);
+    compute.run([&](const km_command_t& command) {
+        const uint32_t depth = command.a5, rows = command.a6, columns = command.a7;
+        for_my_blocks(command, compute.me(), [&](uint32_t, uint32_t) {
+            tile_regs_acquire();
+            for (uint32_t step = 0; step < depth; ++step) {
+                if (!compute.wait_front(kA, rows) || !compute.wait_front(kB, columns)) return false;
+                for (uint32_t row = 0; row < rows; ++row) {
+                    for (uint32_t column = 0; column < columns; ++column) {
+                        matmul_tiles(kA, kB, row, column, row * columns + column);
+                    }
+                }
+                cb_pop_front(kA, rows);
+                cb_pop_front(kB, columns);
+            }
+            tile_regs_commit();
+            if (!compute.reserve_back(kC, rows * columns)) return false;
+            tile_regs_wait();
+            for (uint32_t i = 0; i < rows * columns; ++i) pack_tile(i, kC);
+            tile_regs_release();
+            cb_push_back(kC, rows * columns);
+            return true;
+        });
+    });
+}
