@@ -45,6 +45,7 @@ parts:
       - file: lessons/39_measuring/measuring
       - file: lessons/40_finding_a_bug/finding_a_bug
       - file: lessons/41_a_matrix_product_on_the_whole_grid/a_matrix_product_on_the_whole_grid
+      - file: lessons/42_softmax_and_on_to_tt_metalium/softmax_and_on_to_tt_metalium
   - caption: Using the course
     chapters:
       - file: book/setup

@@ -1,0 +1,8 @@
+#include "komorebi/device/km_worker.hpp"
+#include "softmax.h"
+
+void kernel_main() {
+    km::Compute compute;
+    compute_kernel_hw_startup(kIn, kOnes, kOut);
+    compute.run([&](const km_command_t& command) { softmax_strip(command.a3); });
+}
