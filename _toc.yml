@@ -40,6 +40,7 @@ parts:
   - caption: Part 5. X280 threads
     chapters:
       - file: lessons/30_hello_thread/hello_thread
+      - file: lessons/31_a_thread_submits/a_thread_submits
   - caption: Part 7. Practice
     chapters:
       - file: lessons/39_measuring/measuring
