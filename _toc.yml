@@ -42,6 +42,7 @@ parts:
       - file: lessons/30_hello_thread/hello_thread
       - file: lessons/31_a_thread_submits/a_thread_submits
       - file: lessons/32_twelve_cores_and_shared_memory/twelve_cores_and_shared_memory
+      - file: lessons/33_x280_ports/x280_ports
   - caption: Part 7. Practice
     chapters:
       - file: lessons/39_measuring/measuring
