@@ -43,6 +43,7 @@ parts:
       - file: lessons/31_a_thread_submits/a_thread_submits
       - file: lessons/32_twelve_cores_and_shared_memory/twelve_cores_and_shared_memory
       - file: lessons/33_x280_ports/x280_ports
+      - file: lessons/34_the_pull/the_pull
   - caption: Part 7. Practice
     chapters:
       - file: lessons/39_measuring/measuring

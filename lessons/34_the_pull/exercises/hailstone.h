@@ -1,0 +1,8 @@
+#pragma once
+#include <stdint.h>
+
+static inline uint32_t steps_from(uint32_t number) {
+    uint32_t steps = 0;
+    for (; number > 1; ++steps) number = number % 2 ? 3 * number + 1 : number / 2;
+    return steps;
+}
