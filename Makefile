@@ -32,7 +32,8 @@ test: install
 
 # Stores the lessons' outputs afresh. A run that rewrites a notebook fails, so a second one follows.
 notebooks: install
-	$(BIN)/python -m pytest --quiet --tb=no --nb-force-regen lessons || $(BIN)/python -m pytest lessons
+	$(BIN)/python -m pytest --quiet --tb=no --numprocesses auto --nb-force-regen lessons || \
+		$(BIN)/python -m pytest --numprocesses auto lessons
 
 # --all: an incremental build would not repeat a warning. Notebooks that ran before are cached.
 book: install

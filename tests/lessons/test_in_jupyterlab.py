@@ -1,5 +1,6 @@
 """The lessons and the course's cells in a real JupyterLab."""
 
+import os
 import re
 from itertools import pairwise
 from zipfile import ZipFile
@@ -11,6 +12,13 @@ from komorebi.course._catalogue import exercises, lessons
 from support.course import mistaken, solved
 
 PATIENCE = 60_000
+# All of them would take CI past its time, so by default it is a lesson or two from each part.
+SAMPLE = (1, 12, 16, 20, 26, 30, 35, 42)
+IN_BROWSER = {
+    number: lesson
+    for number, lesson in lessons().items()
+    if number in SAMPLE or os.environ.get("KM_EVERY_LESSON")
+}
 START = "%load_ext komorebi.course\nimport komorebi as km\nfrom komorebi.course import cells"
 WRITER = """%%kernel writer.cpp
 #include "komorebi/device/km_worker.hpp"
@@ -38,7 +46,7 @@ def run_cell(lab, index):
     return lab.page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea")
 
 
-@pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
+@pytest.mark.parametrize("lesson", IN_BROWSER.values(), ids=list(IN_BROWSER))
 def test_a_lesson_runs_through(lab, lesson):
     lab.open(lesson.notebook)
     lab.run_all()

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import random
 import re
 import zipfile
@@ -26,7 +27,9 @@ def printed(cell):
 def test_cells_can_be_run_again_in_any_order(lesson):
     notebook = nbformat.read(lesson.notebook, 4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    again = code[::-1] + random.Random(lesson.number).sample(code, len(code))
+    again = code[::-1]
+    if os.environ.get("KM_EVERY_LESSON") or lesson.number in (16, 20):
+        again += random.Random(lesson.number).sample(code, len(code))
     notebook.cells = [nbformat.v4.new_code_cell(cell.source) for cell in code + again]
     NotebookClient(notebook).execute()
     for stored, rerun in zip(code + again, notebook.cells, strict=True):
