@@ -37,6 +37,7 @@ parts:
       - file: lessons/26_broadcast/broadcast
       - file: lessons/27_routed_messages/routed_messages
       - file: lessons/28_back_pressure/back_pressure
+      - file: lessons/29_graphs_of_commands/graphs_of_commands
   - caption: Part 5. X280 threads
     chapters:
       - file: lessons/30_hello_thread/hello_thread
