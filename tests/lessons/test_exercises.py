@@ -22,7 +22,10 @@ def test_the_starter_is_no_attempt_and_fails_when_it_is_run(exercise):
     python = exercise.file_name.endswith(".py")
     comment, nothing = ("#", "pass") if python else ("//", "typedef int attempt;")
     assert check_answer(exercise, f"\n{starter}\n{comment} thinking").status == "not_attempted"
-    verdict = check_answer(exercise, f"{starter}\n{nothing}")
+    if exercise.file_name.endswith(".ph"):
+        verdict = check_answer(exercise, starter.rstrip().removesuffix("}") + "return\n}")
+    else:
+        verdict = check_answer(exercise, f"{starter}\n{nothing}")
     assert verdict.status == "failed"
     assert "The check asked for" in verdict.message or "are wrong" in verdict.message
 

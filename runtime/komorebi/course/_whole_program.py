@@ -12,6 +12,8 @@ from komorebi.course._notebook import joined_text, parse_magic, read_code_cells
 
 TAG = "program"
 _NOTEBOOK_ONLY = re.compile(r"^(%|from (komorebi\.course|komorebi_widgets) import ).*\n*", re.M)
+_CTA_CELL = re.compile(r"%%cta (\w+)\n")
+_CTA_IMPORT = "from komorebi import cta"
 _LAST_IMPORT = re.compile(r"\A.*^(?:import|from) [^\n]*\n", re.M | re.S)
 
 
@@ -52,7 +54,13 @@ def _gather(lesson: Lesson) -> WholeProgram:
     for cell in read_code_cells(lesson.notebook):
         if TAG not in cell.stored["metadata"].get("tags", ()):
             continue
-        if magic := parse_magic(cell.source):
+        if named := _CTA_CELL.match(cell.source):
+            name = named[1]
+            kernels[f"kernels/{name}.ph"] = cell.source[named.end() :].rstrip() + "\n"
+            if _CTA_IMPORT not in python[0]:
+                python[0] += f"\n{_CTA_IMPORT}"
+            python.append(f'{name} = cta.compile(cells / "{name}.ph")')
+        elif magic := parse_magic(cell.source):
             kernels[f"kernels/{magic.argument}"] = magic.body.rstrip() + "\n"
         else:
             python.append(_NOTEBOOK_ONLY.sub("", cell.source + "\n").strip())
