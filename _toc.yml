@@ -45,6 +45,9 @@ parts:
       - file: lessons/32_twelve_cores_and_shared_memory/twelve_cores_and_shared_memory
       - file: lessons/33_x280_ports/x280_ports
       - file: lessons/34_the_pull/the_pull
+  - caption: Part 6. Grids of CTAs
+    chapters:
+      - file: lessons/35_your_first_cta_kernel/your_first_cta_kernel
   - caption: Part 7. Practice
     chapters:
       - file: lessons/39_measuring/measuring

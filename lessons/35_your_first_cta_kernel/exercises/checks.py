@@ -1,0 +1,67 @@
+"""The exercises of lesson 35."""
+
+from pathlib import Path
+
+import numpy as np
+
+from komorebi.course.authoring import Exercise, WrongAnswer
+
+HERE = Path(__file__).parent
+
+
+def sounds(trial, span, count):
+    """A grid, that many sounds to fill it, and room for a result."""
+    ctas = int(trial.rng.integers(3, 7))
+    data = trial.rng.uniform(-2, 2, (count, ctas * span)).astype(np.float32)
+    return ctas, *data, np.full(ctas * span, np.nan, np.float32)
+
+
+def check_limiter(trial):
+    for span in (32, 48):
+        ctas, sound, out = sounds(trial, span, 1)
+        limit = int(trial.rng.integers(2, 12)) / 8
+        doing = f"{out.size} samples within ±{limit}, with SPAN = {span}"
+        trial.launch(trial.compile(SPAN=span), ctas, limit, sound, out, doing=doing)
+        trial.expect_close(out, np.clip(sound, -limit, limit), "out")
+
+
+def check_crossfade(trial):
+    for span in (32, 48):
+        ctas, old, new, out = sounds(trial, span, 2)
+        expected = old + (new - old) * np.arange(out.size) / out.size
+        doing = f"a fade over {out.size} samples, with SPAN = {span}"
+        trial.launch(trial.compile(SPAN=span), ctas, old, new, out, doing=doing)
+        trial.expect_close(out, expected, "out")
+
+
+EXERCISES = [
+    Exercise(
+        id="35.1",
+        title="A limiter",
+        file_name="limiter.ph",
+        starter=HERE / "limiter/starter.ph",
+        solution=HERE / "limiter/solution.ph",
+        check=check_limiter,
+        hints=[
+            "`max` puts a floor under the samples. Where should that floor be now?",
+            "Put `min(limit, ...)` around the result, for the ceiling.",
+        ],
+        wrong_answers=[WrongAnswer("keeps the floor at zero", {"-limit": "0.0"}, says="are wrong")],
+    ),
+    Exercise(
+        id="35.2",
+        title="A crossfade",
+        file_name="crossfade.ph",
+        starter=HERE / "crossfade/starter.ph",
+        solution=HERE / "crossfade/solution.ph",
+        check=check_crossfade,
+        hints=[
+            "Begin as saxpy does, with `let first = SPAN * ctx.block.x`.",
+            "An element's position in the whole sound is `first + iota(0)`.",
+            "Dividing one integer by another drops the fraction. Convert them first.",
+        ],
+        wrong_answers=[
+            WrongAnswer("fades in every CTA", {"first + iota(0)": "iota(0)"}, says="are wrong")
+        ],
+    ),
+]
