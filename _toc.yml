@@ -48,6 +48,7 @@ parts:
   - caption: Part 6. Grids of CTAs
     chapters:
       - file: lessons/35_your_first_cta_kernel/your_first_cta_kernel
+      - file: lessons/36_the_last_cta/the_last_cta
   - caption: Part 7. Practice
     chapters:
       - file: lessons/39_measuring/measuring
