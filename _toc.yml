@@ -49,6 +49,7 @@ parts:
     chapters:
       - file: lessons/35_your_first_cta_kernel/your_first_cta_kernel
       - file: lessons/36_the_last_cta/the_last_cta
+      - file: lessons/37_2d_and_3d_scheduling/2d_and_3d_scheduling
   - caption: Part 7. Practice
     chapters:
       - file: lessons/39_measuring/measuring
