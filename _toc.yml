@@ -50,6 +50,7 @@ parts:
       - file: lessons/35_your_first_cta_kernel/your_first_cta_kernel
       - file: lessons/36_the_last_cta/the_last_cta
       - file: lessons/37_2d_and_3d_scheduling/2d_and_3d_scheduling
+      - file: lessons/38_autotuning/autotuning
   - caption: Part 7. Practice
     chapters:
       - file: lessons/39_measuring/measuring
