@@ -6,8 +6,10 @@ DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
 # The rebuild on import calls `cmake` by name, and .venv need not be activated.
 FIND_CMAKE := import os, sys; os.environ["PATH"] = os.path.join(sys.prefix, "bin") + os.pathsep + os.environ.get("PATH", "")
+# That check takes most of a second, so targets that start many processes make it once, in `built`.
+SKIP_REBUILD := import os, sys; [setattr(finder, "rebuild_flag", False) for finder in sys.meta_path if "KM_BUILT" in os.environ and hasattr(finder, "rebuild_flag")]
 
-.PHONY: lab test book lint format notebooks install
+.PHONY: lab test book lint format notebooks install built
 
 lab: install
 	@$(BIN)/kmr lab $(LAB_OPTIONS)
@@ -20,24 +22,27 @@ install: .venv/installed
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -c '$(BUILD_TOOLS)' > .venv/build-tools.txt
 	$(BIN)/python -m pip install --quiet -r .venv/build-tools.txt cmake ninja
-	echo '$(FIND_CMAKE)' > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/komorebi_find_cmake.pth"
+	printf '%s\n' '$(FIND_CMAKE)' '$(SKIP_REBUILD)' > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/komorebi_find_cmake.pth"
 	$(BIN)/python -m pip install --quiet --no-build-isolation --editable '.[dev]' \
 		--config-settings editable.rebuild=true --config-settings build-dir=.venv/build \
 		--config-settings cmake.define.KM_WERROR=$(if $(CI),ON,OFF)
 	touch $@
 
-test: install
-	@$(BIN)/python -c 'import komorebi' # any rebuild happens here, not in every worker
+built: install
+	@env -u KM_BUILT $(BIN)/python -c 'import komorebi'
+
+test notebooks book: export KM_BUILT := 1
+
+test: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 # Stores the lessons' outputs afresh. A run that rewrites a notebook fails, so a second one follows.
-notebooks: install
+notebooks: built
 	$(BIN)/python -m pytest --quiet --tb=no --numprocesses auto --nb-force-regen lessons || \
 		$(BIN)/python -m pytest --numprocesses auto lessons
 
 # --all: an incremental build would not repeat a warning. Notebooks that ran before are cached.
-book: install
-	@$(BIN)/python -c 'import komorebi' # any rebuild happens here, not in a page's first cell
+book: built
 	$(BIN)/jupyter-book build --all --warningiserror --keep-going .
 
 lint: install
