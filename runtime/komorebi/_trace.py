@@ -86,7 +86,7 @@ class Trace:
     """
 
     card: str
-    """Which card it came from: `"virtual"`, or `"tenstorrent"`, with commands and buffer calls only."""
+    """`"virtual"`; or `"tenstorrent"`, whose trace has commands and buffer calls only."""
     program: str
     events: Events
     kinds: tuple[str, ...]

@@ -1,24 +1,15 @@
 """The lessons and the course's cells in a real JupyterLab."""
 
-import os
 import re
 from itertools import pairwise
 from zipfile import ZipFile
 
-import pytest
 from playwright.sync_api import expect
 
 from komorebi.course._catalogue import exercises, lessons
-from support.course import mistaken, solved
+from support.course import mistaken, sampled_lessons, solved
 
 PATIENCE = 60_000
-# All of them would take CI past its time, so by default it is a lesson or two from each part.
-SAMPLE = (1, 12, 16, 20, 26, 30, 35, 42)
-IN_BROWSER = {
-    number: lesson
-    for number, lesson in lessons().items()
-    if number in SAMPLE or os.environ.get("KM_EVERY_LESSON")
-}
 START = "%load_ext komorebi.course\nimport komorebi as km\nfrom komorebi.course import cells"
 WRITER = """%%kernel writer.cpp
 #include "komorebi/device/km_worker.hpp"
@@ -46,7 +37,7 @@ def run_cell(lab, index):
     return lab.page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea")
 
 
-@pytest.mark.parametrize("lesson", IN_BROWSER.values(), ids=list(IN_BROWSER))
+@sampled_lessons
 def test_a_lesson_runs_through(lab, lesson):
     lab.open(lesson.notebook)
     lab.run_all()

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import os
 import random
 import re
 import zipfile
@@ -14,7 +13,7 @@ from nbclient import NotebookClient
 from komorebi.course import whole_program
 from komorebi.course._catalogue import lessons
 from komorebi.course._notebook import read_code_cells
-from support.course import run_python, sources
+from support.course import run_python, sampled_lessons, sources
 
 each_lesson = pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
 
@@ -23,13 +22,11 @@ def printed(cell):
     return "".join(output.text for output in cell.outputs if output.get("name") == "stdout")
 
 
-@each_lesson
+@sampled_lessons
 def test_cells_can_be_run_again_in_any_order(lesson):
     notebook = nbformat.read(lesson.notebook, 4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    again = code[::-1]
-    if os.environ.get("KM_EVERY_LESSON") or lesson.number in (16, 20):
-        again += random.Random(lesson.number).sample(code, len(code))
+    again = code[::-1] + random.Random(lesson.number).sample(code, len(code))
     notebook.cells = [nbformat.v4.new_code_cell(cell.source) for cell in code + again]
     NotebookClient(notebook).execute()
     for stored, rerun in zip(code + again, notebook.cells, strict=True):

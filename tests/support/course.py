@@ -1,12 +1,14 @@
 """Helpers for testing `kmr` and the course's cells."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 
-from komorebi.course._catalogue import exercises
+from komorebi.course._catalogue import exercises, lessons
 
 KMR = Path(sys.executable).with_name("kmr")
 
@@ -53,3 +55,12 @@ def run_python(*arguments, **options):
     done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+# Slow tests of all 42 would take CI past its time, so by default they take a few from each part.
+_SAMPLE = {
+    number: lesson
+    for number, lesson in lessons().items()
+    if number in (1, 12, 16, 20, 26, 30, 35, 42) or os.environ.get("KM_EVERY_LESSON")
+}
+sampled_lessons = pytest.mark.parametrize("lesson", _SAMPLE.values(), ids=list(_SAMPLE))

@@ -50,7 +50,8 @@ def whole_program(lesson: int) -> WholeProgram:
 
 
 def _gather(lesson: Lesson) -> WholeProgram:
-    python, kernels, output = [], {}, ""
+    python: list[str] = []
+    kernels, output = {}, ""
     for cell in read_code_cells(lesson.notebook):
         if TAG not in cell.stored["metadata"].get("tags", ()):
             continue
