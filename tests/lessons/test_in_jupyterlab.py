@@ -44,7 +44,9 @@ def test_a_lesson_runs_through(lab, lesson):
     assert lab.tracebacks() == []
     page = lab.page
     expect(page.locator(".km-widget svg").first).to_be_visible(timeout=PATIENCE)
-    expect(page.locator(".km-mistake").first).to_contain_text(re.compile(r"\.(cpp|c|ph):"))
+    expect(page.locator(".km-mistake").first).to_contain_text(
+        re.compile(r"(\.cpp|\.c|\.ph|kernel):\d")
+    )
     own = [exercise for exercise in exercises().values() if exercise.lesson == lesson.number]
     expect(page.locator(".km-exercise.km-not_attempted")).to_have_count(len(own))
     for picture in page.locator(".jp-MarkdownCell img").all():

@@ -3,6 +3,8 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+import komorebi.course._unattended  # noqa: F401
+
 from . import cache, cpp_cells, offline, rules
 
 
