@@ -315,14 +315,14 @@ private:
             return std::pair(verdict.weight, verdict.time);
         });
         std::bitset<kCores> reported;
-        for (const Verdict* verdict = &best; const Verdict& next : verdicts) {
+        for (const Verdict& next : verdicts) {
             // Cores in one long loop are caught at different lines of it.
             const bool alike = next.place.site == best.place.site || next.weight == kStillRunning;
             if (next.rule != best.rule || next.place.role != best.place.role || !alike) continue;
             if (reported.test(next.place.core)) continue;
             reported.set(next.place.core);
             machine.report(*best.rule, Place{next.place.core, best.place.role, best.place.site},
-                           verdict->message, verdict->related);
+                           best.message, best.related);
         }
     }
 
