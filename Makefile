@@ -12,7 +12,7 @@ SKIP_REBUILD := import os, sys; [setattr(finder, "rebuild_flag", False) for find
 .PHONY: lab test book lint format notebooks install built
 
 lab: install
-	@$(BIN)/kmr lab $(LAB_OPTIONS)
+	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
 
 install: .venv/installed
 

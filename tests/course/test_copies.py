@@ -208,3 +208,11 @@ def test_doctor_has_a_row_for_each_thing_and_exits_0_when_one_is_missing(kmr, mo
     assert outcome.code == 0
     assert "Kernel compiler   not found" in outcome.out
     assert "Not ready" in outcome.out
+
+
+def test_lab_opens_the_lesson_asked_for_even_if_renamed(kmr, monkeypatch):
+    monkeypatch.setattr(os, "execv", lambda _, command: print(*command) or exit(0))
+    assert "/lab/tree/16_reading_from_dram/reading" in kmr("lab", "copy", "--lesson", "16").out
+    SIXTEEN.rename(SIXTEEN.with_name("my own.ipynb"))
+    assert "dram/my%20own.ipynb" in kmr("lab", "copy", "--no-browser", "--lesson=16").out
+    assert "99 selects no lesson" in kmr("lab", "copy", "--lesson", "99").err

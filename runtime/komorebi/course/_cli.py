@@ -44,7 +44,8 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     lab = command(_commands.lab, "open your copy of the lessons in JupyterLab")
-    lab.usage = "kmr lab [FOLDER] [--card CARD] [JupyterLab's options]"
+    lab.usage = "kmr lab [FOLDER] [--lesson N] [--card CARD] [JupyterLab's options]"
+    lab.add_argument("--lesson", type=int, metavar="N", help="open this lesson")
     lab.add_argument("--card", choices=BACKENDS, help="what cells run on (default: virtual)")
     progress = command(_commands.progress, "show which exercises are done")
     update = command(_commands.update, "bring your copy up to the installed course")
@@ -92,17 +93,17 @@ def _grade_arguments(grade: argparse.ArgumentParser) -> None:
 
 
 def _split_lab_options(words: list[str]) -> tuple[list[str], list[str]]:
-    """But for --card, everything from `kmr lab`'s first option on is JupyterLab's, values too."""
+    """But for our own, all from `kmr lab`'s first option on is JupyterLab's, values too."""
     if words[:1] != ["lab"] or {"-h", "--help"} & set(words):
         return words, []
-    card, others, unread = [], [], iter(words)
+    ours, others, unread = [], [], iter(words)
     for word in unread:
-        if word.partition("=")[0] == "--card":
-            card += [word, *islice(unread, "=" not in word)]
+        if word.partition("=")[0] in ("--card", "--lesson"):
+            ours += [word, *islice(unread, "=" not in word)]
         else:
             others.append(word)
     first = next((i for i, word in enumerate(others) if word.startswith("-")), len(others))
-    return others[:first] + card, others[first:]
+    return others[:first] + ours, others[first:]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -2,10 +2,12 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
 
 from komorebi.course import _grade, _reports, _terminal
 from komorebi.course._catalogue import (
+    Lesson,
     course_version,
     exercises,
     lessons,
@@ -42,14 +44,24 @@ def _existing_copy(call: Namespace) -> Copy:
     return copy
 
 
+def _lesson(number: int, among: Iterable[Lesson]) -> Lesson:
+    by_number = {lesson.number: lesson for lesson in among}
+    return by_number[select_lessons(str(number), by_number)[0]]
+
+
 def lab(call: Namespace) -> int:
     """Open FOLDER in JupyterLab, after copying into it the lessons that it lacks. Nothing in it is
     overwritten. Options such as --no-browser or --port 9000 go to JupyterLab."""
-    folder, first = _folder(call), None
-    if folder.resolve() != lessons_folder():  # which an author edits in place
+    folder = _folder(call)
+    if folder.resolve() == lessons_folder():  # which an author edits in place
+        folder = lessons_folder()
+        first = None if call.lesson is None else _lesson(call.lesson, lessons().values()).notebook
+    else:
         copy = Copy(folder)
+        wanted = None if call.lesson is None else _lesson(call.lesson, copy.lessons)
         added = copy.add_missing()
         first = added[0] if added and not copy.exists else None
+        first = copy.notebook_of(wanted) if wanted else first
         if copy.outdated_lessons():
             print("The installed course has other versions of your lessons: see `kmr update -h`.")
     print(f"Your lessons are in {folder.resolve()}. Ctrl-C stops JupyterLab.", flush=True)

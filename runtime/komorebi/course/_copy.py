@@ -49,7 +49,7 @@ class Copy:
         """Write what the copy lacks, and return the notebooks that are new."""
         added = []
         for lesson in self.lessons:
-            if self._notebook_of(lesson) is None:
+            if self.notebook_of(lesson) is None:
                 added.append(self.folder / _name(lesson.notebook))
                 self._hand_out(lesson, added[-1], _solutions(lesson) if solved else {})
         for name, data in self._other_files():
@@ -75,7 +75,7 @@ class Copy:
                 f"installed one is older ({course_version()})"
             )
         for lesson in self.outdated_lessons():
-            if notebook := self._notebook_of(lesson):
+            if notebook := self.notebook_of(lesson):
                 yield self._replace(lesson, notebook, keep_answers=True)
         for name, data in self._other_files():
             path, handed_out = self.folder / name, self.record.files.get(name)
@@ -89,10 +89,10 @@ class Copy:
             yield f"{notebook.relative_to(self.folder)}: new"
 
     def reset(self, lesson: Lesson) -> str:
-        notebook = self._notebook_of(lesson) or self.folder / _name(lesson.notebook)
+        notebook = self.notebook_of(lesson) or self.folder / _name(lesson.notebook)
         return self._replace(lesson, notebook, keep_answers=False)
 
-    def _notebook_of(self, lesson: Lesson) -> Path | None:
+    def notebook_of(self, lesson: Lesson) -> Path | None:
         """The notebook under the lesson's name, or else a renamed one with its exercises."""
         usual = self.folder / _name(lesson.notebook)
         if os.path.lexists(usual):
