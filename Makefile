@@ -9,7 +9,7 @@ FIND_CMAKE := import os, sys; os.environ["PATH"] = os.path.join(sys.prefix, "bin
 # That check takes most of a second, so targets that start many processes make it once, in `built`.
 SKIP_REBUILD := import os, sys; [setattr(finder, "rebuild_flag", False) for finder in sys.meta_path if "KM_BUILT" in os.environ and hasattr(finder, "rebuild_flag")]
 
-.PHONY: lab test book lint format notebooks install built
+.PHONY: lab test book lint format notebooks sanitize install built
 
 lab: install
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
@@ -31,10 +31,25 @@ install: .venv/installed
 built: install
 	@env -u KM_BUILT $(BIN)/python -c 'import komorebi'
 
-test notebooks book: export KM_BUILT := 1
+test notebooks book sanitize: export KM_BUILT := 1
 
 test: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
+
+# The tests, or those that PYTEST_OPTIONS names, on a card built apart with GCC's sanitizers.
+PYTEST_OPTIONS ?= --numprocesses auto --maxprocesses 8 --dist worksteal tests lessons
+sanitize: SANITIZED := $(CURDIR)/.venv/sanitized
+sanitize: export PATH := $(CURDIR)/$(BIN):$(PATH)
+sanitize: built
+	cmake -S . -B "$(SANITIZED)" -G Ninja -DKM_SANITIZE=ON -DCMAKE_CXX_COMPILER=g++ \
+		-DPython_EXECUTABLE="$(CURDIR)/$(BIN)/python" -Dnanobind_DIR="$$($(BIN)/python -m nanobind --cmake_dir)"
+	cmake --build "$(SANITIZED)"
+	cmake --install "$(SANITIZED)" --prefix "$(SANITIZED)" > /dev/null
+	rm -f "$(SANITIZED)"/report.*
+	KM_SANITIZED="$(SANITIZED)" PYTHONPATH="$(CURDIR)/tests/robustness/sanitized" \
+		KM_SANITIZER_LIBRARIES="$$(g++ -print-file-name=libasan.so):$$(g++ -print-file-name=libstdc++.so)" \
+		$(BIN)/python -m pytest tests/robustness/test_sanitizers.py $(PYTEST_OPTIONS); \
+		status=$$?; ! grep -hs -A40 -E 'ERROR|runtime error' "$(SANITIZED)"/report.* && exit $$status
 
 # Stores the lessons' outputs afresh. A run that rewrites a notebook fails, so a second one follows.
 notebooks: built
