@@ -2,6 +2,7 @@
 
 from komorebi import abi, build, engines, layout, power, session, thread
 from komorebi._buffers import Buffer, BufferPair, Pattern
+from komorebi._driver import Event
 from komorebi._errors import (
     CardBusy,
     CommandRejected,
@@ -20,7 +21,7 @@ from komorebi._errors import (
 from komorebi._findings import Finding
 from komorebi._handlers import Handler
 from komorebi._program import Program
-from komorebi._run import Event, Launch, Run
+from komorebi._run import Launch, Run
 from komorebi._session import Session
 from komorebi._tensor import Tensor
 from komorebi._trace import Trace

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from komorebi import _arguments, _chip, _dynamic, _handlers, _layout
 from komorebi._attached.card import AttachedCard
 from komorebi._backend import Card, Pages, Settings
+from komorebi._driver import Driver
 from komorebi._errors import (
     CardLost,
     CommandTimeout,
@@ -195,7 +196,10 @@ class Session:
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
-        return self._start(program, settings)._see_launch_through(seconds)
+        run = self._start(program, settings)
+        run._driver.see_launch_through(seconds)
+        loaded = run._driver.loaded
+        return Launch(loaded.cycles / _chip.CYCLES_PER_MICROSECOND, run.findings, loaded)
 
     def close(self) -> None:
         """Stop a run that is still loaded, and close the card. Closing again does nothing."""
@@ -224,7 +228,7 @@ class Session:
         self._card = self._run = None
         try:
             if run:
-                run._abort("its card was closed")
+                run._driver.abort("its card was closed")
         finally:
             if card:
                 card.close()
@@ -238,7 +242,7 @@ class Session:
         return self._card
 
     def _live_run(self) -> Run | None:
-        return self._run if self._run is not None and self._run._ended_because is None else None
+        return self._run if self._run and self._run._driver.ended_because is None else None
 
     def _allocate(
         self, paging: _layout.Paging, grid: tuple[int, int] | None, shape: tuple[int, ...]
@@ -250,13 +254,14 @@ class Session:
     def _start(self, program: Program, settings: Settings) -> Run:
         card = self._open_card()
         if old := self._live_run():
-            dropped = old._make_way(_LAST_CHANCE_SECONDS)
-            self._log(f"Stopped the run of {old._name!r}, which was still loaded{dropped}.")
+            old._driver.make_way(_LAST_CHANCE_SECONDS)
         self._run = None
         handlers = _handlers.numbered(program._handlers)
         program, settings = self._messages.prepare(card, program, settings)
         loaded = card.load(program, settings)
-        self._run = Run(program.name, loaded, handlers, settings, self._log, self._grid_timeout)
+        self._run = Run(
+            Driver(program.name, loaded, settings, self._log), handlers, self._grid_timeout
+        )
         return self._run
 
 

@@ -30,23 +30,23 @@ class RunView(View):
         self._origin = origin_of(self._trace)
         if self._run and self._running and not self._origin:
             # A CPU may have run ahead of the card's clock, and earlier events may yet join its own.
-            settled = self._trace.events["time"].searchsorted(self._run._loaded.cycles)
+            settled = self._trace.events["time"].searchsorted(self._run._driver.loaded.cycles)
             self._trace = replace(self._trace, events=self._trace.events[:settled])
 
     def _start_following(self) -> None:
         self._next_redraw = 0.0
         self._stepping = self._behind = False
         if self._run:
-            self._run._watchers.append(self._watch)
+            self._run._driver.watchers.append(self._watch)
 
     @property
     def _running(self) -> bool:
         """Whether the card has a command to get on with."""
-        return bool(self._run and self._run._pending and self._run._ended_because is None)
+        return bool(self._run and self._run._driver.busy)
 
     def close(self) -> None:
-        if self._run and self._watch in self._run._watchers:
-            self._run._watchers.remove(self._watch)
+        if self._run and self._watch in self._run._driver.watchers:
+            self._run._driver.watchers.remove(self._watch)
         super().close()
 
     def _follow(self) -> None:
@@ -62,7 +62,7 @@ class RunView(View):
         while self._run and self._running:
             # The view shows a fault, and the run raises it again at its next wait.
             with suppress(KernelFailed):
-                self._run._advance(cycles)
+                self._run._driver.advance(cycles)
             self._read(self._run)
             if until():
                 return

@@ -1,16 +1,13 @@
 """Waiting for a run's threads, and stopping them."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from komorebi import _arguments, _chip
+from komorebi._driver import Driver
 from komorebi._errors import ThreadFailed
 from komorebi._findings import Finding
 from komorebi._virtual.threads import VirtualThreads
 from komorebi.thread import ThreadResult
-
-if TYPE_CHECKING:
-    from komorebi._run import Run
 
 _GRACE_SECONDS = 1.0
 # The card moves only while the host waits. A real one would have run this long before a stop.
@@ -19,8 +16,8 @@ _LONGEST_CARD_SECONDS = 3600
 
 
 class ThreadWaits:
-    def __init__(self, run: "Run", threads: VirtualThreads) -> None:
-        self._run = run
+    def __init__(self, driver: Driver, threads: VirtualThreads) -> None:
+        self._driver = driver
         self._threads = threads
         self._late: set[int] = set()
         self._stuck: set[int] = set()
@@ -70,13 +67,10 @@ class ThreadWaits:
     def log_findings(self) -> None:
         """Errors that a thread has had in its own terms, and that so are not raised."""
         for finding in self._unshown_errors():
-            self._run._log(str(finding))
+            self._driver.log(str(finding))
 
     def _unshown_errors(self) -> list[Finding]:
-        shown = self._run._shown
-        fresh = [one for one in self._run.findings if (one.rule, one.where) not in shown]
-        shown.update((one.rule, one.where) for one in fresh)
-        return fresh
+        return list(filter(self._driver.first_showing, self._driver.loaded.findings()))
 
     def _live(self, clusters: Iterable[int]) -> list[int]:
         return [cluster for cluster in clusters if self._threads.is_live(cluster)]
@@ -85,10 +79,10 @@ class ThreadWaits:
         self, done: Callable[[], bool], seconds: float, card_seconds: float | None = None
     ) -> None:
         """A parked thread takes no host time, so the limit holds on the card's clock as well."""
-        loaded = self._run._loaded
+        loaded = self._driver.loaded
         limit = min(card_seconds or seconds, _LONGEST_CARD_SECONDS)
         until = loaded.cycles + round(limit * 1e6 * _chip.CYCLES_PER_MICROSECOND)
-        self._run._pump(lambda: done() or loaded.cycles >= until, seconds, until=until)
+        self._driver.pump(lambda: done() or loaded.cycles >= until, seconds, until=until)
 
     def _stop(self, clusters: list[int]) -> None:
         self._threads.request_stop(clusters)
@@ -99,8 +93,8 @@ class ThreadWaits:
 
     def _raise_run_failure(self, clusters: list[int]) -> None:
         returned = all(self._threads.result(cluster).ran for cluster in clusters)
-        if not self._run._error_was_raised or not (returned or self._threads.told_of_failure()):
-            self._run._raise_failure()
+        if not self._driver.error_was_raised or not (returned or self._threads.told_of_failure()):
+            self._driver.raise_failure()
 
     def _result(self, cluster: int) -> ThreadResult:
         if cluster not in self._results:
@@ -122,10 +116,10 @@ class ThreadWaits:
         self._unshown_errors()
         return ThreadFailed(
             f"The thread on cluster {cluster} {what}.",
-            [finding for finding in self._run.findings if finding.severity == "error"],
+            [one for one in self._driver.loaded.findings() if one.severity == "error"],
             cluster=cluster,
             results={one: self._result(one) for one in clusters},
-            _make_trace=self._run._loaded.trace,
+            _make_trace=self._driver.loaded.trace,
         )
 
 

@@ -142,7 +142,7 @@ class Execution:
         self, program: Program, commands: bytes, deadline: float, timeout: float
     ) -> list[str]:
         run = self._session.load(program, deadline=deadline)
-        self._cleanup.callback(run._abort, "its launch ended")
+        self._cleanup.callback(run._driver.abort, "its launch ended")
         until = time.monotonic() + timeout
         try:
             lines = list(

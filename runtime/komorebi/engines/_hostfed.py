@@ -23,7 +23,8 @@ from komorebi.engines.graph import (
 )
 
 if TYPE_CHECKING:
-    from komorebi._run import Event, Run
+    from komorebi._driver import Event
+    from komorebi._run import Run
 
 _STEP_LIMIT, _MOD_BY_ZERO, _DEADLINE, _BAD_COUNT, _BAD_GROUP, _STILL_AGAIN = 6, 7, 8, 9, 11, 14
 _NO_NODE = 0xFFFF
@@ -185,7 +186,7 @@ class _Execution:
             if error.handle not in self._in_flight:
                 raise
             # The error is returned as a number, which must not hide why.
-            self._run._log(f"CommandTimeout: {error}")
+            self._run._driver.log(f"CommandTimeout: {error}")
             self._fail(_DEADLINE, self._sent[self._in_flight[error.handle]].node)
             self._in_flight.clear()
             return None

@@ -9,7 +9,7 @@ from komorebi._arguments import LARGEST_WORD, WrongKind, shown
 from komorebi.layout import Group
 
 if TYPE_CHECKING:
-    from komorebi._run import Event
+    from komorebi._driver import Event
 
 __all__ = ["CpuNode", "Graph", "GraphError", "GraphResult", "Label", "Node", "Register", "Sent"]
 
