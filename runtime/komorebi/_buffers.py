@@ -21,7 +21,10 @@ def _settle(instance: object, **fields: object) -> None:
 
 @dataclass(frozen=True)
 class Buffer:
-    """A ring of `pages` pages in every core's L1, which kernels know by its `index`."""
+    """A ring of `pages` pages in every core's L1, which kernels know by its `index`, 0 to 31.
+
+    A page has `page_bytes` bytes, and holds numbers of that `format`.
+    """
 
     index: int
     format: str
@@ -40,7 +43,10 @@ class Buffer:
 
 @dataclass(frozen=True)
 class BufferPair:
-    """Two buffers, one for each mover. `pages` is the size of each, or a pair of sizes."""
+    """Two buffers, one for each mover, with the indices `mover_a` and `mover_b`.
+
+    `format` and `page_bytes` are as in `Buffer`. `pages` is the size of each, or a pair of sizes.
+    """
 
     mover_a: int
     mover_b: int
@@ -95,7 +101,7 @@ class Pattern:
         return len(self.letters) | mask << 8
 
     def owner(self, block: int) -> str:
-        """`"A"` or `"B"`."""
+        """The mover that takes this block: `"A"` or `"B"`."""
         return self.letters[_arguments.whole(block, "block", 0) % len(self.letters)]
 
     def share(self, mover: str) -> Fraction:

@@ -15,6 +15,7 @@ class KomorebiError(RuntimeError):
     """The base of them all. `str(error)` is the whole report, findings included."""
 
     findings: list[Finding]
+    """A `Finding` for each mistake that the card named."""
     # Building a trace reads debugging information, so it waits until somebody asks.
     _make_trace: "Callable[[], Trace] | None" = None
 
@@ -38,7 +39,7 @@ class KomorebiError(RuntimeError):
 
 
 class CardBusy(KomorebiError):
-    """Another process holds the card."""
+    """Another process holds the attached card. `pid` is that process, if it is known."""
 
     pid: int | None = None
 
@@ -72,7 +73,7 @@ class KernelSizeError(ProgramError):
 
 
 class StartError(KomorebiError):
-    """The dispatcher did not start."""
+    """An attached card did not start. `result` is None, unless its dispatcher left a record."""
 
     result: dict[str, Any] | None = None
 
@@ -85,10 +86,14 @@ class WaitTimeout(KomorebiError):
     """The host's `timeout` passed. The commands carry on, and can be waited for again."""
 
     pending: list[int]
+    """The handles that had not completed."""
 
 
 class CommandRejected(KomorebiError):
-    """The dispatcher refused a command. The run carries on."""
+    """The dispatcher refused the command `handle`. The run carries on.
+
+    `reason` is 9 and `reason_name` is `"queue"`: too many queued commands were waiting.
+    """
 
     handle: int
     reason: int
@@ -96,25 +101,31 @@ class CommandRejected(KomorebiError):
 
 
 class ThreadFailed(KomorebiError):
-    """An X280 thread was late or stuck, or ended with a library error."""
+    """The X280 thread on `cluster` was late or stuck, or ended with a library error.
+
+    `results` has each cluster's `ThreadResult`.
+    """
 
     cluster: int
     results: "dict[int, ThreadResult]"
 
 
 class KernelFailed(KomorebiError):
-    """The run ended in an error."""
+    """The run ended in an error on these `cores`. `result` is its record, as a dict."""
 
     result: dict[str, Any]
     cores: list[int]
 
 
 class KernelFault(KernelFailed):
-    """The virtual card caught a mistake in a kernel."""
+    """The virtual card caught a mistake in a kernel, and the run is over."""
 
 
 class CommandTimeout(KernelFailed):
-    """A command missed its deadline, or could never have met it."""
+    """A command missed its deadline, or could never have met it: a deadlock, or a give-up.
+
+    `handle`, `group`, `sequence` and the dispatcher's `slot` say which command.
+    """
 
     handle: int
     slot: int

@@ -36,7 +36,12 @@ class Related:
 
 @dataclass(frozen=True)
 class Finding:
-    """One mistake, however many cores made it. `str(finding)` is its report."""
+    """One mistake, however many cores made it. `str(finding)` is its report.
+
+    `rule` is the id of the rule that was broken, and `title` names it in words. `message` says what
+    happened, `on_card` what a real card would do, and `advice` how to fix it. `lesson` is the
+    number of the lesson that explains it. `cores` and `cpu` say who made it.
+    """
 
     rule: str
     severity: str
@@ -47,18 +52,22 @@ class Finding:
     advice: str
     lesson: int
     where: SourceLine | None = None
+    """The line at fault, with `file`, `line` and `text`, if there is one."""
     cores: tuple[int, ...] = ()
     cpu: str | None = None
     related: tuple[Related, ...] = ()
+    """The other lines that take part, each with a `note` and a `where`."""
     callers: tuple[SourceLine, ...] = field(default=(), repr=False)
     """The calls that led to `where`, innermost first."""
 
     @property
     def file(self) -> str | None:
+        """The file of `where`, or None."""
         return self.where.file if self.where else None
 
     @property
     def line(self) -> int | None:
+        """The line number of `where`, or None."""
         return self.where.line if self.where else None
 
     def __str__(self) -> str:

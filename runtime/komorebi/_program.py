@@ -44,8 +44,25 @@ class ComputeSettings:
 class Program:
     """What to run. It touches no card, and can be loaded again and again.
 
-    `kernels` is a folder with `reader.cpp`, `writer.cpp` and `compute.cpp` (or `movement.cpp` for
-    both movers), or a dict from those roles to files. The files are read at each load.
+    - `name` is for messages.
+    - `kernels` is a folder with `reader.cpp`, `writer.cpp` and `compute.cpp`, or with
+      `movement.cpp` for both movers. Or it is a dict from those roles to files, which may leave
+      some out. The files are read at each load.
+    - `buffers` holds each `Buffer` and `BufferPair`.
+    - `args` is a function or dict from a core's number to its `(reader, writer, compute)` lists of
+      words, for `get_arg_val`.
+    - `compile_args` and `common_args` are lists of words by role, for `get_compile_time_arg_val`
+      and `get_common_arg_val`.
+    - `compute` may set `math_fidelity` (`"LoFi"`, `"HiFi2"`, `"HiFi3"` or the default `"HiFi4"`),
+      `fp32_dest_acc_en`, `dst_full_sync_en`, `math_approx_mode`, `unpack_to_dest_mode` and
+      `bfp8_pack_precise`. `enable_trisc2_rvv` is accepted, but the virtual card has no vector
+      instructions.
+    - `defines` are macros, and `include_paths` more folders for headers.
+    - `depth` is the most commands in flight, 1 to 64.
+    - `handlers` is `{name: number}` with numbers 1 to 239, or a header, in which `constexpr
+      uint32_t kHandlerSumTiles = 2;` names `"sum_tiles"`.
+    - `opt` is `"O0"` to `"O3"`, `"Os"`, `"Oz"` or `"Ofast"`, by role.
+    - `semaphores` has the first values of semaphores 0, 1 and so on.
     """
 
     def __init__(

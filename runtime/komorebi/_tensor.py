@@ -13,7 +13,14 @@ if TYPE_CHECKING:
 
 
 class Tensor:
-    """Made by `Session.tensor` and `Session.empty`. It lasts until freed, or the card closes."""
+    """Made by `Session.tensor` and `Session.empty`. It lasts until freed, or the card closes.
+
+    It has a padded `shape`, a `dtype` and a `layout`, and takes `pages` pages of `page_bytes`
+    bytes: `nbytes` in all. `in_dram` is false if it is sharded. `aligned_page_bytes` is what
+    `noc_async_read_page` moves: `page_bytes` rounded up to 64 in DRAM, or to 16 in L1.
+
+    It cannot be read or written while a program is loaded, except by `Session.read`.
+    """
 
     def __init__(
         self,
@@ -46,7 +53,10 @@ class Tensor:
         return self._placed.address
 
     def accessor_args(self) -> list[int]:
-        """Compile-time arguments for `TensorAccessorArgs`. They fit any tensor with such pages."""
+        """Compile-time arguments for `TensorAccessorArgs`.
+
+        In DRAM, they fit any tensor with pages of this size.
+        """
         return list(self._placed.accessor_args)
 
     tensor_args = accessor_args

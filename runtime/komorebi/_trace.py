@@ -88,6 +88,7 @@ class Trace:
     card: str
     """`"virtual"`; or `"tenstorrent"`, whose trace has commands and buffer calls only."""
     program: str
+    """The program's name."""
     events: Events
     kinds: tuple[str, ...]
     waits: tuple[str, ...]
@@ -97,8 +98,11 @@ class Trace:
     kernels: Mapping[str, str]
     """The file that each CPU runs; a CPU with nothing to do is left out."""
     buffers: tuple[TracedBuffer, ...]
+    """Each has `index`, `format`, `page_bytes`, `pages` and its `address` in L1."""
     tensors: tuple[TracedTensor, ...]
+    """Those that existed during the run, each with the address and sizes of its `Tensor`."""
     findings: tuple[Finding, ...]
+    """The mistakes that the card had named."""
     contents: Mapping[int, bytes]
     """For the row of a `push`, the bytes of its pages. Kept with `load(..., trace=N)`."""
     truncated: bool

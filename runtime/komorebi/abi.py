@@ -24,6 +24,8 @@ class HeaderError(ValueError):
 
 @dataclass(frozen=True)
 class Headers:
+    """What `headers` returns."""
+
     device: tuple[Path, ...]
     """The `km::` headers. The last defines `BroadcastArgs`."""
 

@@ -16,7 +16,7 @@ _MOST_MEMBERS = 16
 
 @dataclass(frozen=True)
 class Group:
-    """`count` consecutive cores. `Run.submit` takes one in place of `(first, count)`."""
+    """`count` consecutive cores from `first`. `Run.submit` takes one for `(first, count)`."""
 
     first: int
     count: int
@@ -27,6 +27,7 @@ class Group:
 
     @property
     def indices(self) -> range:
+        """The cores' numbers."""
         return range(self.first, self.first + self.count)
 
 

@@ -15,7 +15,11 @@ __all__ = ["Thread", "ThreadResult", "ThreadRun"]
 
 @dataclass(frozen=True, eq=False)
 class Thread:
-    """What `Program.thread` declared for one cluster. A region is a size or its first bytes."""
+    """What `Program.thread` declared for one `cluster`.
+
+    `sources`, `regions`, `words`, `deadline`, `includes`, `defines` and `prefetch` are that call's
+    arguments. A region is a size or its first bytes.
+    """
 
     cluster: int
     sources: tuple[Path, ...]
@@ -38,13 +42,21 @@ class ThreadResult(NamedTuple):
     state: str
     """`"boot"`, `"running"`, `"done"`, or after a library error `"failed"`."""
     error: str
+    """The first library error, or `"none"`."""
     code: int
+    """The code given to `kmx_result`, or else what `kmx_main` returned."""
     words: list[int]
+    """The words given to `kmx_result`."""
     where: int
+    """The last `kmx_progress`."""
     where_microseconds: float
+    """When that was."""
     microseconds: float
+    """When the thread ended."""
     stuck: bool = False
+    """Whether it ignored the stop."""
     detail: str = ""
+    """For a stuck thread, that in words."""
 
 
 class _Regions:
@@ -61,7 +73,10 @@ class _Regions:
 
 
 class ThreadRun:
-    """One cluster's thread in a run."""
+    """The thread on one `cluster`, in a run.
+
+    `regions.address(name)` gives a region's DRAM bank and its address there, for a kernel.
+    """
 
     def __init__(
         self,

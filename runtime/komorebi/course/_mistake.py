@@ -28,7 +28,10 @@ class Mistake:
 
 @contextmanager
 def show_mistake() -> Iterator[Mistake]:
-    """Show the report of a `km.KomorebiError` in the block, and carry on after it."""
+    """Show the report of a `km.KomorebiError` in the block, and carry on after it.
+
+    After `with show_mistake() as mistake:`, `mistake.error` is that error, or None.
+    """
     from IPython.display import display
 
     mistake = Mistake()

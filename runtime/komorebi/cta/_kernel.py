@@ -32,10 +32,12 @@ class Kernel:
 
     @property
     def name(self) -> str:
+        """The name in its heading."""
         return self._form.name
 
     @property
     def constants(self) -> dict[str, int]:
+        """The value of each `@autotune` constant."""
         return dict(self._form.constants)
 
     @property
@@ -45,6 +47,7 @@ class Kernel:
 
     @property
     def threads(self) -> int:
+        """The threads of a CTA on a GPU: 256, unless `@launch` says otherwise."""
         return self._form.threads
 
     @property

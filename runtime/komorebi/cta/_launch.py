@@ -16,12 +16,15 @@ class Launch:
     """The commands that ran a grid, and the coverage that its CTAs recorded."""
 
     grid: Grid
+    """The number of CTAs on each axis, x first."""
     slices: list[Slice]
+    """The ids of the slices that ran."""
     commands: bytes
     """The command buffer."""
     log: str
     """A line for each command, as it was executed."""
     findings: list[Finding]
+    """Its warnings."""
     _coverage: Coverage
 
     @property

@@ -16,7 +16,7 @@ _FILE_NAME = re.compile(r"[^{\n]+\.ph")
 
 
 class CompileError(ProgramError):
-    """A mistake in a kernel's syntax, types or shapes. `line` and `column` count from 1."""
+    """A mistake in the syntax, types or shapes of `file`. `line` and `column` count from 1."""
 
     file: str | None = None
     line: int | None = None

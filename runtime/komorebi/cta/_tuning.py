@@ -50,6 +50,7 @@ class Tuning:
 
     @property
     def best(self) -> "Kernel":
+        """The fastest kernel."""
         return self.results[0].kernel
 
     def figure(self) -> "Figure":

@@ -27,6 +27,7 @@ class Register(int):
 
     @property
     def index(self) -> int:
+        """That place, as a plain number."""
         return int(self)
 
     def __repr__(self) -> str:
@@ -34,7 +35,7 @@ class Register(int):
 
 
 class Node:
-    """A step of a graph. Nodes are numbered from 0 in order of creation."""
+    """A step of a graph. Its `index` counts from 0, in order of creation."""
 
     def __init__(self, graph: "Graph", after: object, skip_if_zero: object) -> None:
         self._graph = graph
@@ -66,34 +67,45 @@ class _Operation(NamedTuple):
 
 
 class CpuNode(Node):
-    """Arithmetic on registers, in call order. The destination comes first, and all of it wraps."""
+    """Arithmetic on registers, in call order. The destination comes first, and all of it wraps.
+
+    Each operation returns the node, so that calls can be chained.
+    """
 
     def __init__(self, graph: "Graph", after: object, skip_if_zero: object) -> None:
         super().__init__(graph, after, skip_if_zero)
         self._operations: list[_Operation] = []
 
     def set(self, d: Register, value: int) -> Self:
+        """`d = value`"""
         return self._assign("mov", d, number=value)
 
     def mov(self, d: Register, a: Register) -> Self:
+        """`d = a`"""
         return self._assign("mov", d, a)
 
     def add(self, d: Register, a: Register, b: Register) -> Self:
+        """`d = a + b`"""
         return self._assign("add", d, a, b)
 
     def addi(self, d: Register, a: Register, value: int) -> Self:
+        """`d = a + value`"""
         return self._assign("add", d, a, number=value)
 
     def sub(self, d: Register, a: Register, b: Register) -> Self:
+        """`d = a - b`"""
         return self._assign("sub", d, a, b)
 
     def mul(self, d: Register, a: Register, b: Register) -> Self:
+        """`d = a * b`"""
         return self._assign("mul", d, a, b)
 
     def and_(self, d: Register, a: Register, b: Register) -> Self:
+        """`d = a & b`"""
         return self._assign("and", d, a, b)
 
     def mod(self, d: Register, a: Register, b: Register) -> Self:
+        """`d = a % b`"""
         return self._assign("mod", d, a, b)
 
     def shr(self, d: Register, a: Register, amount: int | Register) -> Self:
@@ -103,22 +115,27 @@ class CpuNode(Node):
         return self._assign("shr", d, a, number=amount)
 
     def lt(self, d: Register, a: Register, b: Register) -> Self:
-        """1 or 0. Comparisons are unsigned."""
+        """`d = a < b`, as 1 or 0. Comparisons are unsigned."""
         return self._assign("lt", d, a, b)
 
     def ge(self, d: Register, a: Register, b: Register) -> Self:
+        """`d = a >= b`, as 1 or 0."""
         return self._assign("ge", d, a, b)
 
     def jmp(self, label: Label) -> Self:
+        """Go on at the label."""
         return self._jump("always", label)
 
     def jlt(self, a: Register, b: Register, label: Label) -> Self:
+        """Go on at the label if `a < b`."""
         return self._jump("lt", label, a, b)
 
     def jeq(self, a: Register, b: Register, label: Label) -> Self:
+        """Go on at the label if `a == b`."""
         return self._jump("eq", label, a, b)
 
     def jnz(self, a: Register, label: Label) -> Self:
+        """Go on at the label if `a` is not 0."""
         return self._jump("mov", label, a)
 
     def label(self) -> Label:
@@ -132,6 +149,7 @@ class CpuNode(Node):
         return Label(self)
 
     def bind(self, label: Label) -> Self:
+        """Place a label from `forward` at the next operation."""
         if self._own(label)._position is not None:
             raise ValueError("this label has been placed already")
         label._position = len(self._operations)
@@ -200,6 +218,7 @@ class Graph:
         return self.registers(1)[0]
 
     def registers(self, n: int) -> tuple[Register, ...]:
+        """A tuple of `n` new registers."""
         first, count = self._registers, _arguments.whole(n, "n", 0)
         if first + count > _REGISTERS:
             raise ValueError(
@@ -344,13 +363,14 @@ class Graph:
 
 
 class GraphError(NamedTuple):
-    """Why an execution stopped, and at which node (0xFFFF if at none)."""
+    """The `reason` why an execution stopped, and at which `node` (0xFFFF if at none)."""
 
     reason: int
     node: int
 
     @property
     def message(self) -> str:
+        """The reason in words."""
         return {
             6: "a cpu node passed the step limit",
             7: "mod by zero",
@@ -362,7 +382,9 @@ class GraphError(NamedTuple):
 
 
 class Sent(NamedTuple):
-    """A command as it was submitted. Rounds count from 0."""
+    """A command as it was submitted: its `round` (from 0), `node`, `handle`, `handler`, `group` and
+    `args`.
+    """
 
     round: int
     node: int
@@ -374,7 +396,12 @@ class Sent(NamedTuple):
 
 @dataclass(frozen=True)
 class GraphResult:
-    """`status` is "ended" or "error". `runs` counts the rounds, the last included."""
+    """What `Run.run_hostfed` returns.
+
+    `status` is `"ended"`, or `"error"` with a `GraphError` in `error`. `registers` has the last
+    values, and `runs` counts the rounds, the last included. `commands` has a `Sent` for each
+    command, and `events` their events.
+    """
 
     status: str
     error: GraphError | None
@@ -385,6 +412,7 @@ class GraphResult:
 
     @property
     def regs(self) -> list[int]:
+        """Another name for `registers`."""
         return self.registers
 
     def __repr__(self) -> str:
