@@ -23,14 +23,16 @@ _QUEUE_IS_FULL = 9
 
 @dataclass(frozen=True)
 class Launch:
-    """What `Session.launch` returns: the card time that the kernels took, and their warnings."""
+    """What `Session.launch` returns: the kernels' card time in `microseconds`, and their
+    `findings`.
+    """
 
     microseconds: float
     findings: list[Finding]
     _loaded: Loaded = field(repr=False)
 
     def trace(self) -> Trace:
-        """What the kernels did."""
+        """What the kernels did, as a `Trace`."""
         return self._loaded.trace()
 
 
@@ -80,8 +82,10 @@ class Run:
     ) -> int:
         """Send a command to the cores `(first, count)`, or to all, and return its handle at once.
 
-        `exclusive` holds it until no command in flight shares a core with it. With `queued`,
-        `group` is a count, and the dispatcher finds that many free cores.
+        `args` is up to ten 32-bit words, and `result` asks for the leader's word. `exclusive` holds
+        the command, and those behind it, until none in flight shares a core with it. With `queued`,
+        `group` is a count, and the dispatcher finds that many free cores; 64 such commands may
+        wait.
         """
         self._driver.require_live()
         exclusive = _arguments.flag(exclusive, "exclusive")
@@ -105,7 +109,10 @@ class Run:
         args: Iterable[Iterable[int]] | None = None,
         exclusive: bool = False,
     ) -> range:
-        """Send many commands, or none if one is bad. A single value serves them all."""
+        """Send many commands, or none if one is bad, and return the range of their handles.
+
+        A single value serves them all.
+        """
         self._driver.require_live()
         exclusive = _arguments.flag(exclusive, "exclusive")
         given: dict[str, Any] = {"handler": handler, "firsts": firsts, "counts": counts}
@@ -136,7 +143,7 @@ class Run:
     @overload
     def wait(self, handles: Iterable[int], timeout: float | None = 10.0) -> list[Event]: ...
     def wait(self, handles: Any, timeout: float | None = 10.0) -> Event | list[Event]:
-        """The event of one handle, or those of a list in its order. `timeout` is wall time."""
+        """The `Event` of one handle, or those of a list in its order. Each is returned once."""
         single = type(handles) is int or not np.iterable(handles)
         wanted = self._known([handles] if single else handles)
         ended, left = self._driver.events, wanted[::-1]
@@ -188,7 +195,10 @@ class Run:
         return self._driver.events.get(handle)
 
     def group(self, handle: int) -> tuple[int, int]:
-        """`(first, count)`. For a queued command, `first` is known once it has been issued."""
+        """`(first, count)`. For a queued command, `first` is known once it has been issued.
+
+        The last 4,096 commands are remembered.
+        """
         command = self._issued(handle)
         return (command.first, command.count) if command else self._driver.pending[handle][0]
 
@@ -232,7 +242,7 @@ class Run:
         return [_diagnosis.final_state(self._driver.loaded, core) for core in range(_chip.CORES)]
 
     def trace(self) -> Trace:
-        """What the run has done so far."""
+        """What the run has done so far, as a `Trace`."""
         return self._driver.loaded.trace()
 
     def __repr__(self) -> str:

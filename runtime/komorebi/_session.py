@@ -36,12 +36,15 @@ def _to_stderr(message: str) -> None:
 
 
 class Session:
-    """A Blackhole card. `log` is called with each warning; by default they go to stderr.
+    """A Blackhole card, with a `grid` of `(12, 10)` cores and 8 `dram_banks`.
 
     `backend` is `"virtual"`, or `"tenstorrent"` for attached card number `card`; by default the
     variable KM_CARD decides, or else it is virtual. With `rehearse`, a virtual card runs everything
-    before an attached one does. `kernel_bytes` fixes the room for code in L1, which on the virtual
-    card otherwise grows to fit.
+    before an attached one does. `log` is called with each warning; by default they go to stderr.
+    `kernel_bytes` fixes the room for code in L1, which on the virtual card otherwise grows to fit.
+    `grid_timeout` is the host's seconds for the kernels to end at a stop.
+
+    Leaving a `with` block closes it.
     """
 
     grid = (_chip.COLUMNS, _chip.ROWS)
@@ -81,7 +84,12 @@ class Session:
         self._messages = _dynamic.MessageMemory()
 
     def nocs(self) -> _chip.Nocs:
-        """Where the cores are on the NoC."""
+        """Where the cores are on the NoC.
+
+        `noc_xy` maps a core's `(column, row)` to the coordinates that kernels pass to
+        `get_noc_addr`, and `noc0` to the physical ones. `words` has `x | y << 16` of `noc_xy` in
+        core order, and `panels` the first and last column of each run of adjacent columns.
+        """
         return self._open_card().nocs()
 
     def l1(self) -> tuple[int, int]:
@@ -95,7 +103,13 @@ class Session:
         layout: str = "row",
         shard_grid: tuple[int, int] | None = None,
     ) -> Tensor:
-        """Put `data` in DRAM, or with `shard_grid=(columns, rows)` in those cores' L1."""
+        """Put `data` in DRAM, and return its `Tensor`.
+
+        `dtype` is `bfloat16`, `float32`, `bfp8_b` (tiles only), `int32`, `uint32`, `uint16`,
+        `uint8`, or `float16`, which compute does not take. A page is a row, or with `layout="tile"`
+        a zero-padded 32 x 32 tile. `shard_grid=(columns, rows)` deals runs of pages to those cores'
+        L1 instead.
+        """
         array = _layout.as_array(data)
         paging = _layout.paging_of(array.shape, dtype, layout)
         pages = _layout.to_pages(array, paging)
@@ -132,13 +146,16 @@ class Session:
         seed: int | None = None,
         rehearse: bool | None = None,
     ) -> Run:
-        """Compile the kernels and start them on every core, ready for commands.
+        """Compile the kernels, start them on every core, and return the `Run`.
 
-        `deadline` (for a command), `wait` (for a kernel's wait) and `idle` (between commands) are
-        seconds on the card's clock; 0 is no limit. The trace keeps the pages' contents for each
-        core's first `trace` commands. With `checks="warn"` the card carries on past a mistake, as
-        the hardware would. `seed` varies the timing, reproducibly. `rehearse` overrides the
-        session's.
+        It first stops a run that is still loaded, and says so.
+
+        - `deadline` limits a command, `wait` a kernel's `reserve` or `wait_front`, and `idle` a
+          core's time between commands. They are seconds on the card's clock; 0 is no limit.
+        - The trace keeps the pages' contents for each core's first `trace` commands.
+        - With `checks="warn"` the card carries on past a mistake, as the hardware would.
+        - `seed` varies the timing, reproducibly.
+        - `depth` overrides the program's, and `rehearse` the session's.
         """
         _require_program(program)
         cores = range(_chip.CORES)
@@ -172,10 +189,11 @@ class Session:
         seed: int | None = None,
         rehearse: bool | None = None,
     ) -> Launch:
-        """Run plain TT-Metalium kernels once, and return when they have.
+        """Run plain TT-Metalium kernels once, and return a `Launch` when they have ended.
 
         `cores` is a count, a `(first, count)` tuple, or a list or range of core numbers. `args`
-        replaces the program's: for a core, it gives the three kernels' `get_arg_val` words.
+        replaces the program's: for a core, it gives the three kernels' `get_arg_val` words. The
+        other arguments are as in `Session.load`.
         """
         _require_program(program)
         if program._threads:

@@ -42,7 +42,7 @@ _LEARNERS_MISTAKES = WrongResult, km.ProgramError, km.KernelFailed, km.GridTimeo
 
 
 class Trial:
-    """One run of a check. Draw inputs from `rng`; `session` is a virtual card of its own."""
+    """One run of a check. Draw every input from `rng`, a seeded numpy generator."""
 
     def __init__(self, answer: Path, seed: int) -> None:
         self.rng = np.random.default_rng(seed)
@@ -56,13 +56,14 @@ class Trial:
 
     @cached_property
     def session(self) -> km.Session:
+        """A virtual card for this trial alone."""
         return km.Session(backend="virtual", log=lambda _: None)
 
     @contextmanager
     def running(
         self, dynamic: Mapping[str, int] | None = None, **settings: Any
     ) -> Iterator[km.Run]:
-        """Load the answer with the given files, and stop it afterwards.
+        """Load the answer with the given files, yield the `Run`, and stop it afterwards.
 
         `settings` are those of `km.Program`. A given `handlers.h` names the handlers. With
         `dynamic`, the options of `Program.dynamic`, handler 1 routes messages.
@@ -88,7 +89,8 @@ class Trial:
     ) -> km.Run:
         """Run `thread.c`, the answer or a given file, to its end. Returns the stopped run.
 
-        `ports` is True, or the `serve` of `program.ports`. `settings` are those of `km.Program`.
+        It runs beside at least one kernel, and any finding fails the answer. `ports` is True, or
+        the `serve` of `program.ports`. `settings` are those of `km.Program`.
         """
         self._doing = doing
         program = self._program(settings)
@@ -140,7 +142,10 @@ class Trial:
     def launch(
         self, kernel: "cta.Kernel", grid: int | Sequence[int], *arguments: object, doing: str
     ) -> "cta.Launch":
-        """Launch a CTA kernel. Any finding fails it, a warning too."""
+        """Launch a CTA kernel, and return the launch.
+
+        Any finding fails the answer, a warning too, and the notebook then shows its coverage.
+        """
         from komorebi import cta
 
         self._doing = doing
@@ -184,7 +189,11 @@ class Trial:
             raise WrongResult(str(failure)) from None
 
     def build_graph(self, function: str, graph: Graph) -> None:
-        """Have a Python answer's function, which takes a graph, add its nodes to this one."""
+        """Have a Python answer's function, which takes a graph, add its nodes to this one.
+
+        The answer gets a stand-in that only notes its calls, so it cannot read a register's or a
+        node's number.
+        """
         try:
             build_graph(self._answer, function, graph)
         except AnswerFailed as failure:
@@ -193,7 +202,10 @@ class Trial:
     def expect_tiles(
         self, got: km.Tensor | NDArray[Any], expected: NDArray[Any], name: str
     ) -> None:
-        """Require a 2-D tensor or array to equal `expected`, and say in which tiles it does not."""
+        """Require a 2-D tensor or array to equal `expected`, padding included.
+
+        A failure says in which tiles it does not.
+        """
         got, dtype = (got.read(), got.dtype) if isinstance(got, km.Tensor) else (got, None)
         # A Python answer may hand back anything.
         if not isinstance(got, np.ndarray) or got.shape != expected.shape:
@@ -230,13 +242,17 @@ class Trial:
 
 @dataclass(frozen=True)
 class WrongAnswer:
-    """A plausible mistake: the solution with these replacements. Its verdict must hold `says`."""
+    """A plausible mistake, called `name`: the solution with these `replacements` of its text.
+
+    Its verdict must hold `says`.
+    """
 
     name: str
     replacements: Mapping[str, str]
     says: str
 
     def source(self, solution: str) -> str:
+        """The solution's text, with the replacements made."""
         for old, new in self.replacements.items():
             if old not in solution:
                 raise ValueError(f"wrong answer {self.name!r}: the solution has no {old!r}")
@@ -248,7 +264,10 @@ class WrongAnswer:
 class Exercise:
     """An exercise whose answer becomes `file_name`: C or C++ beside the `given` files, or Python.
 
-    Its `id` is the lesson's number, a dot, and a number of its own.
+    Its `id` is the lesson's number, a dot, and a number of its own, and its `title` is for reports.
+    `starter` and `solution` are files. `check` is called with each `Trial`. It earns all its
+    `points` or none. `hints` open in turn, and `wrong_answers` holds each `WrongAnswer` that the
+    check must catch.
     """
 
     id: str
@@ -278,6 +297,7 @@ class Exercise:
 
     @property
     def lesson(self) -> int:
+        """The first number of the id."""
         return int(self.id.partition(".")[0])
 
     @property
