@@ -12,14 +12,10 @@ from nbclient import NotebookClient
 
 from komorebi.course import whole_program
 from komorebi.course._catalogue import lessons
-from komorebi.course._notebook import read_code_cells
 from support.course import run_python, sampled_lessons, sources
+from support.predictions import printed, run_on
 
 each_lesson = pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
-
-
-def printed(cell):
-    return "".join(output.text for output in cell.outputs if output.get("name") == "stdout")
 
 
 @sampled_lessons
@@ -44,15 +40,6 @@ def test_the_downloaded_program_runs_outside_jupyter(lesson, tmp_path):
     output = run_python(script, cwd=tmp_path)
     assert "numpy" in output
     assert output == script.with_name("output.txt").read_text()
-
-
-def run_on(lesson, until, *further):
-    """Run a lesson up to the cell that starts with `until`, then these cells, and return those."""
-    cells = [cell.source for cell in read_code_cells(lessons()[lesson].notebook)]
-    last = next(index for index, source in enumerate(cells) if source.startswith(until))
-    cells = list(map(nbformat.v4.new_code_cell, [*cells[: last + 1], *further]))
-    NotebookClient(nbformat.v4.new_notebook(cells=cells)).execute()
-    return cells[last + 1 :]
 
 
 def modelled_times(lesson, until, *further):
