@@ -1,7 +1,7 @@
 """Tensix cores talk to X280 cores through ports, in rounds of asks or by pulling units of work.
 
-Prints one line of JSON, and exits with 1 unless every hash or unit is right. On the virtual card
-its times are modelled.
+Prints one line of JSON, and exits with 1 unless every hash or unit is right. Threads need the
+virtual card, so its times are modelled.
 """
 
 import argparse
@@ -53,7 +53,7 @@ def servers_of(clusters: list[int], per_cluster: int = 4) -> dict[int, tuple[int
 
 def run_threads(program: km.Program, seconds: float) -> tuple[km.Run, list[int], bool]:
     """The stopped run, the lead's result words, and whether every thread ended well."""
-    with km.Session() as session:
+    with km.Session(backend="virtual") as session:
         run = session.load(program, deadline=seconds, wait=seconds)
         try:
             results = run.thread_results(timeout=None)

@@ -1,12 +1,18 @@
 """The example of lesson 33, as a user runs it."""
 
+import base64
+import io
 import json
+import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
+
+from komorebi.course import example
 
 EXAMPLE = Path(__file__).parents[2] / "lessons/33_x280_ports"
 SMALL_PULL = ["--pull", "--units", "1001", "--per", "3", "--centre", "300", "--half", "200"]
@@ -20,6 +26,20 @@ def run_example(*flags, folder=EXAMPLE):
     report = json.loads(done.stdout)
     assert done.returncode == (not report["ok"]), done.stderr
     return report
+
+
+def test_the_download_runs_even_where_a_card_is_chosen(tmp_path, monkeypatch):
+    monkeypatch.setenv("KM_CARD", "tenstorrent")
+    archive = re.search(r'base64,([^"]+)"', example(33)._repr_html_())[1]
+    zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall(tmp_path)
+    [folder] = tmp_path.iterdir()
+    assert run_example("--rounds", "1", folder=folder)["ok"]
+    assert run_example(*SMALL_PULL, folder=folder)["ok"]
+
+
+def test_a_lesson_without_an_example_says_so():
+    with pytest.raises(ValueError, match=r"lesson 16 has no example: whole_program\(16\)"):
+        example(16)
 
 
 def test_an_ask_takes_longer_the_more_cores_share_a_server():

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from komorebi.course import _cells
 from komorebi.course._mistake import show_mistake
-from komorebi.course._whole_program import whole_program
+from komorebi.course._whole_program import example, whole_program
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-__all__ = ["cells", "show_mistake", "whole_program"]
+__all__ = ["cells", "example", "show_mistake", "whole_program"]
 
 cells: Path
 

@@ -1,10 +1,12 @@
-"""A lesson's program as files that run outside Jupyter, made from its cells tagged `program`."""
+"""Programs that run outside Jupyter: a lesson's cells tagged `program`, or its longer example."""
 
 import base64
 import io
 import re
 import zipfile
 from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
 
 from komorebi.course import _html
 from komorebi.course._catalogue import Lesson, lessons
@@ -23,6 +25,7 @@ class WholeProgram:
 
     name: str
     files: dict[str, str]
+    _panel: ClassVar[tuple[str, str]] = "program", "The whole program"
 
     def __repr__(self) -> str:
         return f"{self.name}.zip: {', '.join(self.files)}"
@@ -38,15 +41,44 @@ class WholeProgram:
         listings = "".join(
             _html.folded(path, _html.listing(path, text)) for path, text in self.files.items()
         )
-        return _html.panel("program", "#0072b2", "The whole program", listings + link)
+        kind, heading = self._panel
+        return _html.panel(kind, "#0072b2", heading, listings + link)
+
+
+@dataclass(frozen=True, repr=False)
+class Example(WholeProgram):
+    """`script` is the path of its installed Python file."""
+
+    script: Path
+    _panel = "example", "The example"
 
 
 def whole_program(lesson: int) -> WholeProgram:
     """The script, kernels and output of a lesson as the course ships it, folded and to download."""
+    return _gather(_numbered(lesson))
+
+
+def example(lesson: int) -> Example:
+    """The longer program that comes with a lesson, folded and to download. Lesson 33 has one.
+
+    Its `script` is the path of the installed Python file, for `runpy.run_path`.
+    """
+    folder = _numbered(lesson).folder
+    script = _numbered(lesson).notebook.with_suffix(".py")
+    if not script.is_file():
+        raise ValueError(f"lesson {lesson} has no example: whole_program({lesson}) is its program")
+    paths = [script, *folder.glob("*.h")]
+    for part in ("kernels", "thread"):
+        paths += sorted(folder.glob(f"{part}/*.[ch]*"))
+    files = {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+    return Example(f"{script.stem}_example", files, script)
+
+
+def _numbered(lesson: int) -> Lesson:
     if lesson not in lessons():
         known = ", ".join(map(str, lessons()))
         raise ValueError(f"there is no lesson {lesson!r}: the course has {known}")
-    return _gather(lessons()[lesson])
+    return lessons()[lesson]
 
 
 def _gather(lesson: Lesson) -> WholeProgram:
