@@ -48,7 +48,7 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
     if cluster:
         subject = f"Command {handle} of the thread on cluster {cluster}"
     message = f"{subject} can never complete."
-    too_slow = any(finding.rule in ("endless-loop", "deadline") for finding in findings)
+    too_slow = any(finding.rule in ("endless-loop", "queued-too-long") for finding in findings)
     if (too_slow or loaded.missed_deadline) and settings.deadline:
         message = f"{subject} did not complete within its deadline of {settings.deadline:g} s."
     given_up = {core: _give_ups(loaded, core) for core in cores}

@@ -19,12 +19,18 @@ class Rule(NamedTuple):
 
 
 @functools.cache
+def _with_variants() -> dict[str, Rule]:
+    """`id/name` is the rule `id` where another lesson, or other advice, fits better."""
+    rules = [Rule(*row) for row in _card.rules()]
+    return {rule.id: rule._replace(id=rule.id.partition("/")[0]) for rule in rules}
+
+
 def table() -> dict[str, Rule]:
-    return {row[0]: Rule(*row) for row in _card.rules()}
+    return {key: rule for key, rule in _with_variants().items() if key == rule.id}
 
 
 def finding(rule_id: str, message: str, severity: str = "error", **place: Any) -> Finding:
-    rule = table()[rule_id]
+    rule = _with_variants()[rule_id]
     return Finding(
         rule.id, severity, rule.title, message, rule.on_card, rule.advice, rule.lesson, **place
     )

@@ -331,3 +331,38 @@ def test_buffers_over_l1_are_listed(bench, tensor_in_l1):
     assert [finding.rule for finding in caught.value.findings] == ["l1-budget"]
     for number in (300 * 4096, rest, room, room + 64):
         assert f"{number:,}" in str(caught.value)
+
+
+@pytest.mark.parametrize("words", [4, 32])  # a gap follows the first, and L1's end the second
+def test_an_index_past_a_tensor_in_l1_names_the_tensor_and_the_word(bench, words):
+    rows = bench.session.tensor([[0] * words] * 2, "uint32", shard_grid=(2, 1))
+    bench.launch(2, reader=f"km::l1({rows.address})[{words - 1}] = 1;")
+    with pytest.raises(km.KernelFault) as caught:
+        bench.launch(2, reader=f"km::l1({rows.address})[{words + 3}] = 1;")
+    [finding] = caught.value.findings
+    assert finding.rule == "wild-pointer"
+    assert f"past the end of a 2 x {words} uint32 tensor" in finding.message
+    assert f"words 0 to {words - 1}, and that would be word {words + 3}" in finding.message
+
+
+WORK = "for (volatile uint32_t i = 0; i < command.a0; i = i + 1) {}"
+
+
+@pytest.mark.parametrize("microseconds", range(50, 58))
+def test_a_deadline_that_passes_in_the_queue_is_not_called_a_loop(bench, microseconds):
+    def stream(depth):
+        run = bench.load({"depth": depth, "deadline": microseconds / 1e6}, writer=WORK)
+        run.wait([run.submit(1, (0, 2), [1000]) for _ in range(40)])
+        run.stop()
+
+    stream(depth=2)
+    with pytest.raises(km.CommandTimeout, match="within its deadline") as caught:
+        stream(depth=32)
+    assert [finding.rule for finding in caught.value.findings] == ["queued-too-long"]
+
+
+def test_a_long_command_behind_short_ones_is_still_a_loop(bench):
+    run = bench.load({"deadline": 1e-4}, writer=WORK)
+    with pytest.raises(km.CommandTimeout) as caught:
+        run.wait([run.submit(1, (0, 1), [turns]) for turns in (1000, 1000, 10**9)])
+    assert [finding.rule for finding in caught.value.findings] == ["endless-loop"]

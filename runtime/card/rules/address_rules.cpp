@@ -11,7 +11,7 @@ namespace {
 constexpr const char* kTopic = "NoC";
 
 const Rule kMisaligned{kTopic,
-                       {"misaligned-transfer", Severity::kError, 24,
+                       {"misaligned-transfer", Severity::kError, 29,
                         "the two ends of a transfer are not aligned alike",
                         "Source and destination leave different remainders: by 64 for a read from "
                         "DRAM, by 16 for anything else.",

@@ -60,7 +60,7 @@ const Rule kStraddle{
      "that divides it."}};
 const Rule kTwoOwners{
     kTopic,
-    {"two-owners", Severity::kError, 19, "two kernels share one end of a buffer",
+    {"two-owners", Severity::kError, 18, "two kernels share one end of a buffer",
      "Two CPUs fill one buffer, or two drain it. A wait alone counts as draining.",
      "each CPU keeps a pointer of its own, so they soon disagree: pages are lost, repeated or "
      "never come.",

@@ -11,12 +11,12 @@ using abi::UnpackerMode;
 
 const Rule kModeLeftOn{
     kComputeTopic,
-    {"mode-left-on", Severity::kError, 21, "an earlier operation's mode is still on",
+    {"mode-left-on", Severity::kError, 42, "an earlier operation's mode is still on",
      "Other work follows a reduce, tilize or untilize with no uninit between.",
      "the tile is scrambled, or most of it is packed as zeros.",
      "call the uninit that goes with the earlier init, once its tiles are packed."}};
 const Rule kModeOff{kComputeTopic,
-                    {"mode-not-on", Severity::kError, 21, "this needs a mode that is not on",
+                    {"mode-not-on", Severity::kError, 42, "this needs a mode that is not on",
                      "A tilize or an untilize before its init, or after its uninit.",
                      "the values come out in the wrong order.",
                      "call the init first, and the uninit only afterwards."}};

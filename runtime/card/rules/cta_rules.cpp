@@ -9,7 +9,7 @@ constexpr const char* kTopic = "CTA kernels";
 
 const Rule kNeverStored{
     kTopic,
-    {"cta-never-stored", Severity::kWarning, 35, "some elements of an output are never stored",
+    {"cta-never-stored", Severity::kWarning, 37, "some elements of an output are never stored",
      "A tensor that the kernel stores to has elements that no CTA stored.",
      "they keep whatever they held before.",
      "round the grid up, to ceil(extent / tile) on each axis with x first, and issue every "
@@ -22,7 +22,7 @@ const Rule kStoredTwice{
      "start each CTA's slice at its ctx.block position times the slice's length, and give the "
      "grid no axis that the kernel ignores."}};
 const Rule kReadRace{kTopic,
-                     {"cta-read-race", Severity::kError, 36, "one CTA reads what another stores",
+                     {"cta-read-race", Severity::kError, 37, "one CTA reads what another stores",
                       "An element is loaded by one CTA and stored by another, in the same launch.",
                       "CTAs run in no fixed order, so it may read the old value or the new one.",
                       "store to a second tensor, or split the work into two launches."}};

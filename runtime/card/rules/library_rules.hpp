@@ -7,8 +7,6 @@ namespace km {
 
 inline constexpr const char* kTalking = "Cores talking";
 
-extern const Rule kBadRequest;
-
 // A wait inside a library, in that library's terms, for the report of a stall.
 struct WaitAccount {
     std::string doing;

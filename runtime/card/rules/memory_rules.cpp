@@ -6,6 +6,8 @@ namespace km {
 namespace {
 
 constexpr const char* kTopic = "Arguments, memory and control";
+// An index that is too large usually lands within this many bytes of what it was meant for.
+constexpr uint64_t kNear = 1 << 16;
 
 const Rule kRuntimeArgument{
     kTopic,
@@ -17,7 +19,7 @@ const Rule kRuntimeArgument{
      "count from 0."}};
 const Rule kCompileArgument{
     kTopic,
-    {"compile-argument", Severity::kLoad, 16, "this compile-time argument was never set",
+    {"compile-argument", Severity::kLoad, 7, "this compile-time argument was never set",
      "`get_compile_time_arg_val` reads past the kernel's `compile_args`.",
      "the build fails inside tt-metal's headers.",
      "add the number to this kernel's list in compile_args, or correct the index."}};
@@ -38,35 +40,34 @@ const Rule kL1Budget{kTopic,
                       "each already let the kernels overlap."}};
 const Rule kNullPointer{
     kTopic,
-    {"null-pointer", Severity::kError, 40, "a null pointer is used",
+    {"null-pointer", Severity::kError, 10, "a null pointer is used",
      "A load, store or transfer at or just above address 0.",
      "address 0 is real memory: a load gives nonsense, and a store damages the firmware.",
      "take the address from get_write_ptr, get_read_ptr or get_semaphore. A command's unset words "
      "are 0."}};
 const Rule kWildPointer{
     kTopic,
-    {"wild-pointer", Severity::kError, 40, "this address is not the kernel's to use",
+    {"wild-pointer", Severity::kError, 3, "this address is not the kernel's to use",
      "An access to code, to the runtime's memory, or to an address where nothing is allocated; or "
      "a jump to one.",
      "it damages something else or hangs the core, often long afterwards.",
-     "check how the address was worked out, and the index that was added to it. A DRAM address is "
-     "not a pointer: read its pages into a buffer."}};
+     "check the address that the pointer was made from, and how large its index can get."}};
 const Rule kMisalignedAccess{
     kTopic,
-    {"misaligned-pointer", Severity::kError, 40, "a pointer is not aligned for its type",
+    {"misaligned-pointer", Severity::kError, 10, "a pointer is not aligned for its type",
      "A load or store whose address is not a multiple of its size.",
      "the CPU ignores the address's low bits, and uses the wrong bytes.",
      "add whole elements to a typed pointer instead of bytes to an address, or use memcpy."}};
 const Rule kStackOverflow{
     kTopic,
-    {"stack-overflow", Severity::kFatal, 40, "the stack and the globals do not fit",
+    {"stack-overflow", Severity::kFatal, 10, "the stack and the globals do not fit",
      "The stack and the globals need more than the CPU's local memory: 8 KiB on a mover, 4 KiB on "
      "a compute CPU.",
      "the stack overwrites the globals, and anything can happen.",
      "keep large arrays in a circular buffer, and replace deep recursion by a loop."}};
 const Rule kIllegalInstruction{
     kTopic,
-    {"illegal-instruction", Severity::kFatal, 40, "the CPU cannot run this instruction",
+    {"illegal-instruction", Severity::kFatal, 10, "the CPU cannot run this instruction",
      "An instruction outside RV32IM, Zba, Zbb and Zaamo; a trap; or code that the compiler proved "
      "unreachable.",
      "the CPU stops or does something else, and the command never completes.",
@@ -103,6 +104,12 @@ public:
             return access.same_only_within(region.bytes);
 
         access.ask_every_time();
+        if (region.kind == kUnused && !region.tensor) {
+            if (const auto where = past_tensor(cpu, access.bytes.begin))
+                return machine.report(kWildPointer, cpu,
+                                      text(deed_of(cpu, access), " L1 address ",
+                                           hex(access.bytes.begin), ", ", *where, "."));
+        }
         const std::string where = usable ? text("starts ", region.name(), " but runs past its end")
                                          : text("is ", region.name());
         machine.report(
@@ -179,12 +186,29 @@ private:
             kRuntimeArgument, cpu,
             text(subject(cpu.role), " reads ", common ? "common " : "", "runtime argument ",
                  static_cast<int64_t>(access.bytes.begin - base) / 4, ", but on core ",
-                 cpu.core->index, " this kernel was given ", given, "."));
+                 cpu.core->index, " this kernel was given ", counted(given, "word"), "."));
     }
 
-    // An index that is too large usually lands a little beyond what it was meant for.
+    // Said in words of 32 bits, which is how a km::l1 pointer counts.
+    std::optional<std::string> past_tensor(const Cpu& cpu, uint64_t address) const {
+        constexpr uint64_t kWord = 4;
+        const uint64_t floor =
+            std::max<uint64_t>(machine.memory->lowest_l1_tensor() + kNear, address) - kNear;
+        for (uint64_t below = std::min<uint64_t>(address, kL1Bytes - 1); below >= floor;
+             below -= kL1Alignment) {
+            const Tensor* tensor = machine.memory->tensor_around(below);
+            if (!tensor) continue;
+            const Range held = tensor->held_by(Node::core(cpu.core->index));
+            if (tensor->freed || held.empty() || address < held.end) break;
+            return text("which is past the end of a ", tensor->name,
+                        ". This core's part of it has the 32-bit words 0 to ",
+                        held.size() / kWord - 1, ", and that would be word ",
+                        (address - held.begin) / kWord);
+        }
+        return std::nullopt;
+    }
+
     std::string just_past(uint64_t address) const {
-        constexpr uint64_t kNear = 1 << 16;
         const BufferSpec* nearest = nullptr;
         for (const BufferSpec& buffer : machine.program.buffers) {
             const bool below =
@@ -203,9 +227,11 @@ private:
                    "work only on L1, such as a buffer's pages";
         }
         if (const Tensor* tensor = machine.memory->tensor_around(address)) {
-            return text("which is the DRAM address of a ", tensor->name,
-                        ". A CPU reaches DRAM only through the NoC");
+            return text(
+                "which is the DRAM address of a ", tensor->name,
+                ". No pointer leads to DRAM: a kernel has to copy its pages into L1, over the NoC");
         }
+        if (const auto where = past_tensor(cpu, address)) return *where;
         return text("where there is no memory. L1 ends at ", hex(kL1Bytes),
                     ", and local memory is the ", cpu.local.size(), " bytes from ",
                     hex(cpu.local_base));

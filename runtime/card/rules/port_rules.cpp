@@ -13,6 +13,12 @@ const Rule kSilentPort{
      "the reader gives up at `port`, and the command misses its deadline.",
      "make the senders' `to` and `port`, and their number, agree with this call. In a reduce, "
      "every rank's writer calls reduce_emit, with the same group and form as its reader."}};
+const Rule kBadRequest{
+    kTalking,
+    {"bad-request/ports", Severity::kTimeout, 25, "a km:: call gave up on its arguments",
+     "A port or a reduce is given a slot, port or form that cannot work.",
+     "the call gives up in the same way, and the command misses its deadline.",
+     "change the argument, or the buffer that it refers to, so that the two agree."}};
 const Rule kSlotOverwritten{
     kTalking,
     {"slot-overwritten", Severity::kError, 25, "a slot is overwritten before it was taken",

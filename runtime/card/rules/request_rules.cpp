@@ -1,9 +1,9 @@
 // Requests that the km:: libraries refuse by giving up.
 #include "card/machine.hpp"
-#include "card/rules/library_rules.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
+namespace {
 
 const Rule kBadRequest{
     "Arguments, memory and control",
@@ -12,8 +12,6 @@ const Rule kBadRequest{
      "work.",
      "the call gives up in the same way, and the command misses its deadline.",
      "change the argument, or the buffer that it refers to, so that the two agree."}};
-
-namespace {
 
 class RequestRules final : public Observer {
 public:

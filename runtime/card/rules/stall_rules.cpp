@@ -16,12 +16,12 @@ constexpr const char* kHangs = "the kernels hang without a word, until the comma
 
 const Rule kMissingPush{
     "Circular buffers",
-    {"missing-push", Severity::kTimeout, 19, "deadlock: pages were reserved but never pushed",
+    {"missing-push", Severity::kTimeout, 16, "deadlock: pages were reserved but never pushed",
      "A kernel waits for pages that the other side has reserved and not pushed.", kHangs,
      "call cb_push_back once the pages are filled, on every path through the code."}};
 const Rule kMissingPop{
     "Circular buffers",
-    {"missing-pop", Severity::kTimeout, 19, "deadlock: pages were waited for but never popped",
+    {"missing-pop", Severity::kTimeout, 16, "deadlock: pages were waited for but never popped",
      "A kernel waits for room that the other side holds, having waited and not popped.", kHangs,
      "call cb_pop_front once the pages have been used, on every path through the code."}};
 const Rule kDeadlock{"Circular buffers",
@@ -38,9 +38,16 @@ const Rule kEndlessLoop{kControl,
                          "the core keeps running, and the command misses its deadline.",
                          "check what ends the loop. If the work really takes this long, pass "
                          "larger `deadline` and `wait` limits to load."}};
+const Rule kQueuedTooLong{
+    kControl,
+    {"queued-too-long", Severity::kTimeout, 9, "a command spent its deadline behind others",
+     "A core is still at work at the deadline, but spent more than half of it on earlier commands.",
+     "the command misses its deadline in the same way.",
+     "pass a smaller `depth` or a larger `deadline` to load. A deadline starts at the issue, so it "
+     "has to cover every command that is in flight ahead."}};
 const Rule kNeverReported{
     kControl,
-    {"never-reported", Severity::kTimeout, 10, "the writer's body returned false",
+    {"never-reported", Severity::kTimeout, 8, "the writer's body returned false",
      "The writer's body returns false although no wait gave up.",
      "the host hears nothing, and the command misses its deadline.",
      "return true from the writer's body, also for handlers that it ignores. Return false only "
@@ -61,6 +68,7 @@ enum Weight {
     kNobodyThere,
     kUnsignalled,
     kHoldsWhileWaiting,
+    kQueueing,
     kStillRunning,
     kCountsDiffer,
     kClaimsAgain,
@@ -80,6 +88,11 @@ struct Verdict {
 class StallRules final : public Observer {
 public:
     explicit StallRules(Machine& owner) : Observer(owner), ledger_(owner.unit<Ledger>()) {}
+
+    void on_core_reported(Core& core, const Command& command) override {
+        Reports& reports = reports_[core.index];
+        reports = {command.handle, machine.now(), reports.latest};
+    }
 
     void on_body_finished(Cpu& cpu, bool reports) override {
         auto& refusal = refusals_[cpu.core->index];
@@ -103,6 +116,13 @@ private:
     struct Refusal {
         Place place;
         uint64_t command;
+    };
+
+    // When a core finished its last two commands.
+    struct Reports {
+        uint64_t latest_command = 0;
+        Cycle latest = 0;
+        Cycle previous = 0;
     };
 
     Finding* cause() {
@@ -152,6 +172,9 @@ private:
         if (is_finished(cpu)) return std::nullopt;
         const Place place = place_of(cpu);
         if (is_running(cpu)) {
+            if (stall == Stall::kDeadline) {
+                if (auto verdict = judge_queueing(core, place)) return verdict;
+            }
             const char* when = stall == Stall::kWaitLimit
                                    ? "another kernel's wait reached its limit"
                                    : "the deadline came";
@@ -185,6 +208,21 @@ private:
             case WaitKind::kCompute: return Verdict{kVictim, &kDeadlock, place, doing(cpu)};
             default: return Verdict{kCertain, &kDeadlock, place, doing(cpu)};
         }
+    }
+
+    std::optional<Verdict> judge_queueing(const Core& core, Place place) const {
+        const Command* late = machine.dispatcher.oldest();
+        if (!late || !late->cores().contains(core.index)) return std::nullopt;
+        const Reports& reports = reports_[core.index];
+        const Cycle turn =
+            reports.latest_command == late->handle ? reports.previous : reports.latest;
+        const Cycle deadline = machine.options.deadline;
+        if (turn <= late->issued + deadline / 2) return std::nullopt;
+        const Cycle queued = std::min(turn - late->issued, deadline);
+        return Verdict{kQueueing, &kQueuedTooLong, place,
+                       text("The core was busy with earlier commands for ", queued * 100 / deadline,
+                            "% of this command's deadline. This line is only where ",
+                            name_of(place.role), " happened to be.")};
     }
 
     const BufferEnd& other_end(const Cpu& cpu) {
@@ -317,7 +355,8 @@ private:
         std::bitset<kCores> reported;
         for (const Verdict& next : verdicts) {
             // Cores in one long loop are caught at different lines of it.
-            const bool alike = next.place.site == best.place.site || next.weight == kStillRunning;
+            const bool alike = next.place.site == best.place.site || next.weight == kStillRunning ||
+                               next.weight == kQueueing;
             if (next.rule != best.rule || next.place.role != best.place.role || !alike) continue;
             if (reported.test(next.place.core)) continue;
             reported.set(next.place.core);
@@ -357,6 +396,7 @@ private:
 
     Ledger& ledger_;
     std::array<std::optional<Refusal>, kCores> refusals_;
+    std::array<Reports, kCores> reports_;
 };
 
 const Watch<StallRules> kWatch{100};
