@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import komorebi as km
 from komorebi_widgets import BufferView
-from support.pipeline import failure, line_of, numbers, traced
+from support.pipeline import failure, line_of, numbers, start, traced
 
 DRAWN = """root => {
     const all = (query, read) => [...root.querySelectorAll(query)].map(read);
@@ -187,3 +187,20 @@ def test_bad_arguments_are_named(copy):
     with pytest.raises(ValueError, match=f"steps 0 to {view.steps}"):
         view.step = 10**6
     assert view.step == 3
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(3, 3), (2, 5), (4, 2)])
+def test_a_tensors_tiles_lie_as_they_do_in_the_tensor(show, rows, columns):
+    with km.Session() as session:
+        run, _ = start(session)
+        grid = session.tensor(np.ones((32 * rows, 32 * columns - 7)), "bfloat16", "tile")
+        run.wait(run.submit(1, (0, 1), [grid.address, grid.address, grid.pages]))
+        root = show(BufferView(run.trace()))
+    boxes = [page.bounding_box() for page in root.locator(".km-dram-page rect").all()]
+    assert (len({box["y"] for box in boxes}), len({box["x"] for box in boxes})) == (rows, columns)
+
+
+def test_a_compute_kernel_that_touches_no_tile_is_not_called_missing(show, copy, bench):
+    expect(show(BufferView(copy)).locator("[data-cpu=math]")).to_contain_text("works on no tile")
+    alone = BufferView(bench.launch(reader=""))
+    expect(show(alone).locator("[data-cpu=math]")).to_contain_text("has no kernel")

@@ -45,6 +45,18 @@ def test_two_runs_share_one_scale(show):
     assert drawn[0] / drawn[1] == pytest.approx(spans[0] / spans[1], rel=0.01)
 
 
+def test_two_runs_of_one_program_are_told_apart(show, slow_writer):
+    root = show(Timeline(slow_writer, slow_writer))
+    expect(root.locator(".km-sentence b")).to_have_text(["First run.", "Second run."])
+    view = Timeline(slow_writer, slow_writer, labels=["<i>one</i>", "$two$"])
+    expect(show(view).locator(".km-sentence b")).to_have_text(["<i>one</i>.", "$two$."])
+    assert view.figure().axes[1].get_title("left").startswith("$two$, core 0")
+    with pytest.raises(ValueError, match="2 labels cannot name 1 run"):
+        Timeline(slow_writer, labels=["one", "two"])
+    with pytest.raises(TypeError, match="list of strings"):
+        Timeline(slow_writer, slow_writer, labels="ab")
+
+
 def test_dragging_and_keys_zoom(show, page, slow_writer):
     root = show(Timeline(slow_writer))
     bars = root.locator("[data-cpu=writer] .km-stretch")

@@ -119,7 +119,7 @@ def draw_lanes(data: Json, span: list[float]) -> Figure:
             _draw_lane(axes, row, lane)
         axes.set_yticks(range(len(run["lanes"])), [lane["cpu"] for lane in run["lanes"]])
         axes.set_ylim(max(len(run["lanes"]), 1) - 0.5, -0.5)
-        _title(axes, f"{run['program']}, core {data['core']}. {run['sentence']}")
+        _title(axes, f"{run.get('label', run['program'])}, core {data['core']}. {run['sentence']}")
     panels[-1].set(xlabel="µs, modelled", xlim=np.array(span) / _chip.CYCLES_PER_MICROSECOND)
     _legend(figure, dict(_ACTIVITIES.values()))
     return figure

@@ -1,5 +1,6 @@
 """Timeline: a lane for each CPU of a core."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import traitlets
@@ -9,6 +10,7 @@ from komorebi_widgets._lanes import CoreLanes
 from komorebi_widgets._source import (
     Source,
     checked_core,
+    counted,
     first_core,
     origin_of,
     trace_of,
@@ -24,7 +26,8 @@ class Timeline(View):
     """When each CPU of a core works, when it waits, and for what.
 
     `source` and `other` are each a run, its trace, or the error that it raised. Two runs share
-    one scale, and each starts when the core takes its first command.
+    one scale, and each starts when the core takes its first command. `labels` has a caption
+    for each.
     """
 
     _esm = _assets.module("timeline.js")
@@ -34,8 +37,16 @@ class Timeline(View):
     # The cycles in sight; empty for all of them.
     _span: "traitlets.List[Any]" = traitlets.List().tag(sync=True)
 
-    def __init__(self, source: Source, other: Source | None = None, *, core: int | None = None):
+    def __init__(
+        self,
+        source: Source,
+        other: Source | None = None,
+        *,
+        core: int | None = None,
+        labels: Sequence[str] | None = None,
+    ):
         given = [source] if other is None else [source, other]
+        self._captions = _captions(labels, len(given))
         self._traces = [trace_of(each, "Timeline") for each in given]
         core = first_core(self._traces[0]) if core is None else checked_core(core)
         super().__init__()
@@ -76,9 +87,22 @@ class Timeline(View):
             "core": self.core,
             "cores": working_cores(self._traces[0]),
             "cycles": cycles,
-            "runs": [run.data(*(self._span or [0, cycles])) for run in self._runs],
+            "runs": [
+                run.data(*(self._span or [0, cycles])) | caption
+                for run, caption in zip(self._runs, self._captions, strict=True)
+            ],
         }
 
     def _describe(self) -> str:
-        names = " and ".join(repr(trace.program) for trace in self._traces)
+        names = " and ".join(repr(run.get("label", run["program"])) for run in self._data["runs"])
         return f"Timeline of {names}, core {self.core}"
+
+
+def _captions(labels: object, runs: int) -> list[Json]:
+    if labels is None:
+        return [{}] * runs
+    if not isinstance(labels, list | tuple) or not all(isinstance(one, str) for one in labels):
+        raise TypeError(f"labels must be a list of strings, one for each run, not {labels!r}")
+    if len(labels) != runs:
+        raise ValueError(f"{counted(len(labels), 'label')} cannot name {counted(runs, 'run')}")
+    return [{"label": label} for label in labels]

@@ -247,7 +247,8 @@ export class Pipeline {
     const box = this.boxes[`cpu${cpu}`];
     const unused = cpu >= UNPACK && !data.computes;
     const [status, reason, place] = unused ? ["idle", null, null] : picture[`cpu${cpu}`];
-    const doing = unused ? "has no work" : reason ? `waits for ${reason}` : status;
+    const excuse = "math" in data.kernels ? "works on no tile" : "has no kernel";
+    const doing = unused ? excuse : reason ? `waits for ${reason}` : status;
     const brief = doing.length > box.width / 6.2 ? doing.replace(/ in buffer \d+/, "") : doing;
     return svg(
       "g",

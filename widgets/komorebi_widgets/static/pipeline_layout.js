@@ -66,13 +66,23 @@ function placeBuffers(boxes, data, x, top, width, largest) {
 }
 
 /**
+ * Tiles lie as they do in the tensor, if that fits.
+ * @param {Data["tensors"][0]} tensor @param {number} cells
+ */
+function cellsAcross({ unit, shape, pages }, cells) {
+  const tiles = Math.ceil(shape[shape.length - 1] / 32);
+  if (unit === "tile" && cells === pages && tiles <= 8 && pages / tiles <= 8) return tiles;
+  return cells <= 16 ? 4 : 8;
+}
+
+/**
  * @param {Record<string, Box>} boxes @param {Data["tensors"][0]} tensor
  * @param {number} x @param {number} y @param {number} width
  */
 function placeTensor(boxes, tensor, x, y, width) {
   const cells = cellCount({ pages: tensor.end - tensor.first, per: tensor.per });
-  const across = cells <= 16 ? 4 : 8;
-  const pitch = Math.min(Math.floor((width + 2) / across), cells <= 16 ? 23 : 12);
+  const across = cellsAcross(tensor, cells);
+  const pitch = Math.floor(Math.min((width + 2) / across, 96 / Math.ceil(cells / across), 23));
   for (const cell of upTo(cells)) {
     const left = x + cell % across * pitch, top = y + 32 + Math.floor(cell / across) * pitch;
     boxes[`tensor${tensor.name}.${cell}`] = boxAt(left, top, pitch - 2, pitch - 2);

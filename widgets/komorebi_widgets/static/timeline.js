@@ -11,7 +11,14 @@ import { defineView, iconButton, legendEntry, stripes } from "./frame.js";
  * @property {number[][]} [shares] By activity and bin, in per cent, where stretches are too many.
  * @property {[number, number]} [span] What the bins cover.
  */
-/** @typedef {{program: string, sentence: string, truncated: boolean, lanes: Lane[]}} Run */
+/**
+ * @typedef {object} Run
+ * @property {string} program
+ * @property {string} [label]
+ * @property {string} sentence
+ * @property {boolean} truncated
+ * @property {Lane[]} lanes
+ */
 /** @typedef {{core: number, cores: number[], cycles: number, runs: Run[]}} TimelineData */
 
 const STYLES = {
@@ -25,6 +32,14 @@ const STYLES = {
 const BAR_HEIGHTS = { working: 20, own: 20, data: 8, room: 12, other: 2 };
 const [LANE_HEIGHT, NAMES_WIDTH, BUSY_WIDTH, AXIS_HEIGHT] = [26, 54, 40, 20];
 const HINT = "Point at a bar to read it. Drag across the lanes to zoom in.";
+
+/** @param {Run[]} runs @param {number} number */
+function nameOf(runs, number) {
+  const { label, program } = runs[number];
+  if (label !== undefined) return label;
+  if (runs[0].program === runs[1].program) return ["First run", "Second run"][number];
+  return `${number + 1}. ${program}`;
+}
 
 class Timeline {
   /** @param {import("./frame.js").Frame} frame */
@@ -86,8 +101,13 @@ class Timeline {
 
   load() {
     const { frame, data } = this;
-    const names = data.runs.map(({ program }) => program).join(" and ");
-    refill(frame.title, html("b", {}, names), ` on core ${data.core}`);
+    const programs = new Set(data.runs.map(({ program }) => program));
+    refill(
+      frame.title,
+      programs.size < data.runs.length && "Two runs of ",
+      html("b", {}, [...programs].join(" and ")),
+      ` on core ${data.core}`,
+    );
     refill(frame.tools, frame.coreMenu(data.cores));
     frame.setNotes(
       data.runs.some(({ lanes }) => lanes.some((lane) => lane.shares)) &&
@@ -111,7 +131,7 @@ class Timeline {
           html(
             "span",
             { class: "km-sentence" },
-            runs.length > 1 && html("b", {}, `${number + 1}. ${run.program}. `),
+            (runs.length > 1 || "label" in run) && html("b", {}, `${nameOf(runs, number)}. `),
             run.sentence,
           ),
         ),
