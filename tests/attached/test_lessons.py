@@ -6,6 +6,7 @@ from nbclient import NotebookClient
 
 from komorebi.course._catalogue import lessons
 from support.attached import needs_card
+from support.predictions import printed
 
 X280_LESSONS = range(30, 35)  # these ask for the virtual card throughout
 USED_THE_CARD = "import sys; print('komorebi._attached.run' in sys.modules)"
@@ -13,9 +14,11 @@ USED_THE_CARD = "import sys; print('komorebi._attached.run' in sys.modules)"
 
 def verdicts(cells):
     """The printed lines that compare a result with numpy's."""
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    text = "".join(output.text for output in outputs if output.get("name") == "stdout")
-    return [line for line in text.splitlines() if "numpy" in line]
+    return [line for line in "".join(map(printed, cells)).splitlines() if "numpy" in line]
+
+
+def program_output(cells):
+    return [printed(cell) for cell in cells if "program" in cell.metadata.get("tags", ())]
 
 
 @needs_card
@@ -23,8 +26,12 @@ def verdicts(cells):
 def test_a_lesson_runs_through_with_the_stored_results(lesson, monkeypatch):
     monkeypatch.setenv("KM_CARD", "tenstorrent")
     notebook = nbformat.read(lesson.notebook, 4)
-    stored = verdicts(notebook.cells)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    stored, whole = verdicts(code), program_output(code)
+    assert stored
     notebook.cells.append(nbformat.v4.new_code_cell(USED_THE_CARD))
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": lesson.folder}}).execute()
-    assert verdicts(notebook.cells) == stored
+    assert verdicts(code) == stored
+    if any("gives the same output on ttsim" in " ".join(c.source.split()) for c in notebook.cells):
+        assert program_output(code) == whole
     assert notebook.cells[-1].outputs[0].text == f"{lesson.number not in X280_LESSONS}\n"

@@ -7,6 +7,7 @@ from nbclient import NotebookClient
 
 from komorebi.course._catalogue import lessons
 from komorebi.course._notebook import read_code_cells
+from support.course import sources
 
 
 def printed(cell):
@@ -33,3 +34,21 @@ def numbers(text):
     """The numbers of each line that has some, but not the digits of a name such as X280."""
     lines = (re.findall(r"(?<![\w.])\d[\d,]*(?:\.\d+)?", line) for line in text.splitlines())
     return [[float(word.replace(",", "")) for word in line] for line in lines if line]
+
+
+def modelled_times(lesson, until, *further):
+    """The first modelled time that each of the further cells prints."""
+    pattern = r"([\d.]+) (?:modelled|per command)"
+    return [float(re.search(pattern, printed(c))[1]) for c in run_on(lesson, until, *further)]
+
+
+def edited(lesson, start, old, new):
+    """The lesson's cell that starts with `start`, with a piece of it replaced."""
+    [source] = (cell for cell in sources(lessons()[lesson].notebook) if cell.startswith(start))
+    assert old in source
+    return source.replace(old, new)
+
+
+def outputs(lesson, until, *further):
+    """What each of the further cells prints."""
+    return [printed(cell).strip() for cell in run_on(lesson, until, *further)]
