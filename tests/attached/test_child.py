@@ -13,7 +13,7 @@ import pytest
 
 import komorebi as km
 from komorebi._attached import card, kernels, opening, process
-from komorebi.course import _cli
+from komorebi.course import _cli, _lab
 
 
 def is_alive(pid):
@@ -42,11 +42,11 @@ def test_km_card_chooses_unless_the_session_does(pretence, monkeypatch, capfd):
 def test_lab_hands_the_card_to_its_notebooks(words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("KM_CARD", "virtual")
-    monkeypatch.setattr(os, "execv", lambda _, call: sys.exit((os.environ["KM_CARD"], call)))
+    monkeypatch.setattr(_lab, "serve", lambda *call: sys.exit((os.environ["KM_CARD"], call[-1])))
     with pytest.raises(SystemExit) as started:
         _cli.main(["lab", *words.split()])
     chosen, call = started.value.code
-    assert (chosen, call[-2:]) == ("tenstorrent", ["--port", "9"])
+    assert (chosen, call) == ("tenstorrent", ["--port", "9"])
     assert (tmp_path / "here").is_dir()
 
 

@@ -1,8 +1,10 @@
 import json
+import shutil
 from dataclasses import dataclass
 
 import pytest
 
+from komorebi.course import _catalogue
 from komorebi.course._cli import main
 
 
@@ -26,6 +28,7 @@ def kmr(capsys, monkeypatch, tmp_path):
     """Calls `kmr` in an empty current folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+    monkeypatch.delenv("JUPYTERHUB_SERVICE_PREFIX", raising=False)
 
     def call(*arguments):
         try:
@@ -35,6 +38,16 @@ def kmr(capsys, monkeypatch, tmp_path):
         return Outcome(code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """The installed course's lessons, in a folder that the test may change."""
+    folder = shutil.copytree(_catalogue.lessons_folder(), tmp_path / "installed")
+    monkeypatch.setattr(_catalogue, "lessons_folder", lambda: folder)
+    _catalogue.exercises.cache_clear()
+    yield folder
+    _catalogue.exercises.cache_clear()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""`kmr export`, `update`, `reset`, `progress`, `lab` and `doctor`."""
+"""`kmr export`, `update`, `reset` and `progress`."""
 
 import json
 import os
@@ -11,9 +11,8 @@ import pytest
 import yaml
 
 from komorebi.course import _catalogue, _copy, _workflow
-from support.course import KMR, edit, mistaken, solved, sources, unsolved
+from support.course import KMR, SIXTEEN, edit, mistaken, release_again, solved, sources, unsolved
 
-SIXTEEN = Path("copy/16_reading_from_dram/reading_from_dram.ipynb")
 TWENTY = Path("copy/20_computing_on_a_tile/computing_on_a_tile.ipynb")
 WORKFLOW = Path("copy/.github/workflows/grade.yml")
 
@@ -24,25 +23,6 @@ def snapshot():
 
 def backups():
     return sorted(path.read_bytes() for path in Path("copy/_backups").rglob("*.*"))
-
-
-@pytest.fixture
-def course(tmp_path, monkeypatch):
-    """The installed course's lessons, in a folder that the test may change."""
-    folder = shutil.copytree(_catalogue.lessons_folder(), tmp_path / "installed")
-    monkeypatch.setattr(_catalogue, "lessons_folder", lambda: folder)
-    _catalogue.exercises.cache_clear()
-    yield folder
-    _catalogue.exercises.cache_clear()
-
-
-def release_again(course):
-    """A newer lesson 16: another title, and another starter for 16.2."""
-    notebook = course / SIXTEEN.relative_to("copy")
-    starter = _catalogue.exercises()["16.2"].starter
-    starter.write_text(starter.read_text() + "int newer;\n")
-    edit(notebook, "%%exercise 16.2", unsolved("16.2"))
-    edit(notebook, "# 16.", "# 16. A newer title")
 
 
 def test_export_writes_one_clean_notebook_for_each_lesson(kmr):
@@ -179,40 +159,3 @@ def test_the_workflow_names_the_commit_and_no_password(kmr, monkeypatch, tmp_pat
     monkeypatch.setattr(_workflow, "checkout", lambda: tmp_path)
     kmr("export", "copy")
     assert f'"git+https://example.org/a/b@{git("rev-parse", "HEAD")}"' in WORKFLOW.read_text()
-
-
-def test_lab_serves_a_copy_on_loopback_with_a_token(kmr, tmp_path):
-    folders = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("RUNTIME", "CONFIG")}
-    command = [KMR, "lab", "--no-browser", "--port", "0"]
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, env=os.environ | folders, **options) as server:
-        try:
-            assert any("To access the server" in line for line in server.stdout)
-            about = json.loads(next(Path("RUNTIME").glob("jpserver-*.json")).read_text())
-        finally:
-            server.terminate()
-            server.communicate()
-    assert about["hostname"] == "127.0.0.1"
-    assert len(about["token"]) >= 32
-    assert Path(about["root_dir"]) == tmp_path / "my-lessons"
-    assert Path("my-lessons", SIXTEEN.relative_to("copy")).is_file()
-
-
-def test_doctor_has_a_row_for_each_thing_and_exits_0_when_one_is_missing(kmr, monkeypatch):
-    outcome = kmr("doctor")
-    assert outcome.code == 0
-    assert "clang version" in outcome.out
-    assert outcome.out.endswith("Ready: `kmr lab` opens the lessons.\n")
-    monkeypatch.setattr("sys.executable", "/nowhere/python")
-    outcome = kmr("doctor")
-    assert outcome.code == 0
-    assert "Kernel compiler   not found" in outcome.out
-    assert "Not ready" in outcome.out
-
-
-def test_lab_opens_the_lesson_asked_for_even_if_renamed(kmr, monkeypatch):
-    monkeypatch.setattr(os, "execv", lambda _, command: print(*command) or exit(0))
-    assert "/lab/tree/16_reading_from_dram/reading" in kmr("lab", "copy", "--lesson", "16").out
-    SIXTEEN.rename(SIXTEEN.with_name("my own.ipynb"))
-    assert "dram/my%20own.ipynb" in kmr("lab", "copy", "--no-browser", "--lesson=16").out
-    assert "99 selects no lesson" in kmr("lab", "copy", "--lesson", "99").err

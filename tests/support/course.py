@@ -1,9 +1,15 @@
 """Helpers for testing `kmr` and the course's cells."""
 
 import os
+import re
 import subprocess
 import sys
+import tempfile
+import time
+from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
 import pytest
@@ -11,6 +17,7 @@ import pytest
 from komorebi.course._catalogue import exercises, lessons
 
 KMR = Path(sys.executable).with_name("kmr")
+SIXTEEN = Path("copy/16_reading_from_dram/reading_from_dram.ipynb")
 
 
 def cell(exercise_id, source):
@@ -51,6 +58,15 @@ def edit(path, start, source):
     nbformat.write(notebook, path)
 
 
+def release_again(course):
+    """A newer lesson 16: another title, and another starter for 16.2."""
+    notebook = course / SIXTEEN.relative_to("copy")
+    starter = exercises()["16.2"].starter
+    starter.write_text(starter.read_text() + "int newer;\n")
+    edit(notebook, "%%exercise 16.2", unsolved("16.2"))
+    edit(notebook, "# 16.", "# 16. A newer title")
+
+
 def run_python(*arguments, **options):
     done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stderr
@@ -64,3 +80,31 @@ _SAMPLE = {
     if number in (1, 12, 16, 20, 26, 30, 35, 42) or os.environ.get("KM_EVERY_LESSON")
 }
 sampled_lessons = pytest.mark.parametrize("lesson", _SAMPLE.values(), ids=list(_SAMPLE))
+
+
+@contextmanager
+def running_lab(command, **options):
+    """Runs a `kmr lab` command on a free port, and yields what it printed about itself."""
+    command = [*command, "--no-browser", "--port", "0"]
+    with (
+        tempfile.NamedTemporaryFile() as file,
+        subprocess.Popen(command, stdout=file, stderr=file, **options) as process,
+    ):
+        log = Path(file.name).read_text
+        try:
+            deadline = time.monotonic() + 180
+            while "Use Control-C" not in log():
+                assert process.poll() is None, log()
+                assert time.monotonic() < deadline, log()
+                time.sleep(0.1)
+            printed = re.search(r"(http://127\.0\.0\.\d:\d+/)[^\s?]*(?:\?token=(\S+))?", log())
+            server = SimpleNamespace(address=printed[0], url=printed[1], token=printed[2])
+            server.root = Path(re.search(r"Your lessons are in (.*)\. Ctrl-C", log())[1])
+            yield server
+            headers = {"Authorization": f"token {server.token}", "Cookie": "_xsrf=00"}
+            stop = Request(f"{server.url}api/shutdown?_xsrf=00", headers=headers)
+            build_opener(ProxyHandler({})).open(stop, data=b"").close()
+            assert process.wait(60) == 0, log()
+            server.printed = log()
+        finally:
+            process.terminate()

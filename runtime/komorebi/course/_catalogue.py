@@ -12,6 +12,7 @@ from komorebi.course._errors import WrongCall
 from komorebi.course._exercise import Exercise
 
 DECLARATIONS = "checks.py"
+SELECTION = "16, 15-23 or 16,20"
 _RANGE = re.compile(r"\s*([0-9]{1,3})\s*(?:-\s*([0-9]{1,3})\s*)?")
 
 
@@ -85,7 +86,7 @@ def select_lessons(text: str, known: Iterable[int]) -> list[int]:
     for part in text.split(","):
         match = _RANGE.fullmatch(part)
         if match is None:
-            raise WrongCall(f"{text!r} does not select lessons: write 16, 15-23 or 16,20")
+            raise WrongCall(f"{text!r} does not select lessons: write {SELECTION}")
         found = {n for n in numbers if int(match[1]) <= n <= int(match[2] or match[1])}
         if not found:
             listed = ", ".join(map(str, numbers))

@@ -74,6 +74,7 @@ def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdic
             for seed in SEEDS:
                 trial = Trial(file, seed)
                 if (failure := trial._judge(exercise.check)) is not None:
+                    _require_disk_room(Path(folder))
                     if "poisoned identifier" in failure:
                         failure += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
                     return Verdict(Status.FAILED, failure, trial._mismatch, trial._launch)
@@ -82,6 +83,12 @@ def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdic
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
     return Verdict(Status.PASSED, f"Right on {len(SEEDS)} sets of random inputs.")
+
+
+def _require_disk_room(folder: Path) -> None:
+    """On a full disk the compiler fails whatever it is given, which must not cost a mark."""
+    with tempfile.TemporaryFile(dir=folder) as probe:
+        probe.write(bytes(2**20))
 
 
 def _write_sources(file: Path, exercise: Exercise, answer: str, first_line: int) -> None:

@@ -3,18 +3,18 @@
 import hashlib
 import json
 import os
-import shutil
 import time
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 
 from komorebi.course._catalogue import Lesson, course_version, exercises, lessons, lessons_folder
 from komorebi.course._check import bare_code, is_attempted
 from komorebi.course._errors import WrongCall
+from komorebi.course._files import write_whole
 from komorebi.course._notebook import UnreadableNotebook, code_cells, joined_text, read_cells
 from komorebi.course._record import BACKUPS, RECORD, Record, read_record
 from komorebi.course._workflow import WORKFLOW, workflow
@@ -33,7 +33,7 @@ class Copy:
     def __init__(self, folder: Path) -> None:
         if os.path.lexists(folder) and not folder.is_dir():
             raise WrongCall(f"{folder} is a file: name a folder for the lessons")
-        if folder.resolve().is_relative_to(lessons_folder()):
+        if Path(os.path.realpath(folder)).is_relative_to(lessons_folder()):
             raise WrongCall(f"{folder} is the course's own: name a folder for your copy")
         self.folder = folder
         stored = read_record(folder)
@@ -47,9 +47,12 @@ class Copy:
 
     def add_missing(self, solved: bool = False) -> list[Path]:
         """Write what the copy lacks, and return the notebooks that are new."""
+        self._save_record()  # first, so that a copy which is cut short knows what it should hold
         added = []
         for lesson in self.lessons:
-            if self.notebook_of(lesson) is None:
+            if notebook := self.notebook_of(lesson):
+                self._adopt(lesson, notebook)
+            else:
                 added.append(self.folder / _name(lesson.notebook))
                 self._hand_out(lesson, added[-1], _solutions(lesson) if solved else {})
         for name, data in self._other_files():
@@ -59,6 +62,20 @@ class Copy:
         self._save_record()
         return added
 
+    def _adopt(self, lesson: Lesson, notebook: Path) -> None:
+        """Record a notebook that the record has missed, if it is as this course hands it out."""
+        if _name(lesson.notebook) not in self.record.files:
+            shipped = read_cells(lesson.notebook)
+            if _cells_digest(_cells_or_none(notebook) or []) == _cells_digest(shipped):
+                self._note(lesson, shipped)
+
+    def _note(self, lesson: Lesson, shipped: list[Any]) -> None:
+        self.record.files[_name(lesson.notebook)] = _cells_digest(shipped)
+        for cell in code_cells(shipped):
+            if cell.answer:
+                id, magic = cell.answer
+                self.record.starters[id] = _digest(bare_code(exercises()[id], magic.body))
+
     def outdated_lessons(self) -> list[Lesson]:
         handed_out = self.record.files
         return [
@@ -67,13 +84,16 @@ class Copy:
             if handed_out.get(_name(lesson.notebook)) != _cells_digest(read_cells(lesson.notebook))
         ]
 
-    def update(self) -> Iterator[str]:
-        """Bring the copy up to the installed course, and say what changes."""
+    def require_no_newer(self) -> None:
         if _is_newer(self.record.course_version):
             raise WrongCall(
                 f"the copy is from version {self.record.course_version} of the course, and the "
-                f"installed one is older ({course_version()})"
+                f"installed one is older ({course_version()}): install the newer one"
             )
+
+    def update(self) -> Iterator[str]:
+        """Bring the copy up to the installed course, and say what changes."""
+        self.require_no_newer()
         for lesson in self.outdated_lessons():
             if notebook := self.notebook_of(lesson):
                 yield self._replace(lesson, notebook, keep_answers=True)
@@ -136,18 +156,17 @@ class Copy:
     def _hand_out(self, lesson: Lesson, path: Path, answers: dict[str, str]) -> None:
         """Write the lesson's notebook with no outputs, and with these cells as its answers."""
         notebook = json.loads(lesson.notebook.read_bytes())
-        self.record.files[_name(lesson.notebook)] = _cells_digest(notebook["cells"])
+        self._note(lesson, notebook["cells"])
         unplaced = dict(answers)
         for cell in code_cells(notebook["cells"]):
             cell.stored.update(outputs=[], execution_count=None)
             if cell.answer:
-                id, magic = cell.answer
-                self.record.starters[id] = _digest(bare_code(exercises()[id], magic.body))
-                cell.stored["source"] = unplaced.pop(id, cell.source).splitlines(keepends=True)
+                source = unplaced.pop(cell.answer[0], cell.source)
+                cell.stored["source"] = source.splitlines(keepends=True)
         for id, source in unplaced.items():  # an instructor's exercises, for one
             notebook["cells"].append({**_EMPTY_CELL, "id": id.replace(".", "-"), "source": source})
         text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-        _write(path, text.encode("utf-8", "replace"))
+        write_whole(path, text.encode("utf-8", "replace"))
 
     def _other_files(self) -> Iterator[tuple[str, bytes]]:
         for lesson in self.lessons:
@@ -156,12 +175,12 @@ class Copy:
         yield WORKFLOW, workflow([lesson.number for lesson in self.lessons]).encode()
 
     def _write_file(self, name: str, data: bytes) -> None:
-        _write(self.folder / name, data)
+        write_whole(self.folder / name, data)
         self.record.files[name] = _digest(data)
 
     def _save_record(self) -> None:
         if read_record(self.folder) != self.record:
-            _write(self.folder / RECORD, self.record.as_json())
+            write_whole(self.folder / RECORD, self.record.as_json())
 
     @cached_property
     def _backups(self) -> Path:
@@ -174,8 +193,9 @@ class Copy:
 
     def _back_up(self, path: Path) -> str:
         backup = self._backups / path.relative_to(self.folder)
-        backup.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(path, backup)
+        if not path.is_file():
+            raise WrongCall(f"{path} is not an ordinary file: move it away")
+        write_whole(backup, path.read_bytes())
         return f"\n  the old one is {backup}"
 
 
@@ -212,16 +232,5 @@ def _cells_digest(cells: list[Any]) -> str:
 def _is_newer(version: str) -> bool:
     try:
         return Version(version) > Version(course_version())
-    except InvalidVersion:
+    except ValueError:
         return False
-
-
-def _write(path: Path, data: bytes) -> None:
-    """All or nothing, so that a full disk cannot leave half a notebook."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from komorebi._errors import KomorebiError
 from komorebi.course._errors import WrongCall
-from komorebi.course._terminal import printable
+from komorebi.course._files import write_output
+from komorebi.course._text import printable
 
 if TYPE_CHECKING:
     from komorebi.cta import Kernel
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     compile = actions.add_parser("compile", help="write PTX; needs no GPU", allow_abbrev=False)
     bench = actions.add_parser("bench", help="check, tune and time on a GPU", allow_abbrev=False)
     for action, what in ((compile, "a constant"), (bench, "a constant or an extent")):
-        action.add_argument("file", type=Path, metavar="FILE.ph")
+        action.add_argument("file", type=Path, metavar="FILE.ph", help="the kernel's source")
         action.add_argument("--kernel", metavar="NAME", help="which, if the file has several")
         action.add_argument(
             "-D",
@@ -94,7 +95,7 @@ def _compile(call: argparse.Namespace, constants: dict[str, int]) -> None:
     elif call.output.exists() and call.output.samefile(call.file):
         raise WrongCall(f"{call.output} is the kernel's own source: give another file to -o")
     else:
-        call.output.write_text(text, "utf-8")
+        write_output(call.output, text.encode())
 
 
 def _bench(call: argparse.Namespace, settings: dict[str, int]) -> None:

@@ -1,24 +1,48 @@
-"""`kmr doctor`: what is installed, and what to do about the rest. It opens no card."""
+"""`kmr doctor`: what is installed, and what to do about the rest. It opens no real card."""
 
 import os
 import platform
 import subprocess
 import sys
+import tempfile
+from argparse import Namespace
 from collections.abc import Callable
-from importlib import metadata, util
+from importlib import metadata
 from pathlib import Path
 
+import komorebi as km
 from komorebi._attached import installation
 from komorebi._session import BACKENDS
 from komorebi.course import _sandbox
-from komorebi.course._catalogue import course_version, lessons
-from komorebi.course._terminal import table
+from komorebi.course._catalogue import course_version, exercises, lessons
+from komorebi.course._next_step import next_step
+from komorebi.course._text import printable, table
 
 _REINSTALL = "install the course again (`make install` in a checkout)"
+_KERNEL = """
+#include "komorebi/device/km_worker.hpp"
+void kernel_main() {
+    km::Writer writer;
+    writer.run([&](const km_command_t& command) {
+        writer.result(command.a0 * 1.5f);
+        return true;
+    });
+}
+"""
 
 
 def _virtual_card() -> str | None:
-    return "built" if util.find_spec("komorebi._card") else None
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        km.Session(backend="virtual", log=lambda _: None) as session,
+    ):
+        kernel = Path(folder, "writer.cpp")
+        # Never the same twice, so that the cache cannot stand in for the compiler.
+        kernel.write_text(f"{_KERNEL}// {os.urandom(8).hex()}\n")
+        run = session.load(km.Program("doctor", {"writer": kernel}))
+        result = run.wait(run.submit(1, group=(0, 1), args=[4], result=True)).result
+        run.stop()
+    return "built, and ran a kernel" if result == 6 else None
 
 
 def _compiler() -> str:
@@ -29,7 +53,7 @@ def _compiler() -> str:
 
 
 def _lessons() -> str:
-    return ", ".join(map(str, lessons()))
+    return f"{len(lessons())}, with {len(exercises())} exercises" if lessons() else ""
 
 
 def _cell_colours() -> str | None:
@@ -56,7 +80,7 @@ _CHECKS: list[tuple[str, Callable[[], str | None], str]] = [
     (
         "bubblewrap",
         lambda: "works" if _sandbox.works() else None,
-        "optional: isolates Python answers",
+        "optional, on Linux: it isolates a class's Python answers",
     ),
     ("Card in use", _back_end, f"set KM_CARD to {' or '.join(BACKENDS)}, or unset it"),
 ]
@@ -67,16 +91,22 @@ _FOR_AN_ATTACHED_CARD: list[tuple[str, Callable[[], str | None], str]] = [
 ]
 
 
-def doctor_report() -> str:
-    rows, ready = [], True
+def doctor(_: Namespace) -> int:
+    """List what the course needs, whether it works, and what to do next. It runs a small kernel on
+    the virtual card, and opens no real one."""
+    rows, lacking, causes = [], [], []
     need = "" if _back_end() == "tenstorrent" else "optional, for an attached card: "
     attached = [(name, look, need + advice) for name, look, advice in _FOR_AN_ATTACHED_CARD]
     for name, look, advice in _CHECKS + attached:
         try:
             found = look()
-        except (ImportError, OSError, subprocess.SubprocessError):
+        except Exception as error:  # whatever is broken, the other rows still help
             found = None
+            causes.append(f"{name}: {error}")
         rows.append((name, found or f"not found ({advice})"))
-        ready = ready and (bool(found) or advice.startswith("optional"))
-    closing = "Ready: `kmr lab` opens the lessons." if ready else "Not ready: see the rows above."
-    return f"{table(rows)}\n\n{closing}"
+        if not found and not advice.startswith("optional"):
+            lacking.append(name)
+    unready = f"Not ready: do what the rows above say about {', '.join(lacking)}."
+    closing = unready if lacking else f"Ready: {next_step()}"
+    print(printable("\n\n".join([table(rows), *causes, closing])))
+    return 0

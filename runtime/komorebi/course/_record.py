@@ -1,6 +1,8 @@
 """The record that a learner's copy keeps of where it came from."""
 
 import json
+import os
+import shlex
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -9,6 +11,8 @@ from komorebi.course._errors import WrongCall
 RECORD = ".komorebi-course.json"
 FORMAT = 1
 BACKUPS = "_backups"
+DEFAULT_FOLDER = "my-lessons"
+_MOST_BYTES = 2**22
 
 
 @dataclass
@@ -26,11 +30,12 @@ class Record:
 
 def read_record(copy: Path) -> Record | None:
     path = copy / RECORD
-    if not path.exists():
+    if not os.path.lexists(path):
         return None
     try:
-        stored = json.loads(path.read_bytes())
-    except ValueError:
+        is_sane = path.is_file() and path.stat().st_size <= _MOST_BYTES  # a pipe would never end
+        stored = json.loads(path.read_bytes()) if is_sane else None
+    except (ValueError, RecursionError):
         stored = None
     match stored:
         case {"format": int(format)} if format > FORMAT:
@@ -41,15 +46,20 @@ def read_record(copy: Path) -> Record | None:
             "solutions": bool(solutions),
             "files": dict(files),
             "starters": dict(starters),
-        }:
+        } if lessons is None or (lessons and all(type(number) is int for number in lessons)):
             return Record(version, lessons, solutions, files, starters)
-    raise WrongCall(f"{path} is damaged: delete it, and `kmr lab {copy}` writes it afresh")
+    again = f"kmr lab {shlex.quote(str(copy))}"
+    raise WrongCall(f"{path} is damaged: delete it, and `{again}` writes it afresh")
 
 
 def enclosing_copy() -> Path | None:
     """The copy that the current folder is part of."""
     here = Path.cwd()
     return next((folder for folder in (here, *here.parents) if (folder / RECORD).is_file()), None)
+
+
+def default_copy() -> Path:
+    return enclosing_copy() or Path(DEFAULT_FOLDER)
 
 
 def solutions_allowed() -> bool:

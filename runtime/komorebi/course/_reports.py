@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 from komorebi.course._catalogue import course_version
 from komorebi.course._check import Status
 from komorebi.course._grade import Grade, GradedSubmission
-from komorebi.course._terminal import class_rows, learner_rows, one_line, printable, tally
+from komorebi.course._terminal import class_rows, learner_rows, tally
+from komorebi.course._text import one_line, printable
 
 JSON_FORMAT = 1
 _JUNIT_TAGS = {Status.FAILED: "failure", Status.ERROR: "error", Status.NOT_ATTEMPTED: "skipped"}

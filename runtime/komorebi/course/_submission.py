@@ -16,6 +16,7 @@ from komorebi.course._notebook import (
 from komorebi.course._record import BACKUPS
 
 MAX_NOTEBOOKS = 500
+MAX_DEPTH = 50
 MAX_ARCHIVE_BYTES = 200 * 2**20
 _SKIPPED_FOLDERS = {"__MACOSX", "_build", "node_modules", "site-packages", BACKUPS}
 _MEANT_AS_ANSWER = re.compile(r"^[ \t]*(?:%%exercise\b|%exercise[ \t]+\d)", re.MULTILINE)
@@ -39,7 +40,7 @@ class Submission:
 
 
 def read_submission(path: Path) -> Submission:
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for some links)
         submission = Submission(Path(os.path.abspath(path)).name)  # noqa: PTH100 (not a link's target)
         _read_folder(submission, path.resolve())
     else:
@@ -51,11 +52,14 @@ def read_submission(path: Path) -> Submission:
 def read_class(folder: Path) -> list[Submission]:
     """One submission for each folder, archive or notebook in `folder`."""
     entries = sorted(path for path in folder.iterdir() if not _is_skipped(path.name))
-    folders = {path.name for path in entries if path.is_dir()}
+    folders = {path.name for path in entries if os.path.isdir(path)}  # noqa: PTH112
     stems = [path.stem for path in entries if path.name not in folders]
     submissions = []
     for path in entries:
-        if path.name in folders or path.suffix.lower() in (".zip", ".ipynb"):
+        if path.name in folders and folder.resolve().is_relative_to(path.resolve()):
+            problem = f"{path.name} is a link to a folder that holds the whole class."
+            submission = Submission(path.name, unreadable=[problem])
+        elif path.name in folders or path.suffix.lower() in (".zip", ".ipynb"):
             submission = read_submission(path)
             if path.name not in folders and (path.stem in folders or stems.count(path.stem) > 1):
                 submission.name = path.name
@@ -97,6 +101,10 @@ def _read_folder(submission: Submission, root: Path) -> None:
     for folder, folders, files in os.walk(root, onerror=note):
         folders[:] = [name for name in folders if not _is_skipped(name)]
         inside = Path(folder).relative_to(root)
+        if folders and len(inside.parts) == MAX_DEPTH:
+            folders.clear()
+            problem = f"The folder {inside.parts[0]} is over the limit of {MAX_DEPTH} levels."
+            submission.unreadable.append(problem)
         found += [(inside / name).as_posix() for name in files if not _is_skipped(name)]
     # Course platforms put each learner's uploaded archive in a folder of its own.
     names = _in_order(found, ".ipynb") or _in_order(found, ".zip")
@@ -115,6 +123,8 @@ def _read_file(submission: Submission, path: Path, name: str) -> None:
             _read_cells(submission, read_code_cells(path), name)
     except UnreadableNotebook as reason:
         submission.unreadable.append(f"{name} {reason}.")
+    except OSError as error:
+        submission.unreadable.append(f"{name} cannot be opened: {error.strerror}.")
 
 
 def _read_archive(submission: Submission, path: Path, name: str) -> None:

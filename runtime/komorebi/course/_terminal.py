@@ -7,21 +7,7 @@ from itertools import groupby
 from komorebi.course._catalogue import lessons
 from komorebi.course._check import Status
 from komorebi.course._grade import Grade, GradedSubmission
-
-
-def printable(text: str, keep: str = "\n\t") -> str:
-    """Spells out what could steer a terminal, or could not be saved as XML or UTF-8."""
-    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
-
-
-def one_line(text: str) -> str:
-    return printable(text, keep="")
-
-
-def table(rows: Sequence[Sequence[str]]) -> str:
-    rows = [list(map(one_line, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+from komorebi.course._text import one_line, printable, table
 
 
 def learner_rows(graded: GradedSubmission) -> list[tuple[str, ...]]:
