@@ -143,6 +143,17 @@ def test_show_mistake_reports_the_cards_errors_and_no_others(shell):
         raise ZeroDivisionError
 
 
+def test_show_mistake_names_a_class_that_can_be_caught(shell):
+    shell.run_cell("import komorebi as km; from komorebi import course, cta")
+    shell.run_cell("kernel = cta.compile('kernel k(x: tensor<f32>[N]) { x[0] = 1.0 }')")
+    for line, name in [
+        ("raise km.KernelFault('')", "km.KernelFault"),
+        ("raise km.build.BuildError('')", "km.build.BuildError"),
+        ("kernel.launch(None, 1)", "cta.LaunchError"),
+    ]:
+        assert f"raised {name}<" in shown(shell, f"with course.show_mistake(): {line}")[1]
+
+
 CTA_EXERCISE = Path(__file__).with_name("cta_exercise")
 SQUARE = (CTA_EXERCISE / "solution.ph").read_text()
 

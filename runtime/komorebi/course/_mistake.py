@@ -1,11 +1,23 @@
 """Running a faulty kernel on purpose, without stopping Run All."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import komorebi as km
 from komorebi.course import _html
+
+
+def _public_name(error: km.KomorebiError) -> str:
+    """The narrowest class that a learner can name in an `except`."""
+    modules = {"km": km, "km.build": km.build, "cta": sys.modules.get("komorebi.cta")}
+    return next(
+        f"{prefix}.{kind.__name__}"
+        for kind in type(error).__mro__
+        for prefix, module in modules.items()
+        if getattr(module, kind.__name__, None) is kind
+    )
 
 
 @dataclass(repr=False)
@@ -22,7 +34,7 @@ class Mistake:
     def _repr_html_(self) -> str | None:
         if self.error is None:
             return None
-        heading = f"The card raised km.{type(self.error).__name__}"
+        heading = f"The card raised {_public_name(self.error)}"
         return _html.panel("mistake", "#d55e00", heading, _html.report(str(self.error)))
 
 
