@@ -21,8 +21,13 @@ sphinx:
   config:
     include_patterns: ["book/**", "lessons/**"]
     myst_heading_anchors: 3
+    autodoc_default_options: { members: true, member-order: bysource }
+    autodoc_inherit_docstrings: false
+    autodoc_typehints: none
+    toc_object_entries_show_parents: hide
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     nb_execution_show_tb: true
-    nb_merge_streams: true
     nb_ipywidgets_js: {} # the stock widget manager comes from a CDN
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
     html_static_path: [book/_static]
@@ -33,6 +38,7 @@ sphinx:
       logo: { text: The Komorebi course, alt_text: "" }
       navbar_persistent: [] # or a second header appears, and takes over the menu buttons
       home_page_in_toc: true
+      use_download_button: false # its notebook would come without the pictures
       use_fullscreen_button: false
       pygments_light_style: github-light-colorblind
       pygments_dark_style: github-dark-colorblind

@@ -60,18 +60,22 @@ parts:
   - caption: Using the course
     chapters:
       - file: book/setup
+      - file: book/elsewhere
       - file: book/exercises
       - file: book/teaching
       - file: book/attached-card
   - caption: Reference
     chapters:
-      - file: book/reference/numbers
+      - file: book/glossary
       - file: book/reference/host
+      - file: book/reference/modules
       - file: book/reference/calls
+      - file: book/reference/rules
       - file: book/reference/cores-talking
       - file: book/reference/cta
       - file: book/reference/x280
-      - file: book/reference/rules
-      - file: book/reference/timing
       - file: book/reference/widgets
+      - file: book/reference/kmr
+      - file: book/reference/numbers
+      - file: book/reference/timing
       - file: book/internals

@@ -7,6 +7,12 @@ MAGICS = """
 for name in ("kernel", "exercise"):
     get_ipython().register_magic_function(lambda line, cell: None, "cell", name)
 """
+PIECES = """
+for piece in ("one", " line\\n", "\\n", "10%", "\\r100%\\n"):
+    print(piece, end="", flush=True)
+display("between")
+print("after")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -18,16 +24,23 @@ def book(tmp_path_factory):
         "%%exercise 16.1 writer.cpp\nconstexpr int second = 2; @",
         "%%exercise 15.1\ndef third(): pass",
         "import ipywidgets; slider = ipywidgets.IntSlider(); print(6 * 7)",
+        PIECES,
         text="A page about buffers.",
     ).build()
 
 
 def test_a_page_asks_for_nothing_outside_the_book(book, page):
     page.goto(book.url, wait_until="networkidle")
-    assert page.locator(".cell_output").inner_text().strip() == "42"
+    assert page.locator(".cell_output").first.inner_text().strip() == "42"
     assert [url for url in page.urls if not url.startswith(("file:", "data:"))] == []
     assert page.errors == []
     assert "widget-state" not in page.content()
+
+
+def test_what_a_cell_prints_keeps_its_lines_and_its_order(book, page):
+    page.goto(book.url)
+    shown = page.locator(".cell_output").last.locator("pre").all_text_contents()
+    assert [text.strip() for text in shown] == ["one line\n\n100%", "'between'", "after"]
 
 
 def test_search_works_from_files(book, page):
@@ -41,7 +54,9 @@ def test_kernel_cells_are_coloured_as_cpp_and_python_answers_are_not(book, page)
     kernels = page.locator(".highlight-kernel-cell")
     assert kernels.locator(".k").all_inner_texts() == ["constexpr", "constexpr"]
     assert kernels.locator(".c1").all_inner_texts() == ["// it's C++"]
+    assert kernels.first.locator(".linenos").all_inner_texts() == ["1", "2"]
     assert kernels.filter(has_text="third").count() == 0
+    assert page.locator(".highlight-python-cell .k").all_inner_texts() == ["def", "pass"]
 
 
 def test_the_menu_opens_on_a_narrow_screen(book, page):

@@ -37,3 +37,15 @@ class Book:
         made = self.make()
         assert made.returncode == 0, made.stdout
         return self
+
+
+def built(name):
+    """A file of the whole book, which must have been built."""
+    path = ROOT / "_build/html" / name
+    assert path.is_file(), f"there is no {path}: run `make test-book`, which builds the book first"
+    return path
+
+
+def lesson_page(number):
+    [notebook] = ROOT.glob(f"lessons/{number:02}_*/*.ipynb")
+    return built(notebook.relative_to(ROOT).with_suffix(".html"))

@@ -5,10 +5,10 @@ from sphinx.util.typing import ExtensionMetadata
 
 import komorebi.course._unattended  # noqa: F401
 
-from . import cache, cpp_cells, offline, rules
+from . import api, cache, commands, lesson_pages, magic_cells, offline, rules, streams
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for part in (cache, cpp_cells, offline, rules):
+    for part in (api, cache, commands, lesson_pages, magic_cells, offline, rules, streams):
         part.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,41 +1,62 @@
-"""Colours kernel cells as C++: myst-nb knows only one language per notebook."""
+"""Colours and numbers the cells that hold a file: myst-nb knows one language per notebook."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from docutils import nodes
-from pygments.lexers.c_cpp import CppLexer
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
 from pygments.token import Generic
 from sphinx.application import Sphinx
 
-LANGUAGE = "kernel-cell"
-CPP_MAGIC = re.compile(r"\s*%%(kernel\b|cta\b|exercise\b.*\.(cpp|hpp|h|c|ph)\b).*\n?")
+MAGIC = re.compile(r"\s*%%(kernel|cta|exercise)\b.*\n?")
 
 
-class KernelCellLexer(CppLexer):
-    """C++ under a cell magic's line."""
+class MagicCellLexer(Lexer):
+    """Some `language` under a cell magic's line."""
 
-    def get_tokens_unprocessed(
-        self, text: str, stack: Iterable[str] = ("root",)
-    ) -> Iterator[tuple[int, Any, str]]:
-        magic = CPP_MAGIC.match(text)
+    language: str
+
+    def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, Any, str]]:
+        magic = MAGIC.match(text)
         start = magic.end() if magic else 0
         yield 0, Generic.Heading, text[:start]
-        tokens = super().get_tokens_unprocessed(text[start:], stack)  # type: ignore[no-untyped-call]
+        tokens = get_lexer_by_name(self.language).get_tokens_unprocessed(text[start:])
         for position, token, value in tokens:
             yield start + position, token, value
 
 
-def mark_cpp_cells(app: Sphinx, doctree: nodes.document) -> None:
+class KernelCellLexer(MagicCellLexer):
+    language = "cpp"
+
+
+class CtaCellLexer(MagicCellLexer):
+    language = "rust"  # whose words and comments are the nearest
+
+
+class PythonCellLexer(MagicCellLexer):
+    language = "python"
+
+
+def _language(magic: re.Match[str]) -> str:
+    line = magic[0].strip()
+    if magic[1] == "cta" or line.endswith(".ph"):
+        return "cta-cell"
+    return "kernel-cell" if re.search(r"\.(cpp|hpp|h|c)$", line) else "python-cell"
+
+
+def mark_cells(app: Sphinx, doctree: nodes.document) -> None:
     for block in doctree.findall(nodes.literal_block):
-        is_output = "output" in block["classes"]
-        if not is_output and CPP_MAGIC.match(block.astext()):
-            block["language"] = LANGUAGE
-            # A lesson may show broken C++ on purpose, which is no reason to warn.
+        if "output" not in block["classes"] and (magic := MAGIC.match(block.astext())):
+            block["language"] = _language(magic)
+            # A lesson may show broken code on purpose, which is no reason to warn.
             block["force"] = True
+            block["linenos"] = True  # the card's reports give a cell's line numbers
 
 
 def setup(app: Sphinx) -> None:
-    app.add_lexer(LANGUAGE, KernelCellLexer)
-    app.connect("doctree-read", mark_cpp_cells)
+    app.add_lexer("kernel-cell", KernelCellLexer)
+    app.add_lexer("cta-cell", CtaCellLexer)
+    app.add_lexer("python-cell", PythonCellLexer)
+    app.connect("doctree-read", mark_cells)

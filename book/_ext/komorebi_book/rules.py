@@ -7,6 +7,10 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from komorebi import _rules
+from komorebi.course._catalogue import lessons
+
+from .lesson_pages import page_of
+from .markdown import plain
 
 _FIRST_TOPICS = ("Circular buffers", "NoC", "Compute", "Arguments, memory and control")
 _OUTCOMES = {
@@ -24,9 +28,8 @@ def _order(rule: _rules.Rule) -> tuple[int, str, int, str]:
     return rank, rule.topic, rule.lesson, rule.id
 
 
-def _plain(text: str) -> str:
-    """A report's words, which are not Markdown."""
-    return "".join(f"\\{letter}" if letter in "\\`*_<>[]{}|" else letter for letter in text)
+def _lesson(number: int) -> str:
+    return f"[lesson {number}](/{page_of(lessons()[number])}.ipynb)"
 
 
 def as_markdown() -> str:
@@ -36,10 +39,10 @@ def as_markdown() -> str:
         for rule in rules:
             outcome = _OUTCOMES[rule.severity]
             lines += [
-                f"**`{rule.id}`** ({outcome}, lesson {rule.lesson})",
+                f"**`{rule.id}`** ({outcome}, {_lesson(rule.lesson)})",
                 f": {rule.what}",
-                f": *On a real card:* {_plain(rule.on_card)}",
-                f": *To fix it:* {_plain(rule.advice)}",
+                f": *On a real card:* {plain(rule.on_card)}",
+                f": *To fix it:* {plain(rule.advice)}",
                 "",
             ]
     return "\n".join(lines)

@@ -1,0 +1,96 @@
+"""Gives each lesson's page its place in the course, the command that runs it, and a download."""
+
+import tempfile
+import zipfile
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from komorebi.course._catalogue import Lesson, lessons
+from komorebi.course._copy import Copy
+from komorebi.course._workflow import WORKFLOW
+
+DOWNLOADS = "downloads"
+SET_UP_PAGE = "book/setup"
+
+
+def page_of(lesson: Lesson) -> str:
+    return f"lessons/{lesson.folder.name}/{lesson.notebook.stem}"
+
+
+def _lesson_at(page: str) -> Lesson | None:
+    return next((lesson for lesson in lessons().values() if page_of(lesson) == page), None)
+
+
+def _copy_name(lesson: Lesson) -> str:
+    return f"komorebi-lesson-{lesson.number:02}"
+
+
+def _html(text: str) -> nodes.raw:
+    return nodes.raw("", text, format="html")
+
+
+def _place(app: Sphinx, lesson: Lesson) -> str:
+    course = lessons()
+
+    def link(number: int, relation: str, text: str) -> str:
+        if number not in course:
+            return ""
+        page = page_of(course[number])
+        address = app.builder.get_relative_uri(page_of(lesson), page)
+        title = escape(app.env.titles[page].astext())
+        return f'<a rel="{relation}" href="{address}" title="{title}">{text}</a>'
+
+    return (
+        '<nav class="lesson-place" aria-label="Lessons">'
+        f"<span>Lesson {lesson.number} of {len(course)}</span>"
+        f"{link(lesson.number - 1, 'prev', '← Previous')}"
+        f"{link(lesson.number + 1, 'next', 'Next →')}</nav>"
+    )
+
+
+def _ways_to_run(app: Sphinx, lesson: Lesson) -> nodes.container:
+    set_up = app.builder.get_relative_uri(page_of(lesson), SET_UP_PAGE)
+    command = f"make lab LESSON={lesson.number}"
+    name = _copy_name(lesson)
+    download = (
+        f'<a download href="../../{DOWNLOADS}/{name}.zip" '
+        f'title="The notebook and its pictures. Unpack it, and run: kmr lab {name}">Download</a>'
+    )
+    return nodes.container(
+        "",
+        _html(f'<span>Run it in <a href="{set_up}">your clone</a></span>'),
+        nodes.literal_block(command, command, language="text"),
+        _html(download),
+        classes=["lesson-run"],
+    )
+
+
+def add_heading(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    if lesson := _lesson_at(page):
+        title = next(doctree.findall(nodes.title))
+        title.parent.insert(title.parent.index(title) + 1, _ways_to_run(app, lesson))
+        doctree.insert(0, _html(_place(app, lesson)))
+
+
+def write_download(app: Sphinx, page: str, *_: Any) -> None:
+    """What `kmr export --lessons N` writes, less the workflow, which names where we were built."""
+    if not (lesson := _lesson_at(page)):
+        return
+    path = Path(app.outdir, DOWNLOADS, f"{_copy_name(lesson)}.zip")
+    path.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(path, "w") as archive:
+        copy = Copy(Path(scratch, _copy_name(lesson)))
+        copy.record.lessons = [lesson.number]
+        copy.add_missing()
+        (copy.folder / WORKFLOW).unlink()
+        for file in sorted(filter(Path.is_file, copy.folder.rglob("*"))):
+            archive.write(file, file.relative_to(scratch), zipfile.ZIP_DEFLATED)
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("doctree-resolved", add_heading)
+    app.connect("html-page-context", write_download)

@@ -1,0 +1,42 @@
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from support.book import ROOT, built
+
+
+def unpacked(number, folder):
+    with zipfile.ZipFile(built(f"downloads/komorebi-lesson-{number:02}.zip")) as archive:
+        archive.extractall(folder)
+    [notebook] = folder.rglob("*.ipynb")
+    return notebook
+
+
+def sources(notebook):
+    return [cell.source for cell in nbformat.read(notebook, 4).cells]
+
+
+@pytest.mark.parametrize("number", range(1, 43))
+def test_a_download_is_the_lesson_with_its_pictures(tmp_path, number):
+    notebook = unpacked(number, tmp_path)
+    [shipped] = ROOT.glob(f"lessons/{number:02}_*/*.ipynb")
+    assert sources(notebook) == sources(shipped)
+    for picture in re.findall(r"\]\(([^)]+\.(?:svg|png))\)", "\n".join(sources(notebook))):
+        assert (notebook.parent / picture).read_bytes() == (shipped.parent / picture).read_bytes()
+    for file in filter(Path.is_file, tmp_path.rglob("*")):
+        assert str(ROOT) not in file.read_text("utf-8")
+
+
+def test_a_download_runs_and_is_a_copy_of_that_lesson_alone(tmp_path):
+    notebook = unpacked(6, tmp_path)
+    client = NotebookClient(nbformat.read(notebook, 4))
+    assert "Exercise 6.1: not attempted" in str(client.execute(cwd=notebook.parent))
+    kmr = Path(sys.executable).with_name("kmr")
+    subprocess.run([kmr, "update", "komorebi-lesson-06"], cwd=tmp_path, check=True)
+    assert list(tmp_path.rglob("*.ipynb")) == [notebook]

@@ -1,0 +1,137 @@
+"""Every page of the built book, in a browser."""
+
+import functools
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from komorebi.course._catalogue import exercises
+from support.book import ROOT, built, lesson_page
+
+LESSONS = range(1, 43)
+OTHER_PAGES = sorted(
+    path.relative_to(ROOT).with_suffix(".html") for path in ROOT.glob("book/**/*.md")
+)
+PHONE = {"width": 360, "height": 740}
+PATIENCE = 30_000
+
+
+def visit(page, path):
+    page.goto(path.as_uri())
+    undrawn = page.locator(".km-widget:not(:has(.km-frame))")
+    expect(undrawn).to_have_count(0, timeout=PATIENCE)
+
+
+def operate(view):
+    """Use a view's controls, and require that what it says changes."""
+    picture = view.locator(".km-body")
+    before = picture.text_content()
+    kind = view.get_attribute("aria-label")
+    if kind == "Timeline":
+        view.get_by_role("button", name="Zoom in").click()
+    elif kind == "TileView":
+        view.get_by_role("button", name="Memory order").click()
+    elif kind == "CoverageView":
+        view.locator('[aria-pressed="false"]', has_text=re.compile("Lanes|Tiles")).first.click()
+    else:
+        slider = view.get_by_role("slider")
+        at_the_end = slider.input_value() == slider.get_attribute("max")
+        view.get_by_role("button", name=f"Go to the {'start' if at_the_end else 'end'}").click()
+    expect(picture).not_to_have_text(before, timeout=PATIENCE)
+
+
+@functools.cache
+def anchors(path):
+    return set(re.findall(r' id="([^"]+)"', path.read_text("utf-8")))
+
+
+def leads_nowhere(address):
+    parts = urlsplit(address)
+    path = Path(unquote(parts.path))
+    if not path.is_file() or not path.is_relative_to(ROOT / "_build/html"):
+        return True
+    return bool(parts.fragment) and unquote(parts.fragment) not in anchors(path)
+
+
+def check_what_every_page_owes(page):
+    links = page.evaluate("[...document.querySelectorAll('a[href]')].map((link) => link.href)")
+    assert [link for link in set(links) if link.startswith("file:") and leads_nowhere(link)] == []
+    assert page.locator("article a.reference.download").count() == 0, "a link to a source file"
+
+    page.set_viewport_size(PHONE)
+    # The theme would scroll the article by itself, and leave the document as it is.
+    page.wait_for_function(
+        """() => ["html", ".bd-article-container", "article.bd-article"]
+            .map((name) => document.querySelector(name))
+            .every((box) => box.scrollWidth <= box.clientWidth)""",
+        timeout=PATIENCE,
+    )
+    assert [url for url in page.urls if not url.startswith(("file:", "data:", "blob:"))] == []
+    assert page.errors == []
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_lesson(page, number):
+    visit(page, lesson_page(number))
+
+    place = page.get_by_role("navigation", name="Lessons")
+    assert f"Lesson {number} of 42" in place.text_content()
+    neighbours = place.locator("a").evaluate_all("(links) => links.map((link) => link.href)")
+    assert neighbours == [lesson_page(n).as_uri() for n in (number - 1, number + 1) if n in LESSONS]
+    assert page.locator(".lesson-run pre").text_content().strip() == f"make lab LESSON={number}"
+    assert f"lesson-{number:02}.zip" in page.locator(".lesson-run [download]").get_attribute("href")
+
+    own = [exercise for exercise in exercises().values() if exercise.lesson == number]
+    solutions = page.locator(".km-exercise summary", has_text=re.compile("^Solution$"))
+    assert solutions.count() == len(own) >= 2
+    assert page.locator(".km-exercise details[open]").count() == 0
+
+    operate(page.locator(".km-frame").first)
+    check_what_every_page_owes(page)
+
+
+@pytest.mark.parametrize("name", OTHER_PAGES, ids=lambda name: name.stem)
+def test_another_page(page, name):
+    visit(page, built(name))
+    check_what_every_page_owes(page)
+
+
+def test_the_front_door_leads_to_a_live_widget_and_to_lesson_1(page):
+    page.goto(built("index.html").as_uri())
+    page.wait_for_url("**/welcome.html")
+    operate(page.locator(".km-frame"))
+    page.locator("article").get_by_role("link", name="lesson 1", exact=True).click()
+    page.wait_for_url(lesson_page(1).as_uri())
+
+
+def test_hints_open_one_at_a_time_and_then_the_solution(page):
+    visit(page, lesson_page(16))
+    verdict = page.locator(".km-exercise").first
+    for hint in verdict.get_by_text(re.compile(r"^Hint \d")).all():
+        expect(verdict.get_by_text("Solution", exact=True)).to_be_hidden()
+        hint.click()
+    expect(verdict.locator(".highlight").first).to_be_hidden()
+    verdict.get_by_text("Solution", exact=True).click()
+    expect(verdict.locator(".highlight").first).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("double buffering", "19. Circular buffers"),
+        ("roofline", "Glossary"),
+        ("submit_many", "komorebi.Run.submit_many"),
+        ("noc_async_read_page", "Kernel calls"),
+    ],
+)
+def test_search(page, words, found):
+    visit(page, built("book/exercises.html"))
+    page.locator("button.search-button-field:visible").click()
+    page.keyboard.type(words)
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/search.html?*")
+    page.locator("#search-results a", has_text=found).first.wait_for()
+    assert page.errors == []
