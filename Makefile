@@ -9,7 +9,7 @@ FIND_CMAKE := import os, sys; os.environ["PATH"] = os.path.join(sys.prefix, "bin
 # That check takes most of a second, so targets that start many processes make it once, in `built`.
 SKIP_REBUILD := import os, sys; [setattr(finder, "rebuild_flag", False) for finder in sys.meta_path if "KM_BUILT" in os.environ and hasattr(finder, "rebuild_flag")]
 
-.PHONY: lab test test-install book lint format notebooks sanitize install built
+.PHONY: lab test test-book test-install book lint format notebooks sanitize install built
 
 lab: install
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
@@ -31,7 +31,7 @@ install: .venv/installed
 built: install
 	@env -u KM_BUILT $(BIN)/python -c 'import komorebi'
 
-test test-install notebooks book sanitize: export KM_BUILT := 1
+test test-book test-install notebooks book sanitize: export KM_BUILT := 1
 
 test: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
@@ -63,6 +63,9 @@ notebooks: built
 # --all: an incremental build would not repeat a warning. Notebooks that ran before are cached.
 book: built
 	$(BIN)/jupyter-book build --all --warningiserror --keep-going .
+
+test-book: book
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal tests/book/built
 
 lint: install
 	$(BIN)/ruff check

@@ -22,7 +22,8 @@ class CoverageView(View):
     """A CTA kernel's launch, a step at a time: its regions, its lanes, and its grid filling.
 
     `source` is a launch, or the `km.KernelFault` that one raised. `cta` is a CTA's number or its
-    `(x, y, z)`. In the mode "slices", a step is a slice.
+    `(x, y, z)`, and `all_ctas` shows them all. `mode` is `"tiles"`, `"lanes"` or `"slices"`; in the
+    last, a `step` is a slice.
     """
 
     _esm = _assets.module("coverage_view.js")

@@ -23,7 +23,8 @@ class TileView(View):
 
     `data` is a tensor, which is copied as it is now, or an array, which is shown as a tiled
     tensor of format `dtype`. With `expected`, values that are further from it than
-    `atol + rtol * abs(expected)` are marked, and the view opens at the worst.
+    `atol + rtol * abs(expected)` are marked, and the view opens at the worst. `page` chooses
+    another page, and `memory_order` draws the values as they are stored.
     """
 
     _esm = _assets.module("tile_view.js")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Timeline(View):
-    """When each CPU of a core works, when it waits, and for what.
+    """When each CPU of one `core` works, when it waits, and for what.
 
     `source` and `other` are each a run, its trace, or the error that it raised. Two runs share
     one scale, and each starts when the core takes its first command. `labels` has a caption
