@@ -1,7 +1,10 @@
 """What the text of lessons 24 to 34 says of their cells, as they stand and once changed."""
 
+import runpy
+
 import pytest
 
+from komorebi.course import example
 from komorebi.course._catalogue import lessons
 from support.course import sources
 from support.predictions import numbers, printed, run_on, stored_output
@@ -126,3 +129,9 @@ def test_in_lesson_34_three_of_the_nine_short_pulls_win():
         if took < equal
     ]
     assert wins == [(4, 16), (12, 4), (12, 16)]
+
+
+def test_in_lesson_34_ranges_that_are_too_long_lose():
+    report = runpy.run_path(example(33).script)["report"]
+    passes = report(["--pull", "--per", "256", "--base", "1350", "--extra", "1080"])["passes"]
+    assert passes["pull"]["pass_microseconds"] > passes["equal"]["pass_microseconds"]

@@ -356,6 +356,34 @@ def test_twin_is_silent(bench, case):
     check_twin_is_silent(bench, case)
 
 
+@pytest.mark.parametrize(
+    ("sender_spins", "receiver_spins", "rule"),
+    [(0, 0, "semaphore-reset"), (30000, 0, "semaphore-reset"), (0, 30000, "semaphore-passed")],
+)
+def test_a_hand_off_races_with_its_next_command(bench, sender_spins, receiver_spins, rule):
+    def twice(exclusive):
+        run = bench.load(
+            writer="""
+                km::spin(me_ ? command.a0 : command.a1);
+                if (me_) {
+                    noc_semaphore_inc(on_core(0, get_semaphore(0)), 1);
+                    noc_async_atomic_barrier();
+                } else {
+                    noc_semaphore_wait(semaphore(0), 1);
+                    noc_semaphore_set(semaphore(0), 0);
+                }"""
+        )
+        spins = [sender_spins, receiver_spins]
+        run.wait([run.submit(1, (0, 2), spins, exclusive=exclusive) for _ in range(2)])
+        run.stop()
+        return run.findings
+
+    assert twice(exclusive=True) == []
+    with pytest.raises(km.KomorebiError) as caught:
+        twice(exclusive=False)
+    assert [finding.rule for finding in caught.value.findings] == [rule]
+
+
 def test_a_freed_tensor_is_named(bench):
     run = bench.load(reader=in_a_page("noc_async_read_page(0, source, page);"))
     address = bench.source.address

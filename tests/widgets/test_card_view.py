@@ -62,6 +62,30 @@ def test_a_multicast_is_a_line_to_each_receiver(show, bench):
     expect(root.locator(".km-floor .km-links.km-own")).to_have_attribute("data-count", "3")
 
 
+def test_it_opens_at_traffic_between_cores_and_names_the_other_end(show, bench):
+    launch = bench.launch(
+        cores=3,
+        reader="""
+            km::spin(5000);
+            if (me_ == 2) noc_semaphore_inc(on_core(0, get_semaphore(0)), 1);
+            noc_async_atomic_barrier();
+            km::spin(5000);""",
+    )
+    root = show(CardView(launch))
+    expect(root.locator(".km-sentence")).to_contain_text("on the NoC with core 2.")
+
+
+def test_a_frame_with_too_many_lines_says_so(bench):
+    launch = bench.launch(
+        cores=120,
+        reader="""
+            for (uint32_t to = 0; to < 6; ++to) noc_semaphore_inc(on_core(to, get_semaphore(0)), 1);
+            noc_async_atomic_barrier();
+            km::spin(1000000);""",
+    )
+    assert "600 of 720 core-to-core lines are drawn" in CardView(launch).sentence
+
+
 @pytest.mark.parametrize("message_bytes", [64, 192])
 def test_routed_messages_are_drawn_and_counted(show, tmp_path, message_bytes):
     with km.Session(backend="virtual") as session:

@@ -14,6 +14,7 @@ from komorebi_widgets._view import Json, encoded
 
 FRAMES = 100
 _MOST_LISTED = 120
+_MOST_LINKS = 5 * _chip.CORES  # enough for every core to read itself and its four neighbours
 
 
 class CardFrames:
@@ -38,11 +39,12 @@ class CardFrames:
         self.groups = self._groups()
 
     def busiest(self) -> int:
-        """The frame with the most cores in a command and the most DRAM traffic, or messages."""
+        """The frame with the most cores in a command and the most traffic, or messages."""
         if self._delivered.any():
             return int(self._delivered.argmax())
         active = self.cpus.any(axis=2).sum(axis=1)
-        return int((active + np.bitwise_count(self.banks).sum(axis=(0, 2))).argmax())
+        lines = np.bitwise_count(self.banks).sum(axis=(0, 2)) + list(map(len, self.links))
+        return int((active + lines).argmax())
 
     def sentence(self, frame: int) -> str:
         states = self.cpus[frame]
@@ -57,6 +59,8 @@ class CardFrames:
             text += f" {counted(delivered, 'message')} delivered."
         if len(self._messages[frame]) > _MOST_LISTED:
             text += f" The {_MOST_LISTED} busiest pairs of cores are drawn."
+        if len(self.links[frame]) > _MOST_LINKS:
+            text += f" {_MOST_LINKS} of {len(self.links[frame]):,} core-to-core lines are drawn."
         return text
 
     def data(self) -> Json:
@@ -70,7 +74,7 @@ class CardFrames:
             "cpus": encoded(self.cpus.tobytes()),
             "reads": encoded(self.banks[0].tobytes()),
             "writes": encoded(self.banks[1].tobytes()),
-            "links": self.links,
+            "links": [links[:_MOST_LINKS] for links in self.links],
             "groups": self.groups,
             "sentences": [self.sentence(frame) for frame in range(FRAMES)],
             "failed": sorted(
@@ -133,7 +137,7 @@ class CardFrames:
         active = changes.cumsum(axis=1, dtype=np.int32)[:, :FRAMES] > 0
         self.banks = np.packbits(active[..., FIRST_BANK:], axis=-1, bitorder="little")[..., 0]
         for outward, frame, core, peer in np.argwhere(active[..., : _chip.CORES]).tolist():
-            if len(self.links[frame]) < _MOST_LISTED and (core, peer) not in self._messages[frame]:
+            if (core, peer) not in self._messages[frame]:
                 self.links[frame].append([core, peer] if outward else [peer, core])
         landed = (starts["peer"] >= FIRST_BANK) & np.isin(starts["link"], landings["link"])
         np.add.at(self._bytes, (way[landed], last[landed]), starts["count"][landed])

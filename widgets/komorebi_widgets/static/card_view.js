@@ -183,7 +183,7 @@ class CardView {
     };
     // The more lines, the fainter each, or they would hide the cores.
     const count = paths.reads.length + paths.writes.length + links.length + messages.length;
-    this.node.style.setProperty("--km-faint", String(clamp(3 / Math.sqrt(count + 1), 0.1, 0.5)));
+    this.node.style.setProperty("--km-faint", String(clamp(3 / Math.sqrt(count + 1), 0.1, 0.8)));
     refill(
       this.node,
       ...upTo(8).map((bank) => block(plan.bank(bank), `DRAM ${bank}`, "km-bank")),
@@ -222,6 +222,12 @@ class CardView {
       messages.reduce((sum, batch) => sum + (batch[end] === chosen ? batch[2] : 0), 0)
     );
     if (out || into) doing.push(`messages drawn: ${out} out, ${into} in`);
+    const others = new Set(links.filter((pair) => pair.includes(chosen)).flat());
+    others.delete(chosen);
+    if (others.size) {
+      const who = others.size === 1 ? `core ${[...others][0]}` : `${others.size} cores`;
+      doing.push(`on the NoC with ${who}`);
+    }
     const own = html(
       "div",
       { class: "km-aside" },
