@@ -116,6 +116,8 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
     for finding in findings:
         key = finding.rule, finding.where
         first = by_place.get(key, finding)
+        if finding.severity == "error" != first.severity:  # what was let pass has now been fatal
+            first = finding
         named = {entry.where for entry in first.related}
         related = (*first.related, *(one for one in finding.related if one.where not in named))
         cores = tuple(sorted({*first.cores, *finding.cores}))

@@ -61,6 +61,12 @@ def test_warn_still_stops_where_the_hardware_would(bench):
     assert "num-dests" in bench.log[0]
 
 
+def test_a_line_that_was_warned_of_can_still_be_fatal(bench):
+    reader = "for (uint32_t at = 0x170000;; at += 4096) *km::l1(at) = 1;"
+    with pytest.raises(km.KernelFault, match="no memory"):
+        bench.launch(options={"checks": "warn"}, reader=reader)
+
+
 def test_a_seed_changes_the_timing_reproducibly(bench):
     def times(seed):
         return (
