@@ -1,10 +1,11 @@
 """Checks on what callers pass. Each error says what was wrong and what is allowed."""
 
+import itertools
 import math
 import numbers
 import operator
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set, Sized
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,16 @@ import numpy as np
 from komorebi import _chip
 
 LARGEST_WORD = 2**32 - 1
-shown = reprlib.repr
+_LONGEST_LIST = 1 << 22
+
+
+class _Short(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        """Python refuses to write out a very long number."""
+        return f"a number of {x.bit_length()} bits" if x.bit_length() > 128 else repr(x)
+
+
+shown = _Short().repr
 
 
 class WrongKind(TypeError, ValueError):
@@ -30,7 +40,7 @@ def whole(value: Any, name: str, low: int, high: int | None = None) -> int:
     except TypeError:
         raise WrongKind(f"{name} must be a whole number {allowed}, not {shown(value)}") from None
     if number < low or (high is not None and number > high):
-        raise ValueError(f"{name} must be a whole number {allowed}, not {number}")
+        raise ValueError(f"{name} must be a whole number {allowed}, not {shown(number)}")
     return number
 
 
@@ -47,9 +57,13 @@ def seconds(value: object, name: str) -> float:
         isinstance(value, bool) or not isinstance(value, numbers.Real)
     ):
         raise WrongKind(f"{name} must be a number of seconds, not {shown(value)}")
-    if not float(value) >= 0:
-        raise ValueError(f"{name} must be 0 or more seconds, not {value}")
-    return float(value)
+    try:
+        number = float(value)
+    except OverflowError:
+        number = -math.inf if value < 0 else math.inf
+    if not number >= 0:
+        raise ValueError(f"{name} must be 0 or more seconds, not {number:g}")
+    return number
 
 
 def timeout(value: object) -> float:
@@ -63,13 +77,20 @@ def choice(value: object, name: str, allowed: Iterable[str]) -> str:
     return str(value)
 
 
-def listed(values: Any, name: str, of: str) -> list[Any]:
-    """Any ordered collection, as a list."""
+def listed(values: Any, name: str, of: str, ordered: bool = True) -> list[Any]:
+    """A collection, as a list. Unless order does not matter, a set or a dict is a mistake."""
     if type(values) in (list, tuple):
         return list(values)
-    if isinstance(values, str | bytes | Mapping | Set) or not np.iterable(values):
+    unordered = ordered and isinstance(values, Mapping | Set)
+    if unordered or isinstance(values, str | bytes) or not np.iterable(values):
         raise WrongKind(f"{name} must be a list of {of}, not {shown(values)}")
-    return list(values)
+    if isinstance(values, Sized) and not isinstance(values, range):
+        return list(values)
+    # An iterator may never end.
+    too_long = isinstance(values, range) and values[_LONGEST_LIST:]
+    if too_long or len(items := list(itertools.islice(values, _LONGEST_LIST + 1))) > _LONGEST_LIST:
+        raise ValueError(f"{name} has more than {_LONGEST_LIST:,} entries, which is too many")
+    return items
 
 
 def mapping(value: object, name: str, of: str) -> dict[Any, Any]:
@@ -129,8 +150,8 @@ def cores(value: Any) -> list[int]:
         return list(range(first, first + count))
     if not np.iterable(value):
         return list(range(whole(value, "cores", 1, _chip.CORES)))
-    given = sorted(value) if isinstance(value, Set) else listed(value, "cores", "core numbers")
+    given = listed(value, "cores", "core numbers", ordered=not isinstance(value, Set))
     named = [whole(core, "a core's number", 0, _chip.CORES - 1) for core in given]
     if not named or len(set(named)) != len(named):
         raise ValueError(f"cores must name one or more cores, each once, not {shown(named)}")
-    return named
+    return sorted(named) if isinstance(value, Set) else named

@@ -4,12 +4,11 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
 
-from komorebi import _chip, _perfetto, _transfers
+from komorebi import _arguments, _chip, _perfetto, _sources, _transfers
 from komorebi._errors import KomorebiError
 from komorebi._findings import Finding, SourceLine
 
@@ -121,7 +120,7 @@ class Trace:
             codes = [_position(kind, self.kinds, "kind of event") for kind in kinds]
             chosen &= np.isin(self.events["kind"], codes)
         if core is not None:
-            chosen &= self.events["core"] == core
+            chosen &= self.events["core"] == _arguments.whole(core, "core", 0)
         if cpu is not None:
             chosen &= self.events["cpu"] == _position(cpu, self.cpus, "CPU")
         return self.events[chosen]
@@ -132,6 +131,7 @@ class Trace:
 
     def command(self, handle: int) -> dict[int, dict[str, int]]:
         """Per core, the cycle at which the command was `taken`, `written` and `completed`."""
+        handle = _arguments.whole(handle, "a handle", 0, 2**64 - 1)
         stages: dict[int, dict[str, int]] = {}
         for stage, kind in (("taken", "take"), ("written", "finish"), ("completed", "report")):
             events = self.select(kind)
@@ -146,7 +146,7 @@ class Trace:
     def phases(self, handle: int) -> dict[int, dict[str, float]]:
         """`command(handle)` in microseconds since the first core took it."""
         cores = self.command(handle)
-        start = min(stages["taken"] for stages in cores.values())
+        start = min(min(stages.values()) for stages in cores.values())
         return {
             core: {name: (at - start) / _chip.CYCLES_PER_MICROSECOND for name, at in stages.items()}
             for core, stages in cores.items()
@@ -155,28 +155,28 @@ class Trace:
     def lead(self, earlier: int, later: int) -> float:
         """Microseconds from `later` being taken to `earlier` ending: positive if they overlap."""
         end = max(max(stages.values()) for stages in self.command(earlier).values())
-        start = min(stages["taken"] for stages in self.command(later).values())
+        start = min(min(stages.values()) for stages in self.command(later).values())
         return (end - start) / _chip.CYCLES_PER_MICROSECOND
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole trace to a file, for `Trace.load`."""
         from komorebi import _trace_file  # which imports this module
 
-        _trace_file.save(self, Path(path))
+        _trace_file.save(self, _sources.as_path(path, "path"))
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Trace":
         """Read a trace that this or an earlier release saved."""
         from komorebi import _trace_file
 
-        return _trace_file.load(Path(path))
+        return _trace_file.load(_sources.as_path(path, "path"))
 
     def to_perfetto(self, path: str | os.PathLike[str]) -> None:
         """Write JSON for the Perfetto trace viewer."""
         from komorebi import _trace_file
 
         document = {"displayTimeUnit": "ns", "traceEvents": list(_perfetto.records(self))}
-        with _trace_file.replacing(Path(path)) as file:
+        with _trace_file.replacing(_sources.as_path(path, "path")) as file:
             file.write(json.dumps(document).encode())
 
     def __repr__(self) -> str:
@@ -186,6 +186,6 @@ class Trace:
 
 
 def _position(name: str, names: Sequence[str], what: str) -> int:
-    if name not in names:
-        raise ValueError(f"{name!r} is no {what}; choose from {', '.join(names)}")
+    if not isinstance(name, str) or name not in names:
+        raise ValueError(f"{_arguments.shown(name)} is no {what}; choose from {', '.join(names)}")
     return names.index(name)

@@ -3,29 +3,30 @@
 Format 1 is a zip archive of `trace.json`, `events.npy` and `contents.bin`. It holds no pickle.
 """
 
+import functools
 import io
 import json
 import uuid
 import zipfile
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, is_dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from types import UnionType
+from typing import Any, BinaryIO, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from komorebi import _arguments, _card, _chip, _layout
+from komorebi._activity import of_kind
 from komorebi._errors import KomorebiError
-from komorebi._findings import Finding, Related, SourceLine
-from komorebi._trace import EVENT, Trace, TracedBuffer, TracedTensor
+from komorebi._formats import format_named
+from komorebi._trace import EVENT, Events, Trace
 
 FORMAT = 1
-_MOST_BYTES = 2**31
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
-    *(KeyError, TypeError, ValueError, AttributeError),
-)
+_MOST_BYTES = 2**29  # several times what the caps on a trace allow
+_KINDS, _WAITS = 26, 11
+_DISPATCHER, _FIRST_BANK = 255, 128
 
 
 @contextmanager
@@ -38,6 +39,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with draft.open("xb") as file:
             yield file
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # not the draft's name
     finally:
         draft.unlink(missing_ok=True)
 
@@ -72,68 +75,111 @@ def save(trace: Trace, path: Path) -> None:
 
 
 def load(path: Path) -> Trace:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
-                raise ValueError("it unpacks to more than 2 GiB")
-            saved = json.loads(archive.read("trace.json"))
-            if saved["format"] != FORMAT:
-                raise KomorebiError(
-                    f"{path} is a trace of format {saved['format']!r}, and this release reads "
-                    f"format {FORMAT}: update the course to open it"
-                )
-            return _rebuild(saved, archive.read("events.npy"), archive.read("contents.bin"))
-    except _DAMAGE as error:
-        raise KomorebiError(f"{path} is not a saved trace, or is damaged: {error}") from None
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                saved = json.loads(_member(archive, "trace.json"))
+                if saved["format"] != FORMAT:
+                    raise _OtherFormat(
+                        f"{path} is a trace of format {_arguments.shown(saved['format'])}, and "
+                        f"this release reads format {FORMAT}: update the course to open it"
+                    )
+                events = _events(_member(archive, "events.npy"))
+                trace = _rebuild(saved, events, _member(archive, "contents.bin"))
+            _check(trace)
+        except _OtherFormat as error:
+            raise KomorebiError(str(error)) from None
+        except Exception as error:  # zipfile, numpy and json each have many ways to refuse
+            raise KomorebiError(f"{path} is not a saved trace, or is damaged: {error}") from None
+    return trace
 
 
-def _rebuild(saved: dict[str, Any], events_file: bytes, contents_file: bytes) -> Trace:
-    events = np.load(io.BytesIO(events_file), allow_pickle=False)
+class _OtherFormat(Exception):
+    pass
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    if archive.getinfo(name).file_size > _MOST_BYTES:
+        raise ValueError(f"its {name} unpacks to more than {_MOST_BYTES >> 20} MiB")
+    with archive.open(name) as member:
+        return member.read(_MOST_BYTES)
+
+
+def _events(content: bytes) -> Events:
+    events: Events = np.load(io.BytesIO(content), allow_pickle=False)
     if events.dtype != EVENT or events.ndim != 1:
         raise ValueError("its events have other columns")
-    for column, names in (("kind", "kinds"), ("site", "sites")):
-        if len(events) and events[column].max() >= len(saved[names]):
-            raise ValueError(f"an event has an unknown {column}")
-    if sum(size for _, size in saved["contents"]) != len(contents_file):
+    return events
+
+
+def _rebuild(saved: dict[str, Any], events: Events, contents_file: bytes) -> Trace:
+    sizes = _typed(saved["contents"], Sequence[tuple[int, ...]], "contents")
+    if sum(size for _, size in sizes) != len(contents_file):
         raise ValueError("its pages' contents have the wrong length")
     contents = io.BytesIO(contents_file)
-    return Trace(
-        card=saved["card"],
-        program=saved["program"],
-        events=events,
-        kinds=tuple(saved["kinds"]),
-        waits=tuple(saved["waits"]),
-        sites=tuple(map(_line, saved["sites"])),
-        sources=saved["sources"],
-        kernels=saved["kernels"],
-        buffers=tuple(TracedBuffer(**buffer) for buffer in saved["buffers"]),
-        tensors=tuple(TracedTensor(**t | {"shape": tuple(t["shape"])}) for t in saved["tensors"]),
-        findings=tuple(map(_finding, saved["findings"])),
-        contents={row: contents.read(size) for row, size in saved["contents"]},
-        truncated=saved["truncated"],
-        rehearsal=bool(saved.get("rehearsal")),
-        message_slots=_message_slots(saved.get("message_slots")),
-    )
-
-
-def _message_slots(saved: list[int] | None) -> tuple[int, ...]:
-    if not saved:
-        return ()
-    start, end, message_bytes = map(int, saved)
-    if not 0 < message_bytes <= end - start:
-        raise ValueError("its messages do not fit their slots")
-    return start, end, message_bytes
-
-
-def _line(saved: dict[str, Any] | None) -> SourceLine | None:
-    return SourceLine(**saved) if saved else None
-
-
-def _finding(saved: dict[str, Any]) -> Finding:
-    nested: dict[str, Any] = {
-        "where": _line(saved["where"]),
-        "cores": tuple(saved["cores"]),
-        "related": tuple(Related(r["note"], _line(r["where"])) for r in saved["related"]),
-        "callers": tuple(map(_line, saved["callers"])),
+    described = {
+        name: _typed(saved[name], kind, name)
+        for name, kind in _fields(Trace).items()
+        if name in saved and name not in ("events", "contents")
     }
-    return Finding(**saved | nested)
+    pages = {row: contents.read(size) for row, size in sizes}
+    return Trace(events=events, contents=pages, **described)
+
+
+_fields = functools.cache(get_type_hints)
+
+
+def _typed(saved: Any, kind: Any, name: str) -> Any:
+    """A JSON value as the type that its field is declared to have."""
+    container, parts = get_origin(kind), get_args(kind)
+    if container is UnionType:
+        return None if saved is None else _typed(saved, parts[0], name)
+    if container in (tuple, Sequence) and type(saved) is list:
+        return tuple(_typed(item, parts[0], name) for item in saved)
+    if container is Mapping and type(saved) is dict:
+        return {key: _typed(item, parts[1], name) for key, item in saved.items()}
+    if isinstance(kind, type) and is_dataclass(kind) and type(saved) is dict:
+        return kind(**{key: _typed(item, _fields(kind)[key], key) for key, item in saved.items()})
+    if type(saved) is not kind or (kind is int and not 0 <= saved < 2**63):
+        raise ValueError(f"{_arguments.shown(saved)} cannot be its {name}")
+    return saved
+
+
+def _check(trace: Trace) -> None:
+    """What every run's trace has in common, and so what views and exports take for granted."""
+
+    def require(holds: Any, what: str) -> None:
+        if not np.all(holds):
+            raise ValueError(f"no run has such {what}")
+
+    # The names that every file of format 1 has. Later ones add to them.
+    require(trace.kinds[:_KINDS] == _card.EVENT_KINDS[:_KINDS], "kinds of event")
+    require(trace.waits[:_WAITS] == _card.WAIT_KINDS[:_WAITS], "kinds of wait")
+    events, times = trace.events, trace.events["time"]
+    require(events["kind"] < len(trace.kinds), "kinds of event")
+    require(events["site"] < len(trace.sites), "sites")
+    require((times[:-1] <= times[1:]).all() and (times < 2**63).all(), "times")
+    on_grid = (events["core"] < _chip.CORES) & (events["cpu"] < len(_chip.CPUS))
+    off_grid = (events["core"] == _DISPATCHER) & of_kind(
+        trace, events, "issue", "complete", "fault"
+    )
+    require(on_grid | off_grid, "cores")
+    require(trace.select("block", "wake")["peer"] < len(trace.waits), "kinds of wait")
+    moves = trace.select("read", "write", "atomic", "sent", "landed")
+    banks = range(_FIRST_BANK, _FIRST_BANK + _chip.DRAM_BANKS)
+    require(
+        np.isin(moves["peer"], [*range(_chip.CORES), *banks]) & (moves["index"] < 2), "transfers"
+    )
+    require([row < len(events) for row in trace.contents], "contents")
+    require(trace.kernels.keys() <= set(_chip.CPUS), "CPUs")
+    require([core < _chip.CORES for one in trace.findings for core in one.cores], "cores")
+    for buffer in trace.buffers:
+        format_named(buffer.format)
+        require(0 < buffer.pages * buffer.page_bytes <= _chip.L1_BYTES - buffer.address, "buffers")
+    for tensor in trace.tensors:
+        paging = _layout.paging_of(tensor.shape, tensor.dtype, tensor.layout)
+        require((paging.pages, paging.page_bytes) == (tensor.pages, tensor.page_bytes), "tensors")
+        require(tensor.page_bytes <= tensor.aligned_page_bytes < 2**32 > tensor.address, "tensors")
+    if trace.message_slots:
+        start, end, message_bytes = trace.message_slots
+        require(0 < message_bytes <= end - start <= end <= _chip.L1_BYTES, "message slots")
