@@ -7,6 +7,9 @@
 namespace km {
 namespace {
 
+// A recursion repeats one mistake under ever new callers, each of which is another place.
+constexpr size_t kMostWarnings = 5'000;
+
 // Writing zeros over zeros would make the host commit pages that no kernel has touched.
 void clear(uint8_t* l1, Range bytes) {
     static constexpr std::array<uint8_t, 4096> kZeros{};
@@ -137,7 +140,8 @@ void Machine::report(const Rule& rule, Place place, std::string message,
     const bool stops = rule.severity == Severity::kFatal || occasion_ == Occasion::kTrap ||
                        (rule.severity != Severity::kWarning && !options.carry_on);
     const bool faults = stops && !explains;
-    const bool is_new = reported_.emplace(place.core, place.site).second;
+    const bool is_new =
+        findings.size() < kMostWarnings && reported_.emplace(place.core, place.site).second;
     if (!is_new && !faults && !explains) return;
     findings.push_back({&rule, place, std::move(message), std::move(related), faults || explains});
     explained_ |= explains;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr uint64_t kOffsetMask = (uint64_t{1} << abi::kOffsetBits) - 1;
 constexpr Cycle kJitter = 400;
+// Host time, in instructions: a flood of large multicasts must not keep Ctrl-C waiting.
+constexpr uint64_t kLandingEffort = 30, kBytesPerEffort = 16;
 
 Coordinates corner_of(uint64_t address, int which) {
     constexpr uint32_t kMask = (1 << abi::kCoordinateBits) - 1;
@@ -113,9 +115,13 @@ void Noc::issue(Cpu& cpu, abi::Call call) {
     const Lane& lane = mover_of(cpu).lanes[cpu.argument(4) % kNocs];
     const bool reads = call == abi::kRead;
     const Cycle drained = reads ? lane.done[abi::kReads] : lane.last_landing;
+    const Wait wait{.kind = reads ? WaitKind::kReads : WaitKind::kFlush};
     if (drained < kNever && drained > cpu.time + kLongestQueue) {
-        return machine_.sleep(cpu, {.kind = reads ? WaitKind::kReads : WaitKind::kFlush},
-                              drained - kLongestQueue / 2);
+        return machine_.sleep(cpu, wait, drained - kLongestQueue / 2);
+    }
+    // After a read that nothing answers the queue never drains, and only its length tells.
+    if (drained >= kNever && transfers_.size() - free_slots_.size() > kLongestQueue) {
+        return machine_.sleep(cpu, wait, cpu.time + kLongestQueue);
     }
     if (free_slots_.empty()) {
         free_slots_.push_back(transfers_.size());
@@ -195,6 +201,7 @@ void Noc::land(uint64_t slot) {
         record(EventKind::kLanded, machine_.now(), transfer, node);
         uint8_t* const remote = machine_.memory->bytes_at({node, transfer.remote}, transfer.bytes);
         if (!remote || transfer.bytes == 0) continue;
+        machine_.spend(kLandingEffort + transfer.bytes / kBytesPerEffort);
         if (transfer.kind == Transfer::kRead) {
             Core& core = *transfer.cpu->core;
             std::memmove(core.l1 + *transfer.local, remote, transfer.bytes);

@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t kLongestString = 1024;
 constexpr uint32_t kMostPrintValues = 64;
+constexpr size_t kBytesOfLine = 200;  // a longer print counts as several
 
 // From local memory, or from beside the code, where format strings are kept.
 std::string string_at(const Machine& machine, Cpu& cpu, uint32_t address) {
@@ -30,7 +31,6 @@ void print(Machine& machine, Cpu& cpu) {
         machine.prints_dropped = true;
         return;
     }
-    --machine.prints_left;
     Printed printed{cpu.core->index, cpu.role, string_at(machine, cpu, cpu.argument(0))};
     for (uint32_t index = 0; index < count; ++index) {
         abi::PrintValue value;
@@ -39,6 +39,9 @@ void print(Machine& machine, Cpu& cpu) {
             value.kind, uint64_t{value.high} << 32 | value.low,
             value.kind == abi::kString ? string_at(machine, cpu, value.low) : "");
     }
+    size_t bytes = printed.format.size();
+    for (const auto& [kind, bits, text] : printed.values) bytes += sizeof bits + text.size();
+    machine.prints_left -= std::min<uint64_t>(machine.prints_left, 1 + bytes / kBytesOfLine);
     machine.printed.push_back(std::move(printed));
 }
 

@@ -23,6 +23,8 @@ public:
     };
 
     Site intern(Role role, std::span<const uint32_t> callers, uint32_t pc) {
+        // A branching recursion makes new stacks without end. Past a point, only their tops count.
+        if (frames_.size() >= kMostWhole && callers.size() > kTop) callers = callers.last(kTop);
         Site site = kNoSite;
         for (const uint32_t call : callers) site = child(site, role, call);
         return child(site, role, pc);
@@ -30,6 +32,8 @@ public:
     const std::vector<Frame>& frames() const { return frames_; }
 
 private:
+    static constexpr size_t kMostWhole = 10'000, kTop = 3;
+
     Site child(Site caller, Role role, uint32_t pc) {
         const uint64_t key = uint64_t{caller} << 32 | uint64_t{role} << 28 | pc;
         const auto [found, is_new] = known_.try_emplace(key, frames_.size());

@@ -7,6 +7,7 @@ namespace km {
 namespace {
 
 constexpr const char* kTopic = "NoC";
+constexpr size_t kMostAtomics = 4096;  // that are remembered; a loop may never stop sending them
 
 const Rule kReadPending{
     kTopic,
@@ -117,10 +118,13 @@ public:
             reads ? 0 : causality_.lane_of(cpu, transfer.noc), transfer.number, transfer.bytes};
         if (reads) {
             core.reading.assign(transfer.local_bytes(), started);
-            mover.reads.push_back(started.place.site);
+            ++mover.reads;
+            mover.last_read = started.place.site;
             mover.wrong_barrier = kNoSite;
         } else if (transfer.kind == Transfer::kAtomic) {
-            if (!transfer.posted && machine.options.plain) mover.atomics.push_back(started);
+            if (transfer.posted || !machine.options.plain) return;
+            if (mover.atomics.size() == kMostAtomics) mover.atomics.pop_front();
+            mover.atomics.push_back(started);
         } else {
             core.sending.assign(transfer.local_bytes(), started);
             for (const Node node : transfer.nodes) {
@@ -141,10 +145,10 @@ public:
         };
         if (barrier == abi::kReads) {
             core.reading.erase(kL1, is_own);
-            mover.reads.clear();
+            mover.reads = 0;
             return;
         }
-        if (!mover.reads.empty()) mover.wrong_barrier = machine.site_of(cpu);
+        if (mover.reads) mover.wrong_barrier = machine.site_of(cpu);
         if (barrier == abi::kAtomics) return mover.atomics.clear();
         core.sending.erase(kL1, is_own);
         if (barrier != abi::kWrites) return;
@@ -162,22 +166,22 @@ public:
             // An increment that has been answered has arrived.
             std::erase_if(mover.atomics,
                           [&](const Started& atomic) { return !is_pinned(cpu, atomic); });
-            if (mover.reads.empty() && mover.atomics.empty()) continue;
-            const Site last =
-                mover.reads.empty() ? mover.atomics.back().place.site : mover.reads.back();
-            machine.report(
-                kLeftInFlight, Place{cpu.core->index, cpu.role, last},
-                text(subject(cpu.role), " returns with ", counted(mover.reads.size(), "read"),
-                     " and ", counted(mover.atomics.size(), "atomic increment"),
-                     " that no barrier has waited for. The last began here."));
+            if (mover.reads == 0 && mover.atomics.empty()) continue;
+            const Site last = mover.reads ? mover.last_read : mover.atomics.back().place.site;
+            machine.report(kLeftInFlight, Place{cpu.core->index, cpu.role, last},
+                           text(subject(cpu.role), " returns with ", counted(mover.reads, "read"),
+                                " and ", mover.atomics.size() == kMostAtomics ? "at least " : "",
+                                counted(mover.atomics.size(), "atomic increment"),
+                                " that no barrier has waited for. The last began here."));
         }
     }
 
 private:
     struct Mover {
-        std::vector<Site> reads;
+        uint64_t reads = 0;  // since its last read barrier
+        Site last_read = kNoSite;
         Site wrong_barrier = kNoSite;  // another kind, since its last read
-        std::vector<Started> atomics;
+        std::deque<Started> atomics;
         std::map<uint32_t, Range> written;  // by node, since its last write barrier
         uint64_t first_write = 0;
     };
