@@ -24,7 +24,12 @@ void require(bool condition, const char* message) {
     if (!condition) throw std::invalid_argument(message);
 }
 
-nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
+// A kernel's strings may hold any bytes.
+nb::object as_text(const std::string& text) {
+    PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), text.size(), "replace");
+    if (!decoded) throw nb::python_error();
+    return nb::steal(decoded);
+}
 
 std::vector<uint8_t> copy_of(const nb::bytes& bytes) {
     const auto* first = static_cast<const uint8_t*>(bytes.data());
@@ -168,10 +173,12 @@ nb::list findings_from(const Machine& machine, size_t first) {
     for (size_t index = first; index < machine.findings.size(); ++index) {
         const Finding& finding = machine.findings[index];
         nb::list related;
-        for (const auto& [site, note] : finding.related) related.append(nb::make_tuple(site, note));
+        for (const auto& [site, note] : finding.related) {
+            related.append(nb::make_tuple(site, as_text(note)));
+        }
         const Place& place = finding.place;
         findings.append(nb::make_tuple(finding.rule->id, finding.is_error, place.core,
-                                       int{place.role}, place.site, as_bytes(finding.message),
+                                       int{place.role}, place.site, as_text(finding.message),
                                        related));
     }
     return findings;
@@ -182,10 +189,10 @@ nb::list take_printed(Machine& machine) {
     for (const Printed& printed : std::exchange(machine.printed, {})) {
         nb::list values;
         for (const auto& [kind, bits, text] : printed.values) {
-            values.append(nb::make_tuple(kind, bits, as_bytes(text)));
+            values.append(nb::make_tuple(kind, bits, as_text(text)));
         }
         all.append(
-            nb::make_tuple(printed.core, int{printed.role}, as_bytes(printed.format), values));
+            nb::make_tuple(printed.core, int{printed.role}, as_text(printed.format), values));
     }
     return all;
 }
@@ -197,7 +204,7 @@ nb::tuple cpu_state(Machine& machine, uint32_t core, uint32_t role) {
     if (site == kNoSite && cpu.code) site = machine.loop_site_of(cpu);
     const Command* command = machine.dispatcher.find(cpu.command);
     nb::object gave_up = nb::none();
-    if (cpu.gave_up) gave_up = nb::make_tuple(cpu.gave_up->code, as_bytes(cpu.gave_up->where));
+    if (cpu.gave_up) gave_up = nb::make_tuple(cpu.gave_up->code, as_text(cpu.gave_up->where));
     return nb::make_tuple(
         kStates[static_cast<size_t>(cpu.state)], kWaitNames[static_cast<size_t>(cpu.wait.kind)],
         site, command ? command->sequence : 0, cpu.commands_taken, gave_up, cpu.wait.index);
@@ -230,8 +237,12 @@ void bind_machine(nb::module_& module) {
              })
         .def("advance", &Machine::advance, nb::call_guard<nb::gil_scoped_release>())
         .def("stop", &Machine::stop)
-        .def("take_ended",
-             [](Machine& machine) { return std::exchange(machine.dispatcher.ended, {}); })
+        // Into the caller's list: Ctrl-C could come between returning one and storing it.
+        .def("move_ended",
+             [](Machine& machine, nb::list target) {
+                 for (const Command& command : machine.dispatcher.ended) target.append(command);
+                 machine.dispatcher.ended.clear();
+             })
         .def("in_flight",
              [](const Machine& machine, uint64_t handle) {
                  const Command* command = machine.dispatcher.find(handle);

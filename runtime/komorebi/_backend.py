@@ -108,8 +108,11 @@ class Loaded(Protocol):
     def expect(self, handles: Collection[int], every: bool) -> None:
         """The host is about to wait for all of these, or for any one."""
 
-    def advance(self, waiting: bool, cycles: int | None = None) -> Sequence[Command] | None:
-        """Give the card a moment. The commands that ended, or None if it has nothing to do."""
+    def advance(self, waiting: bool, cycles: int | None = None) -> list[Any] | None:
+        """Give the card a moment. The `Command`s that ended, or None if it has nothing to do.
+
+        The caller empties the list once it has noted them. Until then they may come again.
+        """
 
     def stop(self) -> None:
         """Ask the kernels to end once every command has; `advance` then leads to `over`."""

@@ -10,6 +10,7 @@ from komorebi import _chip, _diagnosis
 from komorebi._backend import Command, Loaded, Settings
 from komorebi._errors import CardLost, GridTimeout, KomorebiError, WaitTimeout
 from komorebi._findings import Finding
+from komorebi._turns import Turns
 
 REMEMBERED_COMMANDS = 4096
 _WATCH_SECONDS = 0.15
@@ -18,7 +19,11 @@ _GLANCE_SECONDS = 0.02
 
 @dataclass(frozen=True)
 class Event:
-    """How a command ended. `microseconds` is card time, from its issue to its completion."""
+    """How the command `handle` ended.
+
+    `kind` is `"done"` once it is complete. `result` is the leader's word, if that was asked for.
+    `microseconds` is card time, from its issue to its completion.
+    """
 
     handle: int
     kind: str
@@ -42,12 +47,18 @@ class Driver:
     """One for each `load` or `launch`. Arguments are checked before they get here."""
 
     def __init__(
-        self, name: str, loaded: Loaded, settings: Settings, log: Callable[[str], object]
+        self,
+        name: str,
+        loaded: Loaded,
+        settings: Settings,
+        log: Callable[[str], object],
+        turns: Turns,
     ) -> None:
         self.name = name
         self.loaded = loaded
         self.settings = settings
         self.log = log
+        self.turns = turns
         self.threads = getattr(loaded, "threads", None)  # only the virtual card has any
         self.pending: dict[int, tuple[tuple[int, int], bool]] = {}  # the group, and `result`
         self.events: dict[int, Event] = {}  # ended, and not yet returned by a wait
@@ -116,9 +127,10 @@ class Driver:
 
     def advance(self, cycles: int) -> None:
         """For a view's Step button."""
-        until = self.loaded.cycles + cycles
-        self.pump(lambda: not self.pending or self.loaded.cycles >= until, math.inf, until=until)
-        self.raise_failure()
+        with self.turns.lock:
+            loaded, until = self.loaded, self.loaded.cycles + cycles
+            self.pump(lambda: not self.pending or loaded.cycles >= until, math.inf, until=until)
+            self.raise_failure()
 
     def pump(
         self,
@@ -218,19 +230,25 @@ class Driver:
         self.raise_failure()
 
     def _step(self, waiting: bool, cycles: int | None) -> bool:
+        """Ctrl-C can land anywhere in here, so the next step makes up for what one left undone."""
+        if self.turns.closing:
+            self.abort("another thread closed its card")
+            self.require_live()
         try:
             ended = self.loaded.advance(waiting, cycles)
         except CardLost:
             self.abort("its card was lost")
             raise
-        for command in ended or ():
-            self._note(command)
+        if ended:
+            for command in ended:
+                self._note(command)
+            ended.clear()
         if self.loaded.over:
             failed = self.loaded.failure is not None
-            self.ended_because = "it failed" if failed else "it was stopped"
             if failed:
                 self.error = _diagnosis.error_of(self.loaded, self.settings, self.record())
                 self.error_was_raised = self.told_threads_of_failure()
+            self.ended_because = "it failed" if failed else "it was stopped"
         return ended is not None
 
     def _note(self, command: Command) -> None:
@@ -239,7 +257,6 @@ class Driver:
             return
         self.recent[handle] = command
         self.recent.pop(handle - REMEMBERED_COMMANDS, None)
-        self._completed += not command.rejected
         self.events[handle] = Event(
             handle,
             "rejected" if command.rejected else "done",
@@ -247,6 +264,7 @@ class Driver:
             (command.completed - command.issued) / _chip.CYCLES_PER_MICROSECOND,
             command.first,
         )
+        self._completed += not command.rejected
         del self.pending[handle]
 
     def _tell_watchers(self) -> None:

@@ -12,6 +12,7 @@ from komorebi._driver import REMEMBERED_COMMANDS, Driver, Event
 from komorebi._errors import CommandRejected, KomorebiError
 from komorebi._findings import Finding
 from komorebi._trace import Trace
+from komorebi._turns import in_turn
 from komorebi._x280.waits import ThreadWaits
 from komorebi.engines import _hostfed
 from komorebi.engines.graph import Graph, GraphResult
@@ -43,6 +44,7 @@ class Run:
         self, driver: Driver, handlers: Mapping[str, _handlers.Handler], grid_timeout: float
     ) -> None:
         self._driver = driver
+        self._turns = driver.turns
         self._handlers = handlers
         self._grid_timeout = grid_timeout
         self._drained_through = 0
@@ -63,14 +65,17 @@ class Run:
         """The one on the lowest cluster."""
         return next(iter(self.threads.values()), None)
 
+    @in_turn
     def thread_result(self, timeout: float | None = 10.0) -> ThreadResult:
         """Wait for the lowest cluster's thread. At the timeout it is asked to stop."""
         return self._require_threads().result(timeout)
 
+    @in_turn
     def thread_results(self, timeout: float | None = 10.0) -> dict[int, ThreadResult]:
         """Wait for every thread. If one is late or fails, the rest are stopped, and this raises."""
         return self._require_threads().results(timeout)
 
+    @in_turn
     def submit(
         self,
         handler: str | int,
@@ -101,6 +106,7 @@ class Run:
         self._require_ranks(number, cores[1])
         return self._driver.send(number, cores, words, exclusive, result, queued)
 
+    @in_turn
     def submit_many(
         self,
         handler: str | int | Sequence[str | int],
@@ -142,6 +148,7 @@ class Run:
     def wait(self, handles: int, timeout: float | None = 10.0) -> Event: ...
     @overload
     def wait(self, handles: Iterable[int], timeout: float | None = 10.0) -> list[Event]: ...
+    @in_turn
     def wait(self, handles: Any, timeout: float | None = 10.0) -> Event | list[Event]:
         """The `Event` of one handle, or those of a list in its order. Each is returned once."""
         single = type(handles) is int or not np.iterable(handles)
@@ -157,6 +164,7 @@ class Run:
         events = self._hand_over(wanted)
         return events[0] if single else events
 
+    @in_turn
     def wait_any(self, handles: Iterable[int], timeout: float | None = 10.0) -> Event:
         """The event of one of these that has ended, the lowest handle first."""
         wanted = sorted(self._known(handles if np.iterable(handles) else [handles]))
@@ -166,6 +174,7 @@ class Run:
         self._driver.wait_until(lambda: not ended.isdisjoint(wanted), seconds, wanted, every=False)
         return self._hand_over([next(handle for handle in wanted if handle in ended)])[0]
 
+    @in_turn
     def drain(self, timeout: float | None = 10.0) -> int:
         """Wait for every command that no wait has covered yet, and say how many those were."""
         self._driver.wait_for_all(_arguments.timeout(timeout))
@@ -174,6 +183,7 @@ class Run:
         self._drained_through = self._driver.last_handle
         return len(fresh)
 
+    @in_turn
     def run_hostfed(
         self, graph: Graph, bindings: Mapping[str, int] | None = None, timeout: float | None = 10.0
     ) -> GraphResult:
@@ -181,6 +191,7 @@ class Run:
         self._driver.require_live()
         return _hostfed.execute(self, graph, bindings, _arguments.timeout(timeout))
 
+    @in_turn
     def event(self, handle: int) -> Event | None:
         """The command's event if it has ended, without waiting or forgetting it."""
         (handle,) = self._known([handle])
@@ -194,6 +205,7 @@ class Run:
             self._driver.raise_failure()
         return self._driver.events.get(handle)
 
+    @in_turn
     def group(self, handle: int) -> tuple[int, int]:
         """`(first, count)`. For a queued command, `first` is known once it has been issued.
 
@@ -202,11 +214,13 @@ class Run:
         command = self._issued(handle)
         return (command.first, command.count) if command else self._driver.pending[handle][0]
 
+    @in_turn
     def sequence(self, handle: int) -> int | None:
         """The number that kernels see as `command.sequence`, once it has been issued."""
         command = self._issued(handle)
         return command.sequence if command else None
 
+    @in_turn
     def stop(self, timeout: float | None = 10.0) -> dict[str, Any]:
         """Stop the threads, let every command complete, then end the kernels. Stopping again does
         nothing.
@@ -225,6 +239,7 @@ class Run:
             self._thread_waits.log_findings()
         return self._driver.record()
 
+    @in_turn
     def inspect(
         self, group: tuple[int, int] | None = None, timeout: float | None = 10.0
     ) -> list[dict[str, Any]]:
@@ -237,10 +252,12 @@ class Run:
         loaded = self._driver.loaded
         return [_diagnosis.live_state(loaded, core) for core in range(first, first + count)]
 
+    @in_turn
     def state(self) -> list[dict[str, Any]]:
         """For each core, its counts of commands and why its kernels gave up, if they did."""
         return [_diagnosis.final_state(self._driver.loaded, core) for core in range(_chip.CORES)]
 
+    @in_turn
     def trace(self) -> Trace:
         """What the run has done so far, as a `Trace`."""
         return self._driver.loaded.trace()
@@ -269,7 +286,8 @@ class Run:
         return self._thread_waits
 
     def _known(self, handles: Iterable[object]) -> list[int]:
-        checked = [_arguments.whole(handle, "a handle", 1) for handle in handles]
+        given = _arguments.listed(handles, "handles", "handles", ordered=False)
+        checked = [_arguments.whole(handle, "a handle", 1, 2**64) for handle in given]
         for handle in checked:
             if handle > self._driver.last_handle:
                 raise KomorebiError(f"This run has given out no handle {handle}.")
@@ -280,6 +298,7 @@ class Run:
         return checked
 
     def _issued(self, handle: int) -> Command | None:
+        handle = _arguments.whole(handle, "a handle", 1)
         if handle in self._driver.recent:
             return self._driver.recent[handle]
         if self._known([handle])[0] not in self._driver.pending:

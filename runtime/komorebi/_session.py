@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from types import TracebackType
 from typing import Self
 
@@ -24,6 +25,7 @@ from komorebi._errors import (
 from komorebi._program import Arguments, Program, arguments_by_core, checked_arguments
 from komorebi._run import Launch, Run
 from komorebi._tensor import Tensor
+from komorebi._turns import Turns, in_turn
 from komorebi._virtual.card import VirtualCard
 
 BACKENDS = ("virtual", "tenstorrent")
@@ -81,6 +83,7 @@ class Session:
             else AttachedCard(number, kernel_bytes, self._log)
         )
         self._run: Run | None = None
+        self._turns = Turns()
         self._messages = _dynamic.MessageMemory()
 
     def nocs(self) -> _chip.Nocs:
@@ -96,6 +99,7 @@ class Session:
         """The bytes of each core's L1 for code, and for buffers and tensors."""
         return self._kernel_bytes, _chip.L1_BYTES - _chip.data_base(self._kernel_bytes)
 
+    @in_turn
     def tensor(
         self,
         data: ArrayLike,
@@ -112,11 +116,16 @@ class Session:
         """
         array = _layout.as_array(data)
         paging = _layout.paging_of(array.shape, dtype, layout)
-        pages = _layout.to_pages(array, paging)
+        # Room comes first: a broadcast view can stand for more values than any memory holds.
         tensor = self._allocate(paging, _shard_grid(shard_grid), array.shape)
-        self._open_card().write(tensor.address, pages)
+        try:
+            self._open_card().write(tensor.address, _layout.to_pages(array, paging))
+        except BaseException:
+            tensor.free()
+            raise
         return tensor
 
+    @in_turn
     def empty(self, shape: int | Sequence[int], dtype: DTypeLike, layout: str = "row") -> Tensor:
         """A tensor in DRAM whose values are not set."""
         return self._allocate(_layout.paging_of(shape, dtype, layout), None, _layout.sizes(shape))
@@ -131,8 +140,11 @@ class Session:
                 )
             if tensor._open_card() is not card:
                 raise KomorebiError("That tensor is on another session's card.")
-        return [card.read(tensor.address, tensor._paging) for tensor in tensors]
+        # The virtual card can be read in the middle of another thread's wait.
+        with nullcontext() if isinstance(card, VirtualCard) else self._turns.lock:
+            return [card.read(tensor.address, tensor._paging) for tensor in tensors]
 
+    @in_turn
     def load(
         self,
         program: Program,
@@ -176,6 +188,7 @@ class Session:
         )
         return self._start(program, settings)
 
+    @in_turn
     def launch(
         self,
         program: Program,
@@ -221,13 +234,14 @@ class Session:
 
     def close(self) -> None:
         """Stop a run that is still loaded, and close the card. Closing again does nothing."""
-        try:
-            if run := self._live_run():
-                run.stop(self._grid_timeout)
-        except (CardLost, CommandTimeout, WaitTimeout, GridTimeout, ThreadFailed) as error:
-            self._log(f"While the card was closing: {error}")
-        finally:
-            self._abort_and_close()
+        with self._turns.for_closing(self._grid_timeout):
+            try:
+                if run := self._live_run():
+                    run.stop(self._grid_timeout)
+            except (CardLost, CommandTimeout, WaitTimeout, GridTimeout, ThreadFailed) as error:
+                self._log(f"While the card was closing: {error}")
+            finally:
+                self._abort_and_close()
 
     def __enter__(self) -> Self:
         self._open_card()
@@ -236,7 +250,10 @@ class Session:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
-        self._abort_and_close() if kind else self.close()
+        if kind is None:
+            return self.close()
+        with self._turns.for_closing(0):
+            self._abort_and_close()
 
     def __repr__(self) -> str:
         return f"<Session: {self._card.description if self._card else 'closed'}>"
@@ -277,9 +294,8 @@ class Session:
         handlers = _handlers.numbered(program._handlers)
         program, settings = self._messages.prepare(card, program, settings)
         loaded = card.load(program, settings)
-        self._run = Run(
-            Driver(program.name, loaded, settings, self._log), handlers, self._grid_timeout
-        )
+        driver = Driver(program.name, loaded, settings, self._log, self._turns)
+        self._run = Run(driver, handlers, self._grid_timeout)
         return self._run
 
 

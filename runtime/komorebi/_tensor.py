@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from komorebi import _layout
 from komorebi._backend import Card, Pages, Placed
 from komorebi._errors import KomorebiError
+from komorebi._turns import in_turn
 
 if TYPE_CHECKING:
     from komorebi._session import Session
@@ -31,6 +32,7 @@ class Tensor:
         given_shape: tuple[int, ...],
     ) -> None:
         self._session = session
+        self._turns = session._turns
         self._paging = paging
         self._placed = placed
         self._given_shape = given_shape
@@ -65,15 +67,18 @@ class Tensor:
         """The values, in the padded shape. bfloat16 and bfp8_b come back as float32."""
         return _layout.from_pages(self.read_bytes(), self._paging)
 
+    @in_turn
     def read_bytes(self) -> Pages:
         """`[pages, page_bytes]`, as stored."""
         return self._idle_card("read").read(self._placed.address, self._paging)
 
+    @in_turn
     def write(self, data: ArrayLike) -> None:
         """Replace all the values."""
         card = self._idle_card("written")
         card.write(self._placed.address, _layout.to_pages(_layout.as_array(data), self._paging))
 
+    @in_turn
     def free(self) -> None:
         """Give its memory back. Freeing it again does nothing."""
         if not self._freed and self._session._card is not None:

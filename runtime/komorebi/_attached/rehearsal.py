@@ -69,6 +69,7 @@ class Rehearsal:
             if ended is None:
                 break
             self.unfinished.difference_update(command.handle for command in ended)
+            ended.clear()
             if (took := time.monotonic() - start) > _SLICE_SECONDS and not mirror.failure:
                 self._spent += took
                 if self._spent <= LIMIT_SECONDS:

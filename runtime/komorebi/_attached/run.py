@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -86,7 +86,7 @@ class AttachedRun:
     def expect(self, handles: Collection[int], every: bool) -> None:
         self._awaited = frozenset(handles), every
 
-    def advance(self, waiting: bool, cycles: int | None = None) -> Sequence[AnyCommand] | None:
+    def advance(self, waiting: bool, cycles: int | None = None) -> list[Command] | None:
         if self.over:
             return None
         self._looks.clear()

@@ -10,7 +10,7 @@ import numpy as np
 
 from komorebi import _chip
 
-_Value = tuple[int, int, bytes]  # an abi::PrintKind, its bits, its text
+_Value = tuple[int, int, str]  # an abi::PrintKind, its bits, its text
 _UNSIGNED, _SIGNED, _FLOAT, _DOUBLE, _BOOL, _CHAR, _STRING, _POINTER = range(8)
 _HUGE_WIDTH = re.compile(r"\d{4}")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -23,7 +23,7 @@ class Printer:
         self._unfinished: dict[tuple[int, int], str] = {}
         self._said_dropped = False
 
-    def show(self, printed: Iterable[tuple[int, int, bytes, list[_Value]]]) -> None:
+    def show(self, printed: Iterable[tuple[int, int, str, list[_Value]]]) -> None:
         lines = []
         for core, role, template, values in printed:
             text = self._unfinished.pop((core, role), "") + _formatted(template, values)
@@ -35,7 +35,7 @@ class Printer:
 
     def flush(self) -> None:
         if self._unfinished:
-            self.show([(core, role, b"\n", []) for core, role in self._unfinished])
+            self.show([(core, role, "\n", []) for core, role in self._unfinished])
 
     def say_dropped(self) -> None:
         if not self._said_dropped:
@@ -48,8 +48,7 @@ def _tagged(core: int, role: int, line: str) -> str:
     return f"[core {core} {_chip.CPUS[role]}] {_CONTROL.sub('?', line)}\n"
 
 
-def _formatted(template: bytes, values: list[_Value]) -> str:
-    text = template.decode(errors="replace")
+def _formatted(text: str, values: list[_Value]) -> str:
     in_turn = itertools.count()
     pieces = []
     try:
@@ -75,7 +74,7 @@ def _shown(value: _Value, spec: str) -> str:
     if kind == _DOUBLE:
         return format(struct.unpack("<d", bits.to_bytes(8, "little"))[0], spec)
     if kind == _STRING:
-        return format(text.decode(errors="replace"), spec)
+        return format(text, spec)
     if kind == _BOOL and not as_number:
         return format("true" if bits else "false", spec)
     if kind == _CHAR and not as_number:

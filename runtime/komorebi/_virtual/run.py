@@ -1,7 +1,7 @@
 """A run on the virtual card, with its sites turned into source lines."""
 
 import threading
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -45,6 +45,7 @@ class VirtualRun:
         self._stacks: dict[int, list[SourceLine]] = {0: []}
         self._findings: list[Finding] = []
         self._findings_seen = 0
+        self._ended: list[_card.Command] = []
         self.over = False
         self.failure: Failure | None = None
 
@@ -67,10 +68,10 @@ class VirtualRun:
     def expect(self, handles: Collection[int], every: bool) -> None:
         """It stops at every command's end, so it need not know."""
 
-    def advance(self, waiting: bool, cycles: int | None = None) -> Sequence[Command] | None:
+    def advance(self, waiting: bool, cycles: int | None = None) -> list[_card.Command] | None:
         with self._lock:
             if self.over:
-                return None
+                return self._ended or None
             machine = self._machine
             until = _card.NEVER if cycles is None else machine.now + cycles
             busy = machine.advance(_EFFORT, waiting, until)
@@ -80,9 +81,10 @@ class VirtualRun:
                 self._printer.show(printed)
             if machine.prints_dropped:
                 self._printer.say_dropped()
+            machine.move_ended(self._ended)
             if machine.over:
                 self.abort()
-            return machine.take_ended() if busy else None
+            return self._ended if busy or self._ended else None
 
     def stop(self) -> None:
         with self._lock:
@@ -91,10 +93,10 @@ class VirtualRun:
             self._machine.stop()
 
     def abort(self) -> None:
-        self.over = True
-        self._printer.flush()
         if self.threads:
             self.threads.finish()
+        self.over = True
+        self._printer.flush()
 
     def in_flight(self, handle: int) -> Command | None:
         with self._lock:
@@ -114,10 +116,9 @@ class VirtualRun:
             state, wait, site, sequence, taken, gave_up, index = self._machine.cpu_state(
                 core, _chip.CPUS.index(cpu)
             )
-        reason = (gave_up[0], gave_up[1].decode(errors="replace")) if gave_up else None
         waits = None if wait == "none" else wait
         buffer = index if wait in ("room", "data") else None
-        return CpuState(state, waits, self._line(site), sequence, taken, reason, buffer)
+        return CpuState(state, waits, self._line(site), sequence, taken, gave_up, buffer)
 
     def findings(self) -> list[Finding]:
         with self._lock:
@@ -160,7 +161,7 @@ class VirtualRun:
         core: int,
         role: int,
         site: int,
-        message: bytes,
+        message: str,
         related: list[tuple[int, str]],
     ) -> Finding:
         cluster = role - len(_chip.CPUS)
@@ -169,7 +170,7 @@ class VirtualRun:
         binary = self._binary(role)
         return _rules.finding(
             rule,
-            message.decode(errors="replace"),
+            message,
             "error" if is_error else "warning",
             where=stack[0] if stack else binary.main_line() if binary else None,
             callers=tuple(stack[1:]),

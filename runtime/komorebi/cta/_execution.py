@@ -49,7 +49,7 @@ class Execution:
 
     def run(self, slices: Sequence[int], deadline: float, timeout: float) -> Launch:
         binding, code = self._binding, self._code
-        with self._cleanup:
+        with self._session._turns.lock, self._cleanup:
             tensors = {
                 tensor.name: self._upload(_stored(tensor, binding.arrays[tensor.name]))
                 for tensor in code.form.tensors
