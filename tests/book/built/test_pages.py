@@ -118,6 +118,14 @@ def test_hints_open_one_at_a_time_and_then_the_solution(page):
     expect(verdict.locator(".highlight").first).to_be_visible()
 
 
+def test_a_phone_stacks_a_tables_cells_under_their_headings(page):
+    page.set_viewport_size(PHONE)
+    visit(page, built("book/exercises.html"))
+    first, second, _ = page.locator("article tbody tr").first.locator("td").all()
+    assert first.bounding_box()["y"] < second.bounding_box()["y"]
+    assert "In reports" in second.evaluate("(cell) => getComputedStyle(cell, '::before').content")
+
+
 @pytest.mark.parametrize(
     ("words", "found"),
     [
