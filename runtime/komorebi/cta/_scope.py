@@ -86,7 +86,11 @@ class Scope:
 
     def tile(self, wanted: str, at: At, type: str, shape: f.Shape | None, filled: bool) -> f.Region:
         if shape is None:
-            raise self.error(at, "`iota` has no shape of its own: give the tile a type")
+            raise self.error(
+                at,
+                "`iota` has no shape of its own: use it in the assignment to a slice, or give "
+                "this tile a type, as in `var at: tile<i32>[32] = iota(0)`",
+            )
         tile = f.Memory(self.fresh(wanted), type, shape, is_tensor=False)
         if f.elements(shape) is None:
             raise self.error(
