@@ -10,12 +10,13 @@ from typing import ClassVar
 
 from komorebi.course import _html
 from komorebi.course._catalogue import Lesson, lessons
-from komorebi.course._notebook import joined_text, parse_magic, read_code_cells
+from komorebi.course._notebook import joined_text, parse_magic, read_cells, read_code_cells
 
 TAG = "program"
 _NOTEBOOK_ONLY = re.compile(r"^(%|from (komorebi\.course|komorebi_widgets) import ).*\n*", re.M)
 _CTA_CELL = re.compile(r"%%cta (\w+)\n")
 _CTA_IMPORT = "from komorebi import cta"
+_LISTING = re.compile(r"^```python\n# (\w+\.py)\n(.*?)^```", re.M | re.S)
 _LAST_IMPORT = re.compile(r"\A.*^(?:import|from) [^\n]*\n", re.M | re.S)
 
 
@@ -105,4 +106,15 @@ def _gather(lesson: Lesson) -> WholeProgram:
         lambda imports: f'{imports[0]}\ncells = Path(__file__).resolve().parent / "kernels"\n',
         "from pathlib import Path\n\n" + "\n\n".join(python) + "\n",
     )
-    return WholeProgram(lesson.notebook.stem, {"main.py": script, **kernels, "output.txt": output})
+    files = {"main.py": script, **_listings(lesson), **kernels, "output.txt": output}
+    return WholeProgram(lesson.notebook.stem, files)
+
+
+def _listings(lesson: Lesson) -> dict[str, str]:
+    """Scripts that the text shows but the notebook cannot run. A first comment names each."""
+    return {
+        name: script
+        for cell in read_cells(lesson.notebook)
+        if cell["cell_type"] == "markdown" and TAG in cell["metadata"].get("tags", ())
+        for name, script in _LISTING.findall(joined_text(cell["source"]))
+    }
