@@ -9,7 +9,12 @@ from support.attached import needs_card
 from support.predictions import printed
 
 X280_LESSONS = range(30, 35)  # these ask for the virtual card throughout
-USED_THE_CARD = "import sys; print('komorebi._attached.run' in sys.modules)"
+WATCH_THE_CARD = """from unittest import mock
+from komorebi._attached.run import AttachedRun
+_loads = mock.patch.object(
+    AttachedRun, "__init__", autospec=True, side_effect=AttachedRun.__init__
+).start()"""
+USED_THE_CARD = "print(_loads.called)"
 
 
 def verdicts(cells):
@@ -29,6 +34,7 @@ def test_a_lesson_runs_through_with_the_stored_results(lesson, monkeypatch):
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     stored, whole = verdicts(code), program_output(code)
     assert stored
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(WATCH_THE_CARD))
     notebook.cells.append(nbformat.v4.new_code_cell(USED_THE_CARD))
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": lesson.folder}}).execute()
     assert verdicts(code) == stored
