@@ -36,18 +36,24 @@ def records(trace: "Trace") -> Iterator[_Record]:
 
 def _stretches(trace: "Trace", core: int, cpu: int, lane: Lane) -> Iterator[_Record]:
     for event, state, end in zip(lane.events, lane.states, lane.times[1:].tolist(), strict=True):
-        cycles = end - int(event["time"])
-        if state != IDLE and cycles:
+        start = int(event["time"])
+        if state != IDLE and end > start:
             name = "working"
             if state == WAITING:
                 name = f"waits for {waits_for(trace, cpu, event['peer'], event['index'])}"
             yield {
                 "ph": "X",
                 "name": name,
-                **_place(core, cpu, event["time"]),
-                "dur": cycles / _chip.CYCLES_PER_MICROSECOND,
+                **_place(core, cpu, start),
+                "dur": _duration(start, end),
                 "args": _line(trace, event["site"]),
             }
+
+
+def _duration(start: int, end: int) -> float:
+    """Perfetto rounds starts and lengths to nanoseconds, and drops a slice that then overlaps."""
+    first, last = (round(1000 * cycles / _chip.CYCLES_PER_MICROSECOND) for cycles in (start, end))
+    return (last - first) / 1000
 
 
 def _spans(trace: "Trace") -> Iterator[_Record]:

@@ -81,3 +81,15 @@ def test_perfettos_json_has_each_wait_and_transfer(tmp_path, trace):
     line = line_of("reader.cpp", "reader.reserve")
     assert {wait["args"]["line"] for wait in waits} == {f"reader.cpp:{line}"}
     assert sorted(r["ph"] for r in records if r["name"] == "read") == ["b"] * 12 + ["e"] * 12
+
+
+def test_a_cpus_slices_do_not_overlap_in_perfettos_whole_nanoseconds(tmp_path, trace):
+    trace.to_perfetto(tmp_path / "run.json")
+    records = json.loads((tmp_path / "run.json").read_text())["traceEvents"]
+    ends, gaps = {}, []
+    for record in (r for r in records if r["ph"] == "X"):
+        start = round(record["ts"] * 1000)
+        if record["tid"] in ends:
+            gaps.append(start - ends[record["tid"]])
+        ends[record["tid"]] = start + round(record["dur"] * 1000)
+    assert min(gaps) == 0
