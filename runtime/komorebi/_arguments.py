@@ -4,6 +4,7 @@ import itertools
 import math
 import numbers
 import operator
+import os
 import reprlib
 from collections.abc import Iterable, Mapping, Set, Sized
 from typing import Any
@@ -13,7 +14,8 @@ import numpy as np
 from komorebi import _chip
 
 LARGEST_WORD = 2**32 - 1
-_LONGEST_LIST = 1 << 22
+LONGEST_LIST = 1 << 22
+_ABSURD = 1 << 128
 
 
 class _Short(reprlib.Repr):
@@ -30,7 +32,7 @@ class WrongKind(TypeError, ValueError):
 
 
 def whole(value: Any, name: str, low: int, high: int | None = None) -> int:
-    if type(value) is int and low <= value and (high is None or value <= high):
+    if type(value) is int and low <= value <= (_ABSURD if high is None else high):
         return value
     allowed = f"of at least {low}" if high is None else f"from {low} to {high}"
     if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__") or np.ndim(value):
@@ -41,6 +43,8 @@ def whole(value: Any, name: str, low: int, high: int | None = None) -> int:
         raise WrongKind(f"{name} must be a whole number {allowed}, not {shown(value)}") from None
     if number < low or (high is not None and number > high):
         raise ValueError(f"{name} must be a whole number {allowed}, not {shown(number)}")
+    if number > _ABSURD:
+        raise ValueError(f"{name} is {shown(number)}, which is far too large")
     return number
 
 
@@ -87,9 +91,9 @@ def listed(values: Any, name: str, of: str, ordered: bool = True) -> list[Any]:
     if isinstance(values, Sized) and not isinstance(values, range):
         return list(values)
     # An iterator may never end.
-    too_long = isinstance(values, range) and values[_LONGEST_LIST:]
-    if too_long or len(items := list(itertools.islice(values, _LONGEST_LIST + 1))) > _LONGEST_LIST:
-        raise ValueError(f"{name} has more than {_LONGEST_LIST:,} entries, which is too many")
+    too_long = isinstance(values, range) and values[LONGEST_LIST:]
+    if too_long or len(items := list(itertools.islice(values, LONGEST_LIST + 1))) > LONGEST_LIST:
+        raise ValueError(f"{name} has more than {LONGEST_LIST:,} entries, which is too many")
     return items
 
 
@@ -155,3 +159,15 @@ def cores(value: Any) -> list[int]:
     if not named or len(set(named)) != len(named):
         raise ValueError(f"cores must name one or more cores, each once, not {shown(named)}")
     return sorted(named) if isinstance(value, Set) else named
+
+
+def system_text(text: str, name: str) -> str:
+    """For a path or a program's argument."""
+    try:
+        if b"\0" not in os.fsencode(text):
+            return text
+    except UnicodeEncodeError:
+        raise ValueError(
+            f"{name} holds a character that the system cannot take: {shown(text)}"
+        ) from None
+    raise ValueError(f"{name} holds a null character")

@@ -111,7 +111,11 @@ class Pattern:
     def blocks(self, mover: str, count: int) -> list[int]:
         """This mover's blocks among the first `count`."""
         letter = _mover(mover)
-        return [k for k in range(_arguments.whole(count, "count", 0)) if self.owner(k) == letter]
+        return [
+            k
+            for k in range(_arguments.whole(count, "count", 0, _arguments.LONGEST_LIST))
+            if self.owner(k) == letter
+        ]
 
     def define(self) -> str:
         """`word` as text for `Program(defines=...)`."""

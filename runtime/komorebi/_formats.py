@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from komorebi._arguments import shown
+
 
 @dataclass(frozen=True)
 class Format:
@@ -36,7 +38,7 @@ def format_named(name: object) -> Format:
     elif isinstance(name, type) and issubclass(name, np.generic):
         name = name.__name__
     if not isinstance(name, str):
-        raise TypeError(f"a format is one of the names {allowed}, not {name!r}")
+        raise TypeError(f"a format is one of the names {allowed}, not {shown(name)}")
     if name not in _FORMATS:
-        raise ValueError(f"the card has no format {name!r}; it has {allowed}")
+        raise ValueError(f"the card has no format {shown(name)}; it has {allowed}")
     return _FORMATS[name]

@@ -42,9 +42,9 @@ def numbered(handlers: Path | Mapping[str, int]) -> dict[str, Handler]:
 
 
 def look_up(handlers: Mapping[str, Handler], name: str) -> Handler:
-    if name not in handlers:
+    if not isinstance(name, str) or name not in handlers:
         known = ", ".join(map(repr, handlers)) or "none: give the Program a `handlers`"
-        raise KeyError(f"the program has no handler {name!r}; it has {known}")
+        raise KeyError(f"the program has no handler {_arguments.shown(name)}; it has {known}")
     return handlers[name]
 
 

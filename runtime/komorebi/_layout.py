@@ -4,15 +4,18 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _card
+from ._arguments import shown
 from ._formats import Format, format_named
 
 _Bytes = NDArray[np.uint8]
+_MOST_AXES = 64  # as in numpy
 _TILE_SIDE = 32
 _TILE_VALUES = _TILE_SIDE * _TILE_SIDE
 
@@ -32,9 +35,9 @@ def paging_of(shape: object, dtype: object, layout: object) -> Paging:
     """Check a tensor's description and work out its pages."""
     format = format_named(dtype)
     if not isinstance(layout, str):
-        raise TypeError(f"layout must be 'row' or 'tile', not {layout!r}")
+        raise TypeError(f"layout must be 'row' or 'tile', not {shown(layout)}")
     if layout not in ("row", "tile"):
-        raise ValueError(f"layout must be 'row' or 'tile', not {layout!r}")
+        raise ValueError(f"layout must be 'row' or 'tile', not {shown(layout)}")
     padded = _padded(sizes(shape), layout)
     if layout == "tile":
         return Paging(format, layout, padded, math.prod(padded) // _TILE_VALUES, format.tile_bytes)
@@ -49,6 +52,8 @@ def as_array(data: object) -> NDArray[Any]:
         array = np.atleast_1d(np.asarray(data))
     except ValueError as error:
         raise ValueError(f"data must be rectangular, with rows of one length: {error}") from None
+    except (MemoryError, OverflowError):
+        raise ValueError("data is too large for this computer's memory") from None
     if array.dtype.kind == "c":
         raise TypeError("data is complex, and the card holds real numbers: pass its parts apart")
     if array.dtype.kind in "SUT":
@@ -108,14 +113,18 @@ def from_pages(pages: _Bytes, paging: Paging) -> NDArray[Any]:
 
 def sizes(shape: Any) -> tuple[int, ...]:
     try:
-        given = tuple(shape) if np.iterable(shape) else (shape,)
+        given = tuple(islice(shape, _MOST_AXES + 1)) if np.iterable(shape) else (shape,)
         if isinstance(shape, str | bytes) or any(isinstance(size, bool) for size in given):
             raise TypeError
         checked = tuple(operator.index(size) for size in given)
     except TypeError:
-        raise TypeError(f"shape must be whole numbers, such as (64, 32), not {shape!r}") from None
+        raise TypeError(
+            f"shape must be whole numbers, such as (64, 32), not {shown(shape)}"
+        ) from None
     if not checked or min(checked) < 1:
-        raise ValueError(f"shape needs one or more sizes, each at least 1, not {checked}")
+        raise ValueError(f"shape needs one or more sizes, each at least 1, not {shown(checked)}")
+    if len(checked) > _MOST_AXES or max(checked) >= 2**64:
+        raise ValueError(f"no array can have the shape {shown(checked)}")
     return checked
 
 
@@ -131,7 +140,7 @@ def _unboxed(array: NDArray[Any]) -> NDArray[Any]:
     for value in array.flat:
         if isinstance(value, list | tuple | np.ndarray):
             raise ValueError("data must be rectangular, with rows of one length")
-        if not hasattr(value, "__float__") or isinstance(value, complex | np.flexible):
+        if not hasattr(value, "__float__") or isinstance(value, complex | np.flexible | type):
             raise TypeError(f"data must be an array of real numbers, but holds {value!r:.60}")
     try:
         return array.astype(np.float64)

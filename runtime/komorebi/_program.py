@@ -283,10 +283,10 @@ def _defines(defines: object) -> dict[str, str]:
             raise ValueError(f"{name!r} in defines cannot name a macro: use letters, digits and _")
         if not isinstance(value, str | numbers.Real):
             raise _arguments.WrongKind(f"defines[{name!r}] must be text or a number, not {value!r}")
+        if isinstance(value, int) and value.bit_length() > 1024:
+            raise ValueError(f"defines[{name!r}] is too large for any of the compiler's types")
         text = str(int(value)) if isinstance(value, bool) else str(value)
-        if "\0" in text:
-            raise ValueError(f"defines[{name!r}] holds a null character")
-        macros[name] = " ".join(text.splitlines())
+        macros[name] = " ".join(_arguments.system_text(text, f"defines[{name!r}]").splitlines())
     return macros
 
 

@@ -70,7 +70,9 @@ class Session:
         )
         self._rehearse = _arguments.flag(rehearse, "rehearse")
         if log is not None and not callable(log):
-            raise _arguments.WrongKind(f"log must be a function that takes a string, not {log!r}")
+            raise _arguments.WrongKind(
+                f"log must be a function that takes a string, not {_arguments.shown(log)}"
+            )
         if kernel_bytes is not None:
             most = _chip.L1_BYTES - _chip.L1_RESERVED_BYTES
             kernel_bytes = _arguments.whole(kernel_bytes, "kernel_bytes", 1, most)

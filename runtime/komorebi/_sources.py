@@ -29,7 +29,8 @@ def as_path(value: object, name: str) -> Path:
     """Absolute, so that a later change of directory does not matter."""
     if not isinstance(value, str | os.PathLike):
         raise _arguments.WrongKind(f"{name} must be a path, not {_arguments.shown(value)}")
-    return Path(value).expanduser().absolute()
+    text = _arguments.system_text(os.fsdecode(value), name)
+    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111, which never raises
 
 
 def is_cell(path: Path) -> bool:

@@ -70,8 +70,15 @@ def broadcast_args(
     if x0 + columns > width or y0 + rows > height:
         raise ValueError(f"the rectangle {tuple(rect)} is off the {width} x {height} grid")
 
+    given = _arguments.listed(grid_panels, "grid_panels", "(first, last) columns")
+    grid_panels = [_pair(panel, "each of grid_panels") for panel in given]
+    xs, ys = range(x0, x0 + columns), range(y0, y0 + rows)
+    noc0, noc_xy = _places(noc0, "noc0"), _places(noc_xy, "noc_xy")
+    if not all((x, y) in noc0 and (x, y) in noc_xy for x in xs for y in ys):
+        raise ValueError(f"noc0 and noc_xy must have every core of the rectangle {tuple(rect)}")
+
     planned = {core: dict(common) for core in group.indices}
-    for line in _lines(range(x0, x0 + columns), range(y0, y0 + rows), along, grid_panels):
+    for line in _lines(xs, ys, along, grid_panels):
         _check_line(line, along, noc0)
         members = line[::-1] if noc else line  # NoC 1 runs left and up
         cores = [y * width + x for x, y in members]
@@ -94,6 +101,16 @@ def _numbers(given: object, name: str, **least: int) -> list[int]:
         _arguments.whole(value, f"{name}'s {part}", low)
         for value, (part, low) in zip(values, least.items(), strict=True)
     ]
+
+
+def _pair(given: object, name: str) -> Position:
+    x, y = _numbers(given, name, x=0, y=0)
+    return x, y
+
+
+def _places(given: object, name: str) -> dict[Position, Position]:
+    places = _arguments.mapping(given, name, "coordinates by (column, row)")
+    return {core: _pair(place, f"each place in {name}") for core, place in places.items()}
 
 
 def _lines(xs: range, ys: range, along: str, panels: Sequence[Position]) -> list[list[Position]]:

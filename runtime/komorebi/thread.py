@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from komorebi._arguments import shown
 from komorebi._errors import KomorebiError
 
 __all__ = ["Thread", "ThreadResult", "ThreadRun"]
@@ -66,9 +67,9 @@ class _Regions:
 
     def address(self, name: str) -> tuple[int, int]:
         """The region's DRAM bank and its address there, for a kernel."""
-        if name not in self._addresses:
+        if not isinstance(name, str) or name not in self._addresses:
             known = ", ".join(map(repr, self._addresses))
-            raise KeyError(f"the thread has no region {name!r}; it has {known}")
+            raise KeyError(f"the thread has no region {shown(name)}; it has {known}")
         return self._bank, self._addresses[name]
 
 

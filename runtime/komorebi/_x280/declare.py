@@ -63,7 +63,8 @@ def threads(
     seconds = _arguments.seconds(deadline, "deadline")
     if not 0 < seconds <= _LONGEST_DEADLINE:
         raise ValueError(
-            f"a thread's deadline must be above 0 and at most {_LONGEST_DEADLINE} s, not {deadline}"
+            f"a thread's deadline must be above 0 and at most {_LONGEST_DEADLINE} s, "
+            f"not {seconds:g}"
         )
     fields = (
         files,

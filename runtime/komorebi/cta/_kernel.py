@@ -101,7 +101,7 @@ class Kernel:
 
         `grid` is a function from the constants to the grid. None works it out from the stores.
         """
-        return tune_on_card(self, session, grid, arguments, progress)
+        return tune_on_card(self, session, grid, arguments, _arguments.flag(progress, "progress"))
 
     def _launch_quietly(
         self,

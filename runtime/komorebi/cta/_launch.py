@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from komorebi._arguments import shown
 from komorebi._findings import Finding
 from komorebi.cta._coverage import Coverage, Step, totals
 from komorebi.cta._grid import Counts, Grid, Slice, number_of
@@ -47,8 +48,8 @@ class Launch:
 
     def _counts(self, name: str, stores: bool) -> NDArray[np.int64]:
         shapes = self._coverage.shapes
-        if name not in shapes:
-            raise KeyError(f"the kernel has no tensor {name!r}; it has {', '.join(shapes)}")
+        if not isinstance(name, str) or name not in shapes:
+            raise KeyError(f"the kernel has no tensor {shown(name)}; it has {', '.join(shapes)}")
         return totals(self._coverage.accesses([name], stores), shapes[name])
 
     def __repr__(self) -> str:

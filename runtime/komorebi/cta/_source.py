@@ -9,6 +9,7 @@ from typing import NamedTuple
 from komorebi import _arguments
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._findings import SourceLine
+from komorebi._sources import as_path
 
 MOST_CHARACTERS = 200_000
 _QUOTED = 120
@@ -59,7 +60,7 @@ class Source:
 def source_of(given: object) -> Source:
     """A kernel's text, or the path of a file that holds it."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _FILE_NAME.fullmatch(given)):
-        return _read(Path(given))
+        return _read(as_path(given, "source"))
     if not isinstance(given, str):
         raise _arguments.WrongKind(
             f"source must be a kernel's text or a .ph file's path, not {_arguments.shown(given)}"
@@ -74,7 +75,7 @@ def source_named(name: str, text: str) -> Source:
 
 
 def _read(path: Path) -> Source:
-    with path.expanduser().open("rb") as file:
+    with path.open("rb") as file:
         content = file.read(4 * MOST_CHARACTERS + 8)
     # The language is ASCII, so a legacy encoding can only spoil a comment.
     encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8"
