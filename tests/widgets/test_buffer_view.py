@@ -203,4 +203,4 @@ def test_a_tensors_tiles_lie_as_they_do_in_the_tensor(show, rows, columns):
 def test_a_compute_kernel_that_touches_no_tile_is_not_called_missing(show, copy, bench):
     expect(show(BufferView(copy)).locator("[data-cpu=math]")).to_contain_text("works on no tile")
     alone = BufferView(bench.launch(reader=""))
-    expect(show(alone).locator("[data-cpu=math]")).to_contain_text("has no kernel")
+    expect(show(alone).locator("[data-cpu]", has_text="has no kernel")).to_have_count(4)

@@ -164,3 +164,21 @@ def test_the_figure_holds_the_values():
 def test_bad_arguments_are_named(arguments, error, words):
     with pytest.raises(error, match=words):
         TileView(**arguments)
+
+
+def test_a_lone_tile_in_memory_order_takes_the_whole_width(show):
+    root = show(TileView(np.arange(1024).reshape(32, 32), memory_order=True))
+    click_map(root, 3.5 / 4 + 1 / 128, 0.5 + 1 / 32)
+    assert facts(root)["row 24, column 24"] == str(24 * 32 + 24)
+
+
+@pytest.mark.parametrize(
+    ("found", "wanted", "said"),
+    [
+        (np.float32(0.5), 2 / 3, "0.5 where 0.6666667 was"),
+        (np.float32(1), 1 + 2**-30, f"1 where {1 + 2**-30} was"),
+        (np.uint32(5), 4_000_000_001, "5 where 4000000001 was"),
+    ],
+)
+def test_the_expected_value_has_digits_enough_to_differ(found, wanted, said):
+    assert said in TileView(np.full((1, 1), found), expected=[[wanted]]).sentence

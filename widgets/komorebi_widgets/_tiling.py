@@ -124,7 +124,8 @@ class Tiling:
         pages = np.count_nonzero(self.differences_by_page())
         place = [int(n) for n in np.unravel_index(row, self.paging.shape[:-1])] if row else []
         place = [0] * (len(self.paging.shape) - 1 - len(place)) + [*place, column]
-        found, wanted = (_plain(each[row, column]) for each in (self.values, self.expected))
+        found = _plain(self.values[row, column])
+        wanted = _brief(self.expected[row, column], self.values[row, column])
         return (
             f"{counted(wrong, 'value')} {'differs' if wrong == 1 else 'differ'}, in {pages:,} of "
             f"{counted(self.paging.pages, unit)}. The worst, at {place}, is "
@@ -184,6 +185,13 @@ class Tiling:
 
 def _plain(value: object) -> str:
     return str(value).removesuffix(".0")
+
+
+def _brief(wanted: Any, found: Any) -> str:
+    """Seven digits, if they show the difference. A double's last ones vary among computers."""
+    rounded = float(f"{wanted:.7g}")
+    hides = abs(wanted) >= 1e7 or rounded == float(f"{found:.7g}")
+    return _plain(wanted if hides else rounded)
 
 
 def _stored(tensor: Tensor) -> NDArray[np.uint8]:

@@ -245,9 +245,10 @@ export class Pipeline {
   /** @param {Data} data @param {number} cpu @param {Picture} picture @param {boolean} acts */
   drawCpu(data, cpu, picture, acts) {
     const box = this.boxes[`cpu${cpu}`];
-    const unused = cpu >= UNPACK && !data.computes;
+    const hasKernel = data.cpus[cpu] in data.kernels;
+    const unused = !hasKernel || cpu >= UNPACK && !data.computes;
     const [status, reason, place] = unused ? ["idle", null, null] : picture[`cpu${cpu}`];
-    const excuse = "math" in data.kernels ? "works on no tile" : "has no kernel";
+    const excuse = hasKernel ? "works on no tile" : "has no kernel";
     const doing = unused ? excuse : reason ? `waits for ${reason}` : status;
     const brief = doing.length > box.width / 6.2 ? doing.replace(/ in buffer \d+/, "") : doing;
     return svg(

@@ -91,9 +91,12 @@ export class TensorMap {
   arrange(memoryOrder, room, tallest) {
     const { rows, columns, across, down, tiled } = this.paging;
     this.memoryOrder = memoryOrder;
-    this.across = memoryOrder ? BANKS : across;
+    this.across = memoryOrder ? Math.min(BANKS, this.data.pages) : across;
     this.down = memoryOrder ? Math.ceil(this.data.pages / BANKS) : down;
-    let width = room - 4, height = Math.min(tallest, this.down * Math.max(22, width / 32));
+    let width = room - 4;
+    // A tile's four faces lie side by side, and stay square.
+    const pageHeight = width / (tiled ? this.across : BANKS) / 4;
+    let height = Math.min(tallest, this.down * Math.max(22, pageHeight));
     if (!memoryOrder) {
       const scale = Math.min((room - 44) / columns, tallest / rows, tiled ? 6 : 24);
       // A very thin tensor is stretched, or it could not be seen.
@@ -168,8 +171,8 @@ export class TensorMap {
   axes() {
     const { x, y, width, height } = this.area, { rows, columns } = this.paging;
     if (this.memoryOrder) {
-      return upTo(BANKS).map((bank) =>
-        label(x + (bank + 0.5) * width / BANKS, 12, `bank ${bank}`, "km-tiny km-middle")
+      return upTo(this.across).map((bank) =>
+        label(x + (bank + 0.5) * width / this.across, 12, `bank ${bank}`, "km-tiny km-middle")
       );
     }
     return [
