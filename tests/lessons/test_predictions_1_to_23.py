@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import komorebi as km
 from komorebi.course._catalogue import lessons
 from support.course import sources
 from support.predictions import edited, modelled_times, outputs, printed, run_on
@@ -148,3 +149,20 @@ def test_in_lesson_22_a_large_neighbour_coarsens_its_row_of_the_face():
     assert by_16 == [0, 0.25, 0.75, 1]
     assert by_200 == [0, 0, 0, 0]
     assert apart == alone
+
+
+@pytest.mark.parametrize(
+    ("rule", "body"),
+    [
+        ("wild-pointer", "km::l1(command.a0)[64] = 1;"),
+        ("null-pointer", "km::l1(command.a1)[0] = 1;"),
+        ("misaligned-pointer", "km::l1(command.a0 + 1)[0] = 1;"),
+        ("stack-overflow", "volatile uint32_t many[3000]; many[command.a1] = 1;"),
+        ("illegal-instruction", "if (command.a0) __builtin_trap();"),
+    ],
+)
+def test_the_usual_causes_in_lesson_10s_table_break_their_rules(bench, rule, body):
+    row = bench.session.tensor([[0] * 64], "uint32", shard_grid=(1, 1))
+    with pytest.raises(km.KomorebiError) as caught:
+        bench.command(words=[row.address], writer=body)
+    assert [finding.rule for finding in caught.value.findings] == [rule]
