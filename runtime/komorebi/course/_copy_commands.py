@@ -17,6 +17,7 @@ from komorebi.course._catalogue import (
 from komorebi.course._copy import Copy
 from komorebi.course._errors import WrongCall
 from komorebi.course._files import can_write
+from komorebi.course._home import writable_folders
 from komorebi.course._jobs import Settings
 from komorebi.course._next_step import NAME_A_FOLDER, on_a_hub
 from komorebi.course._record import default_copy, read_record
@@ -54,12 +55,13 @@ def lab(call: Namespace) -> int:
         place = (first or folder).absolute()
         print(f"JupyterLab is running already: open {place} in its file browser.")
         return 0
-    print(f"Your lessons are in {folder.resolve()}. Ctrl-C stops JupyterLab.", flush=True)
     if call.card:
         os.environ["KM_CARD"] = call.card  # which the notebooks' kernels inherit
-    from komorebi.course._lab import serve  # slow to import
+    with writable_folders():
+        print(f"Your lessons are in {folder.resolve()}. Ctrl-C stops JupyterLab.", flush=True)
+        from komorebi.course._lab import serve  # JupyterLab reads the environment when imported
 
-    serve(folder, first, call.lab_options)
+        serve(folder, first, call.lab_options)
     return 0
 
 

@@ -2,18 +2,13 @@
 
 import os
 import secrets
-import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
-from jupyter_core import paths
 from jupyter_server.auth import PasswordIdentityProvider
 from jupyter_server.serverapp import ServerApp
 from jupyterlab.labapp import LabApp
-from platformdirs import user_cache_dir
 from traitlets.config import Config
-
-from komorebi.course._files import can_write
 
 
 class CourseServer(ServerApp):
@@ -47,35 +42,5 @@ def serve(folder: Path, first_notebook: Path | None, options: list[str]) -> None
         ours.append(f"--LabApp.default_url=/lab/tree/{path}")
     if os.geteuid() == 0 and "--allow-root" not in options:  # usual in a container
         ours.append("--allow-root")
-    with tempfile.TemporaryDirectory(prefix="komorebi-lab-", ignore_cleanup_errors=True) as spare:
-        _move_unwritable_folders(Path(spare))
-        LabApp.serverapp_class = CourseServer
-        LabApp.launch_instance(ours + options)  # type: ignore[no-untyped-call]
-
-
-def _move_unwritable_folders(spare: Path) -> None:
-    """Point what would write in a read-only home at `spare`. Notebooks' kernels inherit this."""
-    config, data = paths.jupyter_config_dir(), paths.jupyter_data_dir()
-    usual = {
-        "JUPYTER_CONFIG_DIR": config,
-        "JUPYTER_DATA_DIR": data,
-        "JUPYTER_RUNTIME_DIR": paths.jupyter_runtime_dir(),
-        "JUPYTERLAB_SETTINGS_DIR": f"{config}/lab/user-settings",
-        "JUPYTERLAB_WORKSPACES_DIR": f"{config}/lab/workspaces",
-        "IPYTHONDIR": os.path.expanduser("~/.ipython"),  # noqa: PTH111 (Path raises if no home)
-        "MPLCONFIGDIR": user_cache_dir("matplotlib"),
-        "KM_CACHE_DIR": user_cache_dir("komorebi"),
-    }
-    moved = [name for name in usual if not can_write(Path(os.environ.get(name) or usual[name]))]
-    for name in moved:
-        (spare / name).mkdir()
-        os.environ[name] = str(spare / name)
-    # What is in the usual folders can still be read.
-    for name, search in (("JUPYTER_CONFIG_DIR", "CONFIG_PATH"), ("JUPYTER_DATA_DIR", "PATH")):
-        if name in moved:
-            folders = [os.environ.get(f"JUPYTER_{search}"), usual[name]]
-            os.environ[f"JUPYTER_{search}"] = os.pathsep.join(filter(None, folders))
-    if moved:
-        print(
-            "Jupyter cannot write to its usual folders, so its settings last only until it stops."
-        )
+    LabApp.serverapp_class = CourseServer
+    LabApp.launch_instance(ours + options)  # type: ignore[no-untyped-call]
