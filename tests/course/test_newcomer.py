@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from komorebi._toolchain import tools
-from support.course import release_again
+from support.course import release_again, run_python
 
 
 @pytest.mark.parametrize("words", [(), ("--help",), ("doctor",)])
@@ -47,6 +47,10 @@ def test_doctor_notices_that_kernels_do_not_build(kmr, monkeypatch, tmp_path):
     outcome = kmr("doctor")
     assert "Virtual card      not found" in outcome.out
     assert "Virtual card: writer.cpp does not compile" in outcome.out
+
+
+def test_python_runs_it_where_kmr_is_not_on_the_path(kmr):
+    assert run_python("-m", "komorebi.course", "--version") == kmr("--version").out
 
 
 def test_a_course_that_does_not_import_is_explained():

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from komorebi.course._confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
-from komorebi.course._exercise import Exercise, Mismatch, Trial
+from komorebi.course._exercise import Exercise
+from komorebi.course._trial import Mismatch, Trial
 
 if TYPE_CHECKING:
     from komorebi import cta

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from komorebi._session import BACKENDS
-from komorebi.course import _copy_commands, _cta, _doctor, _grade_command
+from komorebi.course import _copy_commands, _cta_command, _doctor, _grade_command
 from komorebi.course._catalogue import SELECTION, course_version
 from komorebi.course._errors import WrongCall
 from komorebi.course._next_step import next_step
@@ -59,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
         on_a_copy.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=default)
     _export_arguments(command(_copy_commands.export, "write a copy of the course for learners"))
     _grade_command.add_arguments(command(_grade_command.grade, "grade one learner, or a class"))
-    _cta.add_arguments(command(_cta.cta, "compile a CTA kernel, or time it on a GPU"))
+    _cta_command.add_arguments(
+        command(_cta_command.cta, "compile a CTA kernel, or time it on a GPU")
+    )
     command(_doctor.doctor, "check the installation, and say what is missing")
     return parser
 

@@ -67,9 +67,9 @@ class Copy:
         if _name(lesson.notebook) not in self.record.files:
             shipped = read_cells(lesson.notebook)
             if _cells_digest(_cells_or_none(notebook) or []) == _cells_digest(shipped):
-                self._note(lesson, shipped)
+                self._record_cells(lesson, shipped)
 
-    def _note(self, lesson: Lesson, shipped: list[Any]) -> None:
+    def _record_cells(self, lesson: Lesson, shipped: list[Any]) -> None:
         self.record.files[_name(lesson.notebook)] = _cells_digest(shipped)
         for cell in code_cells(shipped):
             if cell.answer:
@@ -156,7 +156,7 @@ class Copy:
     def _hand_out(self, lesson: Lesson, path: Path, answers: dict[str, str]) -> None:
         """Write the lesson's notebook with no outputs, and with these cells as its answers."""
         notebook = json.loads(lesson.notebook.read_bytes())
-        self._note(lesson, notebook["cells"])
+        self._record_cells(lesson, notebook["cells"])
         unplaced = dict(answers)
         for cell in code_cells(notebook["cells"]):
             cell.stored.update(outputs=[], execution_count=None)

@@ -44,14 +44,15 @@ def _lesson(number: int, among: Iterable[Lesson]) -> Lesson:
 
 def lab(call: Namespace) -> int:
     """Open FOLDER in JupyterLab, after copying into it the lessons that it lacks. Nothing in it is
-    overwritten. Options such as --no-browser or --port 9000 go to JupyterLab."""
+    overwritten. Options such as --no-browser or --port 9000 go to JupyterLab. On a JupyterHub
+    it only copies, unless it is given such options."""
     folder = _folder(call)
     if Path(os.path.realpath(folder)) == lessons_folder():  # which an author edits in place
         folder = lessons_folder()
         first = None if call.lesson is None else _lesson(call.lesson, lessons().values()).notebook
     else:
         first = _fill(Copy(folder), call.lesson)
-    if on_a_hub() and not call.lab_options:
+    if on_a_hub() and not (call.lab_options or call.card):
         place = (first or folder).absolute()
         print(f"JupyterLab is running already: open {place} in its file browser.")
         return 0

@@ -5,9 +5,10 @@ from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
 from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
 from IPython.display import display
 
-from komorebi.course import _cells, _cta
+from komorebi.course import _cells
 from komorebi.course._catalogue import exercises
 from komorebi.course._check import Status, Verdict, check_answer
+from komorebi.course._cta_cell import kernels_of_cell
 from komorebi.course._errors import WrongCall
 from komorebi.course._feedback import Feedback
 from komorebi.course._notebook import exercise_id, parse_magic
@@ -46,7 +47,7 @@ class CourseMagics(Magics):
         """
         assert self.shell
         try:
-            self.shell.push(_cta.kernels_of_cell(line, cell, self._first_line))
+            self.shell.push(kernels_of_cell(line, cell, self._first_line))
         except WrongCall as error:
             raise UsageError(str(error)) from None
 

@@ -1,23 +1,19 @@
-"""`kmr cta` and the `%%cta` cell. They import the language late: most commands do not need it."""
+"""`kmr cta`. It imports the language late: most commands do not need it."""
 
 import argparse
-import keyword
-import re
 import sys
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from komorebi._errors import KomorebiError
+from komorebi.course._cta_cell import parse_settings
 from komorebi.course._errors import WrongCall
 from komorebi.course._files import write_output
 from komorebi.course._text import printable
 
 if TYPE_CHECKING:
     from komorebi.cta import Kernel
-
-_SETTING = re.compile(r"([A-Za-z_]\w*)=(-?[0-9]{1,10})", re.ASCII)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,32 +46,11 @@ def cta(call: argparse.Namespace) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = lambda note, *_, **__: print(note, file=sys.stderr)
-            (_compile if call.action == "compile" else _bench)(call, _settings(call.set))
+            (_compile if call.action == "compile" else _bench)(call, parse_settings(call.set))
     except KomorebiError as error:
         print("\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
         return 1
     return 0
-
-
-def kernels_of_cell(line: str, cell: str, first_line: int) -> dict[str, "Kernel"]:
-    from komorebi.cta import compile, compile_all
-
-    words = re.sub(r"\s*=\s*", "=", line).replace(",", " ").split()
-    name = words.pop(0) if words and words[0].isidentifier() else None
-    source, constants = "\n" * (first_line - 1) + cell, _settings(words)
-    kernels = {name: compile(source, **constants)} if name else compile_all(source, **constants)
-    for word in filter(keyword.iskeyword, kernels):
-        raise WrongCall(f"`{word}` cannot name a Python variable. Give another: `%%cta my_{word}`.")
-    return kernels
-
-
-def _settings(words: Iterable[str]) -> dict[str, int]:
-    settings = {}
-    for word in words:
-        if not (match := _SETTING.fullmatch(word)) or not -(2**31) <= int(match[2]) < 2**31:
-            raise WrongCall(f"`{word}` must be a name and a 32-bit integer, as in BLOCK=256.")
-        settings[match[1]] = int(match[2])
-    return settings
 
 
 def _chosen(call: argparse.Namespace, constants: dict[str, int]) -> "Kernel":
