@@ -1,7 +1,4 @@
-"""Whatever a file holds, `kmr` reports on it without a traceback, and loses none of it.
-
-KM_FUZZ_SEEDS=N tries N seeds, and not one.
-"""
+"""Whatever a file holds, `kmr` reports on it without a traceback, and loses none of it."""
 
 import csv
 import io
@@ -16,6 +13,7 @@ from xml.etree import ElementTree
 import nbformat
 import pytest
 
+from support import fuzz
 from support.course import SIXTEEN, release_again, solved, unsolved, write_notebook
 
 RECORD = Path("copy/.komorebi-course.json")
@@ -36,12 +34,9 @@ ODD_BYTES = [
 ]
 
 
-@pytest.fixture(params=range(int(os.environ.get("KM_FUZZ_SEEDS", "1"))))
-def rng(request):
-    return random.Random(request.param)
-
-
 def with_other_bytes(rng, data):
+    if rng.random() < 0.5:
+        return fuzz.damaged(rng, data)
     for _ in range(rng.randint(1, 3)):
         at = rng.choice([0, *rng.choices(range(len(data) + 1), k=5)])
         new = rng.choice([b"", rng.randbytes(1), rng.randbytes(4), rng.choice(ODD_BYTES)])
@@ -91,10 +86,10 @@ ODD_ENTRIES = [
 ]
 
 
-def test_no_submission_costs_another_learner_anything(kmr, rng):
+def test_no_submission_costs_another_learner_anything(kmr):
     write_notebook(Path("class/good.ipynb"), solved("16.1"))
     plain = write_notebook(Path("plain.ipynb"), unsolved("16.1"), "x = 1").read_bytes()
-    for number in range(150):
+    for number, rng in enumerate(fuzz.rounds(150)):
         Path(f"class/{number}.ipynb").write_bytes(damaged(rng, plain))
         Path(f"class/zip {number}.zip").write_bytes(damaged_zip(rng, plain))
     for number, make in enumerate(ODD_ENTRIES):
@@ -117,9 +112,9 @@ def test_no_submission_costs_another_learner_anything(kmr, rng):
     assert len(graded) == len(rows) == len(suites) == len(list(Path("class").iterdir()))
 
 
-def test_a_roster_is_read_or_refused(kmr, rng):
+def test_a_roster_is_read_or_refused(kmr):
     write_notebook(Path("class/ann.ipynb"))
-    for _ in range(60):
+    for rng in fuzz.rounds(60):
         roster = Path("roster").with_suffix(rng.choice([".csv", ".tsv", ".txt"]))
         text = f'id,name\r\n1,Ann\r\n2,"Bö, {rng.choice(ODD_TEXTS)}"\r\n'
         encoding = rng.choice(["utf-8", "utf-16", "utf-32", "cp1252"])
@@ -156,8 +151,8 @@ def fresh_copy(kmr, course, monkeypatch):
 
 
 @pytest.mark.parametrize("file", [SIXTEEN, RECORD], ids=["notebook", "record"])
-def test_a_copy_with_a_damaged_file_keeps_the_notebook(kmr, rng, fresh_copy, file):
-    for _ in range(30):
+def test_a_copy_with_a_damaged_file_keeps_the_notebook(kmr, fresh_copy, file):
+    for rng in fuzz.rounds(30):
         fresh_copy()
         file.write_bytes(damaged(rng, file.read_bytes()))
         mine = SIXTEEN.read_bytes()
@@ -168,11 +163,11 @@ def test_a_copy_with_a_damaged_file_keeps_the_notebook(kmr, rng, fresh_copy, fil
 
 
 @pytest.mark.parametrize("name", [SIXTEEN, SIXTEEN.parent, RECORD, "copy/_backups", "copy"])
-def test_something_else_in_a_files_place_is_no_crash(kmr, rng, fresh_copy, name):
+def test_something_else_in_a_files_place_is_no_crash(kmr, fresh_copy, name):
     for number, make in enumerate(ODD_ENTRIES):
         fresh_copy()
         if Path(name).exists():
             Path(name).rename(f"aside {number}")
         make(Path(name))
-        run_every_command(kmr, rng)
+        run_every_command(kmr, random.Random(number))
         Path("copy").rename(f"used {number}")

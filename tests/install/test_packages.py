@@ -21,8 +21,13 @@ PLACES_IN_THE_WHEEL = {
 
 
 @pytest.fixture
-def sources():
-    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+def sources(tmp_path):
+    """The files that git does not ignore."""
+    git = ["git"]
+    if not (ROOT / ".git").exists():  # an unpacked archive
+        subprocess.run(["git", "init", "--quiet", "--bare", tmp_path], check=True)
+        git += ["--git-dir", tmp_path, "--work-tree", ROOT]
+    command = [*git, "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     names = subprocess.check_output(command, cwd=ROOT, text=True).split("\0")
     return {name for name in names if (ROOT / name).is_file()}
 
