@@ -135,3 +135,9 @@ def test_in_lesson_34_ranges_that_are_too_long_lose():
     report = runpy.run_path(example(33).script)["report"]
     passes = report(["--pull", "--per", "256", "--base", "1350", "--extra", "1080"])["passes"]
     assert passes["pull"]["pass_microseconds"] > passes["equal"]["pass_microseconds"]
+
+
+def test_in_lesson_34_the_example_saves_a_third_and_ends_near_perfect_balance():
+    (_, equal, pull, *_), *_, [perfect] = stored(34, "import runpy")
+    assert pull / equal == pytest.approx(2 / 3, abs=0.02)
+    assert pull / perfect == pytest.approx(1.05, abs=0.01)
