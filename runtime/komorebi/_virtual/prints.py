@@ -20,17 +20,18 @@ class Printer:
     """Prints whole lines, each tagged with its core and CPU."""
 
     def __init__(self) -> None:
-        self._unfinished: dict[tuple[int, int], str] = {}
+        self._unfinished: dict[tuple[int, int], list[str]] = {}
         self._said_dropped = False
 
     def show(self, printed: Iterable[tuple[int, int, str, list[_Value]]]) -> None:
         lines = []
         for core, role, template, values in printed:
-            text = self._unfinished.pop((core, role), "") + _formatted(template, values)
-            *whole, rest = text.split("\n")
-            lines += [_tagged(core, role, line) for line in whole]
+            *ends, rest = _formatted(template, values).split("\n")
+            for end in ends:
+                begun = self._unfinished.pop((core, role), ())
+                lines.append(_tagged(core, role, "".join(begun) + end))
             if rest:
-                self._unfinished[core, role] = rest
+                self._unfinished.setdefault((core, role), []).append(rest)
         print(end="".join(lines))
 
     def flush(self) -> None:

@@ -43,6 +43,7 @@ class VirtualRun:
         self.tensors = tensors
         self._printer = Printer()
         self._stacks: dict[int, list[SourceLine]] = {0: []}
+        self._lines: dict[int, SourceLine | None] = {}
         self._findings: list[Finding] = []
         self._findings_seen = 0
         self._ended: list[_card.Command] = []
@@ -186,7 +187,17 @@ class VirtualRun:
         return self._binaries.get(_chip.CPUS[role])
 
     def _line(self, site: int) -> SourceLine | None:
-        return next(iter(self._stack(site)), None)
+        """The first of `_stack(site)`, without the cost of the rest."""
+        if site not in self._lines:
+            caller = site
+            lines: list[SourceLine] = []
+            while caller and not lines:
+                with self._lock:
+                    caller, role, address = self._machine.frame(caller)
+                binary = self._binary(role)
+                lines = binary.lines_of([address]) if binary else []
+            self._lines[site] = next(iter(lines), None)
+        return self._lines[site]
 
     def _stack(self, site: int) -> list[SourceLine]:
         """The learner's own lines that led to a site, innermost first."""
