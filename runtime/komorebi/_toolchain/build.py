@@ -5,7 +5,7 @@ import hashlib
 import re
 import tempfile
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from komorebi import _chip, _sources
@@ -31,12 +31,13 @@ _remembered: dict[str, Binary] = {}
 def for_program(program: Program) -> dict[str, Binary]:
     """By CPU; one with no kernel is left out."""
     files = _sources.kernel_files(program._kernels)
-    own = {path: includes.own_files(path, program._include_paths) for path in set(files.values())}
+    inputs = {path: _Inputs(path, program._include_paths) for path in set(files.values())}
+    options = {kernel: _options(program, kernel) for kernel in files}
     jobs = []
     for cpu in _chip.CPUS:
         kernel = cpu if cpu in _chip.KERNELS else "compute"
         if kernel in files:
-            jobs.append(_Job(program, cpu, kernel, files[kernel], own[files[kernel]]))
+            jobs.append(_Job(program, cpu, kernel, inputs[files[kernel]], options[kernel]))
     if missing := [job for job in jobs if job.binary is None]:
         _run_together(missing)
     return {job.cpu: job.binary for job in jobs if job.binary}
@@ -58,22 +59,35 @@ def _run_together(jobs: list["_Job"]) -> None:
         raise ProgramError("\n\n".join([heading, *texts]), findings)
 
 
+class _Inputs:
+    """A source and its own headers, read once however many CPUs it is built for."""
+
+    def __init__(self, source: Path, search: Sequence[Path]) -> None:
+        self.source = source
+        self._search = search
+        self.files = includes.own_files(source, search)
+        self.texts = {name: _sources.as_text(content) for name, content in self.files.items()}
+        described = repr([source.name, sorted(self.files.items())])
+        self.digest = hashlib.sha256(tools.identity() + described.encode()).digest()
+
+    def are_unchanged(self) -> bool:
+        return includes.own_files(self.source, self._search) == self.files
+
+
 class _Job:
     """One source for one CPU."""
 
     def __init__(
-        self, program: Program, cpu: str, kernel: str, source: Path, files: dict[str, bytes]
+        self, program: Program, cpu: str, kernel: str, inputs: _Inputs, options: list[str]
     ) -> None:
         self.cpu = cpu
-        self.source = source
-        self._files = files
-        self._search = program._include_paths
-        self._options = _options(program, cpu, kernel)
-        self._sources = {name: _sources.as_text(content) for name, content in files.items()}
+        self.source = source = inputs.source
+        self._inputs = inputs
+        self._options = [*(f"-D{macro}" for macro in _CPU_MACROS[cpu]), *options]
+        self._sources = dict(inputs.texts)
         compile_args = program._compile_args.get(kernel)
         self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, compile_args)
-        described = repr([source.name, self._options, sorted(files.items())])
-        self._key = hashlib.sha256(tools.identity() + described.encode()).hexdigest()
+        self._key = hashlib.sha256(inputs.digest + repr(self._options).encode()).hexdigest()
         self.binary = _remembered.get(self._key)
         if self.binary is None and (elf := cache.fetch(self._key)):
             self._remember(Binary(elf, source.name, self._sources))
@@ -104,7 +118,7 @@ class _Job:
 
     def _finish(self, scratch: Path) -> None:
         elf = (scratch / "kernel.elf").read_bytes()
-        unforeseen = includes.files_read(scratch / "kernel.d") - self._files.keys()
+        unforeseen = includes.files_read(scratch / "kernel.d") - self._inputs.files.keys()
         for name in unforeseen:  # such as by `#include SOME_MACRO`
             with contextlib.suppress(OSError):
                 content = _sources.read_source(self.source.parent / name)
@@ -114,7 +128,7 @@ class _Job:
             return self.problems.add_too_many_globals(binary)
         self.binary = binary
         # Cached only if the key covers every file that was read, as it was when it was read.
-        if not unforeseen and includes.own_files(self.source, self._search) == self._files:
+        if not unforeseen and self._inputs.are_unchanged():
             cache.store(self._key, elf)
             self._remember(binary)
 
@@ -124,12 +138,11 @@ class _Job:
         self.binary = _remembered[self._key] = binary
 
 
-def _options(program: Program, cpu: str, kernel: str) -> list[str]:
+def _options(program: Program, kernel: str) -> list[str]:
     letters = {b.index: chr(ord("0") + format_named(b.format).code) for b in program._buffers}
     formats = "".join(letters.get(index, "~") for index in range(_chip.PROGRAM_BUFFERS))
     compile_args = ",".join(f"{word}u" for word in program._compile_args.get(kernel, []))
     macros = [
-        *_CPU_MACROS[cpu],
         f'KM_BUFFER_FORMATS="{formats}"',
         f"KERNEL_COMPILE_TIME_ARGS={compile_args}",
         *(f"{name}={value}" for name, value in program._defines.items()),

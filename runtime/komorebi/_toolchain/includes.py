@@ -1,5 +1,8 @@
 """A kernel's own files: its source, and the headers that it reaches outside the runtime's."""
 
+# os.path is several times quicker than pathlib, on the way of every load, and never raises.
+# ruff: noqa: PTH113, PTH118, PTH120
+
 import os
 import re
 from collections.abc import Sequence
@@ -21,9 +24,9 @@ def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:
     while unread:
         name = unread.pop()
         for included in map(os.fsdecode, _INCLUDE.findall(files[name])):
-            for start in (Path(name).parent, Path(), *search):
-                found = os.path.normpath(start / included)
-                if found not in files and os.path.isfile(folder / found):  # noqa: PTH113, never raises
+            for start in dict.fromkeys([os.path.dirname(name), "", *search]):
+                found = os.path.normpath(os.path.join(start, included))
+                if found not in files and os.path.isfile(os.path.join(folder, found)):
                     files[found] = _sources.read_source(folder / found)
                     unread.append(found)
     return files
