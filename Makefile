@@ -9,7 +9,7 @@ FIND_CMAKE := import os, sys; os.environ["PATH"] = os.path.join(sys.prefix, "bin
 # That check takes most of a second, so targets that start many processes make it once, in `built`.
 SKIP_REBUILD := import os, sys; [setattr(finder, "rebuild_flag", False) for finder in sys.meta_path if "KM_BUILT" in os.environ and hasattr(finder, "rebuild_flag")]
 
-.PHONY: lab test test-book test-install book lint format notebooks sanitize install built
+.PHONY: lab test test-book test-install bench book lint format notebooks sanitize install built
 
 lab: install
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
@@ -31,7 +31,7 @@ install: .venv/installed
 built: install
 	@env -u KM_BUILT $(BIN)/python -c 'import komorebi'
 
-test test-book test-install notebooks book sanitize: export KM_BUILT := 1
+test test-book test-install bench notebooks book sanitize: export KM_BUILT := 1
 
 test: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
@@ -54,6 +54,10 @@ sanitize: built
 # Installs a wheel, an sdist and the last commit, and uses each. KM_WAYS and KM_PYTHONS narrow it.
 test-install: built
 	$(BIN)/python -m pytest -m install tests/install
+
+# ROWS="add product" chooses rows. book/reference/speed.md says how to name the peers.
+bench: built
+	@$(BIN)/python tests/benchmarks/speed/rows.py $(ROWS)
 
 # Stores the lessons' outputs afresh. A run that rewrites a notebook fails, so a second one follows.
 notebooks: built
