@@ -40,12 +40,22 @@ execute_process(
   COMMAND ${Python_EXECUTABLE} -c "import ziglang; print(ziglang.__path__[0], end='')"
   OUTPUT_VARIABLE zig_root COMMAND_ERROR_IS_FATAL ANY)
 add_custom_command(
-  OUTPUT libtensix_rt.a
-  COMMAND ${zig_root}/zig build-lib ${zig_root}/lib/compiler_rt.zig --name tensix_rt
+  OUTPUT libzig_rt.a
+  COMMAND ${zig_root}/zig build-lib ${zig_root}/lib/compiler_rt.zig --name zig_rt
           -target riscv32-freestanding-none -mcpu generic_rv32+m+zba+zbb -O ReleaseFast
           -fstrip -ffunction-sections -fdata-sections -fno-builtin -fno-compiler-rt
           --cache-dir zig-cache --global-cache-dir zig-cache
   DEPENDS ${zig_root}/zig
+  VERBATIM)
+# The linker takes the first definition in an archive, so our division goes in before Zig's.
+set(divide ${CMAKE_CURRENT_SOURCE_DIR}/runtime/tensix_rt/divide.cpp)
+add_custom_command(
+  OUTPUT libtensix_rt.a
+  COMMAND ${zig_root}/zig clang --target=riscv32-unknown-elf -march=rv32im_zba_zbb -mabi=ilp32
+          -mno-relax -O2 -fno-exceptions -ffunction-sections -c ${divide} -o divide.o
+  COMMAND ${CMAKE_COMMAND} -E rm -f libtensix_rt.a
+  COMMAND ${zig_root}/zig ar qcL --format=gnu libtensix_rt.a divide.o libzig_rt.a
+  DEPENDS ${divide} ${CMAKE_CURRENT_BINARY_DIR}/libzig_rt.a
   VERBATIM)
 add_custom_target(tensix_rt ALL DEPENDS libtensix_rt.a)
 

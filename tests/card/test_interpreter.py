@@ -197,3 +197,31 @@ def test_software_arithmetic_is_ieee(bench, level):
     quotients = [2**40 // (i + 3) % 1000 for i in range(64)]
     expected = [*(a / b + a * np.float32(3)), *np.sqrt(np.abs(a)), *quotients]
     assert memory.read()[0, 128:].tolist() == expected
+
+
+@pytest.mark.parametrize(("name", "kind"), [("float", np.float32), ("double", np.float64)])
+def test_software_floats_round_huge_and_subnormal_results(bench, name, kind):
+    rng, count, tiny = np.random.default_rng(0), 4096, np.finfo(kind).smallest_normal
+    # Small whole numbers make ties, and the powers of two reach from normal results down to zero.
+    a, b = rng.choice([*rng.normal(size=40), *range(-9, 10), np.inf], (2, count)).astype(kind)
+    with np.errstate(all="ignore"):
+        a = np.ldexp(a * tiny, rng.integers(-np.finfo(kind).nmant - 3, 4, count, np.int32))
+        a[::2], b[::2] = np.frombuffer(rng.bytes(a.nbytes), kind).reshape(2, -1)
+        a[:2], b[:2] = np.nextafter(2 * tiny, kind(0)), [2, -2]  # rounds up to a normal number
+        expected = np.array([a / b, a * b, a + a[::-1]])
+    words = np.array([a, b, a]).view(np.uint32).reshape(1, -1)
+    memory = bench.session.tensor(words, "uint32", shard_grid=(1, 1))
+    bench.launch(
+        args={0: {"reader": [memory.address]}},
+        reader=f"""
+            {name} *a = get_arg_val<{name}*>(0), *b = a + {count}, *c = b + {count};
+            for (int i = 0; i < {count}; ++i) c[i] = a[i] + a[{count} - 1 - i];
+            for (int i = 0; i < {count}; ++i) {{
+                const {name} quotient = a[i] / b[i];
+                b[i] *= a[i];
+                a[i] = quotient;
+            }}""",
+    )
+    got = memory.read().view(kind).reshape(3, count)
+    np.testing.assert_array_equal(got, expected)
+    assert (np.signbit(got) == np.signbit(expected))[~np.isnan(expected)].all()

@@ -87,8 +87,7 @@ KM_CTA_INLINE Unpacked unpacked(u32 size) {
     return {size << shift, 1 - shift};
 }
 
-// On a Tensix CPU `/` will not do: the virtual card's library misrounds subnormal quotients, and
-// tt-metal's flags let the compiler multiply by a rounded reciprocal.
+// On a Tensix CPU `/` will not do: tt-metal's flags let the compiler use a rounded reciprocal.
 inline f32 divide(f32 a, f32 b) {
 #if defined(__NVPTX__)
     return a / b;
