@@ -1,15 +1,14 @@
-"""A linked kernel."""
+"""A linked kernel or thread."""
 
 import functools
-import io
 import re
 from collections.abc import Iterable, Mapping
+from typing import ClassVar
 
-from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
-
+from komorebi import _chip
 from komorebi._findings import SourceLine, line_in
 from komorebi._toolchain import tools
+from komorebi._toolchain.elf import DamagedImage, ElfFile, span
 from komorebi._toolchain.lines import LineTable
 
 _LOCAL_BASE = 0xFFB0_0000
@@ -17,35 +16,26 @@ _COMMAND_LOOP = f"{tools.INCLUDE_ALIAS}/komorebi/device/km_worker.hpp"
 
 
 class Binary:
-    """`name` is its main file, and `sources` the text of all its own files."""
+    """`name` is its main file, and `sources` the text of all its own files.
+
+    Making one raises DamagedImage if the card could not load it.
+    """
+
+    _CODE_BASE: ClassVar[int]
 
     def __init__(self, elf: bytes, name: str, sources: Mapping[str, str]) -> None:
         self.name = name
         self.sources = sources
-        self._elf = ELFFile(io.BytesIO(elf))
-        self.entry: int = self._elf["e_entry"]
-        sections = {section.name: section for section in self._elf.iter_sections()}
-        self.code: bytes = sections[".text"].data()
-        self._initialised: bytes = sections[".data"].data() if ".data" in sections else b""
-        local = [sections[name] for name in (".data", ".bss") if name in sections]
-        ends = [section["sh_addr"] + section["sh_size"] - _LOCAL_BASE for section in local]
-        self.global_bytes: int = max(ends, default=0)
-
-    @property
-    def globals(self) -> bytes:
-        return self._initialised.ljust(self.global_bytes, b"\0")
-
-    def largest_global(self) -> tuple[str, int]:
-        """Its symbol and its bytes."""
-        table = self._elf.get_section_by_name(".symtab")
-        assert isinstance(table, SymbolTableSection)
-        local = (symbol for symbol in table.iter_symbols() if symbol["st_value"] >= _LOCAL_BASE)
-        largest = max(local, key=lambda symbol: symbol["st_size"])
-        return largest.name, largest["st_size"]
+        self._file = file = ElfFile(elf, name)
+        self.entry = file.entry
+        text = file.section(".text")
+        self.code = text.content
+        if text.address != self._CODE_BASE or not 0 <= self.entry - text.address < len(self.code):
+            raise DamagedImage.of(name, "it does not start in its code")
 
     @functools.cached_property
     def _table(self) -> LineTable:
-        return LineTable(self._elf)
+        return LineTable(self._file.content)
 
     def lines_of(self, addresses: Iterable[int]) -> list[SourceLine]:
         """The kernel's own lines on a call stack, through inlining. Both are innermost first."""
@@ -59,7 +49,28 @@ class Binary:
         return lines
 
     def main_line(self) -> SourceLine | None:
-        """Where `kernel_main` begins, for what has no line of its own."""
-        text = self.sources[self.name]
-        found = re.search(r"\bvoid\s+kernel_main\b", text)
-        return found and line_in(self.sources, self.name, text.count("\n", 0, found.start()) + 1)
+        return main_line(self.sources, self.name)
+
+
+class KernelBinary(Binary):
+    """For a Tensix CPU. `globals` is the start of its local memory."""
+
+    _CODE_BASE = _chip.L1_RESERVED_BYTES
+
+    def __init__(self, elf: bytes, name: str, sources: Mapping[str, str], cpu: str) -> None:
+        super().__init__(elf, name, sources)
+        local = [section for section in self._file.loaded if section.name != ".text"]
+        if (size := span(local, _LOCAL_BASE)) > _chip.LOCAL_BYTES[cpu]:
+            raise TooManyGlobals(size)
+        self.globals = self._file.laid_out(local, _LOCAL_BASE)
+
+
+class TooManyGlobals(Exception):
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+
+def main_line(sources: Mapping[str, str], name: str) -> SourceLine | None:
+    """Where `kernel_main` begins, for what has no line of its own."""
+    found = re.search(r"\bvoid\s+kernel_main\b", sources[name])
+    return found and line_in(sources, name, sources[name].count("\n", 0, found.start()) + 1)

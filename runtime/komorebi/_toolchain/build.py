@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import re
-import tempfile
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,7 +13,9 @@ from komorebi._findings import merged
 from komorebi._formats import format_named
 from komorebi._program import Program
 from komorebi._toolchain import cache, diagnostics, includes, tools
-from komorebi._toolchain.binary import Binary
+from komorebi._toolchain.binary import KernelBinary, TooManyGlobals
+from komorebi._toolchain.elf import DamagedImage, ElfFile
+from komorebi._toolchain.scratch import scratch_folder
 
 _CPU_MACROS = {
     "reader": ("COMPILE_FOR_BRISC", "NOC_INDEX=0"),
@@ -25,10 +26,10 @@ _CPU_MACROS = {
 }
 _NEEDS_STANDARD_LIBRARY = re.compile(r"error: .*('std'|'std::|undeclared identifier 'mem(cpy|set))")
 _MOST_REMEMBERED = 200
-_remembered: dict[str, Binary] = {}
+_remembered: dict[str, KernelBinary] = {}
 
 
-def for_program(program: Program) -> dict[str, Binary]:
+def for_program(program: Program) -> dict[str, KernelBinary]:
     """By CPU; one with no kernel is left out."""
     files = _sources.kernel_files(program._kernels)
     inputs = {path: _Inputs(path, program._include_paths) for path in set(files.values())}
@@ -44,13 +45,16 @@ def for_program(program: Program) -> dict[str, Binary]:
 
 
 def _run_together(jobs: list["_Job"]) -> None:
-    with contextlib.ExitStack() as cleanup:
-        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="komorebi-")))
+    with scratch_folder() as scratch, contextlib.ExitStack() as cleanup:
         turns = deque(job.steps(scratch / job.cpu, cleanup) for job in jobs)
         while turns:
             steps = turns.popleft()
             if next(steps, False):
                 turns.append(steps)
+        _require_built(jobs)
+
+
+def _require_built(jobs: list["_Job"]) -> None:
     # A source that is built for several CPUs usually fails alike on each.
     texts = dict.fromkeys(text for job in jobs for text in job.problems.texts)
     findings = merged(finding for job in jobs for finding in job.problems.findings)
@@ -90,7 +94,8 @@ class _Job:
         self._key = hashlib.sha256(inputs.digest + repr(self._options).encode()).hexdigest()
         self.binary = _remembered.get(self._key)
         if self.binary is None and (elf := cache.fetch(self._key)):
-            self._remember(Binary(elf, source.name, self._sources))
+            with contextlib.suppress(DamagedImage, TooManyGlobals):  # then it is built again
+                self._remember(KernelBinary(elf, source.name, self._sources, cpu))
 
     def steps(self, scratch: Path, cleanup: contextlib.ExitStack) -> Iterator[bool]:
         """Yields each time that it has started a tool."""
@@ -112,9 +117,13 @@ class _Job:
             return self.problems.add_compiler_output(complaints)
         linker = start(tools.link_arguments(scratch))
         yield True
-        if (complaints := linker.complaints(name)) is not None:
-            return self.problems.add_linker_output(complaints)
-        self._finish(scratch)
+        if (complaints := linker.complaints(name)) is None:
+            self._finish(scratch)
+        elif "exceeds available address space" in complaints:
+            variables = ElfFile((scratch / "kernel.o").read_bytes(), name).variables()
+            self.problems.add_too_many_globals(sum(variables.values()), variables)
+        else:
+            self.problems.add_linker_output(complaints)
 
     def _finish(self, scratch: Path) -> None:
         elf = (scratch / "kernel.elf").read_bytes()
@@ -123,16 +132,17 @@ class _Job:
             with contextlib.suppress(OSError):
                 content = _sources.read_source(self.source.parent / name)
                 self._sources[name] = _sources.as_text(content)
-        binary = Binary(elf, self.source.name, self._sources)
-        if binary.global_bytes > _chip.LOCAL_BYTES[self.cpu]:
-            return self.problems.add_too_many_globals(binary)
-        self.binary = binary
+        try:
+            self.binary = binary = KernelBinary(elf, self.source.name, self._sources, self.cpu)
+        except TooManyGlobals as error:
+            variables = ElfFile(elf, self.source.name).variables()
+            return self.problems.add_too_many_globals(error.size, variables)
         # Cached only if the key covers every file that was read, as it was when it was read.
         if not unforeseen and self._inputs.are_unchanged():
             cache.store(self._key, elf)
             self._remember(binary)
 
-    def _remember(self, binary: Binary) -> None:
+    def _remember(self, binary: KernelBinary) -> None:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
         self.binary = _remembered[self._key] = binary

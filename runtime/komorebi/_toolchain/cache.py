@@ -4,13 +4,15 @@ import contextlib
 import hashlib
 import itertools
 import os
-import tempfile
+import shutil
+import uuid
 from pathlib import Path
 
 import platformdirs
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _MOST_BYTES = 100_000_000
+_MOST_ENTRY_BYTES = 8_000_000
 _STORES_BETWEEN_TRIMS = 200
 _stores = itertools.count()
 
@@ -22,27 +24,45 @@ def folder() -> Path:
 
 
 def fetch(key: str) -> bytes | None:
+    entry = folder() / key
     try:
-        stored = (folder() / key).read_bytes()
+        # A pipe or a device in its place could be read for ever.
+        if not entry.is_file() or entry.stat().st_size > _DIGEST_BYTES + _MOST_ENTRY_BYTES:
+            return None
+        stored = entry.read_bytes()
     except OSError:
         return None
     digest, elf = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
-    if hashlib.sha256(elf).digest() != digest:
+    if _digest(key, elf) != digest:
         return None
     with contextlib.suppress(OSError):
-        (folder() / key).touch()  # so that what is in use is the last to go
+        os.utime(entry)  # so that what is in use is the last to go
     return elf
 
 
 def store(key: str, elf: bytes) -> None:
     """Written aside and then renamed, so that another process never sees half an entry."""
+    if len(elf) > _MOST_ENTRY_BYTES:
+        return
+    entry = folder() / key
+    draft = entry.with_name(f"{uuid.uuid4().hex}.part")
     with contextlib.suppress(OSError):
-        folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder(), suffix=".part", delete=False) as part:
-            part.write(hashlib.sha256(elf).digest() + elf)
-        Path(part.name).replace(folder() / key)
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.touch(0o600, exist_ok=False)
+            draft.write_bytes(_digest(key, elf) + elf)
+            if entry.is_dir() and not entry.is_symlink():  # all else gives way to the renaming
+                shutil.rmtree(entry)
+            draft.replace(entry)
+        finally:
+            draft.unlink(missing_ok=True)
     if next(_stores) % _STORES_BETWEEN_TRIMS == 0:
         _trim()
+
+
+def _digest(key: str, elf: bytes) -> bytes:
+    """It covers the key, so that a whole entry under another's name is damage too."""
+    return hashlib.sha256(key.encode() + elf).digest()
 
 
 def _trim() -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from komorebi import _chip, _rules
 from komorebi._findings import Finding, SourceLine, line_in
 from komorebi._toolchain import hints, tools
-from komorebi._toolchain.binary import Binary
+from komorebi._toolchain.binary import main_line
 
 _MESSAGE = re.compile(r"(?:(.+?):(\d+):(\d+): |[\w.-]+: )?(?:fatal )?(error|note): (.*)")
 _INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
@@ -82,8 +82,8 @@ class Problems:
             self.texts.append(self._rendered(_Message("", 0, 0, headline), known))
         self.texts = self.texts or [_without_our_paths(output.strip())]
 
-    def add_too_many_globals(self, binary: Binary) -> None:
-        symbol, size = binary.largest_global()
+    def add_too_many_globals(self, total: int, variables: Mapping[str, int]) -> None:
+        symbol = max(variables, key=variables.__getitem__, default="")
         # A C++ symbol spells each part of its name after that part's length.
         parts = [symbol[m.end() :][: int(m[0])] for m in re.finditer(r"(?<![\d_])\d+", symbol)]
         name = parts[-1] if symbol.startswith("_Z") and parts else symbol.split(".")[-1]
@@ -93,11 +93,11 @@ class Problems:
             if (found := re.search(rf"\b{re.escape(name)}\b", text))
         )
         message = (
-            f"This kernel's globals and constants take {binary.global_bytes:,} bytes, but they "
+            f"This kernel's globals and constants take {total:,} bytes, but they "
             f"share {_chip.LOCAL_BYTES[self.cpu]:,} bytes of local memory with the stack. "
-            f"The largest is `{name}`, with {size:,}."
+            f"The largest is `{name}`, with {variables.get(symbol, 0):,}."
         )
-        where = next(mentions, None) or binary.main_line()
+        where = next(mentions, None) or main_line(self.sources, self.source.name)
         self.findings.append(_rules.finding("stack-overflow", message, where=where, cpu=self.cpu))
 
     def _add_argument_finding(self, error: _Message, place: _Message | None) -> bool:

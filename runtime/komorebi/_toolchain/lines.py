@@ -1,6 +1,8 @@
 """From an instruction's address to its source lines, by DWARF 4."""
 
 import bisect
+import contextlib
+import io
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -13,12 +15,18 @@ _Frame = tuple[str, int]
 
 
 class LineTable:
-    def __init__(self, elf: ELFFile) -> None:
+    def __init__(self, elf: bytes) -> None:
         self._rows: list[tuple[int, _Frame | None]] = []
         # Each stretch of inlined code and the call that it replaced, outer ones first.
         self._inlined: list[tuple[int, int, _Frame]] = []
         self._known: dict[int, list[_Frame]] = {}
-        dwarf: Any = elf.get_dwarf_info()
+        # A kernel can write into these sections, and pyelftools then fails in many ways. Its
+        # mistakes are still reported, with the lines that could be read.
+        with contextlib.suppress(Exception):
+            self._read(ELFFile(io.BytesIO(elf)).get_dwarf_info())
+        self._rows.sort(key=lambda row: (row[0], row[1] is not None))
+
+    def _read(self, dwarf: Any) -> None:
         for unit in dwarf.iter_CUs():
             program = dwarf.line_program_for_CU(unit)
             files = _file_names(program.header)
@@ -31,7 +39,6 @@ class LineTable:
                         for begin, end in _stretches(dwarf, unit, entry)
                         if begin >= _chip.L1_RESERVED_BYTES
                     ]
-        self._rows.sort(key=lambda row: (row[0], row[1] is not None))
 
     def _read_rows(self, program: Any, files: list[str]) -> None:
         starts_sequence, dropped = True, False

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,6 +10,8 @@ from komorebi import _sources
 from komorebi._errors import BuildError, ProgramError
 from komorebi._toolchain import cache, diagnostics, includes, tools
 from komorebi._toolchain.binary import Binary
+from komorebi._toolchain.elf import DamagedImage, span
+from komorebi._toolchain.scratch import scratch_folder
 from komorebi.thread import Thread
 
 _IMAGE_BASE = 0x0800_0000
@@ -28,22 +29,19 @@ _HEADER_FOLDERS = ("include", "libc/include/riscv64-linux-musl", "libc/include/g
 class ThreadBinary(Binary):
     """`image` is the cluster's memory as the thread starts; its `constant_bytes` are read-only."""
 
+    _CODE_BASE = _IMAGE_BASE
+
     def __init__(self, elf: bytes, name: str, sources: Mapping[str, str]) -> None:
         super().__init__(elf, name, sources)
-        loaded = [section for section in self._elf.iter_sections() if section["sh_addr"]]
-        size = max(section["sh_addr"] + section["sh_size"] for section in loaded) - _IMAGE_BASE
-        if size > _MOST_IMAGE_BYTES:
+        if (size := span(self._file.loaded, _IMAGE_BASE)) > _MOST_IMAGE_BYTES:
             raise BuildError(
                 f"{name} does not fit: its code and globals take {size:,} bytes, and a cluster has "
                 f"room for {_MOST_IMAGE_BYTES:,}. Keep large arrays in a region."
             )
-        image = bytearray(size)
-        for section in loaded:
-            start = section["sh_addr"] - _IMAGE_BASE
-            image[start : start + section["sh_size"]] = section.data()
-            if section.name == ".data":
-                self.constant_bytes: int = start
-        self.image = bytes(image)
+        self.image = self._file.laid_out(self._file.loaded, _IMAGE_BASE)
+        self.constant_bytes = self._file.section(".data").address - _IMAGE_BASE
+        if self.constant_bytes < len(self.code):
+            raise DamagedImage.of(name, "its globals overlap its code")
 
 
 def for_threads(threads: Mapping[int, Thread]) -> dict[int, ThreadBinary]:
@@ -71,11 +69,14 @@ class _Job:
         self.key = _key_of(self._names, self._options, sorted(self._files.items()))
 
     def binary(self) -> ThreadBinary:
-        elf = cache.fetch(self.key)
-        if elf is None:
-            with tempfile.TemporaryDirectory(prefix="komorebi-") as scratch:
-                elf = self._build(Path(scratch))
-        return ThreadBinary(elf, self._names[0], self._texts)
+        if elf := cache.fetch(self.key):
+            with contextlib.suppress(ProgramError):  # then it is built again
+                return ThreadBinary(elf, self._names[0], self._texts)
+        try:
+            with scratch_folder() as scratch:
+                return self._build(scratch)
+        except ProgramError as error:
+            raise BuildError(str(error)) from None
 
     def _read(self) -> dict[str, bytes]:
         sources = self._thread.sources
@@ -87,7 +88,7 @@ class _Job:
             for found, content in includes.own_files(path, self._thread.includes).items()
         }
 
-    def _build(self, scratch: Path) -> bytes:
+    def _build(self, scratch: Path) -> ThreadBinary:
         objects, read = [self._library(scratch)], set()
         for number, name in enumerate(self._names):
             objects.append(scratch / f"{number}.o")
@@ -101,10 +102,11 @@ class _Job:
             with contextlib.suppress(OSError):
                 self._texts[name] = _sources.as_text(_sources.read_source(self._folder / name))
         elf = image.read_bytes()
+        binary = ThreadBinary(elf, self._names[0], self._texts)
         # Cached only if the key covers every file that was read, as it was when it was read.
         if not unforeseen and self._read() == self._files:
             cache.store(self.key, elf)
-        return elf
+        return binary
 
     def _library(self, scratch: Path) -> Path:
         key, target = _key_of(_LIBRARY.name), scratch / "library.o"
@@ -117,13 +119,10 @@ class _Job:
         return target
 
     def _run(self, arguments: list[str], name: str) -> None:
-        try:
-            with contextlib.ExitStack() as cleanup:
-                tool = tools.Tool(arguments, self._folder)
-                cleanup.callback(tool.end)
-                complaints = tool.complaints(name)
-        except ProgramError as error:
-            raise BuildError(str(error)) from None
+        with contextlib.ExitStack() as cleanup:
+            tool = tools.Tool(arguments, self._folder)
+            cleanup.callback(tool.end)
+            complaints = tool.complaints(name)
         if complaints is None:
             return
         problems = diagnostics.Problems(self._folder / name, "thread", "thread", self._texts, None)

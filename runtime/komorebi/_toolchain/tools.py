@@ -1,11 +1,13 @@
 """Clang and lld from the ziglang wheel, and the flags that kernels are built with."""
 
 import contextlib
+import errno
 import functools
 import hashlib
 import importlib.util
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -21,7 +23,8 @@ _SUPPORT_LIBRARY = _INSTALLED / "lib" / "libtensix_rt.a"
 INCLUDE_ALIAS = "/komorebi"
 
 _SECONDS = 30
-_GIGABYTES = 2
+_MEMORY_BYTES = 2 << 30
+_OUTPUT_BYTES = 32 << 20
 
 # For kernels and for X280 threads.
 COMMON_FLAGS = shlex.split(
@@ -121,8 +124,13 @@ class Tool:
         if sys.platform == "linux":
             import resource
 
-            with contextlib.suppress(OSError, ValueError):  # it has ended, or has a lower limit
-                resource.prlimit(self._process.pid, resource.RLIMIT_AS, (_GIGABYTES << 30,) * 2)
+            for kind, most in (
+                (resource.RLIMIT_AS, _MEMORY_BYTES),
+                (resource.RLIMIT_FSIZE, _OUTPUT_BYTES),
+            ):
+                if not 0 <= resource.getrlimit(kind)[0] < most:  # a lower limit stands
+                    with contextlib.suppress(OSError):  # it has ended
+                        resource.prlimit(self._process.pid, kind, (most, most))
 
     def complaints(self, source: str) -> str | None:
         """Waits for it. None if it succeeded."""
@@ -131,9 +139,17 @@ class Tool:
         except subprocess.TimeoutExpired:
             raise ProgramError(f"{source} took over {_SECONDS} s to compile, the limit.") from None
         text = output.decode(errors="replace")
+        if self._process.returncode == -signal.SIGBUS:  # the linker maps its output into memory
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        if self._process.returncode == -signal.SIGXFSZ or os.strerror(errno.EFBIG) in text:
+            raise ProgramError(
+                f"{source} compiles to a file that is too large: the limit is "
+                f"{_OUTPUT_BYTES >> 20} MB, or `ulimit -f` if that is less. Look for a huge array."
+            )
         if self._process.returncode < 0 or "out of memory" in text:
             raise ProgramError(
-                f"The compiler crashed on {source}, or needed over {_GIGABYTES} GB, the limit."
+                f"The compiler crashed on {source}, or needed over {_MEMORY_BYTES >> 30} GB, "
+                "the limit."
             )
         return text if self._process.returncode else None
 

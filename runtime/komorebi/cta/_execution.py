@@ -1,6 +1,5 @@
 """One launch on a card: tensors in, the command buffer executed, results and coverage out."""
 
-import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -17,6 +16,7 @@ from komorebi._program import Program
 from komorebi._run import Run
 from komorebi._session import Session
 from komorebi._tensor import Tensor
+from komorebi._toolchain.scratch import scratch_folder
 from komorebi.cta import _commands
 from komorebi.cta import _form as f
 from komorebi.cta._binding import Array, Binding
@@ -128,7 +128,7 @@ class Execution:
         }
 
     def _program(self, paged_like: Tensor) -> Program:
-        folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="komorebi-cta-"))
+        folder = self._cleanup.enter_context(scratch_folder())
         Path(folder, _FILE).write_text(self._code.text, "utf-8")
         size = _chip.aligned(self._code.memory_bytes + _ALIGNMENT, _ALIGNMENT)
         return Program(

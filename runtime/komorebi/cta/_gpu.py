@@ -1,13 +1,12 @@
 """The code generator for an NVIDIA GPU. What it calls is in komorebi/cta/gpu.hpp."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from komorebi._errors import ProgramError
 from komorebi._toolchain import tools
+from komorebi._toolchain.scratch import scratch_folder
 from komorebi.cta import _form as f
 from komorebi.cta._cpp import Generator, Index, lengths_of, name_of, word_type
 from komorebi.cta._lanes import WIDE, may_move_fours
@@ -206,20 +205,20 @@ class Gpu(Generator):
 
 
 def to_ptx(form: f.Form, tiles: Tiles) -> str:
-    with tempfile.TemporaryDirectory(prefix="komorebi-") as folder:
-        Path(folder, "gpu.cpp").write_text(Gpu(form, tiles).text, "utf-8")
+    with scratch_folder() as folder:
+        (folder / "gpu.cpp").write_text(Gpu(form, tiles).text, "utf-8")
         arguments = [
             *f"clang {_TARGET} {_FLAGS} -S gpu.cpp -o gpu.ptx".split(),
             f"-I{tools.INCLUDE}",
         ]
-        compiler = tools.Tool(arguments, Path(folder))
+        compiler = tools.Tool(arguments, folder)
         try:
             complaints = compiler.complaints(form.source.name)
         finally:
             compiler.end()
         if complaints is not None:
             raise ProgramError(f"`{form.name}` does not compile for a GPU.\n\n{complaints}")
-        ptx = Path(folder, "gpu.ptx").read_text("utf-8")
+        ptx = (folder / "gpu.ptx").read_text("utf-8")
     limits = {
         "reqntid": form.threads,
         "minnctapersm": form.min_blocks,

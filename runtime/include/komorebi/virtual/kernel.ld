@@ -5,7 +5,12 @@ PROVIDE(__assert_fail = km_abort);
 PROVIDE(__cxa_pure_virtual = km_abort);
 PROVIDE(_ZNSt3__122__libcpp_verbose_abortEPKcz = km_abort);
 SECTIONS {
-    .text 0xA080 : { *(.text .text.*) *(.km_strings .km_strings.*) . = ALIGN(4); }
+    /DISCARD/ : { *(.eh_frame .fini_array .comment .note.*) }
+    .text 0xA080 : {
+        *(.text .text.*) INPUT_SECTION_FLAGS(SHF_EXECINSTR) *.o(*)
+        *(.km_strings .km_strings.*)
+        . = ALIGN(4);
+    }
     .data 0xFFB00000 : {
         *(.rodata .rodata.* .srodata .srodata.* .data .data.* .sdata .sdata.* .got)
         . = ALIGN(4);
@@ -14,5 +19,6 @@ SECTIONS {
         __init_array_end = .;
     }
     .bss (NOLOAD) : { *(.sbss .sbss.* .bss .bss.* COMMON) }
-    /DISCARD/ : { *(.eh_frame .fini_array .comment .note.*) }
+    /* What the kernel put in sections of its own. */
+    .own : { INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_TLS) *.o(*) }
 }

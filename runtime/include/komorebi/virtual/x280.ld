@@ -1,9 +1,12 @@
 /* One image in the cluster's local memory. What is writable starts on a cache line of its own. */
 ENTRY(kmx_start)
 SECTIONS {
-    .text 0x08000000 : { *(.text .text.*) . = ALIGN(4); }
-    .rodata : { *(.rodata .rodata.* .srodata .srodata.* .data.rel.ro .data.rel.ro.*) }
+    /DISCARD/ : { *(.eh_frame .comment .note.*) }
+    .text 0x08000000 : { *(.text .text.*) INPUT_SECTION_FLAGS(SHF_EXECINSTR) *.o(*) . = ALIGN(4); }
+    .rodata : {
+        *(.rodata .rodata.* .srodata .srodata.* .data.rel.ro .data.rel.ro.*)
+        INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *.o(*)
+    }
     .data : ALIGN(64) { LONG(0) *(.data .data.* .sdata .sdata.* .got) }
     .bss (NOLOAD) : { *(.sbss .sbss.* .bss .bss.* COMMON) }
-    /DISCARD/ : { *(.eh_frame .comment .note.*) }
 }
