@@ -24,7 +24,7 @@ def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:
     while unread:
         name = unread.pop()
         for included in map(os.fsdecode, _INCLUDE.findall(files[name])):
-            for start in dict.fromkeys([os.path.dirname(name), "", *search]):
+            for start in dict.fromkeys([os.path.dirname(name), "", *map(str, search)]):
                 found = os.path.normpath(os.path.join(start, included))
                 if found not in files and os.path.isfile(os.path.join(folder, found)):
                     files[found] = _sources.read_source(folder / found)
