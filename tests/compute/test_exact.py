@@ -22,7 +22,8 @@ def test_the_bits_are_the_simulators(core, name):
     assert digest(core.run(CASES[name], *inputs_of(name)).read_bytes()) == EXPECTED[name]
 
 
-def test_the_portable_path_gives_the_same_bits(tmp_path):
+@pytest.mark.parametrize("refusal", ["KM_NO_AVX2", "KM_NO_AVX512"])
+def test_the_narrower_paths_give_the_same_bits(refusal, tmp_path):
     script = """
 import json, pathlib, sys
 from support.exact_cases import CASES, digest, inputs_of
@@ -30,7 +31,7 @@ from support.tiles import Core
 core = Core(pathlib.Path(sys.argv[1]))
 print(json.dumps({n: digest(core.run(k, *inputs_of(n)).read_bytes()) for n, k in CASES.items()}))
 """
-    environment = os.environ | {"KM_NO_AVX2": "1", "PYTHONPATH": str(Path(__file__).parents[1])}
+    environment = os.environ | {refusal: "1", "PYTHONPATH": str(Path(__file__).parents[1])}
     child = subprocess.run(
         [sys.executable, "-c", script, tmp_path],
         env=environment,
