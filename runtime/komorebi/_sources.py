@@ -51,8 +51,10 @@ def read_source(path: Path) -> bytes:
             f"{path.name} is over {_LARGEST_SOURCE >> 20} MB: too large for a kernel"
         )
     content = path.read_bytes()
-    if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        raise ProgramError(f"{path.name} is in UTF-16, which the compiler cannot read: use UTF-8")
+    if content[:2] in (b"\xff\xfe", b"\xfe\xff") or content[:4].count(0) > 1:
+        raise ProgramError(
+            f"{path.name} is in UTF-16 or UTF-32, which the compiler cannot read: use UTF-8"
+        )
     return content
 
 

@@ -1,3 +1,4 @@
+import io
 import os
 import re
 import subprocess
@@ -21,6 +22,7 @@ def failure_of(bench, **given):
     ("role", "above", "body", "line", "says"),
     [
         ("reader", "", "int x = y;", 4, "use of undeclared identifier 'y'"),
+        ("reader", "", "int x = 3 \N{EN DASH} 1;", 4, "so retype it"),
         ("reader", "", "cb_push_back(0);", 4, "requires 2 arguments"),
         ("reader", "", "noc_async_read_page(0, 5, 0);", 4, "not a structure"),
         ("reader", "int f() {}", "", 2, "does not return a value"),
@@ -138,6 +140,26 @@ def test_awkward_names_and_line_endings_keep_their_lines(bench):
     (finding,) = caught.value.findings
     assert (str(finding.where), finding.where.text) == ("my helper.h:3", "*(int*)0 = 1;")
     assert [str(caller) for caller in finding.callers] == ["-k.cpp:2"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "says"),
+    [
+        *[(wide, "use UTF-8") for wide in ("utf-16", "utf-16-le", "utf-16-be", "utf-32-be")],
+        *[(narrow, f"| {' ' * 16}^") for narrow in ("utf-8", "cp1252")],
+    ],
+)
+def test_other_encodings_are_read_or_named(bench, encoding, says):
+    (source := bench.folder / "reader.cpp").write_text("/*éééé*/int x = y;", encoding)
+    with pytest.raises(km.ProgramError, match=re.escape(says)):
+        bench.session.launch(km.Program("test", {"reader": source}), 1)
+
+
+def test_a_print_that_the_terminal_cannot_show_is_escaped(bench, monkeypatch):
+    monkeypatch.setattr("sys.stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    bench.launch(reader=r'DPRINT("caf\u00e9\n");')
+    terminal.seek(0)
+    assert terminal.read() == "[core 0 reader] caf\\xe9\n"
 
 
 def test_the_cache_is_shared_by_folders_survives_damage_and_is_trimmed(tmp_path):

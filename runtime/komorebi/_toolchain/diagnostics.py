@@ -146,8 +146,9 @@ class Problems:
         shown = "".join(c if c.isprintable() else " " for c in line.text)[:200]
         rows = [f"{line}{f':{place.column}' if place.column else ''}: {text}"]
         rows.append(f"  {line.line:>5} | {shown.rstrip()}")
-        # The compiler counts a column in bytes.
-        before = len(line.text.encode()[: place.column - 1].decode(errors="ignore"))
+        # The compiler counts a column in bytes, and one that was not UTF-8 is now U+FFFD.
+        encoded = line.text.replace("\ufffd", "?").encode()
+        before = len(encoded[: place.column - 1].decode(errors="ignore"))
         if place.column and before <= len(shown):
             rows.append(f"        | {' ' * before}^")
         return rows

@@ -12,6 +12,7 @@ _NOT_FOUND = re.compile(r"'(.+)' file not found")
 _UNKNOWN_NAME = re.compile(
     r"(?:use of undeclared identifier|unknown type name|no (?:member|template|type) named) '(\w+)'"
 )
+_TYPESET = re.compile(r"unexpected character <U\+(20[0-2].|2212)>")
 _TT_METAL_HEADER = re.compile(
     r"(api|internal|experimental|hostdev\w*|debug|tools|ttnn|cpp/ttnn|tt[-_]metal\w*|tt_stl|noc|sfpu"
     r"|compute_kernel_api|accessor)/.*|(ckernel|llk_|sfpi|risc_|tensix|dataflow_|compute_kernel|noc_"
@@ -24,6 +25,8 @@ def for_error(text: str, source: Path, kernel: str) -> str:
     """The message, or a better one."""
     if missing := _NOT_FOUND.match(text):
         return _for_header(missing[1], source) or text
+    if _TYPESET.match(text):
+        return f"{text}: text copied from a document has its own quotes and dashes, so retype it"
     if kernel == "thread":  # the rest is about kernels' headers
         return text.partition("; ISO C99")[0]
     if unknown := _UNKNOWN_NAME.match(text):

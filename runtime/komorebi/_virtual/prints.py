@@ -4,6 +4,7 @@ import itertools
 import re
 import string
 import struct
+import sys
 from collections.abc import Iterable
 
 import numpy as np
@@ -32,7 +33,9 @@ class Printer:
                 lines.append(_tagged(core, role, "".join(begun) + end))
             if rest:
                 self._unfinished.setdefault((core, role), []).append(rest)
-        print(end="".join(lines))
+        # A kernel can print what the terminal cannot show, which must not end its run.
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(end="".join(lines).encode(encoding, "backslashreplace").decode(encoding))
 
     def flush(self) -> None:
         if self._unfinished:
