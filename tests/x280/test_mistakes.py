@@ -148,6 +148,14 @@ CASES = [
         serve={0: (1, 0)},
     ),
     case(
+        "deadlock",
+        "Lesson 33 explains this",
+        "«¦kmx_port_tell(0, 0, 0, 0);»\nkmx_submit(COMMAND(1, 0, 0, 1), 0);",
+        km.CommandTimeout,
+        reader="port.wait_told(message); // here",
+        serve={0: (1, 0)},
+    ),
+    case(
         "port-two-senders",
         "The reader sent here",
         "kmx_submit(COMMAND(1, 0, 0, 1), 0);",

@@ -1,5 +1,6 @@
 // Why a thread cannot go on, and its part in a command that cannot complete.
 #include <algorithm>
+#include <string_view>
 
 #include "card/rules/x280_rules.hpp"
 #include "card/x280/threads.hpp"
@@ -16,6 +17,13 @@ const Rule kDeadlock{
      "check that the other side sends what this waits for: that the handle was submitted, that "
      "every cluster but the lead calls kmx_serve, and that each ask is answered by the X280 core "
      "that kmx_port_owner names."}};
+const Rule kNobodyServes{
+    kTopic,
+    {"deadlock/x280-port", Severity::kTimeout, 33, "deadlock: this wait can never end",
+     "A kernel waits at its port, and the X280 core that serves it is running nothing.",
+     "the kernels hang without a word, until the command's deadline.",
+     "have that X280 core tell or answer for as long as the kernel waits on it. A command that "
+     "pulls must be started by kmx_pull_run, since a submit deals no ranges."}};
 const Rule kStuck{
     kTopic,
     {"thread-stuck", Severity::kTimeout, 30, "a thread did not return when it was asked to stop",
@@ -145,6 +153,8 @@ public:
                                    server->cluster->live      ? ", and is running no function."
                                    : server->cluster->stopped ? ", and its thread was stopped."
                                                               : ", and its thread has returned.");
+            if (at_port && std::string_view(cause->rule->id) == "deadlock")
+                cause->rule = &kNobodyServes;
         } else if (account.blame != kNone) {
             const Site kernel = cause->place.site;
             threads->report(kDeadlock, Threads::place_of(*server, threads->loop_site_of(*server)),
