@@ -123,6 +123,18 @@ def test_an_answers_error_names_its_line_and_stays_text(shell):
     assert "<img" not in html
 
 
+@pytest.mark.parametrize(("rounds", "cut"), [(100, False), (101, True)])
+def test_an_answers_prints_do_not_bury_its_verdict(shell, rounds, cut):
+    loop = f'if (writer.me() == 0) for (int i = 0; i < {rounds}; ++i) DPRINT("{{}}\\n", i);'
+    talkative = WRITER.format(0).replace("writer.run", f"{loop}\nwriter.run")
+    with capture_output() as captured:
+        shell.run_cell(cell("10.1", f'#include "api/debug/dprint.h"\n{talkative}')).raise_error()
+    lines = captured.stdout.splitlines()
+    assert lines[:100] == [f"[core 0 writer] {i}" for i in range(100)]
+    assert ["only the first 100" in line for line in lines[100:]] == [True] * cut
+    assert "failed" in captured.outputs[0].data["text/plain"]
+
+
 def test_a_copy_without_solutions_shows_only_hints(shell, kmr, monkeypatch):
     assert "Solution" in shown(shell, unsolved("16.1"))[1]
     kmr("export", "copy", "--no-solutions")

@@ -1,5 +1,9 @@
 """The `%%kernel`, `%%cta` and `%%exercise` cells."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
 from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
@@ -18,6 +22,21 @@ _UNKNOWN = (
     "The installed course has no exercise with this id. If your instructor set it, it is checked "
     "when you hand it in. Otherwise, look at the cell's first line."
 )
+_MOST_PRINTED_LINES = 100
+
+
+@contextmanager
+def _first_prints_only() -> Iterator[None]:
+    """A DPRINT in an endless loop would otherwise bury the verdict."""
+    printed = io.StringIO()
+    try:
+        with redirect_stdout(printed):
+            yield
+    finally:
+        lines = printed.getvalue().splitlines(keepends=True)
+        print(end="".join(lines[:_MOST_PRINTED_LINES]))
+        if len(lines) > _MOST_PRINTED_LINES:
+            print(f"[a check shows only the first {_MOST_PRINTED_LINES} lines that are printed]")
 
 
 @magics_class
@@ -59,7 +78,8 @@ class CourseMagics(Magics):
         if wanted is None:
             raise UsageError("%%exercise needs an id, as in `%%exercise 16.1 reader.cpp`.")
         if exercise := exercises().get(wanted):
-            verdict = check_answer(exercise, cell, self._first_line)
+            with _first_prints_only():
+                verdict = check_answer(exercise, cell, self._first_line)
         else:
             verdict = Verdict(Status.ERROR, _UNKNOWN)
         display(Feedback(wanted, verdict, exercise, solutions_allowed()))
