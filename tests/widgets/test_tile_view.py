@@ -172,6 +172,15 @@ def test_a_lone_tile_in_memory_order_takes_the_whole_width(show):
     assert facts(root)["row 24, column 24"] == str(24 * 32 + 24)
 
 
+def test_memory_order_names_each_face_where_it_lies(show):
+    root = show(TileView(np.arange(1024).reshape(32, 32), memory_order=True))
+    for face in range(4):
+        root.locator(".km-map").get_by_text(f"face {face}").click(force=True)
+        assert facts(root)["in the page"].startswith(f"face {face}")
+    root.get_by_role("button", name="Memory order").click()
+    expect(root.locator(".km-map")).not_to_contain_text("face")
+
+
 @pytest.mark.parametrize(
     ("found", "wanted", "said"),
     [

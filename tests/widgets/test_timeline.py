@@ -20,6 +20,7 @@ def test_each_wait_is_drawn_as_long_as_the_trace_says(show, slow_writer):
     cycles = times[1::2] - times[::2]
     assert len(cycles) == 10
     np.testing.assert_allclose(widths / widths.sum(), cycles / cycles.sum(), atol=0.001)
+    expect(root.locator(".km-readout")).to_contain_text("modelled")
     bars.first.hover()
     line = line_of("reader.cpp", "reader.reserve")
     expect(root.locator(".km-readout")).to_contain_text(f"{cycles[0]} cycles")

@@ -134,6 +134,7 @@ export class TensorMap {
       ground,
       svg("image", { ...area, href: this.image(), preserveAspectRatio: "none" }),
       svg("path", { class: "km-cut", d: lines.join("") }),
+      ...this.faces(),
       ...this.axes(),
       ...Object.entries(data.wrongPages).map(([page, count]) => this.flag(Number(page), count)),
       ...upTo(numbered ? data.pages : 0).map((page) =>
@@ -165,6 +166,22 @@ export class TensorMap {
       if (this.errors?.[at]) return errorColour(this.errors[at]);
       if (this.levels[at] === LEVEL_PADDING) return null;
       return this.levels[at] === LEVEL_NOT_FINITE ? heatColour(NaN) : plain[this.levels[at]];
+    });
+  }
+
+  /** In memory order, the seams between a page's faces, and their names where there is room. */
+  faces() {
+    const { width: pageWidth, height } = this.boxOf(0), width = pageWidth / 4;
+    if (!this.memoryOrder || !this.paging.tiled || width < 12 || height < 12) return [];
+    return upTo(this.data.pages).flatMap((page) => {
+      const { x, y } = this.boxOf(page);
+      const seams = [1, 2, 3].map((face) => `M${x + face * width} ${y}v${height}`);
+      return [
+        svg("path", { class: "km-seam", d: seams.join("") }),
+        ...upTo(width >= 68 ? 4 : 0).map((face) =>
+          label(x + (face + 1) * width - 5, y + 13, `face ${face}`, "km-halo km-end")
+        ),
+      ];
     });
   }
 

@@ -31,7 +31,7 @@ const STYLES = {
 /** Each style has its own height too, so that none is told by colour alone. */
 const BAR_HEIGHTS = { working: 20, own: 20, data: 8, room: 12, other: 2 };
 const [LANE_HEIGHT, NAMES_WIDTH, BUSY_WIDTH, AXIS_HEIGHT] = [26, 54, 40, 20];
-const HINT = "Point at a bar to read it. Drag across the lanes to zoom in.";
+const HINT = "Times are modelled. Point at a bar to read it. Drag across the lanes to zoom in.";
 
 /** @param {Run[]} runs @param {number} number */
 function nameOf(runs, number) {
