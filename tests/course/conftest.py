@@ -40,14 +40,19 @@ def kmr(capsys, monkeypatch, tmp_path):
     return call
 
 
+def forget_exercises():
+    _catalogue.exercises.cache_clear()
+    _catalogue.find_exercise.cache_clear()
+
+
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     """The installed course's lessons, in a folder that the test may change."""
     folder = shutil.copytree(_catalogue.lessons_folder(), tmp_path / "installed")
     monkeypatch.setattr(_catalogue, "lessons_folder", lambda: folder)
-    _catalogue.exercises.cache_clear()
+    forget_exercises()
     yield folder
-    _catalogue.exercises.cache_clear()
+    forget_exercises()
 
 
 @pytest.fixture

@@ -197,7 +197,7 @@ def test_a_cta_cell_names_its_kernels(shell):
 def test_a_cta_answer_is_judged_alike_in_a_cell_and_by_the_grader(
     shell, monkeypatch, grade, tmp_path, answer, status, says, view
 ):
-    monkeypatch.setattr(_magics, "exercises", lambda: _catalogue.exercises(CTA_EXERCISE))
+    monkeypatch.setattr(_magics, "find_exercise", _catalogue.exercises(CTA_EXERCISE).get)
     source = f"%%exercise 90.1 square.ph\n{answer}"
     with capture_output() as captured:
         shell.run_cell(source).raise_error()

@@ -61,6 +61,13 @@ def exercises(private: Path | None = None) -> dict[str, Exercise]:
     return dict(sorted(found.items(), key=lambda item: tuple(map(int, item[0].split(".")))))
 
 
+@functools.cache
+def find_exercise(id: str) -> Exercise | None:
+    """It loads only that lesson's, since a notebook waits for it."""
+    lesson = {str(number): lesson for number, lesson in lessons().items()}.get(id.split(".")[0])
+    return _declared_in(lesson.folder).get(id) if lesson else None
+
+
 def _declared_in(folder: Path) -> dict[str, Exercise]:
     found = {}
     for file in sorted(folder.rglob(DECLARATIONS)):

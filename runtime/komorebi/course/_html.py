@@ -2,13 +2,16 @@
 
 import re
 from html import escape
+from pathlib import PurePath
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_for_filename
+from pygments.lexers import get_lexer_by_name
 
 # JupyterLab and the book both colour Pygments' classes.
 _FORMATTER = HtmlFormatter(cssclass="highlight", prestyles="margin:0;padding:0.6em")
+# Pygments takes a tenth of a second to tell by itself. Rust is the nearest to the CTA language.
+_LANGUAGES = {".c": "c", ".ph": "rust", ".py": "python", ".txt": "text"}
 
 
 def folded(summary: str, body: str) -> str:
@@ -20,8 +23,7 @@ def folded(summary: str, body: str) -> str:
 
 
 def listing(file_name: str, source: str) -> str:
-    # Rust's words and comments are the nearest to the CTA language's.
-    lexer = get_lexer_for_filename(re.sub(r"\.ph$", ".rs", file_name))
+    lexer = get_lexer_by_name(_LANGUAGES.get(PurePath(file_name).suffix, "cpp"))
     return highlight(source, lexer, _FORMATTER)
 
 

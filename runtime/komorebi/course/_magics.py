@@ -10,7 +10,7 @@ from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
 from IPython.display import display
 
 from komorebi.course import _cells
-from komorebi.course._catalogue import exercises
+from komorebi.course._catalogue import find_exercise
 from komorebi.course._check import Status, Verdict, check_answer
 from komorebi.course._cta_cell import kernels_of_cell
 from komorebi.course._errors import WrongCall
@@ -77,7 +77,7 @@ class CourseMagics(Magics):
         wanted = exercise_id(line)
         if wanted is None:
             raise UsageError("%%exercise needs an id, as in `%%exercise 16.1 reader.cpp`.")
-        if exercise := exercises().get(wanted):
+        if exercise := find_exercise(wanted):
             with _first_prints_only():
                 verdict = check_answer(exercise, cell, self._first_line)
         else:
