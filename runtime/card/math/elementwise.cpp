@@ -24,7 +24,7 @@ constexpr uint32_t stored(Term term) {
     const int32_t field = exponent_of(rounded) + term.exponent - 137;
     const uint32_t finite = static_cast<uint32_t>(field) << 23 | (rounded & 0x7fffff);
     const uint32_t word = (exact & kSignBit) | (field < 255 ? finite : kInfinity);
-    return (term.value != 0) & (field > 0) ? word : 0;
+    return ((term.value != 0) & (field > 0)) ? word : 0;
 }
 
 template <bool kWideDest>

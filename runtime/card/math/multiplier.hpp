@@ -59,7 +59,7 @@ constexpr uint32_t normalised(int32_t sum, int32_t exponent) {
     const int32_t field = exponent + leading - 24 + static_cast<int32_t>(significand >> 23);
     const uint32_t finite = static_cast<uint32_t>(field) << 23 | (significand & 0x7fffff);
     const uint32_t word = (sum & kSignBit) | (field < 255 ? finite : kInfinity);
-    return (sum != 0) & (field > 0) ? word : 0;
+    return ((sum != 0) & (field > 0)) ? word : 0;
 }
 
 // dest + first + second. Each is aligned to the largest exponent and rounded by itself, and a
