@@ -90,9 +90,9 @@ void bind_program(nb::module_& module) {
                  program.buffers.at(index) = buffer;
              })
         .def("set_compute",
-             [](Program& program, uint32_t fidelity, bool fp32, bool full_sync, bool approximate,
-                bool precise, uint64_t to_dest) {
-                 program.compute = {fidelity, fp32, full_sync, approximate, precise, to_dest};
+             [](Program& program, uint32_t fidelity, bool fp32, bool full_sync, bool precise,
+                uint64_t to_dest) {
+                 program.compute = {fidelity, fp32, full_sync, precise, to_dest};
              })
         .def("set_arguments",
              [](Program& program, uint32_t core, KernelWords words) {

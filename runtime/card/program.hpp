@@ -31,7 +31,6 @@ struct ComputeConfig {
     uint32_t math_fidelity = 4;  // as tt-metal numbers them: LoFi 0, HiFi2 2, HiFi3 3, HiFi4 4
     bool fp32_dest_acc_en = false;
     bool dst_full_sync_en = false;
-    bool math_approx_mode = false;
     bool bfp8_pack_precise = false;
     uint64_t unpack_to_dest_fp32 = 0;  // a bit for each buffer
 };

@@ -50,7 +50,6 @@ class Program:
         fidelity: int,
         fp32: bool,
         full_sync: bool,
-        approximate: bool,
         precise: bool,
         to_dest: int,
     ) -> None: ...

@@ -15,7 +15,6 @@ constexpr uint32_t kClusterCores = 4;
 constexpr uint64_t kLineBytes = 64;
 constexpr uint64_t kCacheLines = (2 << 20) / kLineBytes;
 constexpr uint64_t kImageBase = 0x0800'0000;
-constexpr uint64_t kImageBytes = 126'976;
 constexpr uint64_t kStackBytes = 32 << 10;
 constexpr Cycle kCyclesPerTick = 20;
 

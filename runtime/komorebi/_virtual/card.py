@@ -124,8 +124,8 @@ class VirtualCard:
         for buffer in plan.buffers:
             code = format_named(buffer.format).code
             native.set_buffer(buffer.index, code, buffer.page_bytes, buffer.pages, buffer.address)
-        fidelity, fp32, full_sync, approximate, precise, _, to_dest = astuple(program._compute)
-        native.set_compute(fidelity, fp32, full_sync, approximate, precise, to_dest)
+        fidelity, fp32, full_sync, _, precise, _, to_dest = astuple(program._compute)
+        native.set_compute(fidelity, fp32, full_sync, precise, to_dest)
         for core, words in settings.arguments.items():
             native.set_arguments(core, words)
         native.set_common_arguments([program._common_args.get(name, []) for name in _chip.KERNELS])
