@@ -78,4 +78,5 @@ parts:
       - file: book/reference/kmr
       - file: book/reference/numbers
       - file: book/reference/timing
+      - file: book/reference/speed
       - file: book/internals
