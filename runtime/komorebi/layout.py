@@ -74,12 +74,14 @@ def broadcast_args(
     grid_panels = [_pair(panel, "each of grid_panels") for panel in given]
     xs, ys = range(x0, x0 + columns), range(y0, y0 + rows)
     noc0, noc_xy = _places(noc0, "noc0"), _places(noc_xy, "noc_xy")
-    if not all((x, y) in noc0 and (x, y) in noc_xy for x in xs for y in ys):
-        raise ValueError(f"noc0 and noc_xy must have every core of the rectangle {tuple(rect)}")
 
     planned = {core: dict(common) for core in group.indices}
     for line in _lines(xs, ys, along, grid_panels):
-        _check_line(line, along, noc0)
+        if len(line) > _MOST_MEMBERS:
+            raise ValueError(f"a broadcast has at most {_MOST_MEMBERS} cores, not {len(line)}")
+        if not all(core in noc0 and core in noc_xy for core in line):
+            raise ValueError(f"noc0 and noc_xy must have every core of the rectangle {tuple(rect)}")
+        _check_adjacent(line, along, noc0)
         members = line[::-1] if noc else line  # NoC 1 runs left and up
         cores = [y * width + x for x, y in members]
         shared = {"receivers": len(cores) - 1, "sender": cores[0]}
@@ -123,9 +125,7 @@ def _lines(xs: range, ys: range, along: str, panels: Sequence[Position]) -> list
     return [[(x, y) for x in stretch] for y in ys for stretch in stretches if stretch]
 
 
-def _check_line(line: list[Position], along: str, noc0: Mapping[Position, Position]) -> None:
-    if len(line) > _MOST_MEMBERS:
-        raise ValueError(f"a broadcast has at most {_MOST_MEMBERS} cores, not {len(line)}")
+def _check_adjacent(line: list[Position], along: str, noc0: Mapping[Position, Position]) -> None:
     step = (1, 0) if along == "row" else (0, 1)
     for before, after in pairwise(line):
         (x0, y0), (x1, y1) = noc0[before], noc0[after]
