@@ -69,6 +69,8 @@ def broadcast_args(
     x0, y0, columns, rows = _numbers(rect, "rect", x0=0, y0=0, columns=1, rows=1)
     if x0 + columns > width or y0 + rows > height:
         raise ValueError(f"the rectangle {tuple(rect)} is off the {width} x {height} grid")
+    if columns * rows > group.count:
+        raise ValueError(f"the rectangle {tuple(rect)} has cores outside {group}")
 
     given = _arguments.listed(grid_panels, "grid_panels", "(first, last) columns")
     grid_panels = [_pair(panel, "each of grid_panels") for panel in given]
