@@ -1,12 +1,15 @@
 """Findings: the one type for every mistake that the card names."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 _WIDTH = 96
+_PROSE = re.compile(r"  (?! |--> |\d+ \| )")
+_OPENINGS = ("To fix it: ", "Lesson ")
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,21 @@ def _paragraph(text: str) -> list[str]:
     wrapper = textwrap.TextWrapper(_WIDTH, "  ", "  ", break_on_hyphens=False)
     wrapper.break_long_words = False
     return [f"  {line}" if line[:1] == " " else wrapper.fill(line) for line in text.splitlines()]
+
+
+def unwrapped(report: str) -> str:
+    """With each paragraph of a finding on one line again, for a page that wraps text itself."""
+    lines = report.split("\n")
+    pieces = lines[:1]
+    for above, line in pairwise(lines):
+        was_wrapped = (
+            _PROSE.match(above)
+            and _PROSE.match(line)
+            and len(f"{above} {line[2:].partition(' ')[0]}") > _WIDTH
+            and not line.startswith(_OPENINGS, 2)
+        )
+        pieces.append(line[1:] if was_wrapped else f"\n{line}")
+    return "".join(pieces)
 
 
 def describe_cores(cores: Iterable[int]) -> str:

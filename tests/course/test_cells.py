@@ -1,6 +1,7 @@
 """`%%kernel`, `%%cta`, `%%exercise` and `show_mistake`, in an IPython shell."""
 
 import shutil
+from html import unescape
 from pathlib import Path
 
 import pytest
@@ -210,3 +211,14 @@ def test_a_cta_answer_is_judged_alike_in_a_cell_and_by_the_grader(
     assert grade(notebook, "--exercises", CTA_EXERCISE, "--lessons", 90).statuses() == {
         "90.1": status
     }
+
+
+def test_a_report_leaves_the_wrapping_of_its_paragraphs_to_the_page(shell):
+    shell.run_cell(f"%%kernel writer.cpp\n{WRITER.format('*km::l1(1 << 20)')}")
+    with capture_output(), course.show_mistake() as mistake:
+        writers_result()
+    [finding] = mistake.error.findings
+    lines = unescape(mistake._repr_html_()).splitlines()
+    for paragraph in (finding.message, f"To fix it: {finding.advice}"):
+        assert f"  {paragraph}" in lines
+    assert finding.message not in str(mistake.error)

@@ -100,10 +100,13 @@ def running_lab(command, **options):
             printed = re.search(r"(http://127\.0\.0\.\d:\d+/)[^\s?]*(?:\?token=(\S+))?", log())
             server = SimpleNamespace(address=printed[0], url=printed[1], token=printed[2])
             server.root = Path(re.search(r"Your lessons are in (.*)\. Ctrl-C", log())[1])
+            # It prints its address before it has finished starting, and answers only after.
+            direct = build_opener(ProxyHandler({}))
+            direct.open(f"{server.url}api", timeout=180).close()
             yield server
             headers = {"Authorization": f"token {server.token}", "Cookie": "_xsrf=00"}
             stop = Request(f"{server.url}api/shutdown?_xsrf=00", headers=headers)
-            build_opener(ProxyHandler({})).open(stop, data=b"").close()
+            direct.open(stop, data=b"").close()
             assert process.wait(60) == 0, log()
             server.printed = log()
         finally:

@@ -41,6 +41,8 @@ class Markdown(SphinxDirective):
 def as_markdown(app: Sphinx, kind: str, name: str, member: Any, _: Any, lines: list[str]) -> None:
     if kind == "method" and not name.endswith(f".{member.__name__}"):
         lines[:] = [f"Another name for `{member.__name__}`."]
+    if lines and lines[0].startswith("Alias for field number"):  # a NamedTuple's own wording
+        lines.clear()
     if lines:
         lines[:] = [".. km-markdown::", "", *(f"   {line}" for line in lines), ""]
 

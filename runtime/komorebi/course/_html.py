@@ -8,6 +8,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
+from komorebi._findings import unwrapped
+
 # JupyterLab and the book both colour Pygments' classes.
 _FORMATTER = HtmlFormatter(cssclass="highlight", prestyles="margin:0;padding:0.6em")
 # Pygments takes a tenth of a second to tell by itself. Rust is the nearest to the CTA language.
@@ -28,8 +30,11 @@ def listing(file_name: str, source: str) -> str:
 
 
 def report(text: str) -> str:
-    style = "white-space:pre-wrap;margin:0.5em 0;padding:0;border:0;background:none"
-    return f'<pre style="{style}">{escape(text)}</pre>'
+    style = (
+        "white-space:pre-wrap;text-indent:2ch hanging each-line;max-width:110ch;"
+        "margin:0.5em 0;padding:0;border:0;background:none"
+    )
+    return f'<pre style="{style}">{escape(unwrapped(text))}</pre>'
 
 
 def prose(text: str) -> str:

@@ -71,7 +71,7 @@ class Tuning:
             for result, best in zip(ordered, fastest, strict=True)
         ]
         axes.bar_label(bars, labels, padding=3, fontsize=9)
-        axes.set(xlabel="card time (µs)", title=self.best.name)
+        axes.set(xlabel="card time in µs (the virtual card's is modelled)", title=self.best.name)
         axes.margins(x=0.22, y=0.02)
         axes.invert_yaxis()
         axes.spines[["top", "right"]].set_visible(False)

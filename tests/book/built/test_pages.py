@@ -143,3 +143,11 @@ def test_search(page, words, found):
     page.wait_for_url("**/search.html?*")
     page.locator("#search-results a", has_text=found).first.wait_for()
     assert page.errors == []
+
+
+def test_a_search_for_a_call_gives_its_entry_and_then_the_lessons_in_order(page):
+    page.goto(built("search.html").as_uri() + "?q=noc_async_read_page")
+    results = page.locator("#search-results a")
+    results.nth(2).wait_for()
+    assert "calls.html#" in results.first.get_attribute("href")
+    assert [title.split(".")[0] for title in results.all_inner_texts()[1:3]] == ["13", "16"]
