@@ -221,4 +221,4 @@ def test_a_report_leaves_the_wrapping_of_its_paragraphs_to_the_page(shell):
     lines = unescape(mistake._repr_html_()).splitlines()
     for paragraph in (finding.message, f"To fix it: {finding.advice}"):
         assert f"  {paragraph}" in lines
-    assert finding.message not in str(mistake.error)
+    assert finding.advice not in str(mistake.error)  # which is wrapped, for a terminal
