@@ -214,7 +214,7 @@ def test_a_cta_answer_is_judged_alike_in_a_cell_and_by_the_grader(
 
 
 def test_a_report_leaves_the_wrapping_of_its_paragraphs_to_the_page(shell):
-    shell.run_cell(f"%%kernel writer.cpp\n{WRITER.format('*km::l1(1 << 20)')}")
+    shell.run_cell(f"%%kernel writer.cpp\n{WRITER.format('0); ASSERT(false')}")
     with capture_output(), course.show_mistake() as mistake:
         writers_result()
     [finding] = mistake.error.findings
