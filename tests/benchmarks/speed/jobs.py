@@ -15,6 +15,7 @@ import numpy as np
 KERNELS = Path(__file__).with_name("kernels")
 TILE_BYTES = 2048
 INSTRUCTIONS_A_TURN = 12
+LEAST_SECONDS = 3  # so that one busy moment of the computer does not decide a quick row
 
 
 def pages(count, seed):
@@ -27,7 +28,7 @@ def median_seconds(work, times):
     """After one call that is not counted, so that nothing is compiled by accident."""
     work()
     took = []
-    for _ in range(times):
+    while len(took) < times or sum(took) < LEAST_SECONDS:
         started = time.perf_counter()
         work()
         took.append(time.perf_counter() - started)

@@ -56,8 +56,8 @@ def row(work, own, peer, target, holds):
     print(f"| {work} | {own} | {peer} | {target} | {verdict} |", flush=True)
 
 
-def within(work, seconds, most):
-    row(work, shown(seconds), "", shown(most), seconds <= most)
+def within(work, seconds, most, beside=""):
+    row(work, shown(seconds), beside, shown(most), seconds <= most)
 
 
 def against(work, seconds, peer, theirs, times):
@@ -76,7 +76,8 @@ def edit():
 
 
 def lesson():
-    within("Lesson 1 from cold, every cell", ours("first_lesson", "notebook"), 1.5)
+    imports = f"importing IPython, ipywidgets and pyplot: {shown(numpy('notebook_imports'))}"
+    within("Lesson 1 from cold, every cell", ours("first_lesson", "notebook"), 1.5, imports)
     within("Lesson 1 from cold, its whole program", ours("first_lesson", "program"), 1.5)
 
 
