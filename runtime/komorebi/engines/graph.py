@@ -363,10 +363,12 @@ class Graph:
 
 
 class GraphError(NamedTuple):
-    """The `reason` why an execution stopped, and at which `node` (0xFFFF if at none)."""
+    """Why an execution stopped early."""
 
     reason: int
+    """A code, which `message` puts in words."""
     node: int
+    """The index of the node at fault, or 0xFFFF if none is."""
 
     @property
     def message(self) -> str:
@@ -382,16 +384,20 @@ class GraphError(NamedTuple):
 
 
 class Sent(NamedTuple):
-    """A command as it was submitted: its `round` (from 0), `node`, `handle`, `handler`, `group` and
-    `args`.
-    """
+    """A command as it was submitted."""
 
     round: int
+    """The round that sent it, counted from 0."""
     node: int
+    """Its node's index."""
     handle: int
+    """What `submit` returned."""
     handler: int
+    """Its handler's number."""
     group: tuple[int, int]
+    """`(first, count)`. `first` is 0 where the run chose the cores."""
     args: tuple[int, ...]
+    """Its arguments, with registers replaced by their values."""
 
 
 @dataclass(frozen=True)
