@@ -10,6 +10,14 @@ from komorebi.course._catalogue import exercises, lessons
 from support.course import mistaken, sampled_lessons, solved
 
 PATIENCE = 60_000
+KERNEL_LINE = re.compile(r"(\.cpp|\.c|\.ph|kernel):\d")
+# These lessons' first mistake is in a host call, so its report has no kernel line.
+HOST_MISTAKES = {
+    5: "Handle 1 has been waited for already",
+    14: "The dispatcher refused command 66",
+    36: "N is a multiple of 128, but N is 365",
+    38: "The candidates give different answers",
+}
 START = "%load_ext komorebi.course\nimport komorebi as km\nfrom komorebi.course import cells"
 WRITER = """%%kernel writer.cpp
 #include "komorebi/device/km_worker.hpp"
@@ -45,7 +53,7 @@ def test_a_lesson_runs_through(lab, lesson):
     page = lab.page
     expect(page.locator(".km-widget svg").first).to_be_visible(timeout=PATIENCE)
     expect(page.locator(".km-mistake").first).to_contain_text(
-        re.compile(r"(\.cpp|\.c|\.ph|kernel):\d")
+        HOST_MISTAKES.get(lesson.number, KERNEL_LINE)
     )
     own = [exercise for exercise in exercises().values() if exercise.lesson == lesson.number]
     expect(page.locator(".km-exercise.km-not_attempted")).to_have_count(len(own))
