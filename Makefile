@@ -4,34 +4,30 @@ CXX_FILES = $(shell find runtime tests lessons -name '*.cpp' -o -name '*.hpp' -o
 JS_FILES = $(shell find runtime widgets book -name '*.js')
 DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
-# The rebuild on import calls `cmake` by name, and .venv need not be activated.
-FIND_CMAKE := import os, sys; os.environ["PATH"] = os.path.join(sys.prefix, "bin") + os.pathsep + os.environ.get("PATH", "")
-# That check takes most of a second, so targets that start many processes make it once, in `built`.
-SKIP_REBUILD := import os, sys; [setattr(finder, "rebuild_flag", False) for finder in sys.meta_path if "KM_BUILT" in os.environ and hasattr(finder, "rebuild_flag")]
+PACKAGES := import sysconfig; print(sysconfig.get_path("platlib"))
 
 .PHONY: lab test test-book test-install bench book lint format notebooks sanitize install built
 
-lab: install
+lab: built
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
 
 install: .venv/installed
 
-# The install is editable: `import komorebi` rebuilds whatever C++ has changed.
+# The install is editable, so a change to the Python needs no step at all.
 .venv/installed: pyproject.toml $(shell find runtime/labextension -type f)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: try make PYTHON=python3.12")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -c '$(BUILD_TOOLS)' > .venv/build-tools.txt
 	$(BIN)/python -m pip install --quiet -r .venv/build-tools.txt cmake ninja
-	printf '%s\n' '$(FIND_CMAKE)' '$(SKIP_REBUILD)' > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/komorebi_find_cmake.pth"
 	$(BIN)/python -m pip install --quiet --no-build-isolation --editable '.[dev]' \
-		--config-settings editable.rebuild=true --config-settings build-dir=.venv/build \
+		--config-settings build-dir=.venv/build \
 		--config-settings cmake.define.KM_WERROR=$(if $(CI),ON,OFF)
 	touch $@
 
+# Rebuilds whatever C++ has changed, and puts it and the kernels' headers where Python finds them.
 built: install
-	@env -u KM_BUILT $(BIN)/python -c 'import komorebi'
-
-test test-book test-install bench notebooks book sanitize: export KM_BUILT := 1
+	@$(BIN)/cmake --build .venv/build
+	@$(BIN)/cmake --install .venv/build --prefix "$$($(BIN)/python -c '$(PACKAGES)')" > /dev/null
 
 test: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
