@@ -5,7 +5,7 @@ import sys
 
 def main() -> int:
     try:
-        from komorebi.course._cli import main as kmr
+        from komorebi.course._kmr.cli import main as kmr
     except KeyboardInterrupt:
         return 130
     except Exception as error:

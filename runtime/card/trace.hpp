@@ -1,4 +1,4 @@
-// The log of what a run did. komorebi/_trace.py says what each kind puts in each column.
+// The log of what a run did. komorebi/_tracing/trace.py says what each kind puts in each column.
 #pragma once
 
 #include <array>

@@ -1,8 +1,6 @@
 """Run C++ kernels on Tenstorrent's Tensix cores, or on a virtual Blackhole card."""
 
 from komorebi import abi, build, engines, layout, power, session, thread
-from komorebi._buffers import Buffer, BufferPair, Pattern
-from komorebi._driver import Event
 from komorebi._errors import (
     CardBusy,
     CommandRejected,
@@ -19,12 +17,14 @@ from komorebi._errors import (
     WaitTimeout,
 )
 from komorebi._findings import Finding
-from komorebi._handlers import Handler
-from komorebi._program import Program
-from komorebi._run import Launch, Run
-from komorebi._session import Session
-from komorebi._tensor import Tensor
-from komorebi._trace import Trace
+from komorebi._host.driver import Event
+from komorebi._host.run import Launch, Run
+from komorebi._host.session import Session
+from komorebi._host.tensor import Tensor
+from komorebi._programs.buffers import Buffer, BufferPair, Pattern
+from komorebi._programs.handlers import Handler
+from komorebi._programs.program import Program
+from komorebi._tracing.trace import Trace
 
 __all__ = [
     "Buffer",

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._chip import Nocs
+from komorebi._base.chip import Nocs
+from komorebi._base.paging import Paging
 from komorebi._findings import Finding, SourceLine
-from komorebi._layout import Paging
-from komorebi._program import Program
-from komorebi._trace import Trace
+from komorebi._programs.program import Program
+from komorebi._tracing.trace import Trace
 
 Pages = NDArray[np.uint8]
 

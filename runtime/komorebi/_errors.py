@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from komorebi._findings import Finding
 
 if TYPE_CHECKING:
-    from komorebi._trace import Trace
+    from komorebi._tracing.trace import Trace
     from komorebi.thread import ThreadResult
 
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from komorebi import _arguments, _sources
+from komorebi._base import arguments, sources
 from komorebi._toolchain import tools
 
 __all__ = ["HeaderError", "Headers", "headers", "struct_fields"]
@@ -37,12 +37,12 @@ def headers() -> Headers:
 
 def struct_fields(path: str | os.PathLike[str], name: str) -> list[str]:
     """The names of a struct's `uint32_t` members, in order."""
-    header = _sources.as_path(path, "path")
+    header = sources.as_path(path, "path")
     if not isinstance(name, str):
-        raise _arguments.WrongKind(f"name must be a struct's name, not {_arguments.shown(name)}")
+        raise arguments.WrongKind(f"name must be a struct's name, not {arguments.shown(name)}")
     if not header.is_file():
-        raise HeaderError(f"cannot look for struct {name}: {_sources.describe_missing(header)}")
-    text = _COMMENT.sub(" ", _sources.as_text(_sources.read_source(header)))
+        raise HeaderError(f"cannot look for struct {name}: {sources.describe_missing(header)}")
+    text = _COMMENT.sub(" ", sources.as_text(sources.read_source(header)))
     start = re.search(rf"\bstruct\s+(?:alignas\([^)]*\)\s*)?{re.escape(name)}\s*\{{", text)
     if start is None:
         raise HeaderError(f"{header.name} defines no struct {name}")

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from komorebi import _arguments, _chip
-from komorebi._chip import Position
+from komorebi._base import arguments, chip
+from komorebi._base.chip import Position
 
 __all__ = ["Group", "broadcast_args"]
 
@@ -22,8 +22,8 @@ class Group:
     count: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "first", _arguments.whole(self.first, "a group's first core", 0))
-        object.__setattr__(self, "count", _arguments.whole(self.count, "a group's count", 1))
+        object.__setattr__(self, "first", arguments.whole(self.first, "a group's first core", 0))
+        object.__setattr__(self, "count", arguments.whole(self.count, "a group's count", 1))
 
     @property
     def indices(self) -> range:
@@ -53,17 +53,17 @@ def broadcast_args(
         group = Group(*_numbers(group, "group", first=0, count=1))
     if group.indices.stop > width * height:
         raise ValueError(f"{group} runs past the grid's last core, {width * height - 1}")
-    along = _arguments.choice(along, "along", ("row", "column"))
-    noc = _arguments.whole(noc, "noc", 0, 1)
+    along = arguments.choice(along, "along", ("row", "column"))
+    noc = arguments.whole(noc, "noc", 0, 1)
     broadcast, cb, window, pages = _numbers(buffer, "buffer", id=0, cb=0, window=1, pages=1)
     common = {
-        "broadcast": _arguments.whole(broadcast, "buffer's id", 0, 1),
+        "broadcast": arguments.whole(broadcast, "buffer's id", 0, 1),
         "group": group.first | group.count << 16,
         "rank": _NOT_INCLUDED,
         **dict.fromkeys(("receivers", "sender", "mc_start", "mc_end"), 0),
         "noc": noc,
-        "cb": _arguments.whole(cb, "buffer's cb", 0, _chip.PROGRAM_BUFFERS - 1),
-        "window": _arguments.whole(window, "buffer's window", 1, _LARGEST_WINDOW),
+        "cb": arguments.whole(cb, "buffer's cb", 0, chip.PROGRAM_BUFFERS - 1),
+        "window": arguments.whole(window, "buffer's window", 1, _LARGEST_WINDOW),
         "pages": pages,
     }
     x0, y0, columns, rows = _numbers(rect, "rect", x0=0, y0=0, columns=1, rows=1)
@@ -72,7 +72,7 @@ def broadcast_args(
     if columns * rows > group.count:
         raise ValueError(f"the rectangle {tuple(rect)} has cores outside {group}")
 
-    given = _arguments.listed(grid_panels, "grid_panels", "(first, last) columns")
+    given = arguments.listed(grid_panels, "grid_panels", "(first, last) columns")
     grid_panels = [_pair(panel, "each of grid_panels") for panel in given]
     xs, ys = range(x0, x0 + columns), range(y0, y0 + rows)
     noc0, noc_xy = _places(noc0, "noc0"), _places(noc_xy, "noc_xy")
@@ -98,11 +98,11 @@ def broadcast_args(
 
 def _numbers(given: object, name: str, **least: int) -> list[int]:
     shape = f"({', '.join(least)})"
-    values = _arguments.listed(given, name, f"numbers, {shape}")
+    values = arguments.listed(given, name, f"numbers, {shape}")
     if len(values) != len(least):
-        raise ValueError(f"{name} must be {shape}, not {_arguments.shown(given)}")
+        raise ValueError(f"{name} must be {shape}, not {arguments.shown(given)}")
     return [
-        _arguments.whole(value, f"{name}'s {part}", low)
+        arguments.whole(value, f"{name}'s {part}", low)
         for value, (part, low) in zip(values, least.items(), strict=True)
     ]
 
@@ -113,7 +113,7 @@ def _pair(given: object, name: str) -> Position:
 
 
 def _places(given: object, name: str) -> dict[Position, Position]:
-    places = _arguments.mapping(given, name, "coordinates by (column, row)")
+    places = arguments.mapping(given, name, "coordinates by (column, row)")
     return {core: _pair(place, f"each place in {name}") for core, place in places.items()}
 
 

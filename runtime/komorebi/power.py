@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from komorebi import _arguments, _chip
+from komorebi._base import arguments, chip
 
 __all__ = ["clocked"]
 
 
 def clocked(report: Mapping[str, Any]) -> dict[str, Any]:
     """The report ready for `json.dumps`, with `aiclk_mhz` and `x280_mhz` unless it has them."""
-    entries: dict[str, Any] = _plain(_arguments.mapping(report, "report", "entries"))
-    entries.setdefault("aiclk_mhz", _chip.CYCLES_PER_MICROSECOND)
-    entries.setdefault("x280_mhz", _chip.X280_MHZ)
+    entries: dict[str, Any] = _plain(arguments.mapping(report, "report", "entries"))
+    entries.setdefault("aiclk_mhz", chip.CYCLES_PER_MICROSECOND)
+    entries.setdefault("x280_mhz", chip.X280_MHZ)
     return entries
 
 

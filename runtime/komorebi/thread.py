@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._arguments import shown
+from komorebi._base.arguments import shown
 from komorebi._errors import KomorebiError
 
 __all__ = ["Thread", "ThreadResult", "ThreadRun"]

@@ -13,7 +13,8 @@ import pytest
 
 import komorebi as km
 from komorebi._attached import card, kernels, opening, process
-from komorebi.course import _cli, _lab
+from komorebi.course._copies import lab
+from komorebi.course._kmr import cli
 
 
 def is_alive(pid):
@@ -42,9 +43,9 @@ def test_km_card_chooses_unless_the_session_does(pretence, monkeypatch, capfd):
 def test_lab_hands_the_card_to_its_notebooks(words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("KM_CARD", "virtual")
-    monkeypatch.setattr(_lab, "serve", lambda *call: sys.exit((os.environ["KM_CARD"], call[-1])))
+    monkeypatch.setattr(lab, "serve", lambda *call: sys.exit((os.environ["KM_CARD"], call[-1])))
     with pytest.raises(SystemExit) as started:
-        _cli.main(["lab", *words.split()])
+        cli.main(["lab", *words.split()])
     chosen, call = started.value.code
     assert (chosen, call) == ("tenstorrent", ["--port", "9"])
     assert (tmp_path / "here").is_dir()
@@ -52,7 +53,7 @@ def test_lab_hands_the_card_to_its_notebooks(words, tmp_path, monkeypatch):
 
 def test_doctor_says_what_an_attached_card_lacks(pretence, monkeypatch, tmp_path, capsys):
     def rows():
-        assert _cli.main(["doctor"]) == 0
+        assert cli.main(["doctor"]) == 0
         return " ".join(capsys.readouterr().out.split())
 
     monkeypatch.setenv("KM_CARD", "tenstorrent")

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from komorebi.course._catalogue import lessons
+from komorebi.course._checking.catalogue import lessons
 from support.attached import needs_card
 from support.predictions import printed
 

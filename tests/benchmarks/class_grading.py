@@ -13,7 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from komorebi.course._catalogue import exercises
+from komorebi.course._checking.catalogue import exercises
 from support.course import KMR, solved, write_notebook
 
 LEARNERS = 20

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from komorebi.course import _catalogue
-from komorebi.course._cli import main
+from komorebi.course._checking import catalogue
+from komorebi.course._kmr.cli import main
 
 
 @dataclass
@@ -41,15 +41,15 @@ def kmr(capsys, monkeypatch, tmp_path):
 
 
 def forget_exercises():
-    _catalogue.exercises.cache_clear()
-    _catalogue.find_exercise.cache_clear()
+    catalogue.exercises.cache_clear()
+    catalogue.find_exercise.cache_clear()
 
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     """The installed course's lessons, in a folder that the test may change."""
-    folder = shutil.copytree(_catalogue.lessons_folder(), tmp_path / "installed")
-    monkeypatch.setattr(_catalogue, "lessons_folder", lambda: folder)
+    folder = shutil.copytree(catalogue.lessons_folder(), tmp_path / "installed")
+    monkeypatch.setattr(catalogue, "lessons_folder", lambda: folder)
     forget_exercises()
     yield folder
     forget_exercises()

@@ -11,7 +11,8 @@ from IPython.utils.capture import capture_output
 
 import komorebi as km
 from komorebi import course
-from komorebi.course import _catalogue, _magics
+from komorebi.course._checking import catalogue
+from komorebi.course._in_notebook import magics
 from support.course import cell, mistaken, run_python, solved, unsolved, write_notebook
 
 WRITER = """#include "komorebi/device/km_worker.hpp"
@@ -198,7 +199,7 @@ def test_a_cta_cell_names_its_kernels(shell):
 def test_a_cta_answer_is_judged_alike_in_a_cell_and_by_the_grader(
     shell, monkeypatch, grade, tmp_path, answer, status, says, view
 ):
-    monkeypatch.setattr(_magics, "find_exercise", _catalogue.exercises(CTA_EXERCISE).get)
+    monkeypatch.setattr(magics, "find_exercise", catalogue.exercises(CTA_EXERCISE).get)
     source = f"%%exercise 90.1 square.ph\n{answer}"
     with capture_output() as captured:
         shell.run_cell(source).raise_error()

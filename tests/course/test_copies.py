@@ -10,7 +10,8 @@ import nbformat
 import pytest
 import yaml
 
-from komorebi.course import _catalogue, _copy, _workflow
+from komorebi.course._checking import catalogue
+from komorebi.course._copies import copy, workflow
 from support.course import KMR, SIXTEEN, edit, mistaken, release_again, solved, sources, unsolved
 
 TWENTY = Path("copy/20_computing_on_a_tile/computing_on_a_tile.ipynb")
@@ -27,13 +28,13 @@ def backups():
 
 def test_export_writes_one_clean_notebook_for_each_lesson(kmr):
     assert kmr("export", "copy").code == 0
-    for lesson in _catalogue.lessons().values():
+    for lesson in catalogue.lessons().values():
         [notebook] = Path("copy", lesson.folder.name).glob("*.ipynb")
         assert sources(notebook) == sources(lesson.notebook)
         assert not any(cell.get("outputs") for cell in nbformat.read(notebook, 4).cells)
     assert (SIXTEEN.parent / "faces.svg").is_file()
     record = json.loads(Path("copy/.komorebi-course.json").read_text())
-    assert (record["format"], record["course_version"]) == (1, _catalogue.course_version())
+    assert (record["format"], record["course_version"]) == (1, catalogue.course_version())
 
 
 def test_only_a_solved_copy_holds_a_solution(kmr):
@@ -90,7 +91,7 @@ def test_update_adds_new_lessons_and_backs_up_nothing_unedited(kmr, course):
     later.rename("unreleased")
     kmr("export", "copy")
     Path("unreleased").rename(later)
-    _catalogue.exercises.cache_clear()
+    catalogue.exercises.cache_clear()
     release_again(course)
     assert "computing_on_a_tile.ipynb: new" in kmr("update", "copy").out
     assert "# 16. A newer title" in sources(SIXTEEN)
@@ -108,7 +109,7 @@ def test_update_keeps_a_damaged_notebook(kmr, course):
 
 def test_update_never_goes_back_to_an_older_course(kmr, monkeypatch):
     kmr("export", "copy")
-    monkeypatch.setattr(_copy, "course_version", lambda: "0.0.1")
+    monkeypatch.setattr(copy, "course_version", lambda: "0.0.1")
     assert "older" in kmr("update", "copy").err
 
 
@@ -143,7 +144,7 @@ def test_the_workflow_pins_the_course_and_grades_the_assigned_lessons(kmr):
     kmr("export", "copy", "--lessons", "20", "--solved")
     steps = yaml.safe_load(WORKFLOW.read_text())["jobs"]["grade"]["steps"]
     install, grade = (step["run"] for step in steps if "run" in step)
-    assert f"komorebi-course=={_catalogue.course_version()}" in install
+    assert f"komorebi-course=={catalogue.course_version()}" in install
     path = f"{KMR.parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(grade, shell=True, cwd="copy", env=os.environ | {"PATH": path}, check=True)
 
@@ -156,6 +157,6 @@ def test_the_workflow_names_the_commit_and_no_password(kmr, monkeypatch, tmp_pat
     git("init", "--quiet")
     git("remote", "add", "origin", remote)
     git("-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "--allow-empty", "-m", "a")
-    monkeypatch.setattr(_workflow, "checkout", lambda: tmp_path)
+    monkeypatch.setattr(workflow, "checkout", lambda: tmp_path)
     kmr("export", "copy")
     assert f'"git+https://example.org/a/b@{git("rev-parse", "HEAD")}"' in WORKFLOW.read_text()

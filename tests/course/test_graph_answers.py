@@ -2,7 +2,7 @@
 
 import pytest
 
-from komorebi.course._check import check_answer
+from komorebi.course._checking.check import check_answer
 from komorebi.course.authoring import Exercise
 from komorebi.engines.graph import Graph
 

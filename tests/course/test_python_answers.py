@@ -5,8 +5,8 @@ import socket
 import numpy as np
 import pytest
 
-from komorebi.course import _sandbox
-from komorebi.course._check import check_answer
+from komorebi.course._checking import sandbox
+from komorebi.course._checking.check import check_answer
 from komorebi.course.authoring import Exercise
 
 
@@ -33,7 +33,7 @@ def call(tmp_path):
 
 @pytest.fixture
 def sandboxed():
-    if not _sandbox.works():
+    if not sandbox.works():
         pytest.skip("bubblewrap cannot run here")
 
 

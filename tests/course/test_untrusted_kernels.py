@@ -2,8 +2,8 @@
 
 import pytest
 
-from komorebi.course._catalogue import exercises
-from komorebi.course._check import check_answer
+from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.check import check_answer
 
 EXERCISE = exercises()["16.1"]
 SOLUTION = EXERCISE.solution.read_text()

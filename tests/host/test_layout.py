@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from komorebi._formats import format_named
-from komorebi._layout import as_array, from_pages, paging_of, to_pages
+from komorebi._base.formats import format_named
+from komorebi._base.paging import as_array, from_pages, paging_of, to_pages
 
 PLAIN = ["float32", "float16", "int32", "uint32", "uint16", "uint8"]
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)

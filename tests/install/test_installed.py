@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from komorebi.course._catalogue import lessons
+from komorebi.course._checking.catalogue import lessons
 from support.browser import Lab
 from support.course import running_lab
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from komorebi.course._catalogue import exercises, lessons
-from komorebi.course._check import check_answer
+from komorebi.course._checking.catalogue import exercises, lessons
+from komorebi.course._checking.check import check_answer
 from komorebi.course._notebook import read_code_cells
 
 each_exercise = pytest.mark.parametrize("exercise", exercises().values(), ids=list(exercises()))

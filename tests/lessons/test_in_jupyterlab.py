@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from komorebi.course._catalogue import exercises, lessons
+from komorebi.course._checking.catalogue import exercises, lessons
 from support.course import mistaken, sampled_lessons, solved
 
 PATIENCE = 60_000

@@ -11,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 from komorebi.course import whole_program
-from komorebi.course._catalogue import lessons
+from komorebi.course._checking.catalogue import lessons
 from support.course import run_python, sampled_lessons
 from support.predictions import printed
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import komorebi as km
-from komorebi.course._catalogue import lessons
+from komorebi.course._checking.catalogue import lessons
 from support.course import sources
 from support.predictions import edited, modelled_times, outputs, printed, run_on
 

@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 from komorebi.course import example
-from komorebi.course._catalogue import lessons
+from komorebi.course._checking.catalogue import lessons
 from support.course import sources
 from support.predictions import numbers, printed, run_on, stored_output
 

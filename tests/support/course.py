@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import nbformat
 import pytest
 
-from komorebi.course._catalogue import exercises, lessons
+from komorebi.course._checking.catalogue import exercises, lessons
 
 KMR = Path(sys.executable).with_name("kmr")
 SIXTEEN = Path("copy/16_reading_from_dram/reading_from_dram.ipynb")

@@ -5,7 +5,7 @@ import re
 import nbformat
 from nbclient import NotebookClient
 
-from komorebi.course._catalogue import lessons
+from komorebi.course._checking.catalogue import lessons
 from komorebi.course._notebook import read_code_cells
 from support.course import sources
 

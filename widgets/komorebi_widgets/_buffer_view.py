@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from komorebi_widgets import _assets
-from komorebi_widgets._run_view import RunView
-from komorebi_widgets._source import (
+from komorebi_widgets._data.source import (
     Source,
     checked_core,
     counted,
@@ -14,8 +13,9 @@ from komorebi_widgets._source import (
     whole_number,
     working_cores,
 )
-from komorebi_widgets._story import Story
-from komorebi_widgets._window import Window
+from komorebi_widgets._data.story import Story
+from komorebi_widgets._data.window import Window
+from komorebi_widgets._run_view import RunView
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 import traitlets
 
 from komorebi_widgets import _assets
-from komorebi_widgets._card_frames import FRAMES, CardFrames
-from komorebi_widgets._run_view import RunView
-from komorebi_widgets._source import (
+from komorebi_widgets._data.card_frames import FRAMES, CardFrames
+from komorebi_widgets._data.source import (
     Source,
     checked_core,
     counted,
     first_core,
     working_cores,
 )
+from komorebi_widgets._run_view import RunView
 from komorebi_widgets._view import Json
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from komorebi.cta._lanes import LINE_BYTES, Access
-from komorebi_widgets._coverage_data import NEVER, TWICE
+from komorebi.cta._codegen.lanes import LINE_BYTES, Access
+from komorebi_widgets._data.coverage import NEVER, TWICE
 from komorebi_widgets._figures import _BLUE, _GREY, _ORANGE, _PURPLE, _RED, _Picture
 from komorebi_widgets._view import Json
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from komorebi import _arguments
+from komorebi._base import arguments
 from komorebi_widgets import _assets
 from komorebi_widgets._view import Json, View
 
@@ -45,18 +45,18 @@ class CoverageView(View):
     ) -> None:
         # Imported here, so that the other views do not load the language.
         from komorebi.cta import Launch
-        from komorebi_widgets._coverage_data import CoverageData
+        from komorebi_widgets._data.coverage import CoverageData
 
         launch = getattr(source, "launch", source)
         if not isinstance(launch, Launch):
-            raise _arguments.WrongKind(
+            raise arguments.WrongKind(
                 "CoverageView takes what a CTA kernel's launch returned, or the km.KernelFault "
-                f"that it raised, not {_arguments.shown(source)}"
+                f"that it raised, not {arguments.shown(source)}"
             )
         self._launch, self._coverage = launch, CoverageData(launch)
         super().__init__()
         self.set_trait("cta", next(iter(self._coverage.step_counts), 0) if cta is None else cta)
-        self.mode, self.all_ctas = mode, _arguments.flag(all_ctas, "all_ctas")
+        self.mode, self.all_ctas = mode, arguments.flag(all_ctas, "all_ctas")
         self._data = self._coverage.data(self.cta)
         self.step = self._first_step() if step is None else step
         self.observe(self._keep_step, ["cta", "mode", "all_ctas"])
@@ -113,18 +113,18 @@ class CoverageView(View):
 
     @traitlets.validate("cta")
     def _valid_cta(self, proposal: Json) -> int:
-        from komorebi.cta._grid import number_of
+        from komorebi.cta._running.grid import number_of
 
         return number_of(proposal["value"], self._launch.grid)
 
     @traitlets.validate("mode")
     def _valid_mode(self, proposal: Json) -> Any:
-        return _arguments.choice(proposal["value"], "mode", _MODES)
+        return arguments.choice(proposal["value"], "mode", _MODES)
 
     @traitlets.validate("step")
     def _valid_step(self, proposal: Json) -> int:
         count = self.steps + 1
-        return _arguments.whole(proposal["value"], "step", -count, count - 1) % count
+        return arguments.whole(proposal["value"], "step", -count, count - 1) % count
 
     def _describe(self) -> str:
         return f"CoverageView of {self._data['name']!r}, {math.prod(self._launch.grid):,} CTAs"

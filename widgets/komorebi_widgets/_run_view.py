@@ -9,8 +9,8 @@ import traitlets
 from IPython.core.getipython import get_ipython
 
 from komorebi._errors import KernelFailed
-from komorebi._run import Run
-from komorebi_widgets._source import Source, origin_of, trace_of
+from komorebi._host.run import Run
+from komorebi_widgets._data.source import Source, origin_of, trace_of
 from komorebi_widgets._view import View
 
 # Redrawing may take this share of the time, however long the trace grows.

@@ -8,8 +8,8 @@ import numpy as np
 import traitlets
 
 from komorebi_widgets import _assets
-from komorebi_widgets._source import whole_number
-from komorebi_widgets._tiling import PIECE, Tiling
+from komorebi_widgets._data.source import whole_number
+from komorebi_widgets._data.tiling import PIECE, Tiling
 from komorebi_widgets._view import Json, View, affordable
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from komorebi_widgets import _assets
-from komorebi_widgets._lanes import CoreLanes
-from komorebi_widgets._source import (
+from komorebi_widgets._data.lanes import CoreLanes
+from komorebi_widgets._data.source import (
     Source,
     checked_core,
     counted,

@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from komorebi.course._cli import _parser
+from komorebi.course._kmr.cli import _parser
 
 from .markdown import plain
 

@@ -9,9 +9,9 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from komorebi.course._catalogue import Lesson, lessons
-from komorebi.course._copy import Copy
-from komorebi.course._workflow import WORKFLOW
+from komorebi.course._checking.catalogue import Lesson, lessons
+from komorebi.course._copies.copy import Copy
+from komorebi.course._copies.workflow import WORKFLOW
 
 DOWNLOADS = "downloads"
 SET_UP_PAGE = "book/setup"

@@ -6,8 +6,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from komorebi import _rules
-from komorebi.course._catalogue import lessons
+from komorebi._base.rules import Rule, table
+from komorebi.course._checking.catalogue import lessons
 
 from .lesson_pages import page_of
 from .markdown import plain
@@ -22,7 +22,7 @@ _OUTCOMES = {
 }
 
 
-def _order(rule: _rules.Rule) -> tuple[int, str, int, str]:
+def _order(rule: Rule) -> tuple[int, str, int, str]:
     known = rule.topic in _FIRST_TOPICS
     rank = _FIRST_TOPICS.index(rule.topic) if known else len(_FIRST_TOPICS)
     return rank, rule.topic, rule.lesson, rule.id
@@ -34,7 +34,7 @@ def _lesson(number: int) -> str:
 
 def as_markdown() -> str:
     lines = []
-    for topic, rules in groupby(sorted(_rules.table().values(), key=_order), lambda r: r.topic):
+    for topic, rules in groupby(sorted(table().values(), key=_order), lambda r: r.topic):
         lines += [f"## {topic}", ""]
         for rule in rules:
             outcome = _OUTCOMES[rule.severity]

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from komorebi import _chip, _l1
 from komorebi._attached import opening, rehearsal
 from komorebi._attached.installation import INSTALL_SFPI
 from komorebi._attached.kernels import Kernels
@@ -15,9 +14,11 @@ from komorebi._attached.run import AttachedRun
 from komorebi._attached.timeline import Timeline
 from komorebi._attached.ttnn_child import mailbox
 from komorebi._backend import Pages, Placed, Settings
+from komorebi._base import chip
+from komorebi._base.paging import Paging
 from komorebi._errors import KernelSizeError, KomorebiError, ProgramError
-from komorebi._layout import Paging
-from komorebi._program import Program
+from komorebi._programs import l1
+from komorebi._programs.program import Program
 from komorebi._virtual.card import VirtualCard
 
 # Compiling five CPUs' kernels on a busy computer.
@@ -30,7 +31,7 @@ class AttachedCard:
     def __init__(self, number: int, kernel_bytes: int | None, log: Callable[[str], object]) -> None:
         self._number = number
         self._log = log
-        self._kernel_bytes = kernel_bytes or _chip.KERNEL_BYTES
+        self._kernel_bytes = kernel_bytes or chip.KERNEL_BYTES
         if self._kernel_bytes <= mailbox.BYTES:
             raise ValueError(
                 f"on an attached card kernel_bytes must be over {mailbox.BYTES:,}, which the "
@@ -45,7 +46,7 @@ class AttachedCard:
         self._loading = False
         self._open()
 
-    def nocs(self) -> _chip.Nocs:
+    def nocs(self) -> chip.Nocs:
         return self._nocs
 
     def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed:
@@ -91,7 +92,7 @@ class AttachedCard:
                 'attached card. Run it in km.Session(backend="virtual").'
             )
         kernels = Kernels(program)
-        plan = _l1.plan(program._buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
+        plan = l1.plan(program._buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
         self._make_ready()
         rehearsed = complaint = None
         if settings.rehearse:
@@ -124,11 +125,11 @@ class AttachedCard:
         self._child.close()
 
     def _open(self) -> None:
-        base = _chip.data_base(self._kernel_bytes)
+        base = chip.data_base(self._kernel_bytes)
         self._child, facts = opening.open_card(self._number, base, self._log)
-        places = [(column, row) for row in range(_chip.ROWS) for column in range(_chip.COLUMNS)]
-        self._nocs = _chip.Nocs(
-            (_chip.COLUMNS, _chip.ROWS),
+        places = [(column, row) for row in range(chip.ROWS) for column in range(chip.COLUMNS)]
+        self._nocs = chip.Nocs(
+            (chip.COLUMNS, chip.ROWS),
             dict(zip(places, facts["noc0"], strict=True)),
             dict(zip(places, facts["noc_xy"], strict=True)),
         )

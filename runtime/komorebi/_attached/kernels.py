@@ -9,12 +9,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from komorebi import _chip, _l1, _sources
 from komorebi._attached.process import gist
 from komorebi._attached.ttnn_child import mailbox
 from komorebi._backend import Settings
+from komorebi._base import chip, sources
 from komorebi._errors import KomorebiError, ProgramError
-from komorebi._program import Program
+from komorebi._programs import l1
+from komorebi._programs.program import Program
 from komorebi._toolchain import cache, includes, tools
 
 # A simulated second takes hours, so a deadline also passes this long after it is due on the wall.
@@ -30,20 +31,20 @@ _MOST_ERRORS = 5
 class Kernels:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self.files = _sources.kernel_files(program._kernels)
+        self.files = sources.kernel_files(program._kernels)
         self._own = {
             role: includes.own_files(path, program._include_paths)
             for role, path in self.files.items()
         }
         self.sources = {
-            name: _sources.as_text(content)
+            name: sources.as_text(content)
             for files in self._own.values()
             for name, content in files.items()
         }
         self.by_cpu = {
             cpu: self.files[role].name
-            for cpu in _chip.CPUS
-            if (role := cpu if cpu in _chip.KERNELS else "compute") in self.files
+            for cpu in chip.CPUS
+            if (role := cpu if cpu in chip.KERNELS else "compute") in self.files
         }
         self.prints = any(_PRINT.search(text) for text in self.sources.values())
         computes = any(_STARTUP.search(code) for code in self._own.get("compute", {}).values())
@@ -53,11 +54,11 @@ class Kernels:
                 "float16 buffer. Use bfloat16."
             )
 
-    def described(self, settings: Settings, plan: _l1.Plan, nocs: _chip.Nocs) -> dict[str, Any]:
+    def described(self, settings: Settings, plan: l1.Plan, nocs: chip.Nocs) -> dict[str, Any]:
         """What the child's `load` takes, but for the tensors."""
         program = self._program
         address = plan.data_base - mailbox.BYTES
-        cpus = [_chip.CPUS.index(cpu) for cpu in self.by_cpu]
+        cpus = [chip.CPUS.index(cpu) for cpu in self.by_cpu]
         buffers = (
             f"KM_BUFFER({b.index},{b.address},{b.page_bytes},{b.pages})" for b in plan.buffers
         )
@@ -68,8 +69,8 @@ class Kernels:
             "KM_FIRST_CPU": cpus[0],
             "KM_BUFFERS": " ".join(buffers),
             "KM_BUFFER_MASK": f"{sum(1 << buffer.index for buffer in plan.buffers)}u",
-            "KM_NOC_XS": ",".join(str(nocs.noc_xy[x, 0][0]) for x in range(_chip.COLUMNS)),
-            "KM_NOC_YS": ",".join(str(nocs.noc_xy[0, y][1]) for y in range(_chip.ROWS)),
+            "KM_NOC_XS": ",".join(str(nocs.noc_xy[x, 0][0]) for x in range(chip.COLUMNS)),
+            "KM_NOC_YS": ",".join(str(nocs.noc_xy[0, y][1]) for y in range(chip.ROWS)),
         }
         return {
             "cores": list(settings.cores),
@@ -113,7 +114,7 @@ class Kernels:
         self, role: str, settings: Settings, macros: Mapping[str, object]
     ) -> dict[str, Any]:
         program, path = self._program, self.files[role]
-        position = _chip.KERNELS.index(role)
+        position = chip.KERNELS.index(role)
         searched = {f"search{n}": folder for n, folder in enumerate(program._include_paths)}
         folders = {"source": path.parent, **searched}
         links = _linked({"komorebi": tools.INCLUDE / "komorebi", **folders})
@@ -150,7 +151,7 @@ class Kernels:
 
 def _cycles(seconds: float) -> int:
     """0 is no limit. A kernel multiplies a limit, and that must fit 64 bits."""
-    count = seconds * 1e6 * _chip.CYCLES_PER_MICROSECOND
+    count = seconds * 1e6 * chip.CYCLES_PER_MICROSECOND
     return max(1, round(count)) if 0 < count < 2**52 else 0
 
 

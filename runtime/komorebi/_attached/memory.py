@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from komorebi import _chip
 from komorebi._attached.process import Child
 from komorebi._backend import Pages
-from komorebi._layout import Paging
+from komorebi._base import chip
+from komorebi._base.paging import Paging
 
 # The child dispatches nothing while it copies, and must answer in time.
 _PIECE_BYTES = 1 << 20
@@ -48,13 +48,13 @@ class Stored:
     def _shares(self) -> Iterator[tuple[int, slice]]:
         """Each bank or core, and its pages."""
         if self.shard_grid is None:
-            for bank in range(_chip.DRAM_BANKS):
-                yield bank, slice(bank, None, _chip.DRAM_BANKS)
+            for bank in range(chip.DRAM_BANKS):
+                yield bank, slice(bank, None, chip.DRAM_BANKS)
             return
         columns, rows = self.shard_grid
         each = -(-self.paging.pages // (columns * rows))
         for shard in range(columns * rows):
-            core = shard // columns * _chip.COLUMNS + shard % columns
+            core = shard // columns * chip.COLUMNS + shard % columns
             yield core, slice(shard * each, (shard + 1) * each)
 
 

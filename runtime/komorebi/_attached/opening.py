@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from komorebi import _chip
 from komorebi._attached.installation import INSTALL_DRIVER, INSTALL_SFPI, INSTALL_TTNN
 from komorebi._attached.process import Child, Refusal, gist
+from komorebi._base import chip
 from komorebi._errors import CardBusy, CardLost, StartError
 
 # The first opening compiles tt-metal's firmware.
@@ -47,7 +47,7 @@ def open_card(
         log(f"Closed an earlier session, which still held card {number}.")
 
     displaced: set[str] = set()
-    memory = data_base, _chip.L1_BYTES - data_base, _DRAM_BASE
+    memory = data_base, chip.L1_BYTES - data_base, _DRAM_BASE
     try:
         facts = child.ask(
             "open", number, *memory, seconds=OPEN_SECONDS, meanwhile=check_whether_busy

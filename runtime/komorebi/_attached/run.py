@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from komorebi import _chip, _diagnosis, _l1
 from komorebi._attached import kernels
 from komorebi._attached.process import Child
 from komorebi._attached.rehearsal import Rehearsal
@@ -15,9 +14,12 @@ from komorebi._attached.ttnn_child.cores import Note
 from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._backend import Command as AnyCommand
 from komorebi._backend import CpuState, Failure
+from komorebi._base import chip
 from komorebi._errors import CardLost
 from komorebi._findings import Finding
-from komorebi._trace import Trace, TracedTensor
+from komorebi._host import diagnosis
+from komorebi._programs import l1
+from komorebi._tracing.trace import Trace, TracedTensor
 
 _POLL_SECONDS = 0.02
 _REHEARSED = "This was found in the rehearsal, on the virtual card."
@@ -35,7 +37,7 @@ class AttachedRun:
     def __init__(
         self,
         child: Child,
-        plan: _l1.Plan,
+        plan: l1.Plan,
         timeline: Timeline,
         tensors: list[TracedTensor],
         rehearsal: Rehearsal | None,
@@ -121,7 +123,7 @@ class AttachedRun:
             return self._rehearsal.mirror.cpu_state(core, cpu)
         if not (cpus := self._look(core).get("cpus")):
             return _ABSENT
-        status = cpus[_chip.CPUS.index(cpu)]
+        status = cpus[chip.CPUS.index(cpu)]
         wait = status["wait"]
         return CpuState(
             "blocked" if wait else status["state"],
@@ -206,7 +208,7 @@ class AttachedRun:
         return ended
 
     def _fail_on_card(self, cause: str, command: dict[str, Any] | None, cores: list[int]) -> None:
-        places = _diagnosis.whereabouts(self)
+        places = diagnosis.whereabouts(self)
         self._end(at_once=False)
         self.failure = _Timeout(Command(**command) if command else None, cores)
         self.missed_deadline = cause != "hopeless"
@@ -218,7 +220,7 @@ class AttachedRun:
             )
         elif cause == "hopeless":
             remark += ", where a kernel gave up or returned, or a writer's body returned false"
-        details = places + _diagnosis.give_ups(self, cores)
+        details = places + diagnosis.give_ups(self, cores)
         self.remark = f"{remark}.{details}"
         if self._rehearsing() is None:
             self.remark += "\nA rehearsal, or the virtual card, can name the line and the cause."
@@ -240,7 +242,7 @@ class AttachedRun:
             self._rehearsal.mirror.abort()
         if self._started:
             with contextlib.suppress(CardLost):  # whatever is asked of it next will say so
-                looks = self._child.ask("end", range(_chip.CORES), at_once)
+                looks = self._child.ask("end", range(chip.CORES), at_once)
                 self._looks = dict(enumerate(looks or ()))
 
     def _look(self, core: int) -> dict[str, Any]:

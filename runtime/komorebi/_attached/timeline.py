@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from komorebi import _card, _chip
+from komorebi import _card
 from komorebi._attached.kernels import Kernels
 from komorebi._attached.ttnn_child.cores import Note
 from komorebi._attached.ttnn_child.dispatcher import Command
-from komorebi._trace import EVENT, Trace, TracedBuffer, TracedTensor
+from komorebi._base import chip
+from komorebi._tracing.trace import EVENT, Trace, TracedBuffer, TracedTensor
 
 _MOST_EVENTS = 200_000
 _DISPATCHER = 255
@@ -19,7 +20,7 @@ class Timeline:
         self._name = name
         self._kernels = kernels
         self._buffers = buffers
-        self._cpu = _chip.CPUS.index(next(iter(kernels.by_cpu)))
+        self._cpu = chip.CPUS.index(next(iter(kernels.by_cpu)))
         self._rows: list[tuple[int, ...]] = []
         self._contents: dict[int, bytes] = {}
         self._noted: set[tuple[int, int]] = set()  # a core, and a command that it has traced

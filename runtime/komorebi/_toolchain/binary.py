@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
-from komorebi import _chip
+from komorebi._base import chip
 from komorebi._findings import SourceLine, line_in
 from komorebi._toolchain import tools
 from komorebi._toolchain.elf import DamagedImage, ElfFile, span
@@ -55,12 +55,12 @@ class Binary:
 class KernelBinary(Binary):
     """For a Tensix CPU. `globals` is the start of its local memory."""
 
-    _CODE_BASE = _chip.L1_RESERVED_BYTES
+    _CODE_BASE = chip.L1_RESERVED_BYTES
 
     def __init__(self, elf: bytes, name: str, sources: Mapping[str, str], cpu: str) -> None:
         super().__init__(elf, name, sources)
         local = [section for section in self._file.loaded if section.name != ".text"]
-        if (size := span(local, _LOCAL_BASE)) > _chip.LOCAL_BYTES[cpu]:
+        if (size := span(local, _LOCAL_BASE)) > chip.LOCAL_BYTES[cpu]:
             raise TooManyGlobals(size)
         self.globals = self._file.laid_out(local, _LOCAL_BASE)
 

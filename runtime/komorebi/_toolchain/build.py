@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from komorebi import _chip, _sources
+from komorebi._base import chip, sources
+from komorebi._base.formats import format_named
 from komorebi._errors import ProgramError
 from komorebi._findings import merged
-from komorebi._formats import format_named
-from komorebi._program import Program
+from komorebi._programs.program import Program
 from komorebi._toolchain import cache, diagnostics, includes, tools
 from komorebi._toolchain.binary import KernelBinary, TooManyGlobals
 from komorebi._toolchain.elf import DamagedImage, ElfFile
@@ -31,12 +31,12 @@ _remembered: dict[str, KernelBinary] = {}
 
 def for_program(program: Program) -> dict[str, KernelBinary]:
     """By CPU; one with no kernel is left out."""
-    files = _sources.kernel_files(program._kernels)
+    files = sources.kernel_files(program._kernels)
     inputs = {path: _Inputs(path, program._include_paths) for path in set(files.values())}
     options = {kernel: _options(program, kernel) for kernel in files}
     jobs = []
-    for cpu in _chip.CPUS:
-        kernel = cpu if cpu in _chip.KERNELS else "compute"
+    for cpu in chip.CPUS:
+        kernel = cpu if cpu in chip.KERNELS else "compute"
         if kernel in files:
             jobs.append(_Job(program, cpu, kernel, inputs[files[kernel]], options[kernel]))
     if missing := [job for job in jobs if job.binary is None]:
@@ -70,7 +70,7 @@ class _Inputs:
         self.source = source
         self._search = search
         self.files = includes.own_files(source, search)
-        self.texts = {name: _sources.as_text(content) for name, content in self.files.items()}
+        self.texts = {name: sources.as_text(content) for name, content in self.files.items()}
         described = repr([source.name, sorted(self.files.items())])
         self.digest = hashlib.sha256(tools.identity() + described.encode()).digest()
 
@@ -130,8 +130,8 @@ class _Job:
         unforeseen = includes.files_read(scratch / "kernel.d") - self._inputs.files.keys()
         for name in unforeseen:  # such as by `#include SOME_MACRO`
             with contextlib.suppress(OSError):
-                content = _sources.read_source(self.source.parent / name)
-                self._sources[name] = _sources.as_text(content)
+                content = sources.read_source(self.source.parent / name)
+                self._sources[name] = sources.as_text(content)
         try:
             self.binary = binary = KernelBinary(elf, self.source.name, self._sources, self.cpu)
         except TooManyGlobals as error:
@@ -150,7 +150,7 @@ class _Job:
 
 def _options(program: Program, kernel: str) -> list[str]:
     letters = {b.index: chr(ord("0") + format_named(b.format).code) for b in program._buffers}
-    formats = "".join(letters.get(index, "~") for index in range(_chip.PROGRAM_BUFFERS))
+    formats = "".join(letters.get(index, "~") for index in range(chip.PROGRAM_BUFFERS))
     compile_args = ",".join(f"{word}u" for word in program._compile_args.get(kernel, []))
     macros = [
         f'KM_BUFFER_FORMATS="{formats}"',

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from komorebi import _chip, _rules
+from komorebi._base import chip, rules
 from komorebi._findings import Finding, SourceLine, line_in
 from komorebi._toolchain import hints, tools
 from komorebi._toolchain.binary import main_line
@@ -94,11 +94,11 @@ class Problems:
         )
         message = (
             f"This kernel's globals and constants take {total:,} bytes, but they "
-            f"share {_chip.LOCAL_BYTES[self.cpu]:,} bytes of local memory with the stack. "
+            f"share {chip.LOCAL_BYTES[self.cpu]:,} bytes of local memory with the stack. "
             f"The largest is `{name}`, with {variables.get(symbol, 0):,}."
         )
         where = next(mentions, None) or main_line(self.sources, self.source.name)
-        self.findings.append(_rules.finding("stack-overflow", message, where=where, cpu=self.cpu))
+        self.findings.append(rules.finding("stack-overflow", message, where=where, cpu=self.cpu))
 
     def _add_argument_finding(self, error: _Message, place: _Message | None) -> bool:
         notes = " ".join(note.text for note in error.notes)
@@ -117,7 +117,7 @@ class Problems:
             )
         else:
             return False
-        self.findings.append(_rules.finding(rule, message, where=self._line(place), cpu=self.cpu))
+        self.findings.append(rules.finding(rule, message, where=self._line(place), cpu=self.cpu))
         return True
 
     def _line(self, place: _Message | None) -> SourceLine | None:

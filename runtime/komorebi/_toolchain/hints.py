@@ -5,7 +5,7 @@ import itertools
 import re
 from pathlib import Path
 
-from komorebi import _sources
+from komorebi._base import sources
 from komorebi._toolchain import tools
 
 _NOT_FOUND = re.compile(r"'(.+)' file not found")
@@ -56,8 +56,8 @@ def _for_header(name: str, source: Path) -> str | None:
         ours = [header for header in _our_headers() if Path(header).name == Path(name).name]
         instead = f'Did you mean "{ours[0]}"?' if ours else _SEE_THE_LIST
         return f'the header "{name}" is not on the virtual card. {instead}'
-    if "/" not in name and _sources.is_cell(source) and name.endswith((".h", ".hpp")):
-        return f"'{name}' file not found: {_sources.describe_missing(source.parent / name)}"
+    if "/" not in name and sources.is_cell(source) and name.endswith((".h", ".hpp")):
+        return f"'{name}' file not found: {sources.describe_missing(source.parent / name)}"
     return None
 
 

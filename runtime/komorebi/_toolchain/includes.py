@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from komorebi import _sources
+from komorebi._base import sources
 from komorebi._toolchain import tools
 
 _INCLUDE = re.compile(
@@ -19,7 +19,7 @@ _INCLUDE = re.compile(
 def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:
     """By the name that the compiler will use. It may find too many, which does no harm."""
     folder = source.parent
-    files = {source.name: _sources.read_source(source)}
+    files = {source.name: sources.read_source(source)}
     unread = [source.name]
     while unread:
         name = unread.pop()
@@ -27,7 +27,7 @@ def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:
             for start in dict.fromkeys([os.path.dirname(name), "", *map(str, search)]):
                 found = os.path.normpath(os.path.join(start, included))
                 if found not in files and os.path.isfile(os.path.join(folder, found)):
-                    files[found] = _sources.read_source(folder / found)
+                    files[found] = sources.read_source(folder / found)
                     unread.append(found)
     return files
 

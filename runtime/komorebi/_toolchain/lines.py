@@ -9,7 +9,7 @@ from typing import Any
 
 from elftools.elf.elffile import ELFFile
 
-from komorebi import _chip
+from komorebi._base import chip
 
 _Frame = tuple[str, int]
 
@@ -37,7 +37,7 @@ class LineTable:
                     self._inlined += [
                         (begin, end, (files[file], line))
                         for begin, end in _stretches(dwarf, unit, entry)
-                        if begin >= _chip.L1_RESERVED_BYTES
+                        if begin >= chip.L1_RESERVED_BYTES
                     ]
 
     def _read_rows(self, program: Any, files: list[str]) -> None:
@@ -45,7 +45,7 @@ class LineTable:
         last_lines: dict[str, int] = {}
         for state in (entry.state for entry in program.get_entries() if entry.state):
             if starts_sequence:  # functions that the linker dropped are left at address 0
-                dropped = state.address < _chip.L1_RESERVED_BYTES
+                dropped = state.address < chip.L1_RESERVED_BYTES
             starts_sequence = state.end_sequence
             file = files[state.file]
             # Code that belongs to no one line counts as the line before it.

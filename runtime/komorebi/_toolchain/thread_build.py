@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from komorebi import _sources
+from komorebi._base.sources import MissingSource, as_text, describe_missing, read_source
 from komorebi._errors import BuildError, ProgramError
 from komorebi._toolchain import cache, diagnostics, includes, tools
 from komorebi._toolchain.binary import Binary
@@ -65,7 +65,7 @@ class _Job:
             *(f"-I{folder}" for folder in thread.includes),
         ]
         self._files = self._read()
-        self._texts = {name: _sources.as_text(content) for name, content in self._files.items()}
+        self._texts = {name: as_text(content) for name, content in self._files.items()}
         self.key = _key_of(self._names, self._options, sorted(self._files.items()))
 
     def binary(self) -> ThreadBinary:
@@ -80,8 +80,8 @@ class _Job:
 
     def _read(self) -> dict[str, bytes]:
         sources = self._thread.sources
-        if missing := [_sources.describe_missing(path) for path in sources if not path.is_file()]:
-            raise _sources.MissingSource("The thread lacks a source: " + "; ".join(missing) + ".")
+        if missing := [describe_missing(path) for path in sources if not path.is_file()]:
+            raise MissingSource("The thread lacks a source: " + "; ".join(missing) + ".")
         return {
             os.path.normpath(Path(name).parent / found): content
             for name, path in zip(self._names, sources, strict=True)
@@ -100,7 +100,7 @@ class _Job:
         self._run(tools.link_arguments_for(script, objects, image), self._names[0])
         for name in (unforeseen := read - self._files.keys()):
             with contextlib.suppress(OSError):
-                self._texts[name] = _sources.as_text(_sources.read_source(self._folder / name))
+                self._texts[name] = as_text(read_source(self._folder / name))
         elf = image.read_bytes()
         binary = ThreadBinary(elf, self._names[0], self._texts)
         # Cached only if the key covers every file that was read, as it was when it was read.

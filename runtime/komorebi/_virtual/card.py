@@ -6,14 +6,16 @@ from dataclasses import astuple
 
 import numpy as np
 
-from komorebi import _card, _chip, _l1
+from komorebi import _card
 from komorebi._backend import Pages, Placed, Settings
+from komorebi._base import chip
+from komorebi._base.formats import format_named
+from komorebi._base.paging import Paging
 from komorebi._errors import KomorebiError
-from komorebi._formats import format_named
-from komorebi._layout import Paging
-from komorebi._program import Program
+from komorebi._programs import l1
+from komorebi._programs.program import Program
 from komorebi._toolchain import build
-from komorebi._trace import TracedTensor
+from komorebi._tracing.trace import TracedTensor
 from komorebi._virtual.run import VirtualRun
 from komorebi._virtual.threads import VirtualThreads
 
@@ -35,10 +37,10 @@ class VirtualCard:
         self.tensors: dict[int, TracedTensor] = {}
         self._run: weakref.ref[VirtualRun] | None = None
 
-    def nocs(self) -> _chip.Nocs:
-        places = [(column, row) for row in range(_chip.ROWS) for column in range(_chip.COLUMNS)]
-        return _chip.Nocs(
-            (_chip.COLUMNS, _chip.ROWS),
+    def nocs(self) -> chip.Nocs:
+        places = [(column, row) for row in range(chip.ROWS) for column in range(chip.COLUMNS)]
+        return chip.Nocs(
+            (chip.COLUMNS, chip.ROWS),
             {place: _card.physical_coordinates(core) for core, place in enumerate(places)},
             {place: _card.coordinates(core) for core, place in enumerate(places)},
         )
@@ -47,10 +49,10 @@ class VirtualCard:
         self, paging: Paging, shard_grid: tuple[int, int] | None, l1_floor: int = 0
     ) -> Placed:
         columns, rows = shard_grid or (0, 0)
-        stride = _chip.aligned(paging.page_bytes, _L1_ALIGNMENT if columns else _DRAM_ALIGNMENT)
-        share = -(-paging.pages // (columns * rows or _chip.DRAM_BANKS)) * stride
+        stride = chip.aligned(paging.page_bytes, _L1_ALIGNMENT if columns else _DRAM_ALIGNMENT)
+        share = -(-paging.pages // (columns * rows or chip.DRAM_BANKS)) * stride
         run = self._live_run()
-        floor = run.l1_end if run else _chip.data_base(self._kernel_bytes or _chip.KERNEL_BYTES)
+        floor = run.l1_end if run else chip.data_base(self._kernel_bytes or chip.KERNEL_BYTES)
         dtype = paging.format
         name = f"{' x '.join(map(str, paging.shape))} {dtype.name} tensor"
         address = None
@@ -113,14 +115,12 @@ class VirtualCard:
         threads = VirtualThreads(program, self._memory, self._lock) if threaded else None
         binaries = build.for_program(program)
         sizes = {cpu: len(binary.code) for cpu, binary in binaries.items()}
-        plan = _l1.plan(
-            program._buffers, sizes, self._kernel_bytes, self._memory.lowest_l1_tensor()
-        )
+        plan = l1.plan(program._buffers, sizes, self._kernel_bytes, self._memory.lowest_l1_tensor())
 
         native = _card.Program()
         native.data_base = plan.data_base
         for cpu, binary in binaries.items():
-            native.set_image(_chip.CPUS.index(cpu), binary.code, binary.globals, binary.entry)
+            native.set_image(chip.CPUS.index(cpu), binary.code, binary.globals, binary.entry)
         for buffer in plan.buffers:
             code = format_named(buffer.format).code
             native.set_buffer(buffer.index, code, buffer.page_bytes, buffer.pages, buffer.address)
@@ -128,7 +128,7 @@ class VirtualCard:
         native.set_compute(fidelity, fp32, full_sync, precise, to_dest)
         for core, words in settings.arguments.items():
             native.set_arguments(core, words)
-        native.set_common_arguments([program._common_args.get(name, []) for name in _chip.KERNELS])
+        native.set_common_arguments([program._common_args.get(name, []) for name in chip.KERNELS])
         native.set_semaphores(program._semaphores)
 
         with self._lock:
@@ -157,7 +157,7 @@ def _accessor_args(pages: int, stride: int, columns: int, rows: int) -> tuple[in
     """As tt-metal's TensorAccessorArgs reads them."""
     if not columns:
         return _IN_DRAM, stride
-    cores = [row * _chip.COLUMNS + column for row in range(rows) for column in range(columns)]
+    cores = [row * chip.COLUMNS + column for row in range(rows) for column in range(columns)]
     places = [x << 8 | y for x, y in map(_card.coordinates, cores)]
     pairs = (a | b << 16 for a, b in zip(places[::2], [*places[1::2], 0], strict=False))
     rank, each = 1, -(-pages // len(cores))
@@ -166,7 +166,7 @@ def _accessor_args(pages: int, stride: int, columns: int, rows: int) -> tuple[in
 
 def _options(settings: Settings) -> _card.RunOptions:
     def cycles(seconds: float) -> int:
-        count = seconds * 1e6 * _chip.CYCLES_PER_MICROSECOND
+        count = seconds * 1e6 * chip.CYCLES_PER_MICROSECOND
         return max(1, round(count)) if 0 < count < _card.NEVER / 2 else _card.NEVER
 
     options = _card.RunOptions()

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from komorebi import _chip
+from komorebi._base import chip
 
 _Value = tuple[int, int, str]  # an abi::PrintKind, its bits, its text
 _UNSIGNED, _SIGNED, _FLOAT, _DOUBLE, _BOOL, _CHAR, _STRING, _POINTER = range(8)
@@ -49,7 +49,7 @@ class Printer:
 
 
 def _tagged(core: int, role: int, line: str) -> str:
-    return f"[core {core} {_chip.CPUS[role]}] {_CONTROL.sub('?', line)}\n"
+    return f"[core {core} {chip.CPUS[role]}] {_CONTROL.sub('?', line)}\n"
 
 
 def _formatted(text: str, values: list[_Value]) -> str:

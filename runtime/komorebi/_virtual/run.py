@@ -5,11 +5,13 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from komorebi import _card, _chip, _l1, _rules
+from komorebi import _card
 from komorebi._backend import Command, CpuState, Failure
+from komorebi._base import chip, rules
 from komorebi._findings import Finding, Related, SourceLine, merged
+from komorebi._programs import l1
 from komorebi._toolchain.binary import Binary
-from komorebi._trace import EVENT, Trace, TracedTensor
+from komorebi._tracing.trace import EVENT, Trace, TracedTensor
 from komorebi._virtual.prints import Printer
 from komorebi._virtual.threads import VirtualThreads
 
@@ -28,7 +30,7 @@ class VirtualRun:
         machine: _card.Machine,
         lock: threading.RLock,
         binaries: Mapping[str, Binary],
-        plan: _l1.Plan,
+        plan: l1.Plan,
         tensors: list[TracedTensor],
         threads: VirtualThreads | None,
     ) -> None:
@@ -115,7 +117,7 @@ class VirtualRun:
     def cpu_state(self, core: int, cpu: str) -> CpuState:
         with self._lock:
             state, wait, site, sequence, taken, gave_up, index = self._machine.cpu_state(
-                core, _chip.CPUS.index(cpu)
+                core, chip.CPUS.index(cpu)
             )
         waits = None if wait == "none" else wait
         buffer = index if wait in ("room", "data") else None
@@ -165,11 +167,11 @@ class VirtualRun:
         message: str,
         related: list[tuple[int, str]],
     ) -> Finding:
-        cluster = role - len(_chip.CPUS)
-        cpu = f"cluster {cluster}, X280 core {core}" if cluster > 0 else _chip.CPUS[role]
+        cluster = role - len(chip.CPUS)
+        cpu = f"cluster {cluster}, X280 core {core}" if cluster > 0 else chip.CPUS[role]
         stack = self._stack(site)
         binary = self._binary(role)
-        return _rules.finding(
+        return rules.finding(
             rule,
             message,
             "error" if is_error else "warning",
@@ -182,9 +184,9 @@ class VirtualRun:
 
     def _binary(self, role: int) -> Binary | None:
         """After the five Tensix CPUs, roles count the X280 clusters."""
-        if self.threads and role > len(_chip.CPUS):
-            return self.threads.binaries[role - len(_chip.CPUS)]
-        return self._binaries.get(_chip.CPUS[role])
+        if self.threads and role > len(chip.CPUS):
+            return self.threads.binaries[role - len(chip.CPUS)]
+        return self._binaries.get(chip.CPUS[role])
 
     def _line(self, site: int) -> SourceLine | None:
         """The first of `_stack(site)`, without the cost of the rest."""

@@ -7,15 +7,16 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi import _card, _chip
+from komorebi import _card
+from komorebi._base import chip
 from komorebi._errors import KomorebiError
-from komorebi._program import Program
+from komorebi._programs import threads
+from komorebi._programs.program import Program
 from komorebi._toolchain import thread_build
-from komorebi._x280 import declare
 from komorebi.thread import Thread, ThreadResult, ThreadRun
 
 _ERRORS = ("none", "args", "bank", "late", "stopped", "parallel", "result")
-_CYCLES_PER_TICK = _chip.CYCLES_PER_MICROSECOND // _chip.TICKS_PER_MICROSECOND
+_CYCLES_PER_TICK = chip.CYCLES_PER_MICROSECOND // chip.TICKS_PER_MICROSECOND
 
 
 class VirtualThreads:
@@ -23,7 +24,7 @@ class VirtualThreads:
 
     def __init__(self, program: Program, memory: _card.Memory, lock: threading.RLock) -> None:
         self._declared = dict(sorted(program._threads.items()))
-        self._servers = declare.servers(program._ports, self._declared)
+        self._servers = threads.servers(program._ports, self._declared)
         self.binaries = thread_build.for_threads(self._declared)
         self._memory = memory
         self._lock = lock
@@ -70,7 +71,7 @@ class VirtualThreads:
             failure = self._machine.failure
             if not (failure and failure.command) or self._native.faulted:
                 return False
-            cluster = failure.command.handle // _chip.THREAD_HANDLES
+            cluster = failure.command.handle // chip.THREAD_HANDLES
             if cluster == 0:
                 return False
             result = self.result(cluster)
@@ -81,7 +82,7 @@ class VirtualThreads:
             returned, error, code, words, where, marked, ended = self._native.outcome(cluster)
         state = ("failed" if error else "done") if returned else "running" if ended else "boot"
         marked_at, ended_at = (
-            cycles // _CYCLES_PER_TICK / _chip.TICKS_PER_MICROSECOND for cycles in (marked, ended)
+            cycles // _CYCLES_PER_TICK / chip.TICKS_PER_MICROSECOND for cycles in (marked, ended)
         )
         return ThreadResult(
             returned, state, _ERRORS[error], code, words, where, marked_at, ended_at
@@ -117,7 +118,7 @@ class VirtualThreads:
             binary.entry,
             list(addresses.values()),
             list(thread.words),
-            round(thread.deadline * 1e6 * _chip.CYCLES_PER_MICROSECOND),
+            round(thread.deadline * 1e6 * chip.CYCLES_PER_MICROSECOND),
         )
 
     def _allocate(

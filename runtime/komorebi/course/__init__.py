@@ -7,9 +7,9 @@ folder that holds this notebook's `%%kernel` cells, ready for `km.Program(kernel
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from komorebi.course import _cells
-from komorebi.course._mistake import show_mistake
-from komorebi.course._whole_program import example, whole_program
+from komorebi.course._in_notebook.cells import folder as _cells_folder
+from komorebi.course._in_notebook.mistake import show_mistake
+from komorebi.course._in_notebook.whole_program import example, whole_program
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -22,11 +22,11 @@ cells: Path
 def __getattr__(name: str) -> Path:
     # Made on first use: `kmr` imports this package and has no cells.
     if name == "cells":
-        return _cells.folder()
+        return _cells_folder()
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def load_ipython_extension(shell: "InteractiveShell") -> None:
-    from komorebi.course._magics import register
+    from komorebi.course._in_notebook.magics import register
 
     register(shell)

@@ -2,7 +2,7 @@
 
 import sys
 
-from komorebi.course._cli import main
+from komorebi.course._kmr.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

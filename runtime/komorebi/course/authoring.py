@@ -1,6 +1,6 @@
 """What an exercise is declared with. The book's teaching guide shows how to use it."""
 
-from komorebi.course._exercise import Exercise, WrongAnswer
-from komorebi.course._trial import Trial, WrongResult
+from komorebi.course._checking.exercise import Exercise, WrongAnswer
+from komorebi.course._checking.trial import Trial, WrongResult
 
 __all__ = ["Exercise", "Trial", "WrongAnswer", "WrongResult"]

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from komorebi._errors import KomorebiError
-from komorebi._session import Session
-from komorebi.cta import _form as f
-from komorebi.cta._binding import DTYPES, Array, bind
-from komorebi.cta._grid import covering_grid
+from komorebi._host.session import Session
 from komorebi.cta._kernel import Kernel
+from komorebi.cta._language import form as f
+from komorebi.cta._running.binding import DTYPES, Array, bind
+from komorebi.cta._running.grid import covering_grid
 from komorebi.cta._source import LaunchError
 from komorebi.cta._tuning import Candidate, disagreement, label_of, tune
 

@@ -4,18 +4,19 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
-from komorebi import _arguments
-from komorebi._session import Session
-from komorebi._sources import PathLike
-from komorebi.cta import _attributes, _checker, _gpu, _grid, _parser, _printer
-from komorebi.cta import _form as f
-from komorebi.cta._binding import WrongType, bind
-from komorebi.cta._execution import Execution
-from komorebi.cta._grid import Counts
-from komorebi.cta._launch import Launch
+from komorebi._base import arguments as _arguments
+from komorebi._base.sources import PathLike
+from komorebi._host.session import Session
+from komorebi.cta._codegen import gpu
+from komorebi.cta._codegen.tensix import Tensix
+from komorebi.cta._codegen.tiles import Tiles
+from komorebi.cta._language import attributes, checker, parser, printer
+from komorebi.cta._language import form as f
+from komorebi.cta._running.binding import WrongType, bind
+from komorebi.cta._running.execution import Execution
+from komorebi.cta._running.grid import Counts, checked_grid, checked_slices
+from komorebi.cta._running.launch import Launch
 from komorebi.cta._source import CompileError, Place, Source, source_of
-from komorebi.cta._tensix import Tensix
-from komorebi.cta._tiles import Tiles
 from komorebi.cta._tuning import Tuning, tune_on_card
 
 _MOST_HARTS = 255
@@ -24,10 +25,10 @@ _MOST_HARTS = 255
 class Kernel:
     """What `compile` returns: a checked kernel, with a value for each `@autotune` constant."""
 
-    def __init__(self, source: Source, tree: _parser.Node, overrides: Mapping[str, int]) -> None:
+    def __init__(self, source: Source, tree: parser.Node, overrides: Mapping[str, int]) -> None:
         self._tree = tree
         self._overrides = overrides
-        self._form = _checker.check(source, tree, overrides)
+        self._form = checker.check(source, tree, overrides)
         self._code = Tensix(self._form, Tiles(self._form))
 
     @property
@@ -53,7 +54,7 @@ class Kernel:
     @property
     def form(self) -> str:
         """The typed form, from which both the C++ and the PTX are made."""
-        return _printer.form_text(self._form)
+        return printer.form_text(self._form)
 
     @property
     def cpp(self) -> str:
@@ -63,7 +64,7 @@ class Kernel:
     @cached_property
     def ptx(self) -> str:
         """The kernel for an NVIDIA GPU."""
-        return _gpu.to_ptx(self._form, self._code.tiles)
+        return gpu.to_ptx(self._form, self._code.tiles)
 
     def with_constants(self, /, **constants: int) -> "Kernel":
         """The same kernel, with other values for these `@autotune` constants."""
@@ -115,8 +116,8 @@ class Kernel:
     ) -> Launch:
         if not isinstance(session, Session):
             raise WrongType(f"A launch takes a km.Session first, not {_arguments.shown(session)}.")
-        counts = _grid.checked_grid(grid)
-        ids = _grid.checked_slices(slices, counts)
+        counts = checked_grid(grid)
+        ids = checked_slices(slices, counts)
         most_cores = _arguments.whole(cores, "cores", 0, _MOST_HARTS)
         execution = Execution(
             session, self._code, bind(self._form, list(arguments)), counts, most_cores
@@ -125,7 +126,7 @@ class Kernel:
 
     def __repr__(self) -> str:
         constants = ", ".join(f"{name}={value}" for name, value in self._form.constants.items())
-        return f"<CTA kernel {_printer.signature(self._form)}{constants and ' with ' + constants}>"
+        return f"<CTA kernel {printer.signature(self._form)}{constants and ' with ' + constants}>"
 
 
 def compile(source: str | PathLike, **constants: int) -> Kernel:
@@ -142,7 +143,7 @@ def one_kernel(source: Source, constants: Mapping[str, object]) -> Kernel:
     first, *others = all_kernels(source, constants).values()
     if others:
         raise source.error(
-            _parser.place_of(others[0]._tree.children[1]),
+            parser.place_of(others[0]._tree.children[1]),
             f"`{others[0].name}` is a second kernel, where one is expected. "
             "cta.compile_all takes several",
         )
@@ -150,18 +151,18 @@ def one_kernel(source: Source, constants: Mapping[str, object]) -> Kernel:
 
 
 def all_kernels(source: Source, constants: Mapping[str, object]) -> dict[str, Kernel]:
-    trees = _parser.parse(source)
+    trees = parser.parse(source)
     if not trees:
         raise source.error(
             Place(1, 1), "there is no kernel here: one starts with `kernel name(...) {`"
         )
-    declared = {name for tree in trees for name in _attributes.declared_constants(source, tree)}
+    declared = {name for tree in trees for name in attributes.declared_constants(source, tree)}
     overrides = _checked_overrides(constants, declared)
     kernels: dict[str, Kernel] = {}
     for tree in trees:
         name = tree.children[1]
         if name in kernels:
-            raise source.error(_parser.place_of(name), f"there is already a kernel called `{name}`")
+            raise source.error(parser.place_of(name), f"there is already a kernel called `{name}`")
         kernels[str(name)] = kernel = Kernel(source, tree, overrides)
         for note in kernel._form.notes:
             warnings.warn(note, stacklevel=4)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from komorebi import _arguments
+from komorebi._base import arguments
+from komorebi._base.sources import as_path
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._findings import SourceLine
-from komorebi._sources import as_path
 
 MOST_CHARACTERS = 200_000
 _QUOTED = 120
@@ -62,8 +62,8 @@ def source_of(given: object) -> Source:
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _FILE_NAME.fullmatch(given)):
         return _read(as_path(given, "source"))
     if not isinstance(given, str):
-        raise _arguments.WrongKind(
-            f"source must be a kernel's text or a .ph file's path, not {_arguments.shown(given)}"
+        raise arguments.WrongKind(
+            f"source must be a kernel's text or a .ph file's path, not {arguments.shown(given)}"
         )
     return source_named("kernel", given)
 

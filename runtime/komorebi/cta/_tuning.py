@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from komorebi._errors import KomorebiError, ProgramError
-from komorebi._session import Session
-from komorebi.cta import _form as f
-from komorebi.cta._binding import Array, bind
-from komorebi.cta._grid import Grid, covering_grid
+from komorebi._host.session import Session
+from komorebi.cta._language import form as f
+from komorebi.cta._running.binding import Array, bind
+from komorebi.cta._running.grid import Grid, covering_grid
 from komorebi.cta._source import LaunchError
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from komorebi import _arguments, _chip
-from komorebi._arguments import LARGEST_WORD, WrongKind, shown
+from komorebi._base import arguments, chip
+from komorebi._base.arguments import LARGEST_WORD, WrongKind, shown
 from komorebi.layout import Group
 
 if TYPE_CHECKING:
-    from komorebi._driver import Event
+    from komorebi._host.driver import Event
 
 __all__ = ["CpuNode", "Graph", "GraphError", "GraphResult", "Label", "Node", "Register", "Sent"]
 
@@ -199,13 +199,13 @@ class Graph:
         req: int = 1,
         keep: bool = False,
     ) -> None:
-        self.deadline_microseconds = _arguments.whole(
+        self.deadline_microseconds = arguments.whole(
             deadline_microseconds, "deadline_microseconds", 0, LARGEST_WORD
         )
-        self.max_runs = _arguments.whole(max_runs, "max_runs", 1, LARGEST_WORD)
-        self.step_limit = _arguments.whole(step_limit, "step_limit", 1, LARGEST_WORD)
-        self.req = _arguments.whole(req, "req", 0, LARGEST_WORD)
-        self.keep = _arguments.flag(keep, "keep")
+        self.max_runs = arguments.whole(max_runs, "max_runs", 1, LARGEST_WORD)
+        self.step_limit = arguments.whole(step_limit, "step_limit", 1, LARGEST_WORD)
+        self.req = arguments.whole(req, "req", 0, LARGEST_WORD)
+        self.keep = arguments.flag(keep, "keep")
         self._registers = 0
         self._named: dict[str, Register] = {}
         self._constants: dict[int, Register] = {}
@@ -219,7 +219,7 @@ class Graph:
 
     def registers(self, n: int) -> tuple[Register, ...]:
         """A tuple of `n` new registers."""
-        first, count = self._registers, _arguments.whole(n, "n", 0)
+        first, count = self._registers, arguments.whole(n, "n", 0)
         if first + count > _REGISTERS:
             raise ValueError(
                 f"a graph has {_REGISTERS} registers, and this needs {first + count}; "
@@ -277,10 +277,10 @@ class Graph:
         """
         if isinstance(handler, str):
             raise WrongKind(f"a graph needs a handler's number: pass program.handler({handler!r})")
-        number = _arguments.whole(handler, "handler", 1, _chip.LAST_HANDLER)
+        number = arguments.whole(handler, "handler", 1, chip.LAST_HANDLER)
         first, size = self._placement(group, count)
-        words = _arguments.listed(args, "args", "numbers and registers")
-        checked = _arguments.words(words, "args", _chip.COMMAND_WORDS)
+        words = arguments.listed(args, "args", "numbers and registers")
+        checked = arguments.words(words, "args", chip.COMMAND_WORDS)
         held = [position for position, word in enumerate(words) if isinstance(word, Register)]
         if len(held) > _MOST_REGISTER_ARGUMENTS:
             raise ValueError(f"at most four of args can be registers, not {len(held)}")
@@ -289,7 +289,7 @@ class Graph:
 
         node = Node(self, after, skip_if_zero)
         node._result = None if result is None else self._own(result, "result")
-        exclusive = _arguments.flag(exclusive, "exclusive")
+        exclusive = arguments.flag(exclusive, "exclusive")
         node._command = _Command(number, first, size, tuple(checked), exclusive, result is not None)
         described = repr(node._command)  # which, unlike ==, tells a register from its number
         if described not in self._commands and len(self._commands) == _MOST_COMMANDS:
@@ -337,7 +337,7 @@ class Graph:
         def checked(value: object, name: str) -> int:
             if isinstance(value, Register):
                 return self._own(value, name)
-            return _arguments.whole(value, name, 0, LARGEST_WORD)
+            return arguments.whole(value, name, 0, LARGEST_WORD)
 
         if (group is None) == (count is None):
             raise ValueError("give a command exactly one of group=(first, count) and count")
@@ -345,13 +345,13 @@ class Graph:
             return None, checked(count, "count")
         if isinstance(group, Group):
             return group.first, group.count
-        pair = _arguments.listed(group, "group", "two numbers or registers, (first, count)")
+        pair = arguments.listed(group, "group", "two numbers or registers, (first, count)")
         if len(pair) != 2:
             raise ValueError(f"group must be (first, count), not {shown(group)}")
         return checked(pair[0], "a group's first core"), checked(pair[1], "a group's count")
 
     def _predecessors(self, after: object) -> tuple[int, ...]:
-        nodes = [after] if isinstance(after, Node) else _arguments.listed(after, "after", "nodes")
+        nodes = [after] if isinstance(after, Node) else arguments.listed(after, "after", "nodes")
         for node in nodes:
             if not isinstance(node, Node) or node._graph is not self:
                 raise TypeError(f"after must hold nodes of this graph, and {shown(node)} is none")
@@ -430,4 +430,4 @@ def _word(value: object, name: str) -> int:
     """A negative number wraps."""
     if isinstance(value, Register):
         raise WrongKind(f"{name} must be a number, and {value!r} is a register")
-    return _arguments.whole(value, name, -(2**31), LARGEST_WORD) & LARGEST_WORD
+    return arguments.whole(value, name, -(2**31), LARGEST_WORD) & LARGEST_WORD

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from komorebi.course._catalogue import exercises
+from komorebi.course._checking.catalogue import exercises
 from support.book import ROOT, built, lesson_page
 
 LESSONS = range(1, 43)

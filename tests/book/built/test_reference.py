@@ -12,7 +12,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import komorebi
-from komorebi import _rules
+from komorebi._base import rules
 from support.book import built
 
 FOUND = pkgutil.walk_packages(komorebi.__path__, "komorebi.")
@@ -88,6 +88,6 @@ def test_every_command_and_flag_of_kmr_is_described():
 
 def test_every_rule_links_to_its_lesson():
     terms = {term.code.text: term.a["href"] for term in article("rules").select("dt")}
-    assert terms.keys() == _rules.table().keys()
-    for rule in _rules.table().values():
+    assert terms.keys() == rules.table().keys()
+    for rule in rules.table().values():
         assert f"/lessons/{rule.lesson:02}_" in terms[rule.id]

@@ -9,7 +9,7 @@ import { MATH, PACK, READER, UNPACK, WRITER } from "./pipeline_layout.js";
 import { Player } from "./player.js";
 import { SourcePane } from "./sources.js";
 
-/** @typedef {Record<string, any>} Picture The state of each part, as `_window.py` names them. */
+/** @typedef {Record<string, any>} Picture The state of each part, as `window.py` names them. */
 /**
  * @typedef {object} Step
  * @property {number} time

@@ -1,5 +1,5 @@
 // The coverage log: records gather in a page of L1, and go to DRAM as it fills.
-// komorebi/cta/_log.py reads it.
+// komorebi/cta/_running/log.py reads it.
 #pragma once
 
 #include "api/dataflow/dataflow_api.h"

@@ -20,7 +20,7 @@ struct Staged : Array<T, kRank> {
     Axis axes[kRank];
 };
 
-// The block that all cores read. komorebi/cta/_execution.py writes it.
+// The block that all cores read. komorebi/cta/_running/execution.py writes it.
 struct Schedule {
     Triple blocks;
     LogPlace log;

@@ -1,0 +1,1 @@
+"""What every layer above may use: chip facts, number formats and checks on arguments."""

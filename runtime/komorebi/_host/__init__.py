@@ -1,0 +1,1 @@
+"""Sessions, tensors and runs, on whichever back end was opened."""

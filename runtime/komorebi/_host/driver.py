@@ -1,0 +1,273 @@
+"""Moving a loaded card on and keeping what it reports: ended commands, warnings and its failure."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from komorebi._backend import Command, Loaded, Settings
+from komorebi._base import chip
+from komorebi._base.turns import Turns
+from komorebi._errors import CardLost, GridTimeout, KomorebiError, WaitTimeout
+from komorebi._findings import Finding
+from komorebi._host import diagnosis
+
+REMEMBERED_COMMANDS = 4096
+_WATCH_SECONDS = 0.15
+_GLANCE_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Event:
+    """How the command `handle` ended.
+
+    `kind` is `"done"` once it is complete. `result` is the leader's word, if that was asked for.
+    `microseconds` is card time, from its issue to its completion.
+    """
+
+    handle: int
+    kind: str
+    result: int | None
+    microseconds: float
+    auxiliary: int
+    """The first core of its group."""
+
+    @property
+    def us(self) -> float:
+        """Short for `microseconds`."""
+        return self.microseconds
+
+    @property
+    def ticks(self) -> int:
+        """That time on the dispatcher's 50 MHz timer."""
+        return round(self.microseconds * chip.TICKS_PER_MICROSECOND)
+
+
+class Driver:
+    """One for each `load` or `launch`. Arguments are checked before they get here."""
+
+    def __init__(
+        self,
+        name: str,
+        loaded: Loaded,
+        settings: Settings,
+        log: Callable[[str], object],
+        turns: Turns,
+    ) -> None:
+        self.name = name
+        self.loaded = loaded
+        self.settings = settings
+        self.log = log
+        self.turns = turns
+        self.threads = getattr(loaded, "threads", None)  # only the virtual card has any
+        self.pending: dict[int, tuple[tuple[int, int], bool]] = {}  # the group, and `result`
+        self.events: dict[int, Event] = {}  # ended, and not yet returned by a wait
+        self.recent: dict[int, Command] = {}
+        self.watchers: list[Callable[[], None]] = []  # views that follow a live run
+        self.last_handle = 0
+        self.ended_because: str | None = None
+        self.error: KomorebiError | None = None
+        self.error_was_raised = False
+        self._completed = 0
+        self._last_submit = time.monotonic()
+        self._shown: set[object] = set()
+
+    @property
+    def busy(self) -> bool:
+        """Whether the card has a command to get on with."""
+        return self.ended_because is None and bool(self.pending)
+
+    def send(
+        self,
+        handler: int,
+        group: tuple[int, int],
+        words: list[int],
+        exclusive: bool,
+        result: bool,
+        queued: bool,
+    ) -> int:
+        exclusive |= handler in self.settings.one_at_a_time and not queued
+        words += [0] * (chip.COMMAND_WORDS - len(words))
+        self.last_handle = self.loaded.submit(handler, group, words, exclusive, result, queued)
+        self.pending[self.last_handle] = group, result
+        self._last_submit = time.monotonic()
+        return self.last_handle
+
+    def wait_until(
+        self, done: Callable[[], bool], seconds: float, handles: list[int], every: bool = True
+    ) -> None:
+        """`done` waits for `handles`: for every one of them, or for any."""
+        self.loaded.expect(handles, every)
+        try:
+            in_time = self.pump(done, seconds)
+        finally:
+            self.loaded.expect((), True)
+        if not (self.error_was_raised and done()):
+            self.raise_failure()
+        if not in_time:
+            pending = [handle for handle in handles if handle in self.pending]
+            raise WaitTimeout(
+                f"{len(pending)} command{'s had' if len(pending) > 1 else ' had'} not completed "
+                f"after {seconds:g} s of the host's time. The run goes on: wait again, or pass a "
+                f"longer timeout.{diagnosis.whereabouts(self.loaded)}",
+                pending=pending,
+                _make_trace=self.loaded.trace,
+            )
+        if not done():
+            self.require_live()
+
+    def wait_for_all(self, seconds: float) -> None:
+        self.wait_until(lambda: not self.pending, seconds, list(self.pending))
+
+    def glance(self, done: Callable[[], bool]) -> None:
+        """Let the card move a little, as a real one would have while the host was away."""
+        # A standstill is no deadlock until a real card would have passed the deadline.
+        overdue = time.monotonic() - self._last_submit > self.settings.deadline > 0
+        self.pump(done, _GLANCE_SECONDS, waiting=overdue)
+
+    def advance(self, cycles: int) -> None:
+        """For a view's Step button."""
+        with self.turns.lock:
+            loaded, until = self.loaded, self.loaded.cycles + cycles
+            self.pump(lambda: not self.pending or loaded.cycles >= until, math.inf, until=until)
+            self.raise_failure()
+
+    def pump(
+        self,
+        done: Callable[[], bool],
+        seconds: float,
+        waiting: bool = True,
+        until: int | None = None,
+    ) -> bool:
+        """Run the card until `done` or the run's end. False if `seconds` pass first. Unless it is
+        failing, its clock does not go past `until`.
+        """
+        loaded = self.loaded
+        start = watched = time.monotonic()
+        try:
+            # A failing run is taken to its end, so that every core's share of it is known.
+            while self.ended_because is None and (loaded.failure or not done()):
+                left = None if loaded.failure else until and until - loaded.cycles
+                if not self._step(waiting, left):
+                    break
+                now = time.monotonic()
+                if now - start >= seconds and not loaded.failure:
+                    return self.ended_because is not None or done()
+                if self.watchers and now - watched > _WATCH_SECONDS:
+                    self._tell_watchers()
+                    watched = time.monotonic()
+            return True
+        finally:
+            for finding in loaded.findings():
+                if finding.severity == "warning" and self.first_showing(finding):
+                    self.log(str(finding))
+            self._tell_watchers()
+
+    def first_showing(self, finding: Finding) -> bool:
+        """True once for each rule and line."""
+        fresh = (finding.rule, finding.where) not in self._shown
+        self._shown.add((finding.rule, finding.where))
+        return fresh
+
+    def told_threads_of_failure(self) -> bool:
+        return self.threads is not None and self.threads.told_of_failure()
+
+    def raise_failure(self) -> None:
+        if self.error is not None:
+            self.error_was_raised = True
+            raise self.error.with_traceback(None)
+
+    def require_live(self) -> None:
+        if self.ended_because is None:
+            return
+        if not self.error_was_raised:
+            self.raise_failure()
+        raise KomorebiError(
+            f"The run of {self.name!r} is over: {self.ended_because}. "
+            "Call session.load(program) for a new one."
+        )
+
+    def record(self) -> dict[str, Any]:
+        failure = self.loaded.failure
+        status = "ok" if failure is None else "timeout" if failure.timed_out else "fault"
+        return {"status": status, "submitted": self.last_handle, "completed": self._completed}
+
+    def stop(self, seconds: float) -> None:
+        """End the kernels, which have no command left."""
+        self.loaded.stop()
+        if not self.pump(lambda: False, seconds):
+            message = f"The kernels had not returned {seconds:g} s after the stop."
+            error = GridTimeout(message + diagnosis.whereabouts(self.loaded))
+            self.abort("its kernels would not stop")
+            raise error
+
+    def abort(self, reason: str) -> None:
+        self.loaded.abort()
+        self.ended_because = self.ended_because or reason
+
+    def make_way(self, seconds: float) -> None:
+        """End for another load's sake, and say what was lost."""
+        self.loaded.stop()
+        self.pump(lambda: False, seconds)
+        self.loaded.abort()
+        self.ended_because = "another program was loaded"
+        if self.error is not None:
+            self.log(f"{type(self.error).__name__}: {self.error}")
+        lost = f"; {len(self.pending)} of its commands had not completed" if self.pending else ""
+        self.log(f"Stopped the run of {self.name!r}, which was still loaded{lost}.")
+
+    def see_launch_through(self, seconds: float) -> None:
+        try:
+            if not self.pump(lambda: False, seconds):
+                raise WaitTimeout(
+                    f"The kernels had not returned after {seconds:g} s of the host's time, and "
+                    f"were ended. Pass a longer timeout.{diagnosis.whereabouts(self.loaded)}",
+                    pending=[],
+                    _make_trace=self.loaded.trace,
+                )
+        finally:
+            self.abort("it was launched once")
+        self.raise_failure()
+
+    def _step(self, waiting: bool, cycles: int | None) -> bool:
+        """Ctrl-C can land anywhere in here, so the next step makes up for what one left undone."""
+        if self.turns.closing:
+            self.abort("another thread closed its card")
+            self.require_live()
+        try:
+            ended = self.loaded.advance(waiting, cycles)
+        except CardLost:
+            self.abort("its card was lost")
+            raise
+        if ended:
+            for command in ended:
+                self._note(command)
+            ended.clear()
+        if self.loaded.over:
+            failed = self.loaded.failure is not None
+            if failed:
+                self.error = diagnosis.error_of(self.loaded, self.settings, self.record())
+                self.error_was_raised = self.told_threads_of_failure()
+            self.ended_because = "it failed" if failed else "it was stopped"
+        return ended is not None
+
+    def _note(self, command: Command) -> None:
+        handle = command.handle
+        if handle not in self.pending:
+            return
+        self.recent[handle] = command
+        self.recent.pop(handle - REMEMBERED_COMMANDS, None)
+        self.events[handle] = Event(
+            handle,
+            "rejected" if command.rejected else "done",
+            command.result if self.pending[handle][1] else None,
+            (command.completed - command.issued) / chip.CYCLES_PER_MICROSECOND,
+            command.first,
+        )
+        self._completed += not command.rejected
+        del self.pending[handle]
+
+    def _tell_watchers(self) -> None:
+        for watcher in self.watchers:
+            watcher()

@@ -1,0 +1,334 @@
+"""An open card."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from types import TracebackType
+from typing import Self
+
+from numpy.typing import ArrayLike, DTypeLike
+
+from komorebi._attached.card import AttachedCard
+from komorebi._backend import Card, Pages, Settings
+from komorebi._base import arguments, chip
+from komorebi._base.paging import Paging, as_array, paging_of, sizes, to_pages
+from komorebi._base.turns import Turns, in_turn
+from komorebi._errors import (
+    CardLost,
+    CommandTimeout,
+    GridTimeout,
+    KomorebiError,
+    ProgramError,
+    ThreadFailed,
+    WaitTimeout,
+)
+from komorebi._host.driver import Driver
+from komorebi._host.run import Launch, Run
+from komorebi._host.tensor import Tensor
+from komorebi._programs import messages
+from komorebi._programs.handlers import numbered
+from komorebi._programs.program import Arguments, Program, arguments_by_core, checked_arguments
+from komorebi._virtual.card import VirtualCard
+
+BACKENDS = ("virtual", "tenstorrent")
+# How long a run that is being replaced may take over its last commands.
+_LAST_CHANCE_SECONDS = 0.5
+
+
+def _to_stderr(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+class Session:
+    """A Blackhole card, with a `grid` of `(12, 10)` cores and 8 `dram_banks`.
+
+    `backend` is `"virtual"`, or `"tenstorrent"` for attached card number `card`; by default the
+    variable KM_CARD decides, or else it is virtual. With `rehearse`, a virtual card runs everything
+    before an attached one does. `log` is called with each warning; by default they go to stderr.
+    `kernel_bytes` fixes the room for code in L1, which on the virtual card otherwise grows to fit.
+    `grid_timeout` is the host's seconds for the kernels to end at a stop.
+
+    Leaving a `with` block closes it.
+    """
+
+    grid = (chip.COLUMNS, chip.ROWS)
+    dram_banks = chip.DRAM_BANKS
+
+    def __init__(
+        self,
+        card: int | None = None,
+        log: Callable[[str], object] | None = None,
+        kernel_bytes: int | None = None,
+        grid_timeout: float = 10.0,
+        *,
+        backend: str | None = None,
+        rehearse: bool = True,
+    ) -> None:
+        if backend is None:
+            backend = arguments.choice(os.environ.get("KM_CARD") or "virtual", "KM_CARD", BACKENDS)
+        arguments.choice(backend, "backend", BACKENDS)
+        number = (
+            0 if card is None else arguments.whole(card, "card", 0, arguments.LARGEST_WORD >> 1)
+        )
+        self._rehearse = arguments.flag(rehearse, "rehearse")
+        if log is not None and not callable(log):
+            raise arguments.WrongKind(
+                f"log must be a function that takes a string, not {arguments.shown(log)}"
+            )
+        if kernel_bytes is not None:
+            most = chip.L1_BYTES - chip.L1_RESERVED_BYTES
+            kernel_bytes = arguments.whole(kernel_bytes, "kernel_bytes", 1, most)
+        self._log = log or _to_stderr
+        self._kernel_bytes = kernel_bytes or chip.KERNEL_BYTES
+        self._grid_timeout = arguments.seconds(grid_timeout, "grid_timeout")
+        self._card: Card | None = (
+            VirtualCard(kernel_bytes)
+            if backend == "virtual"
+            else AttachedCard(number, kernel_bytes, self._log)
+        )
+        self._run: Run | None = None
+        self._turns = Turns()
+        self._messages = messages.MessageMemory()
+
+    def nocs(self) -> chip.Nocs:
+        """Where the cores are on the NoC.
+
+        `noc_xy` maps a core's `(column, row)` to the coordinates that kernels pass to
+        `get_noc_addr`, and `noc0` to the physical ones. `words` has `x | y << 16` of `noc_xy` in
+        core order, and `panels` the first and last column of each run of adjacent columns.
+        """
+        return self._open_card().nocs()
+
+    def l1(self) -> tuple[int, int]:
+        """The bytes of each core's L1 for code, and for buffers and tensors."""
+        return self._kernel_bytes, chip.L1_BYTES - chip.data_base(self._kernel_bytes)
+
+    @in_turn
+    def tensor(
+        self,
+        data: ArrayLike,
+        dtype: DTypeLike,
+        layout: str = "row",
+        shard_grid: tuple[int, int] | None = None,
+    ) -> Tensor:
+        """Put `data` in DRAM, and return its `Tensor`.
+
+        `dtype` is `bfloat16`, `float32`, `bfp8_b` (tiles only), `int32`, `uint32`, `uint16`,
+        `uint8`, or `float16`, which compute does not take. A page is a row, or with `layout="tile"`
+        a zero-padded 32 x 32 tile. `shard_grid=(columns, rows)` deals runs of pages to those cores'
+        L1 instead.
+        """
+        array = as_array(data)
+        paging = paging_of(array.shape, dtype, layout)
+        # Room comes first: a broadcast view can stand for more values than any memory holds.
+        tensor = self._allocate(paging, _shard_grid(shard_grid), array.shape)
+        try:
+            self._open_card().write(tensor.address, to_pages(array, paging))
+        except BaseException:
+            tensor.free()
+            raise
+        return tensor
+
+    @in_turn
+    def empty(self, shape: int | Sequence[int], dtype: DTypeLike, layout: str = "row") -> Tensor:
+        """A tensor in DRAM whose values are not set."""
+        return self._allocate(paging_of(shape, dtype, layout), None, sizes(shape))
+
+    def read(self, *tensors: Tensor) -> list[Pages]:
+        """Each tensor's bytes as `[pages, page_bytes]`, at once, even while a program runs."""
+        card = self._open_card()
+        for tensor in tensors:
+            if not isinstance(tensor, Tensor):
+                raise arguments.WrongKind(
+                    f"read takes tensors, as in read(a, b), not {arguments.shown(tensor)}"
+                )
+            if tensor._open_card() is not card:
+                raise KomorebiError("That tensor is on another session's card.")
+        # The virtual card can be read in the middle of another thread's wait.
+        with nullcontext() if isinstance(card, VirtualCard) else self._turns.lock:
+            return [card.read(tensor.address, tensor._paging) for tensor in tensors]
+
+    @in_turn
+    def load(
+        self,
+        program: Program,
+        depth: int | None = None,
+        trace: int = 0,
+        deadline: float = 1.0,
+        wait: float = 2.0,
+        idle: float = 0.0,
+        *,
+        checks: str = "error",
+        seed: int | None = None,
+        rehearse: bool | None = None,
+    ) -> Run:
+        """Compile the kernels, start them on every core, and return the `Run`.
+
+        It first stops a run that is still loaded, and says so.
+
+        - `deadline` limits a command, `wait` a kernel's `reserve` or `wait_front`, and `idle` a
+          core's time between commands. They are seconds on the card's clock; 0 is no limit.
+        - The trace keeps the pages' contents for each core's first `trace` commands.
+        - With `checks="warn"` the card carries on past a mistake, as the hardware would.
+        - `seed` varies the timing, reproducibly.
+        - `depth` overrides the program's, and `rehearse` the session's.
+        """
+        _require_program(program)
+        cores = range(chip.CORES)
+        if depth is None:
+            depth = program.depth
+        settings = Settings(
+            cores=cores,
+            arguments=arguments_by_core(program._args, cores),
+            plain=False,
+            depth=arguments.whole(depth, "depth", 1, chip.MOST_IN_FLIGHT),
+            deadline=arguments.seconds(deadline, "deadline"),
+            wait=arguments.seconds(wait, "wait"),
+            idle=arguments.seconds(idle, "idle"),
+            trace=_traced(trace),
+            carry_on=_carries_on(checks),
+            seed=_seed(seed),
+            rehearse=self._rehearses(rehearse),
+        )
+        return self._start(program, settings)
+
+    @in_turn
+    def launch(
+        self,
+        program: Program,
+        cores: int | tuple[int, int] | Iterable[int] | None = None,
+        args: Arguments | None = None,
+        *,
+        deadline: float = 1.0,
+        timeout: float | None = 10.0,
+        trace: int = 0,
+        checks: str = "error",
+        seed: int | None = None,
+        rehearse: bool | None = None,
+    ) -> Launch:
+        """Run plain TT-Metalium kernels once, and return a `Launch` when they have ended.
+
+        `cores` is a count, a `(first, count)` tuple, or a list or range of core numbers. `args`
+        replaces the program's: for a core, it gives the three kernels' `get_arg_val` words. The
+        other arguments are as in `Session.load`.
+        """
+        _require_program(program)
+        if program._threads:
+            raise ProgramError("A launch cannot run X280 threads: use session.load(program).")
+        chosen = arguments.cores(cores)
+        seconds = arguments.timeout(timeout)
+        given = program._args if args is None else checked_arguments(args)
+        settings = Settings(
+            cores=chosen,
+            arguments=arguments_by_core(given, chosen),
+            plain=True,
+            depth=1,
+            deadline=arguments.seconds(deadline, "deadline"),
+            wait=0,
+            idle=0,
+            trace=_traced(trace),
+            carry_on=_carries_on(checks),
+            seed=_seed(seed),
+            rehearse=self._rehearses(rehearse),
+        )
+        run = self._start(program, settings)
+        run._driver.see_launch_through(seconds)
+        loaded = run._driver.loaded
+        return Launch(loaded.cycles / chip.CYCLES_PER_MICROSECOND, run.findings, loaded)
+
+    def close(self) -> None:
+        """Stop a run that is still loaded, and close the card. Closing again does nothing."""
+        with self._turns.for_closing(self._grid_timeout):
+            try:
+                if run := self._live_run():
+                    run.stop(self._grid_timeout)
+            except (CardLost, CommandTimeout, WaitTimeout, GridTimeout, ThreadFailed) as error:
+                self._log(f"While the card was closing: {error}")
+            finally:
+                self._abort_and_close()
+
+    def __enter__(self) -> Self:
+        self._open_card()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        if kind is None:
+            return self.close()
+        with self._turns.for_closing(0):
+            self._abort_and_close()
+
+    def __repr__(self) -> str:
+        return f"<Session: {self._card.description if self._card else 'closed'}>"
+
+    def _abort_and_close(self) -> None:
+        card, run = self._card, self._live_run()
+        self._card = self._run = None
+        try:
+            if run:
+                run._driver.abort("its card was closed")
+        finally:
+            if card:
+                card.close()
+
+    def _rehearses(self, given: bool | None) -> bool:
+        return self._rehearse if given is None else arguments.flag(given, "rehearse")
+
+    def _open_card(self) -> Card:
+        if self._card is None:
+            raise KomorebiError("This session has been closed. Open another with km.Session().")
+        return self._card
+
+    def _live_run(self) -> Run | None:
+        return self._run if self._run and self._run._driver.ended_because is None else None
+
+    def _allocate(
+        self, paging: Paging, grid: tuple[int, int] | None, shape: tuple[int, ...]
+    ) -> Tensor:
+        if self._live_run() is None:
+            self._messages.release(self._open_card())
+        return Tensor(self, paging, self._open_card().allocate(paging, grid), grid is None, shape)
+
+    def _start(self, program: Program, settings: Settings) -> Run:
+        card = self._open_card()
+        if old := self._live_run():
+            old._driver.make_way(_LAST_CHANCE_SECONDS)
+        self._run = None
+        handlers = numbered(program._handlers)
+        program, settings = self._messages.prepare(card, program, settings)
+        loaded = card.load(program, settings)
+        driver = Driver(program.name, loaded, settings, self._log, self._turns)
+        self._run = Run(driver, handlers, self._grid_timeout)
+        return self._run
+
+
+def _require_program(program: object) -> None:
+    if not isinstance(program, Program):
+        raise arguments.WrongKind(f"expected a km.Program, not {arguments.shown(program)}")
+
+
+def _traced(commands: object) -> int:
+    count = int(commands) if isinstance(commands, bool) else commands
+    return arguments.whole(count, "trace", 0, arguments.LARGEST_WORD)
+
+
+def _carries_on(checks: object) -> bool:
+    return arguments.choice(checks, "checks", ("error", "warn")) == "warn"
+
+
+def _seed(seed: object) -> int | None:
+    return None if seed is None else arguments.whole(seed, "seed", 0, 2**64 - 1)
+
+
+def _shard_grid(grid: object) -> tuple[int, int] | None:
+    if grid is None:
+        return None
+    pair = arguments.listed(grid, "shard_grid", "two numbers, (columns, rows)")
+    if len(pair) != 2:
+        raise ValueError(f"shard_grid must be (columns, rows), not {arguments.shown(grid)}")
+    return (
+        arguments.whole(pair[0], "shard_grid's columns", 1, chip.COLUMNS),
+        arguments.whole(pair[1], "shard_grid's rows", 1, chip.ROWS),
+    )

@@ -1,0 +1,114 @@
+"""An array on the card."""
+
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike, NDArray
+
+from komorebi._backend import Card, Pages, Placed
+from komorebi._base.paging import Paging, as_array, from_pages, to_pages
+from komorebi._base.turns import in_turn
+from komorebi._errors import KomorebiError
+
+if TYPE_CHECKING:
+    from komorebi._host.session import Session
+
+
+class Tensor:
+    """Made by `Session.tensor` and `Session.empty`. It lasts until freed, or the card closes.
+
+    It has a padded `shape`, a `dtype` and a `layout`, and takes `pages` pages of `page_bytes`
+    bytes: `nbytes` in all. `in_dram` is false if it is sharded. `aligned_page_bytes` is what
+    `noc_async_read_page` moves: `page_bytes` rounded up to 64 in DRAM, or to 16 in L1.
+
+    It cannot be read or written while a program is loaded, except by `Session.read`.
+    """
+
+    def __init__(
+        self,
+        session: "Session",
+        paging: Paging,
+        placed: Placed,
+        in_dram: bool,
+        given_shape: tuple[int, ...],
+    ) -> None:
+        self._session = session
+        self._turns = session._turns
+        self._paging = paging
+        self._placed = placed
+        self._given_shape = given_shape
+        self._freed = False
+        self.shape = paging.shape
+        self.dtype = paging.format.name
+        self.layout = paging.layout
+        self.pages = paging.pages
+        self.page_bytes = paging.page_bytes
+        self.aligned_page_bytes = placed.aligned_page_bytes
+        self.nbytes = paging.pages * paging.page_bytes
+        self.in_dram = in_dram
+
+    @property
+    def address(self) -> int:
+        """What a kernel gives to `TensorAccessor`."""
+        # On another card it would quietly name some other tensor. A freed one's use is a finding.
+        if self._session._card is None:
+            self._open_card()
+        return self._placed.address
+
+    def accessor_args(self) -> list[int]:
+        """Compile-time arguments for `TensorAccessorArgs`.
+
+        In DRAM, they fit any tensor with pages of this size.
+        """
+        return list(self._placed.accessor_args)
+
+    tensor_args = accessor_args
+
+    def read(self) -> NDArray[Any]:
+        """The values, in the padded shape. bfloat16 and bfp8_b come back as float32."""
+        return from_pages(self.read_bytes(), self._paging)
+
+    @in_turn
+    def read_bytes(self) -> Pages:
+        """`[pages, page_bytes]`, as stored."""
+        return self._idle_card("read").read(self._placed.address, self._paging)
+
+    @in_turn
+    def write(self, data: ArrayLike) -> None:
+        """Replace all the values."""
+        card = self._idle_card("written")
+        card.write(self._placed.address, to_pages(as_array(data), self._paging))
+
+    @in_turn
+    def free(self) -> None:
+        """Give its memory back. Freeing it again does nothing."""
+        if not self._freed and self._session._card is not None:
+            self._session._card.free(self._placed.address)
+        self._freed = True
+
+    def _open_card(self) -> Card:
+        if self._session._card is None:
+            raise KomorebiError(
+                f"This {self._described()} was on a card that has been closed. Make it again with "
+                "the session that is open now; in a notebook, run the cell that makes it."
+            )
+        if self._freed:
+            raise KomorebiError(f"This {self._described()} has been freed.")
+        return self._session._card
+
+    def _idle_card(self, done: str) -> Card:
+        card = self._open_card()
+        if self._session._live_run() is not None:
+            raise KomorebiError(
+                f"A tensor cannot be {done} while a program is loaded. Call run.stop() first"
+                + (", or use session.read(tensor) for its bytes." if done == "read" else ".")
+            )
+        return card
+
+    def _described(self) -> str:
+        return f"{' x '.join(map(str, self.shape))} {self.dtype} tensor"
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self._described()} in {'DRAM' if self.in_dram else 'L1'}: {self.pages} "
+            f"{self.layout} page{'s' * (self.pages != 1)} of {self.page_bytes} bytes>"
+        )

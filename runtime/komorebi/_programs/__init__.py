@@ -1,0 +1,1 @@
+"""Describing a program. Nothing here touches a card."""

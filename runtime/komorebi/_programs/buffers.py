@@ -1,0 +1,126 @@
+"""Circular buffers, and the patterns by which two movers share them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from komorebi._base import arguments, chip
+from komorebi._base.formats import format_named
+
+_LONGEST_PATTERN = 24
+
+
+def _index(value: object, name: str) -> int:
+    return arguments.whole(value, name, 0, chip.PROGRAM_BUFFERS - 1)
+
+
+def _settle(instance: object, **fields: object) -> None:
+    """Stores the checked form of a frozen dataclass's fields."""
+    for name, value in fields.items():
+        object.__setattr__(instance, name, value)
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """A ring of `pages` pages in every core's L1, which kernels know by its `index`, 0 to 31.
+
+    A page has `page_bytes` bytes, and holds numbers of that `format`.
+    """
+
+    index: int
+    format: str
+    page_bytes: int
+    pages: int
+
+    def __post_init__(self) -> None:
+        _settle(
+            self,
+            index=_index(self.index, "a buffer's index"),
+            format=format_named(self.format).name,
+            page_bytes=arguments.whole(self.page_bytes, "page_bytes", 1),
+            pages=arguments.whole(self.pages, "pages", 1),
+        )
+
+
+@dataclass(frozen=True)
+class BufferPair:
+    """Two buffers, one for each mover, with the indices `mover_a` and `mover_b`.
+
+    `format` and `page_bytes` are as in `Buffer`. `pages` is the size of each, or a pair of sizes.
+    """
+
+    mover_a: int
+    mover_b: int
+    format: str
+    page_bytes: int
+    pages: int | tuple[int, int]
+
+    def __post_init__(self) -> None:
+        _settle(
+            self, mover_a=_index(self.mover_a, "mover_a"), mover_b=_index(self.mover_b, "mover_b")
+        )
+        if self.mover_a == self.mover_b:
+            raise ValueError(f"a pair needs two buffers, but both indices are {self.mover_a}")
+        a, b = self._halves()
+        pages = (a.pages, b.pages) if hasattr(self.pages, "__len__") else a.pages
+        _settle(self, format=a.format, page_bytes=a.page_bytes, pages=pages)
+
+    def _halves(self) -> tuple[Buffer, Buffer]:
+        sizes = [self.pages] * 2
+        if hasattr(self.pages, "__len__"):
+            sizes = arguments.listed(self.pages, "pages", "two sizes")
+        if len(sizes) != 2:
+            raise ValueError(f"pages must be one size or a pair of sizes, not {self.pages}")
+        a, b = (arguments.whole(size, "pages", 1) for size in sizes)
+        return (
+            Buffer(self.mover_a, self.format, self.page_bytes, a),
+            Buffer(self.mover_b, self.format, self.page_bytes, b),
+        )
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Which mover takes which block: block `k` belongs to `letters[k % len(letters)]`."""
+
+    letters: str
+
+    def __post_init__(self) -> None:
+        letters = self.letters
+        if not isinstance(letters, str) or letters.strip("AB") or not letters:
+            raise ValueError(
+                f"a pattern is a string of A and B, such as 'AAB', not {arguments.shown(letters)}"
+            )
+        if len(letters) > _LONGEST_PATTERN:
+            raise ValueError(
+                f"a pattern has at most {_LONGEST_PATTERN} letters, not {len(letters)}"
+            )
+
+    @property
+    def word(self) -> int:
+        """What a kernel passes to `km::Pattern::of`."""
+        mask = sum(1 << position for position, letter in enumerate(self.letters) if letter == "B")
+        return len(self.letters) | mask << 8
+
+    def owner(self, block: int) -> str:
+        """The mover that takes this block: `"A"` or `"B"`."""
+        return self.letters[arguments.whole(block, "block", 0) % len(self.letters)]
+
+    def share(self, mover: str) -> Fraction:
+        """The part of all blocks that is this mover's."""
+        return Fraction(self.letters.count(_mover(mover)), len(self.letters))
+
+    def blocks(self, mover: str, count: int) -> list[int]:
+        """This mover's blocks among the first `count`."""
+        letter = _mover(mover)
+        return [
+            k
+            for k in range(arguments.whole(count, "count", 0, arguments.LONGEST_LIST))
+            if self.owner(k) == letter
+        ]
+
+    def define(self) -> str:
+        """`word` as text for `Program(defines=...)`."""
+        return hex(self.word)
+
+
+def _mover(name: object) -> str:
+    return arguments.choice(name, "mover", ("A", "B"))

@@ -1,0 +1,65 @@
+"""Dividing a core's L1 among code, buffers and tensors."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from komorebi._base import chip, rules
+from komorebi._errors import KernelSizeError, L1BudgetError
+from komorebi._programs.buffers import Buffer
+from komorebi._tracing.trace import TracedBuffer
+
+
+@dataclass(frozen=True)
+class Plan:
+    data_base: int
+    buffers: tuple[TracedBuffer, ...]
+    end: int
+
+
+def plan(
+    buffers: Iterable[Buffer], code: Mapping[str, int], kernel_bytes: int | None, tensor_base: int
+) -> Plan:
+    """Buffers go upwards from the code, and must stay under the tensors."""
+    total = sum(code.values())
+    if total > (kernel_bytes or chip.L1_BYTES - chip.L1_RESERVED_BYTES):
+        each = ", ".join(f"{cpu} {size:,}" for cpu, size in code.items())
+        room = (
+            f"the session's kernel_bytes is {kernel_bytes:,}" if kernel_bytes else "L1 is smaller"
+        )
+        raise KernelSizeError(
+            f"The kernels' code takes {total:,} bytes ({each}), but {room}.", sizes=dict(code)
+        )
+    base = end = chip.data_base(kernel_bytes or max(total, chip.KERNEL_BYTES))
+    placed = []
+    for buffer in buffers:
+        address = chip.aligned(end)
+        placed.append(
+            TracedBuffer(buffer.index, buffer.format, buffer.page_bytes, buffer.pages, address)
+        )
+        end = address + buffer.page_bytes * buffer.pages
+    if end > tensor_base:
+        raise _over_budget(placed, base, end, chip.L1_BYTES - tensor_base)
+    return Plan(base, tuple(placed), end)
+
+
+def _over_budget(buffers: list[TracedBuffer], base: int, end: int, tensors: int) -> L1BudgetError:
+    table = {f"buffer {buffer.index}": buffer.page_bytes * buffer.pages for buffer in buffers}
+    notes = [f"  ({buffer.pages:,} pages of {buffer.page_bytes:,})" for buffer in buffers]
+    if tensors:
+        table["tensors in L1"] = tensors
+        notes.append("")
+    needed, room = end - base + tensors, chip.L1_BYTES - base
+    rows = [
+        f"  {name:<14}{size:>12,} bytes{note}"
+        for (name, size), note in zip(table.items(), notes, strict=True)
+    ]
+    message = "\n".join(
+        [
+            f"Each core has {room:,} bytes of L1 for data, and this is {needed - room:,} too many:",
+            *rows,
+            f"  {'total':<14}{needed:>12,} bytes",
+        ]
+    )
+    return L1BudgetError(
+        "The buffers do not fit in L1.", [rules.finding("l1-budget", message)], table=table
+    )

@@ -1,0 +1,317 @@
+"""The description of a program: its kernels, its buffers and its settings."""
+
+import numbers
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from komorebi._base import arguments, chip, sources
+from komorebi._base.sources import PathLike
+from komorebi._errors import ProgramError
+from komorebi._programs import messages, threads
+from komorebi._programs.buffers import Buffer, BufferPair
+from komorebi._programs.handlers import Handler, look_up, numbered
+from komorebi.thread import Thread
+
+CoreArguments = Sequence[Iterable[int]] | Mapping[str, Iterable[int]]
+Arguments = Callable[[int], CoreArguments] | Mapping[int, CoreArguments]
+
+_FIDELITIES = {"LoFi": 0, "HiFi2": 2, "HiFi3": 3, "HiFi4": 4}
+_COMPUTE_FLAGS = (
+    "fp32_dest_acc_en",
+    "dst_full_sync_en",
+    "math_approx_mode",
+    "bfp8_pack_precise",
+    "enable_trisc2_rvv",
+)
+_LEVELS = ("O0", "O1", "O2", "O3", "Os", "Ofast", "Oz")
+_MACRO_NAME = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?", re.ASCII)
+_MOST_COMPILE_ARGS = 4096
+
+
+@dataclass(frozen=True)
+class ComputeSettings:
+    math_fidelity: int = _FIDELITIES["HiFi4"]
+    fp32_dest_acc_en: bool = False
+    dst_full_sync_en: bool = False
+    math_approx_mode: bool = False
+    bfp8_pack_precise: bool = False
+    enable_trisc2_rvv: bool = False
+    unpack_to_dest: int = 0  # a bit for each buffer
+
+
+class Program:
+    """What to run. It touches no card, and can be loaded again and again.
+
+    - `name` is for messages.
+    - `kernels` is a folder with `reader.cpp`, `writer.cpp` and `compute.cpp`, or with
+      `movement.cpp` for both movers. Or it is a dict from those roles to files, which may leave
+      some out. The files are read at each load.
+    - `buffers` holds each `Buffer` and `BufferPair`.
+    - `args` is a function or dict from a core's number to its `(reader, writer, compute)` lists of
+      words, for `get_arg_val`.
+    - `compile_args` and `common_args` are lists of words by role, for `get_compile_time_arg_val`
+      and `get_common_arg_val`.
+    - `compute` may set `math_fidelity` (`"LoFi"`, `"HiFi2"`, `"HiFi3"` or the default `"HiFi4"`),
+      `fp32_dest_acc_en`, `dst_full_sync_en`, `math_approx_mode`, `unpack_to_dest_mode` and
+      `bfp8_pack_precise`. `enable_trisc2_rvv` is accepted, but the virtual card has no vector
+      instructions.
+    - `defines` are macros, and `include_paths` more folders for headers.
+    - `depth` is the most commands in flight, 1 to 64.
+    - `handlers` is `{name: number}` with numbers 1 to 239, or a header, in which `constexpr
+      uint32_t kHandlerSumTiles = 2;` names `"sum_tiles"`.
+    - `opt` is `"O0"` to `"O3"`, `"Os"`, `"Oz"` or `"Ofast"`, by role.
+    - `semaphores` has the first values of semaphores 0, 1 and so on.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        kernels: PathLike | Mapping[str, PathLike],
+        buffers: Iterable[Buffer | BufferPair] = (),
+        args: Arguments | None = None,
+        compile_args: Mapping[str, Iterable[int]] | None = None,
+        compute: Mapping[str, Any] | None = None,
+        defines: Mapping[str, str | int | float] | None = None,
+        depth: int = 4,
+        handlers: PathLike | Mapping[str, int] | None = None,
+        opt: Mapping[str, str] | None = None,
+        *,
+        semaphores: Iterable[int] = (),
+        common_args: Mapping[str, Iterable[int]] | None = None,
+        include_paths: Iterable[PathLike] = (),
+    ) -> None:
+        if not isinstance(name, str):
+            raise arguments.WrongKind(f"a program's name must be a string, not {name!r}")
+        self.name = name
+        self.buffers = tuple(arguments.listed(buffers, "buffers", "km.Buffer"))
+        self.depth = arguments.whole(depth, "depth", 1, chip.MOST_IN_FLIGHT)
+        self._kernels = _kernels(kernels)
+        self._buffers = _single_buffers(self.buffers)
+        self._args = checked_arguments(args)
+        self._compile_args = _words_by_kernel(compile_args, "compile_args", _MOST_COMPILE_ARGS)
+        self._common_args = _words_by_kernel(common_args, "common_args", chip.RUNTIME_WORDS)
+        self._compute = _compute_settings(compute)
+        self._defines = _defines(defines)
+        self._opt = _levels(opt)
+        self._semaphores = arguments.words(semaphores, "semaphores", chip.SEMAPHORES)
+        self._include_paths = [
+            sources.as_path(path, "an include path")
+            for path in arguments.listed(include_paths, "include_paths", "folders")
+        ]
+        self._threads: dict[int, Thread] = {}
+        self._ports: threads.Ports | None = None
+        self._handlers: Path | dict[str, int]
+        if handlers is None or isinstance(handlers, Mapping):
+            self._handlers = dict(handlers or {})
+        else:
+            self._handlers = sources.as_path(handlers, "handlers, unless it is a dict,")
+        numbered(self._handlers)
+        self._dynamic: messages.Dynamic | None = None
+
+    def dynamic(
+        self,
+        *handlers: str | int,
+        message_bytes: int = 64,
+        max_live: int = 65536,
+        queue_messages: int = 65536,
+        counters: int = 2,
+        bins: int = 16,
+        idle_cycles: int = 20000,
+    ) -> Self:
+        """Let up to four handlers send routed messages with `km::Messages`. Returns the program.
+
+        At most `max_live` messages exist at once, and each core's inbox holds `queue_messages`.
+        The last `counters` cores of a command's group take no messages. `bins` and `idle_cycles`
+        change only the timing. The runtime supplies a reader and a writer that the program lacks.
+        """
+        dynamic = messages.checked(
+            handlers,
+            message_bytes=message_bytes,
+            max_live=max_live,
+            queue_messages=queue_messages,
+            counters=counters,
+            bins=bins,
+            idle_cycles=idle_cycles,
+        )
+        dynamic.numbers(numbered(self._handlers))
+        self._dynamic = dynamic
+        return self
+
+    def handler(self, name: str) -> Handler:
+        """The number of the handler with this name."""
+        return look_up(numbered(self._handlers), name)
+
+    def thread(
+        self,
+        cluster: int = 1,
+        clusters: Sequence[int] | None = None,
+        *,
+        sources: Iterable[PathLike] | None = None,
+        regions: Mapping[str, object] | None = None,
+        words: Iterable[int] = (),
+        deadline: float = 10.0,
+        includes: Iterable[PathLike] = (),
+        defines: Mapping[str, str | int | float] | None = None,
+        prefetch: str = "documented",
+    ) -> Thread | list[Thread]:
+        """Declare a C thread for an X280 cluster, or a list of them, one for each of `clusters`.
+
+        A region is a number of zero bytes, or an array; each cluster gets a copy of its own.
+        """
+        chosen = threads.clusters_named(cluster, clusters, self._threads)
+        declared = threads.threads(
+            chosen, sources, regions, words, deadline, includes, _defines(defines), prefetch
+        )
+        self._threads.update(zip(chosen, declared, strict=True))
+        return declared[0] if clusters is None else declared
+
+    def ports(self, serve: Mapping[int, tuple[int, int]] | None = None, noc: int = 0) -> None:
+        """Say which `(cluster, X280 core)` serves each Tensix core; by default, all do."""
+        if self._ports is not None:
+            raise ValueError("this program's ports are declared already")
+        self._ports = threads.ports(serve, noc)
+
+    def __repr__(self) -> str:
+        return f"<Program {self.name!r} with {len(self._buffers)} buffers>"
+
+
+def checked_arguments(args: Arguments | None) -> Arguments | None:
+    if isinstance(args, Mapping):
+        return {
+            arguments.whole(core, "a core in args", 0, chip.CORES - 1): _core_words(given, core)
+            for core, given in args.items()
+        }
+    if args is not None and not callable(args):
+        raise arguments.WrongKind(
+            "args must be a function or a dict that gives, for a core's number, its "
+            f"(reader, writer, compute) lists, not {arguments.shown(args)}"
+        )
+    return args
+
+
+def arguments_by_core(args: Arguments | None, cores: Iterable[int]) -> dict[int, list[list[int]]]:
+    if args is None:
+        return {}
+    if isinstance(args, Mapping):
+        return {core: _core_words(args[core], core) for core in cores if core in args}
+    return {core: _core_words(args(core), core) for core in cores}
+
+
+def _core_words(given: object, core: int) -> list[list[int]]:
+    name = f"args({core})"
+    if not isinstance(given, Mapping):
+        lists = arguments.listed(given, name, "three lists, (reader, writer, compute)")
+        if len(lists) != len(chip.KERNELS):
+            raise ValueError(
+                f"{name} must be three lists, (reader, writer, compute), not {len(lists)}"
+            )
+        given = dict(zip(chip.KERNELS, lists, strict=True))
+    words = _words_by_kernel(given, name, chip.RUNTIME_WORDS)
+    return [words.get(kernel, []) for kernel in chip.KERNELS]
+
+
+def _kernels(kernels: object) -> Path | dict[str, Path]:
+    if not isinstance(kernels, Mapping):
+        return sources.as_path(kernels, "kernels, unless it is a dict,")
+    if not kernels:
+        raise ValueError("kernels is empty; give a file for a reader, a writer or compute")
+    return {
+        arguments.choice(role, "a key of kernels", sources.ROLES): sources.as_path(
+            path, f"kernels[{role!r}]"
+        )
+        for role, path in kernels.items()
+    }
+
+
+def _single_buffers(declared: Iterable[object]) -> tuple[Buffer, ...]:
+    buffers: dict[int, Buffer] = {}
+    for entry in declared:
+        if not isinstance(entry, Buffer | BufferPair):
+            raise arguments.WrongKind(
+                f"buffers must hold km.Buffer and km.BufferPair, not {arguments.shown(entry)}"
+            )
+        for buffer in entry._halves() if isinstance(entry, BufferPair) else [entry]:
+            if buffer.index in buffers:
+                raise ProgramError(
+                    f"buffer {buffer.index} is declared twice; each needs its own index"
+                )
+            buffers[buffer.index] = buffer
+    return tuple(buffers.values())
+
+
+def _by_kernel(given: object, name: str, of: str) -> dict[str, Any]:
+    """With "movement" spelt out as the reader and the writer."""
+    values = arguments.mapping(given, name, f"{of} by kernel")
+    for key in values:
+        arguments.choice(key, f"a key of {name}", sources.ROLES)
+    if "movement" in values:
+        if values.keys() & {"reader", "writer"}:
+            raise ProgramError(
+                f"{name} has 'movement', which is both movers, so it cannot also have "
+                "'reader' or 'writer'"
+            )
+        values["reader"] = values["writer"] = values.pop("movement")
+    return values
+
+
+def _words_by_kernel(given: object, name: str, most: int) -> dict[str, list[int]]:
+    values = _by_kernel(given, name, "lists of numbers")
+    if "reader" in values and values["reader"] is values.get("writer"):  # it may be an iterator
+        values["reader"] = values["writer"] = arguments.listed(values["reader"], name, "numbers")
+    return {
+        kernel: arguments.words(words, f"{name}[{kernel!r}]", most)
+        for kernel, words in values.items()
+    }
+
+
+def _levels(opt: object) -> dict[str, str]:
+    try:
+        return {
+            kernel: arguments.choice(level, f"opt[{kernel!r}]", _LEVELS)
+            for kernel, level in _by_kernel(opt, "opt", "optimisation levels").items()
+        }
+    except ValueError as error:
+        raise ProgramError(str(error)) from None
+
+
+def _defines(defines: object) -> dict[str, str]:
+    macros = {}
+    for name, value in arguments.mapping(defines, "defines", "macros").items():
+        if not isinstance(name, str) or not _MACRO_NAME.fullmatch(name):
+            raise ValueError(f"{name!r} in defines cannot name a macro: use letters, digits and _")
+        if not isinstance(value, str | numbers.Real):
+            raise arguments.WrongKind(f"defines[{name!r}] must be text or a number, not {value!r}")
+        if isinstance(value, int) and value.bit_length() > 1024:
+            raise ValueError(f"defines[{name!r}] is too large for any of the compiler's types")
+        text = str(int(value)) if isinstance(value, bool) else str(value)
+        macros[name] = " ".join(arguments.system_text(text, f"defines[{name!r}]").splitlines())
+    return macros
+
+
+def _compute_settings(compute: object) -> ComputeSettings:
+    settings: dict[str, Any] = {}
+    for key, value in arguments.mapping(compute, "compute", "settings").items():
+        if key == "math_fidelity":
+            settings[key] = _FIDELITIES[arguments.choice(value, key, _FIDELITIES)]
+        elif key == "unpack_to_dest_mode":
+            settings["unpack_to_dest"] = _unpack_to_dest(value)
+        elif key in _COMPUTE_FLAGS:
+            settings[key] = arguments.flag(value, key)
+        else:
+            known = ", ".join(("math_fidelity", *_COMPUTE_FLAGS, "unpack_to_dest_mode"))
+            raise ProgramError(f"compute has no setting {key!r}; it has {known}")
+    return ComputeSettings(**settings)
+
+
+def _unpack_to_dest(modes: object) -> int:
+    if not isinstance(modes, Mapping):
+        modes = dict.fromkeys(range(chip.PROGRAM_BUFFERS), modes)
+    mask = 0
+    for index, mode in modes.items():
+        bit = arguments.whole(index, "a buffer in unpack_to_dest_mode", 0, chip.PROGRAM_BUFFERS - 1)
+        chosen = arguments.choice(mode, "unpack_to_dest_mode", ("UnpackToDestFp32", "Default"))
+        mask |= (chosen != "Default") << bit
+    return mask

@@ -1,0 +1,1 @@
+"""The trace of a run, its file, and what can be worked out from it."""

@@ -1,0 +1,187 @@
+"""Saved traces. Every later release must open each format that was released.
+
+Format 1 is a zip archive of `trace.json`, `events.npy` and `contents.bin`. It holds no pickle.
+"""
+
+import functools
+import io
+import json
+import uuid
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass
+from pathlib import Path
+from types import UnionType
+from typing import Any, BinaryIO, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from komorebi import _card
+from komorebi._base import arguments, chip
+from komorebi._base.formats import format_named
+from komorebi._base.paging import paging_of
+from komorebi._errors import KomorebiError
+from komorebi._tracing.activity import of_kind
+from komorebi._tracing.trace import EVENT, Events, Trace
+
+FORMAT = 1
+_MOST_BYTES = 2**29  # several times what the caps on a trace allow
+_KINDS, _WAITS = 26, 11
+_DISPATCHER, _FIRST_BANK = 255, 128
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Writes beside `path` first, so that a failure leaves the old file whole."""
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # not the draft's name
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save(trace: Trace, path: Path) -> None:
+    description = {
+        "format": FORMAT,
+        "card": trace.card,
+        "program": trace.program,
+        "kinds": trace.kinds,
+        "waits": trace.waits,
+        "sites": [where and asdict(where) for where in trace.sites],
+        "sources": dict(trace.sources),
+        "kernels": dict(trace.kernels),
+        "buffers": [asdict(buffer) for buffer in trace.buffers],
+        "tensors": [asdict(tensor) for tensor in trace.tensors],
+        "findings": [asdict(finding) for finding in trace.findings],
+        "contents": [[int(row), len(pages)] for row, pages in trace.contents.items()],
+        "truncated": trace.truncated,
+        "rehearsal": trace.rehearsal,
+        "message_slots": trace.message_slots,
+    }
+    events = io.BytesIO()
+    np.save(events, trace.events, allow_pickle=False)
+    with (
+        replacing(path) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        archive.writestr("trace.json", json.dumps(description, default=int))
+        archive.writestr("events.npy", events.getvalue())
+        archive.writestr("contents.bin", b"".join(trace.contents.values()))
+
+
+def load(path: Path) -> Trace:
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                saved = json.loads(_member(archive, "trace.json"))
+                if saved["format"] != FORMAT:
+                    raise _OtherFormat(
+                        f"{path} is a trace of format {arguments.shown(saved['format'])}, and "
+                        f"this release reads format {FORMAT}: update the course to open it"
+                    )
+                events = _events(_member(archive, "events.npy"))
+                trace = _rebuild(saved, events, _member(archive, "contents.bin"))
+            _check(trace)
+        except _OtherFormat as error:
+            raise KomorebiError(str(error)) from None
+        except Exception as error:  # zipfile, numpy and json each have many ways to refuse
+            raise KomorebiError(f"{path} is not a saved trace, or is damaged: {error}") from None
+    return trace
+
+
+class _OtherFormat(Exception):
+    pass
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    if archive.getinfo(name).file_size > _MOST_BYTES:
+        raise ValueError(f"its {name} unpacks to more than {_MOST_BYTES >> 20} MiB")
+    with archive.open(name) as member:
+        return member.read(_MOST_BYTES)
+
+
+def _events(content: bytes) -> Events:
+    events: Events = np.load(io.BytesIO(content), allow_pickle=False)
+    if events.dtype != EVENT or events.ndim != 1:
+        raise ValueError("its events have other columns")
+    return events
+
+
+def _rebuild(saved: dict[str, Any], events: Events, contents_file: bytes) -> Trace:
+    sizes = _typed(saved["contents"], Sequence[tuple[int, ...]], "contents")
+    if sum(size for _, size in sizes) != len(contents_file):
+        raise ValueError("its pages' contents have the wrong length")
+    contents = io.BytesIO(contents_file)
+    described = {
+        name: _typed(saved[name], kind, name)
+        for name, kind in _fields(Trace).items()
+        if name in saved and name not in ("events", "contents")
+    }
+    pages = {row: contents.read(size) for row, size in sizes}
+    return Trace(events=events, contents=pages, **described)
+
+
+_fields = functools.cache(get_type_hints)
+
+
+def _typed(saved: Any, kind: Any, name: str) -> Any:
+    """A JSON value as the type that its field is declared to have."""
+    container, parts = get_origin(kind), get_args(kind)
+    if container is UnionType:
+        return None if saved is None else _typed(saved, parts[0], name)
+    if container in (tuple, Sequence) and type(saved) is list:
+        return tuple(_typed(item, parts[0], name) for item in saved)
+    if container is Mapping and type(saved) is dict:
+        return {key: _typed(item, parts[1], name) for key, item in saved.items()}
+    if isinstance(kind, type) and is_dataclass(kind) and type(saved) is dict:
+        return kind(**{key: _typed(item, _fields(kind)[key], key) for key, item in saved.items()})
+    if type(saved) is not kind or (kind is int and not 0 <= saved < 2**63):
+        raise ValueError(f"{arguments.shown(saved)} cannot be its {name}")
+    return saved
+
+
+def _check(trace: Trace) -> None:
+    """What every run's trace has in common, and so what views and exports take for granted."""
+
+    def require(holds: Any, what: str) -> None:
+        if not np.all(holds):
+            raise ValueError(f"no run has such {what}")
+
+    # The names that every file of format 1 has. Later ones add to them.
+    require(trace.kinds[:_KINDS] == _card.EVENT_KINDS[:_KINDS], "kinds of event")
+    require(trace.waits[:_WAITS] == _card.WAIT_KINDS[:_WAITS], "kinds of wait")
+    events, times = trace.events, trace.events["time"]
+    require(events["kind"] < len(trace.kinds), "kinds of event")
+    require(events["site"] < len(trace.sites), "sites")
+    require((times[:-1] <= times[1:]).all() and (times < 2**63).all(), "times")
+    on_grid = (events["core"] < chip.CORES) & (events["cpu"] < len(chip.CPUS))
+    off_grid = (events["core"] == _DISPATCHER) & of_kind(
+        trace, events, "issue", "complete", "fault"
+    )
+    require(on_grid | off_grid, "cores")
+    require(trace.select("block", "wake")["peer"] < len(trace.waits), "kinds of wait")
+    moves = trace.select("read", "write", "atomic", "sent", "landed")
+    banks = range(_FIRST_BANK, _FIRST_BANK + chip.DRAM_BANKS)
+    require(
+        np.isin(moves["peer"], [*range(chip.CORES), *banks]) & (moves["index"] < 2), "transfers"
+    )
+    require([row < len(events) for row in trace.contents], "contents")
+    require(trace.kernels.keys() <= set(chip.CPUS), "CPUs")
+    require([core < chip.CORES for one in trace.findings for core in one.cores], "cores")
+    for buffer in trace.buffers:
+        format_named(buffer.format)
+        require(0 < buffer.pages * buffer.page_bytes <= chip.L1_BYTES - buffer.address, "buffers")
+    for tensor in trace.tensors:
+        paging = paging_of(tensor.shape, tensor.dtype, tensor.layout)
+        require((paging.pages, paging.page_bytes) == (tensor.pages, tensor.page_bytes), "tensors")
+        require(tensor.page_bytes <= tensor.aligned_page_bytes < 2**32 > tensor.address, "tensors")
+    if trace.message_slots:
+        start, end, message_bytes = trace.message_slots
+        require(0 < message_bytes <= end - start <= end <= chip.L1_BYTES, "message slots")

@@ -1,0 +1,1 @@
+"""The exercises, and judging an answer to one."""

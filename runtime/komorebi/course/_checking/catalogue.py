@@ -1,0 +1,102 @@
+"""Finding the course's lessons, and its exercises or an instructor's."""
+
+import functools
+import re
+import runpy
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from komorebi.course._checking.exercise import Exercise
+from komorebi.course._errors import WrongCall
+
+DECLARATIONS = "checks.py"
+SELECTION = "16, 15-23 or 16,20"
+_RANGE = re.compile(r"\s*([0-9]{1,3})\s*(?:-\s*([0-9]{1,3})\s*)?")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A folder `NN_name`, which holds `name.ipynb`, its pictures and `exercises/`."""
+
+    number: int
+    folder: Path
+
+    @property
+    def notebook(self) -> Path:
+        return self.folder / f"{self.folder.name.partition('_')[2]}.ipynb"
+
+
+def course_version() -> str:
+    return metadata.version("komorebi-course")
+
+
+def checkout() -> Path | None:
+    """The repository that this code runs from, unless it came in a wheel."""
+    runtime = Path(__file__).resolve().parents[3]
+    return runtime.parent if runtime.name == "runtime" else None
+
+
+def lessons_folder() -> Path:
+    return (checkout() or Path(__file__).resolve().parents[1]) / "lessons"
+
+
+def lessons() -> dict[int, Lesson]:
+    folders = sorted(lessons_folder().glob("[0-9][0-9]_*/"))
+    found = (Lesson(int(path.name[:2]), path) for path in folders)
+    # A folder may hold only an example program.
+    return {lesson.number: lesson for lesson in found if lesson.notebook.is_file()}
+
+
+@functools.cache
+def exercises(private: Path | None = None) -> dict[str, Exercise]:
+    """By id, in order. One in the folder `private` replaces the course's of the same id."""
+    found = _declared_in(lessons_folder())
+    if private:
+        own = _declared_in(private)
+        if not own:
+            raise WrongCall(f"{private} holds no {DECLARATIONS} that declares an exercise")
+        found |= own
+    return dict(sorted(found.items(), key=lambda item: tuple(map(int, item[0].split(".")))))
+
+
+@functools.cache
+def find_exercise(id: str) -> Exercise | None:
+    """It loads only that lesson's, since a notebook waits for it."""
+    lesson = {str(number): lesson for number, lesson in lessons().items()}.get(id.split(".")[0])
+    return _declared_in(lesson.folder).get(id) if lesson else None
+
+
+def _declared_in(folder: Path) -> dict[str, Exercise]:
+    found = {}
+    for file in sorted(folder.rglob(DECLARATIONS)):
+        if any(part[0] == "." for part in file.relative_to(folder).parts):
+            continue
+        try:
+            declared = runpy.run_path(str(file)).get("EXERCISES")
+        except Exception as error:
+            raise WrongCall(f"cannot load {file}: {type(error).__name__}: {error}") from error
+        if not isinstance(declared, list) or not all(isinstance(e, Exercise) for e in declared):
+            raise WrongCall(f"{file} must set EXERCISES to a list of Exercise")
+        for exercise in declared:
+            if exercise.id in found:
+                raise WrongCall(f"{file} declares exercise {exercise.id} a second time")
+            found[exercise.id] = exercise
+    return found
+
+
+def select_lessons(text: str, known: Iterable[int]) -> list[int]:
+    """Those of the `known` lessons that `16`, `15-23` or `16,20` selects."""
+    numbers = sorted(set(known))
+    selected: set[int] = set()
+    for part in text.split(","):
+        match = _RANGE.fullmatch(part)
+        if match is None:
+            raise WrongCall(f"{text!r} does not select lessons: write {SELECTION}")
+        found = {n for n in numbers if int(match[1]) <= n <= int(match[2] or match[1])}
+        if not found:
+            listed = ", ".join(map(str, numbers))
+            raise WrongCall(f"{part.strip()} selects no lesson: the course has {listed}")
+        selected |= found
+    return sorted(selected)

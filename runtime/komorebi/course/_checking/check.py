@@ -1,0 +1,103 @@
+"""Judging one answer. The notebook and `kmr grade` both come through `check_answer`."""
+
+import enum
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
+from komorebi.course._checking.exercise import Exercise
+from komorebi.course._checking.trial import Mismatch, Trial
+
+if TYPE_CHECKING:
+    from komorebi import cta
+
+MAX_ANSWER_CHARACTERS = 65_536
+SEEDS = (1, 2, 3)
+
+# A string is matched first, and kept, so that nothing in it is taken for a comment.
+_STRING = r"""("[^"\n]*"|'[^'\n]*')"""
+_CPP_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PYTHON_COMMENT = re.compile(rf"{_STRING}|#[^\n]*")
+
+
+class Status(enum.StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_ATTEMPTED = "not_attempted"
+    ERROR = "error"
+
+    @property
+    def in_words(self) -> str:
+        return "could not be checked" if self is Status.ERROR else self.replace("_", " ")
+
+    @property
+    def mark(self) -> str:
+        return {"passed": "✓", "failed": "✗", "not_attempted": "○", "error": "?"}[self]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    message: str = ""
+    mismatch: Mismatch | None = field(default=None, compare=False)
+    launch: "cta.Launch | None" = field(default=None, compare=False)
+    """A CTA answer's launch, if its coverage shows the mistake."""
+
+
+def bare_code(exercise: Exercise, source: str) -> str:
+    """`source` without its comments and layout."""
+    if exercise._is_python:
+        lines = _PYTHON_COMMENT.sub(r"\1", source).splitlines()
+        return "\n".join(line.rstrip() for line in lines if line.strip())
+    return "".join(_CPP_COMMENT.sub(r"\1", source).split())
+
+
+def is_attempted(exercise: Exercise, answer: str) -> bool:
+    starter = exercise.starter.read_text("utf-8")
+    return bare_code(exercise, answer) not in ("", bare_code(exercise, starter))
+
+
+def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdict:
+    """Judge the text of an answer cell, which starts on the cell's line `first_line`."""
+    if len(answer) + first_line > MAX_ANSWER_CHARACTERS:
+        limit = f"{MAX_ANSWER_CHARACTERS:,}"
+        return Verdict(Status.ERROR, f"The cell is longer than the limit of {limit} characters.")
+    if not is_attempted(exercise, answer):
+        return Verdict(Status.NOT_ATTEMPTED)
+    try:
+        with tempfile.TemporaryDirectory(prefix="komorebi-answer-") as folder:
+            file = Path(folder, exercise.file_name)
+            _write_sources(file, exercise, answer, first_line)
+            for seed in SEEDS:
+                trial = Trial(file, seed)
+                if (failure := trial._judge(exercise.check)) is not None:
+                    _require_disk_room(Path(folder))
+                    if "poisoned identifier" in failure:
+                        failure += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
+                    return Verdict(Status.FAILED, failure, trial._mismatch, trial._launch)
+    except Refused as refusal:
+        return Verdict(Status.FAILED, str(refusal))
+    except Exception as error:  # a broken check or machine is not the learner's mistake
+        return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
+    return Verdict(Status.PASSED, f"Right on {len(SEEDS)} sets of random inputs.")
+
+
+def _require_disk_room(folder: Path) -> None:
+    """On a full disk the compiler fails whatever it is given, which must not cost a mark."""
+    with tempfile.TemporaryFile(dir=folder) as probe:
+        probe.write(bytes(2**20))
+
+
+def _write_sources(file: Path, exercise: Exercise, answer: str, first_line: int) -> None:
+    if exercise._is_python or exercise._is_cta:
+        file.write_text("\n" * (first_line - 1) + answer, "utf-8", "replace")
+        return
+    confined = confine(answer, file.name, first_line)
+    for given in exercise.given:
+        shutil.copyfile(given, file.with_name(given.name))
+    file.with_name(PRELUDE_NAME).write_text(confined.prelude, "utf-8")
+    file.write_text(confined.source, "utf-8", "replace")

@@ -1,0 +1,80 @@
+"""What is declared about an exercise."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from komorebi.course._checking.trial import KERNELS, THREAD, Trial
+
+ID = re.compile(r"[1-9][0-9]{0,2}\.[1-9][0-9]{0,2}")
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    """A plausible mistake, called `name`: the solution with these `replacements` of its text.
+
+    Its verdict must hold `says`.
+    """
+
+    name: str
+    replacements: Mapping[str, str]
+    says: str
+
+    def source(self, solution: str) -> str:
+        """The solution's text, with the replacements made."""
+        for old, new in self.replacements.items():
+            if old not in solution:
+                raise ValueError(f"wrong answer {self.name!r}: the solution has no {old!r}")
+            solution = solution.replace(old, new)
+        return solution
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """An exercise whose answer becomes `file_name`: C or C++ beside the `given` files, or Python.
+
+    Its `id` is the lesson's number, a dot, and a number of its own, and its `title` is for reports.
+    `starter` and `solution` are files. `check` is called with each `Trial`. It earns all its
+    `points` or none. `hints` open in turn, and `wrong_answers` holds each `WrongAnswer` that the
+    check must catch.
+    """
+
+    id: str
+    title: str
+    file_name: str
+    starter: Path
+    solution: Path
+    check: Callable[[Trial], None]
+    given: Sequence[Path] = ()
+    hints: Sequence[str] = ()
+    wrong_answers: Sequence[WrongAnswer] = ()
+    points: float = 1
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.id, str) or not ID.fullmatch(self.id):
+            raise ValueError(f'an exercise\'s id is text such as "16.1", not {self.id!r}')
+        if not re.fullmatch(rf"({'|'.join(KERNELS)})\.cpp|thread\.c|\w+\.(py|ph)", self.file_name):
+            kernels = ", ".join(f"{kernel}.cpp" for kernel in KERNELS)
+            raise ValueError(
+                f"exercise {self.id}: file_name must be {kernels}, {THREAD}, a .ph or a .py file"
+            )
+        if not 0 <= self.points < math.inf:
+            raise ValueError(f"exercise {self.id}: points must be 0 or more, not {self.points}")
+        for file in (self.starter, self.solution, *self.given):
+            if not file.is_file():
+                raise FileNotFoundError(f"exercise {self.id}: {file} does not exist")
+
+    @property
+    def lesson(self) -> int:
+        """The first number of the id."""
+        return int(self.id.partition(".")[0])
+
+    @property
+    def _is_cta(self) -> bool:
+        return self.file_name.endswith(".ph")
+
+    @property
+    def _is_python(self) -> bool:
+        return self.file_name.endswith(".py")

@@ -1,0 +1,237 @@
+"""What an exercise's check is given to work with."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import komorebi as km
+from komorebi._findings import Finding
+from komorebi.course._checking.graph_answer import build_graph
+from komorebi.course._checking.python_answer import AnswerFailed, call_answer
+from komorebi.engines.graph import Graph
+
+if TYPE_CHECKING:
+    from komorebi import cta
+
+KERNELS = ("reader", "compute", "writer", "movement")
+# In card seconds, so that a verdict never depends on the host's speed.
+COMMAND_BUDGET = 0.01
+CTA_BUDGET = 0.05  # for a slice, whose floats are worked out in software
+THREAD_BUDGET = 0.05
+HOST_PATIENCE = 60.0
+THREAD = "thread.c"
+
+# What came back, what should have, and the tensor's format.
+Mismatch = tuple[NDArray[Any], NDArray[Any], str | None]
+
+
+class WrongResult(Exception):
+    """Raised by a check. The message tells the learner what came back, and what should have."""
+
+
+_LEARNERS_MISTAKES = WrongResult, km.ProgramError, km.KernelFailed, km.GridTimeout, km.ThreadFailed
+
+
+class Trial:
+    """One run of a check. Draw every input from `rng`, a seeded numpy generator."""
+
+    def __init__(self, answer: Path, seed: int) -> None:
+        self.rng = np.random.default_rng(seed)
+        self._answer = answer
+        self._seed = seed
+        # What the check is asking for at the moment, which introduces any failure.
+        self._doing = ""
+        self._warnings: list[Finding] = []
+        self._mismatch: Mismatch | None = None
+        self._launch: cta.Launch | None = None
+
+    @cached_property
+    def session(self) -> km.Session:
+        """A virtual card for this trial alone."""
+        return km.Session(backend="virtual", log=lambda _: None)
+
+    @contextmanager
+    def running(
+        self, dynamic: Mapping[str, int] | None = None, **settings: Any
+    ) -> Iterator[km.Run]:
+        """Load the answer with the given files, yield the `Run`, and stop it afterwards.
+
+        `settings` are those of `km.Program`. A given `handlers.h` names the handlers. With
+        `dynamic`, the options of `Program.dynamic`, handler 1 routes messages.
+        """
+        program = self._program(settings)
+        if dynamic is not None:
+            program.dynamic(1, **dynamic)
+        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
+        yield run
+        self._doing = ""
+        run.stop(timeout=HOST_PATIENCE)
+        self._warnings += run.findings
+
+    def run_thread(
+        self,
+        doing: str,
+        *,
+        regions: Mapping[str, object],
+        words: Iterable[int] = (),
+        clusters: Sequence[int] = (1,),
+        ports: bool | Mapping[int, tuple[int, int]] = False,
+        **settings: Any,
+    ) -> km.Run:
+        """Run `thread.c`, the answer or a given file, to its end. Returns the stopped run.
+
+        It runs beside at least one kernel, and any finding fails the answer. `ports` is True, or
+        the `serve` of `program.ports`. `settings` are those of `km.Program`.
+        """
+        self._doing = doing
+        program = self._program(settings)
+        program.thread(
+            clusters=clusters,
+            sources=[self._answer.with_name(THREAD)],
+            regions=regions,
+            words=words,
+            deadline=THREAD_BUDGET,
+        )
+        if ports:
+            program.ports(None if ports is True else ports)
+        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
+        assert run._thread_waits
+        # Past the deadline, so that a thread which notices it can say where it was waiting.
+        run._thread_waits.end_within(THREAD_BUDGET * 1.1, HOST_PATIENCE)
+        run.thread_results(timeout=1e-6)
+        run.stop(timeout=HOST_PATIENCE)
+        if run.findings:
+            raise WrongResult("\n\n".join(map(str, run.findings)))
+        return run
+
+    def _program(self, settings: dict[str, Any]) -> km.Program:
+        folder = self._answer.parent
+        kernels = {path.stem: path for path in folder.glob("*.cpp") if path.stem in KERNELS}
+        if (folder / "handlers.h").exists():
+            settings.setdefault("handlers", folder / "handlers.h")
+        return km.Program("exercise", kernels, **settings)
+
+    def command(
+        self,
+        run: km.Run,
+        handler: str | int,
+        args: Sequence[int],
+        doing: str,
+        group: tuple[int, int] = (0, 1),
+    ) -> int | None:
+        """Run one command and return its result. A failure starts "The check asked for `doing`"."""
+        self._doing = doing
+        handle = run.submit(handler, group=group, args=args, result=True)
+        return run.wait(handle, timeout=HOST_PATIENCE).result
+
+    def compile(self, **constants: int) -> "cta.Kernel":
+        """A CTA answer's kernel, with these values for its `@autotune` constants."""
+        from komorebi import cta
+
+        return cta.compile(self._answer, **constants)
+
+    def launch(
+        self, kernel: "cta.Kernel", grid: int | Sequence[int], *arguments: object, doing: str
+    ) -> "cta.Launch":
+        """Launch a CTA kernel, and return the launch.
+
+        Any finding fails the answer, a warning too, and the notebook then shows its coverage.
+        """
+        from komorebi import cta
+
+        self._doing = doing
+        try:
+            launch = kernel.launch(
+                self.session, grid, *arguments, deadline=CTA_BUDGET, timeout=HOST_PATIENCE
+            )
+        except cta.LaunchError as error:  # the answer has changed the kernel's parameters
+            raise WrongResult(str(error)) from None
+        except km.KernelFault as error:
+            self._launch = getattr(error, "launch", None)
+            raise
+        if launch.findings:
+            self._launch = launch
+            raise WrongResult("\n\n".join(map(str, launch.findings)))
+        return launch
+
+    def expect_close(
+        self, got: NDArray[Any], expected: NDArray[Any], name: str, tolerance: float = 1e-5
+    ) -> None:
+        """Require each element to be within `tolerance * (1 + abs(expected))` of `expected`."""
+        wrong = np.argwhere(~np.isclose(got, expected, tolerance, tolerance, equal_nan=True))
+        if len(wrong) == 0:
+            return
+        # TileView marks every difference, so those within the tolerance are taken out.
+        shown = got.astype(np.float32)
+        shown[tuple(wrong.T)] = expected[tuple(wrong.T)]
+        self._mismatch = got.astype(np.float32), shown, None
+        first = tuple(wrong[0])
+        raise WrongResult(
+            f"{len(wrong):,} of the {got.size:,} numbers of {name} are wrong.\n"
+            f"The first is {name}[{', '.join(map(str, first))}]: "
+            f"it is {got[first]:.7g} and should be {expected[first]:.7g}."
+        )
+
+    def call_each(self, function: str, calls: Iterable[Sequence[object]]) -> list[Any]:
+        """Call a Python answer's function once with each list of arguments; return the results."""
+        try:
+            return call_answer(self._answer, function, calls)
+        except AnswerFailed as failure:
+            raise WrongResult(str(failure)) from None
+
+    def build_graph(self, function: str, graph: Graph) -> None:
+        """Have a Python answer's function, which takes a graph, add its nodes to this one.
+
+        The answer gets a stand-in that only notes its calls, so it cannot read a register's or a
+        node's number.
+        """
+        try:
+            build_graph(self._answer, function, graph)
+        except AnswerFailed as failure:
+            raise WrongResult(str(failure)) from None
+
+    def expect_tiles(
+        self, got: km.Tensor | NDArray[Any], expected: NDArray[Any], name: str
+    ) -> None:
+        """Require a 2-D tensor or array to equal `expected`, padding included.
+
+        A failure says in which tiles it does not.
+        """
+        got, dtype = (got.read(), got.dtype) if isinstance(got, km.Tensor) else (got, None)
+        # A Python answer may hand back anything.
+        if not isinstance(got, np.ndarray) or got.shape != expected.shape:
+            raise WrongResult(f"{name} must be an array of the shape {expected.shape}.")
+        wrong = np.argwhere(got != expected)
+        if len(wrong) == 0:
+            return
+        self._mismatch = got, expected, dtype
+        row, column = wrong[0]
+        across = math.ceil(expected.shape[1] / 32)
+        pages = np.unique(wrong[:, 0] // 32 * across + wrong[:, 1] // 32)
+        listed = ", ".join(map(str, pages[:12])) + (" and more" if len(pages) > 12 else "")
+        raise WrongResult(
+            f"{len(wrong)} numbers of {name} are wrong, in "
+            f"{'page' if len(pages) == 1 else 'pages'} {listed}.\n"
+            f"The first is at row {row}, column {column}: "
+            f"it is {got[row, column]:.10g} and should be {expected[row, column]:.10g}."
+        )
+
+    def _judge(self, check: "Callable[[Trial], None]") -> str | None:
+        """What the answer got wrong, if anything."""
+        try:
+            check(self)
+        except _LEARNERS_MISTAKES as error:
+            return f"The check asked for {self._doing}.\n\n{error}" if self._doing else str(error)
+        finally:
+            if "session" in vars(self):
+                self.session.close()
+        if self._warnings:
+            reports = "\n\n".join(map(str, self._warnings))
+            return f"The numbers are right, but the card has a warning.\n\n{reports}"
+        return None

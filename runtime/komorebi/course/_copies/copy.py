@@ -1,0 +1,242 @@
+"""A learner's copy of the course: making it, refreshing it and restoring a lesson."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from packaging.version import Version
+
+from komorebi.course._checking.catalogue import (
+    Lesson,
+    course_version,
+    exercises,
+    lessons,
+    lessons_folder,
+)
+from komorebi.course._checking.check import bare_code, is_attempted
+from komorebi.course._copies.record import BACKUPS, RECORD, Record, read_record
+from komorebi.course._copies.workflow import WORKFLOW, workflow
+from komorebi.course._errors import WrongCall
+from komorebi.course._files import write_whole
+from komorebi.course._notebook import UnreadableNotebook, code_cells, joined_text, read_cells
+
+_EMPTY_CELL: dict[str, Any] = {
+    "cell_type": "code",
+    "execution_count": None,
+    "metadata": {},
+    "outputs": [],
+}
+
+
+class Copy:
+    """Only `update` and `reset` replace a file, and they back it up first if it was edited."""
+
+    def __init__(self, folder: Path) -> None:
+        if os.path.lexists(folder) and not folder.is_dir():
+            raise WrongCall(f"{folder} is a file: name a folder for the lessons")
+        if Path(os.path.realpath(folder)).is_relative_to(lessons_folder()):
+            raise WrongCall(f"{folder} is the course's own: name a folder for your copy")
+        self.folder = folder
+        stored = read_record(folder)
+        self.exists = stored is not None
+        self.record = stored or Record(course_version())
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        chosen = self.record.lessons
+        return [one for one in lessons().values() if chosen is None or one.number in chosen]
+
+    def add_missing(self, solved: bool = False) -> list[Path]:
+        """Write what the copy lacks, and return the notebooks that are new."""
+        self._save_record()  # first, so that a copy which is cut short knows what it should hold
+        added = []
+        for lesson in self.lessons:
+            if notebook := self.notebook_of(lesson):
+                self._adopt(lesson, notebook)
+            else:
+                added.append(self.folder / _name(lesson.notebook))
+                self._hand_out(lesson, added[-1], _solutions(lesson) if solved else {})
+        for name, data in self._other_files():
+            was_deleted = name == WORKFLOW and name in self.record.files
+            if not os.path.lexists(self.folder / name) and not was_deleted:
+                self._write_file(name, data)
+        self._save_record()
+        return added
+
+    def _adopt(self, lesson: Lesson, notebook: Path) -> None:
+        """Record a notebook that the record has missed, if it is as this course hands it out."""
+        if _name(lesson.notebook) not in self.record.files:
+            shipped = read_cells(lesson.notebook)
+            if _cells_digest(_cells_or_none(notebook) or []) == _cells_digest(shipped):
+                self._record_cells(lesson, shipped)
+
+    def _record_cells(self, lesson: Lesson, shipped: list[Any]) -> None:
+        self.record.files[_name(lesson.notebook)] = _cells_digest(shipped)
+        for cell in code_cells(shipped):
+            if cell.answer:
+                id, magic = cell.answer
+                self.record.starters[id] = _digest(bare_code(exercises()[id], magic.body))
+
+    def outdated_lessons(self) -> list[Lesson]:
+        handed_out = self.record.files
+        return [
+            lesson
+            for lesson in self.lessons
+            if handed_out.get(_name(lesson.notebook)) != _cells_digest(read_cells(lesson.notebook))
+        ]
+
+    def require_no_newer(self) -> None:
+        if _is_newer(self.record.course_version):
+            raise WrongCall(
+                f"the copy is from version {self.record.course_version} of the course, and the "
+                f"installed one is older ({course_version()}): install the newer one"
+            )
+
+    def update(self) -> Iterator[str]:
+        """Bring the copy up to the installed course, and say what changes."""
+        self.require_no_newer()
+        for lesson in self.outdated_lessons():
+            if notebook := self.notebook_of(lesson):
+                yield self._replace(lesson, notebook, keep_answers=True)
+        for name, data in self._other_files():
+            path, handed_out = self.folder / name, self.record.files.get(name)
+            if path.is_file() and handed_out != _digest(data):
+                edited = _digest(path.read_bytes()) not in (handed_out, _digest(data))
+                backup = self._back_up(path) if edited else ""
+                self._write_file(name, data)
+                yield f"{name}: updated{backup}"
+        self.record.course_version = course_version()
+        for notebook in self.add_missing():
+            yield f"{notebook.relative_to(self.folder)}: new"
+
+    def reset(self, lesson: Lesson) -> str:
+        notebook = self.notebook_of(lesson) or self.folder / _name(lesson.notebook)
+        return self._replace(lesson, notebook, keep_answers=False)
+
+    def notebook_of(self, lesson: Lesson) -> Path | None:
+        """The notebook under the lesson's name, or else a renamed one with its exercises."""
+        usual = self.folder / _name(lesson.notebook)
+        if os.path.lexists(usual):
+            return usual
+        for path in sorted(usual.parent.glob("*.ipynb"), reverse=True):
+            ids = [cell.answer[0] for cell in code_cells(_cells_or_none(path) or []) if cell.answer]
+            if any(id.partition(".")[0] == str(lesson.number) for id in ids):
+                return path
+        return None
+
+    def _replace(self, lesson: Lesson, notebook: Path, keep_answers: bool) -> str:
+        cells = _cells_or_none(notebook)
+        answers = self._answers_in(cells or []) if keep_answers else {}
+        report = f"{notebook.relative_to(self.folder)}: {'updated' if keep_answers else 'restored'}"
+        if answers:
+            report += f", with your answers to {', '.join(answers)}"
+        if cells is None and notebook.exists():
+            report += ", as it could not be read"
+        edited = _cells_digest(cells or []) != self.record.files.get(_name(lesson.notebook))
+        if notebook.exists() and (edited or not keep_answers):
+            report += self._back_up(notebook)
+        self._hand_out(lesson, notebook, answers)
+        self._save_record()
+        return report
+
+    def _answers_in(self, cells: list[Any]) -> dict[str, str]:
+        """The last attempted cell for each id. The starter of an older course is no attempt."""
+        answers = {}
+        for cell in code_cells(cells):
+            if cell.answer is None:
+                continue
+            id, magic = cell.answer
+            exercise = exercises().get(id)
+            if exercise is None or (
+                is_attempted(exercise, magic.body)
+                and _digest(bare_code(exercise, magic.body)) != self.record.starters.get(id)
+            ):
+                answers[id] = cell.source
+        return answers
+
+    def _hand_out(self, lesson: Lesson, path: Path, answers: dict[str, str]) -> None:
+        """Write the lesson's notebook with no outputs, and with these cells as its answers."""
+        notebook = json.loads(lesson.notebook.read_bytes())
+        self._record_cells(lesson, notebook["cells"])
+        unplaced = dict(answers)
+        for cell in code_cells(notebook["cells"]):
+            cell.stored.update(outputs=[], execution_count=None)
+            if cell.answer:
+                source = unplaced.pop(cell.answer[0], cell.source)
+                cell.stored["source"] = source.splitlines(keepends=True)
+        for id, source in unplaced.items():  # an instructor's exercises, for one
+            notebook["cells"].append({**_EMPTY_CELL, "id": id.replace(".", "-"), "source": source})
+        text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+        write_whole(path, text.encode("utf-8", "replace"))
+
+    def _other_files(self) -> Iterator[tuple[str, bytes]]:
+        for lesson in self.lessons:
+            for picture in sorted(lesson.folder.glob("*.svg")):
+                yield _name(picture), picture.read_bytes()
+        yield WORKFLOW, workflow([lesson.number for lesson in self.lessons]).encode()
+
+    def _write_file(self, name: str, data: bytes) -> None:
+        write_whole(self.folder / name, data)
+        self.record.files[name] = _digest(data)
+
+    def _save_record(self) -> None:
+        if read_record(self.folder) != self.record:
+            write_whole(self.folder / RECORD, self.record.as_json())
+
+    @cached_property
+    def _backups(self) -> Path:
+        first = folder = self.folder / BACKUPS / time.strftime("%Y-%m-%d_%H-%M-%S")
+        number = 1
+        while folder.exists():
+            number += 1
+            folder = first.with_name(f"{first.name}_{number}")
+        return folder
+
+    def _back_up(self, path: Path) -> str:
+        backup = self._backups / path.relative_to(self.folder)
+        if not path.is_file():
+            raise WrongCall(f"{path} is not an ordinary file: move it away")
+        write_whole(backup, path.read_bytes())
+        return f"\n  the old one is {backup}"
+
+
+def _name(shipped: Path) -> str:
+    return f"{shipped.parent.name}/{shipped.name}"
+
+
+def _solutions(lesson: Lesson) -> dict[str, str]:
+    return {
+        id: f"%%exercise {id} {exercise.file_name}\n{exercise.solution.read_text('utf-8').rstrip()}"
+        for id, exercise in exercises().items()
+        if exercise.lesson == lesson.number
+    }
+
+
+def _cells_or_none(path: Path) -> list[Any] | None:
+    try:
+        return read_cells(path)
+    except UnreadableNotebook:
+        return None
+
+
+def _digest(data: str | bytes) -> str:
+    encoded = data.encode("utf-8", "replace") if isinstance(data, str) else data
+    return hashlib.sha256(encoded).hexdigest()[:16]
+
+
+def _cells_digest(cells: list[Any]) -> str:
+    """Of the cells' text alone: running a notebook is not editing it."""
+    texts = (joined_text(cell.get("source")) for cell in cells if isinstance(cell, dict))
+    return _digest("\0".join(filter(None, texts)))
+
+
+def _is_newer(version: str) -> bool:
+    try:
+        return Version(version) > Version(course_version())
+    except ValueError:
+        return False

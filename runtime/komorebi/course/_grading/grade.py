@@ -1,0 +1,90 @@
+"""Grading submissions: which cell counts for each exercise, and what it earns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.check import Status, Verdict, is_attempted
+from komorebi.course._checking.exercise import Exercise
+from komorebi.course._grading.jobs import Job, Settings, run_jobs
+from komorebi.course._grading.submission import Answer, Submission
+
+
+@dataclass(frozen=True)
+class Grade:
+    exercise: Exercise
+    verdict: Verdict
+    answer: Answer | None
+
+    @property
+    def points(self) -> float:
+        return self.exercise.points if self.verdict.status is Status.PASSED else 0
+
+
+@dataclass(frozen=True)
+class GradedSubmission:
+    name: str
+    grades: list[Grade]
+    notes: list[str]
+
+    @property
+    def passed(self) -> int:
+        return sum(grade.verdict.status is Status.PASSED for grade in self.grades)
+
+    @property
+    def points(self) -> float:
+        return sum(grade.points for grade in self.grades)
+
+    @property
+    def max_points(self) -> float:
+        return sum(grade.exercise.points for grade in self.grades)
+
+
+def grade(
+    submissions: Sequence[Submission], lessons: Sequence[int], settings: Settings
+) -> list[GradedSubmission]:
+    known = exercises(settings.private)
+    selected = [exercise for exercise in known.values() if exercise.lesson in lessons]
+    attempts = [{e.id: _attempts(one, e) for e in selected} for one in submissions]
+    jobs = [_job(id, cells[-1]) for by_id in attempts for id, cells in by_id.items() if cells]
+    verdicts = run_jobs(list(dict.fromkeys(jobs)), settings)
+
+    graded = []
+    for submission, by_id in zip(submissions, attempts, strict=True):
+        notes = submission.unreadable + submission.notes
+        notes += [
+            f"Cell {cells[-1].cell} of {cells[-1].file} was not read: there is no exercise {id}."
+            for id, cells in submission.answers.items()
+            if id not in known
+        ]
+        grades = []
+        for exercise in selected:
+            cells = by_id[exercise.id]
+            if not cells:
+                grades.append(_without_attempt(submission, exercise))
+                continue
+            grades.append(Grade(exercise, verdicts[_job(exercise.id, cells[-1])], cells[-1]))
+            if len({cell.source for cell in cells}) > 1:
+                notes.append(
+                    f"Exercise {exercise.id} has {len(cells)} answers. The last counts: "
+                    f"cell {cells[-1].cell} of {cells[-1].file}."
+                )
+        graded.append(GradedSubmission(submission.name, grades, notes))
+    return graded
+
+
+def _attempts(submission: Submission, exercise: Exercise) -> list[Answer]:
+    cells = submission.answers.get(exercise.id, [])
+    return [cell for cell in cells if is_attempted(exercise, cell.source)]
+
+
+def _job(exercise_id: str, answer: Answer) -> Job:
+    return Job(exercise_id, answer.source.rstrip(), answer.first_line)
+
+
+def _without_attempt(submission: Submission, exercise: Exercise) -> Grade:
+    if cells := submission.answers.get(exercise.id):
+        return Grade(exercise, Verdict(Status.NOT_ATTEMPTED), cells[-1])
+    if submission.unreadable:  # the answer may be in there
+        return Grade(exercise, Verdict(Status.ERROR, "\n".join(submission.unreadable)), None)
+    return Grade(exercise, Verdict(Status.NOT_ATTEMPTED, "No cell answers it."), None)

@@ -1,0 +1,114 @@
+"""Checking many answers at once, in worker processes or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from komorebi.course._checking import sandbox
+from komorebi.course._checking.catalogue import course_version, exercises
+from komorebi.course._checking.check import Status, Verdict, check_answer
+from komorebi.course._errors import WrongCall
+
+_NO_SANDBOX = (
+    "This Python answer was not checked, because bubblewrap cannot run here. "
+    "Install it, or pass --no-sandbox if you trust the answers."
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    exercise: str
+    source: str
+    first_line: int
+
+
+@dataclass(frozen=True)
+class Settings:
+    private: Path | None = None
+    needs_sandbox: bool = False
+    scheduler: str | None = None
+
+
+def run_jobs(jobs: Sequence[Job], settings: Settings) -> dict[Job, Verdict]:
+    if settings.scheduler:
+        finished = _on_dask(jobs, settings)
+    else:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        finished = _in_processes(jobs, settings, min(len(jobs), cores or 1))
+    # disable=None: drawn only on a terminal.
+    return dict(iter(tqdm(finished, "Checking", len(jobs), False, unit="answer", disable=None)))
+
+
+def _run(job: Job, settings: Settings) -> Verdict:
+    exercise = exercises(settings.private)[job.exercise]
+    if exercise._is_python and settings.needs_sandbox and not sandbox.works():
+        return Verdict(Status.ERROR, _NO_SANDBOX)
+    verdict = check_answer(exercise, job.source, job.first_line)
+    return Verdict(verdict.status, verdict.message)  # no report shows the arrays
+
+
+def _in_processes(
+    jobs: Sequence[Job], settings: Settings, workers: int
+) -> Iterator[tuple[Job, Verdict]]:
+    if not jobs:
+        return
+    context = multiprocessing.get_context("spawn")
+    # Ctrl-C ends a worker at once and quietly; the parent reports it.
+    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_DFL))
+    left = dict.fromkeys(jobs)
+    try:
+        futures = {pool.submit(_run, job, settings): job for job in jobs}
+        for future in as_completed(futures):
+            yield futures[future], future.result()
+            del left[futures[future]]
+    except BrokenProcessPool:
+        pass
+    finally:
+        pool.shutdown(cancel_futures=True)
+    # A worker died, and took the pool with it. Halving what is left finds the answer to blame.
+    rest = list(left)
+    if len(jobs) == 1 and rest:
+        yield jobs[0], Verdict(Status.ERROR, "The process that was checking this answer died.")
+    elif rest:
+        yield from _in_processes(rest[: len(rest) // 2], settings, workers)
+        yield from _in_processes(rest[len(rest) // 2 :], settings, workers)
+
+
+def _describe_worker(private: Path | None) -> tuple[str, list[str]]:
+    exercises.cache_clear()  # a worker outlives edits to the instructor's folder
+    return course_version(), list(exercises(private))
+
+
+def _on_dask(jobs: Sequence[Job], settings: Settings) -> Iterator[tuple[Job, Verdict]]:
+    try:
+        import distributed
+    except ImportError as error:
+        raise WrongCall("--scheduler needs Dask: install the course's `dask` extra") from error
+    try:
+        client = distributed.Client(settings.scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise WrongCall(f"cannot reach a scheduler at {settings.scheduler}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+            workers = client.run(_describe_worker, settings.private)
+        except Exception as error:
+            raise WrongCall(f"the cluster's workers cannot grade: {error}") from error
+        ours = course_version(), list(exercises(settings.private))
+        for address, theirs in workers.items():
+            if (theirs[0], list(theirs[1])) != ours:
+                raise WrongCall(f"the worker {address} has another course, or other exercises")
+        futures = {client.submit(_run, job, settings, pure=False): job for job in jobs}
+        for future in distributed.as_completed(futures, loop=client.loop):
+            try:
+                verdict = future.result()
+            except Exception as error:  # a lost worker costs only this answer
+                verdict = Verdict(Status.ERROR, f"The cluster could not check it: {error}")
+            yield futures[future], verdict

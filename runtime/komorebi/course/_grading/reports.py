@@ -1,0 +1,132 @@
+"""Grades as files for other programs. Whatever a learner wrote stays text in each of them."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from komorebi.course._checking.catalogue import course_version
+from komorebi.course._checking.check import Status
+from komorebi.course._grading.grade import Grade, GradedSubmission
+from komorebi.course._grading.terminal import class_rows, learner_rows, tally
+from komorebi.course._text import one_line, printable
+
+JSON_FORMAT = 1
+_JUNIT_TAGS = {Status.FAILED: "failure", Status.ERROR: "error", Status.NOT_ATTEMPTED: "skipped"}
+_JUNIT_COUNTS = {Status.FAILED: "failures", Status.ERROR: "errors", Status.NOT_ATTEMPTED: "skipped"}
+
+
+def json_report(graded: Sequence[GradedSubmission]) -> str:
+    submissions = [
+        {
+            "name": one.name,
+            "points": one.points,
+            "max_points": one.max_points,
+            "exercises": list(map(_as_json, one.grades)),
+            "notes": one.notes,
+        }
+        for one in graded
+    ]
+    report = {"format": JSON_FORMAT, "course_version": course_version(), "submissions": submissions}
+    return json.dumps(report, indent=2) + "\n"
+
+
+def _as_json(grade: Grade) -> dict[str, object]:
+    return {
+        "id": grade.exercise.id,
+        "title": grade.exercise.title,
+        "status": grade.verdict.status,
+        "points": grade.points,
+        "max_points": grade.exercise.points,
+        "message": grade.verdict.message,
+        "file": grade.answer.file if grade.answer else None,
+        "cell": grade.answer.cell if grade.answer else None,
+    }
+
+
+def csv_report(graded: Sequence[GradedSubmission]) -> str:
+    text = io.StringIO()
+    table = csv.writer(text)
+    # A bare 16.10 would be read as the number 16.1.
+    ids = [f"exercise {grade.exercise.id}" for grade in graded[0].grades]
+    table.writerow(["name", "points", "max_points", *ids, "notes", "course_version"])
+    for one in graded:
+        statuses = [grade.verdict.status for grade in one.grades]
+        row = [one.name, f"{one.points:g}", f"{one.max_points:g}", *statuses, " ".join(one.notes)]
+        table.writerow(map(_not_a_formula, [*row, course_version()]))
+    # Without the mark, Excel takes UTF-8 for the local code page.
+    return ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue()
+
+
+def _not_a_formula(text: str) -> str:
+    """A spreadsheet that splits at semicolons starts a new cell after each."""
+    return re.sub(r"""(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""", r"\1'", one_line(text))
+
+
+def junit_report(graded: Sequence[GradedSubmission]) -> str:
+    root = ElementTree.Element("testsuites", name=f"Komorebi course {course_version()}")
+    for one in graded:
+        name = one_line(one.name)
+        suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(one.grades)))
+        for status, count in _JUNIT_COUNTS.items():
+            suite.set(count, str(sum(grade.verdict.status is status for grade in one.grades)))
+        for grade in one.grades:
+            case = ElementTree.SubElement(suite, "testcase", classname=name, name=_name(grade))
+            if tag := _JUNIT_TAGS.get(grade.verdict.status):
+                outcome = ElementTree.SubElement(case, tag, message=grade.verdict.status.in_words)
+                outcome.text = printable(grade.verdict.message)
+        if one.notes:
+            ElementTree.SubElement(suite, "system-out").text = "\n".join(map(one_line, one.notes))
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def gradescope_report(graded: Sequence[GradedSubmission]) -> str:
+    [one] = graded
+    tests = [
+        {
+            "name": _name(grade),
+            "name_format": "text",
+            "score": grade.points,
+            "max_score": grade.exercise.points,
+            "status": "passed" if grade.verdict.status is Status.PASSED else "failed",
+            "output": printable(f"{grade.verdict.status.in_words}\n{grade.verdict.message}"),
+            "output_format": "text",
+        }
+        for grade in one.grades
+    ]
+    report = {
+        "score": one.points,
+        "output": "\n".join([tally(one), *map(one_line, one.notes)]),
+        "output_format": "text",
+        "extra_data": {"course_version": course_version()},
+        "tests": tests,
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def _name(grade: Grade) -> str:
+    return one_line(f"{grade.exercise.id} {grade.exercise.title}")
+
+
+def step_summary(graded: Sequence[GradedSubmission]) -> str:
+    """Markdown for a GitHub job's page: one learner's verdicts, or a class's table."""
+    head, *rows = learner_rows(graded[0]) if len(graded) == 1 else class_rows(graded)
+    lines = [f"## Komorebi course {course_version()}", "", _row(head), "|---" * len(head) + "|"]
+    lines += [*map(_row, rows), ""]
+    lines += [f"- {_as_text(f'{one.name}: {note}')}" for one in graded for note in one.notes]
+    for grade in graded[0].grades if len(graded) == 1 else []:
+        if grade.verdict.status in (Status.FAILED, Status.ERROR):
+            report = printable(grade.verdict.message).split("\n")
+            lines += ["", f"### {_as_text(_name(grade))}", "", *(f"    {row}" for row in report)]
+    return "\n".join(lines) + "\n"
+
+
+def _row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(map(_as_text, cells))} |"
+
+
+def _as_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~#!$@:]", lambda mark: f"&#{ord(mark[0])};", one_line(text))

@@ -1,0 +1,1 @@
+"""What runs in a lesson's notebook: the cell magics and what they show."""

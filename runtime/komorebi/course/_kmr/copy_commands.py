@@ -1,0 +1,139 @@
+"""The `kmr` commands that work on a copy. A function's docstring is that command's help."""
+
+import os
+import shlex
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from komorebi.course._checking.catalogue import (
+    Lesson,
+    course_version,
+    lessons,
+    lessons_folder,
+    select_lessons,
+)
+from komorebi.course._copies.copy import Copy
+from komorebi.course._copies.home import writable_folders
+from komorebi.course._copies.next_step import NAME_A_FOLDER, on_a_hub
+from komorebi.course._copies.record import default_copy, read_record
+from komorebi.course._copies.workflow import course_source
+from komorebi.course._errors import WrongCall
+from komorebi.course._files import can_write
+from komorebi.course._grading import grade, terminal
+from komorebi.course._grading.jobs import Settings
+from komorebi.course._grading.submission import read_submission
+from komorebi.course._text import printable
+
+
+def _folder(call: Namespace) -> Path:
+    return Path(call.folder or default_copy())
+
+
+def _existing_copy(call: Namespace) -> Copy:
+    copy = Copy(_folder(call))
+    if not copy.exists:
+        raise WrongCall(f"{copy.folder} is not a copy of the course: name yours, or run `kmr lab`")
+    return copy
+
+
+def _lesson(number: int, among: Iterable[Lesson]) -> Lesson:
+    by_number = {lesson.number: lesson for lesson in among}
+    return by_number[select_lessons(str(number), by_number)[0]]
+
+
+def lab(call: Namespace) -> int:
+    """Open FOLDER in JupyterLab, after copying into it the lessons that it lacks. Nothing in it is
+    overwritten. Options such as --no-browser or --port 9000 go to JupyterLab. On a JupyterHub
+    it only copies, unless it is given such options."""
+    folder = _folder(call)
+    if Path(os.path.realpath(folder)) == lessons_folder():  # which an author edits in place
+        folder = lessons_folder()
+        first = None if call.lesson is None else _lesson(call.lesson, lessons().values()).notebook
+    else:
+        first = _fill(Copy(folder), call.lesson)
+    if on_a_hub() and not (call.lab_options or call.card):
+        place = (first or folder).absolute()
+        print(f"JupyterLab is running already: open {place} in its file browser.")
+        return 0
+    if call.card:
+        os.environ["KM_CARD"] = call.card  # which the notebooks' kernels inherit
+    with writable_folders():
+        print(f"Your lessons are in {folder.resolve()}. Ctrl-C stops JupyterLab.", flush=True)
+        from komorebi.course._copies.lab import (
+            serve,  # JupyterLab reads the environment when imported
+        )
+
+        serve(folder, first, call.lab_options)
+    return 0
+
+
+def _fill(copy: Copy, number: int | None) -> Path | None:
+    """Add what the copy lacks, and return the notebook to open."""
+    wanted = None if number is None else _lesson(number, copy.lessons)
+    if not copy.exists and not can_write(copy.folder):
+        raise WrongCall(f"{copy.folder.absolute()} cannot be written: {NAME_A_FOLDER}")
+    added = copy.add_missing()
+    if copy.outdated_lessons():
+        print("The installed course has other versions of your lessons: see `kmr update -h`.")
+    if wanted:
+        return copy.notebook_of(wanted)
+    return added[0] if added and not copy.exists else None
+
+
+def export(call: Namespace) -> int:
+    """Write the lessons into DIR, with a GitHub workflow that grades them. Notebooks that are
+    already there are left as they are."""
+    copy = Copy(call.folder)
+    if call.lessons is not None:
+        had = {lesson.number for lesson in copy.lessons} if copy.exists else set()
+        copy.record.lessons = sorted(had.union(select_lessons(call.lessons, lessons())))
+    if call.no_solutions and copy.exists and copy.record.solutions:
+        raise WrongCall(f"{copy.folder} is a copy that may hold solutions: name a new folder")
+    if call.solved and not copy.record.solutions:
+        raise WrongCall(f"{copy.folder} was made with --no-solutions: name a new folder")
+    copy.record.solutions &= not call.no_solutions
+    added = len(copy.add_missing(call.solved))
+    kept = len(copy.lessons) - added
+    print(
+        f"Lessons written to {copy.folder}: {added}" + f"; left as they were: {kept}" * bool(kept)
+    )
+    print(f"`kmr lab {shlex.quote(str(copy.folder))}` opens them.")
+    if not course_source().startswith(("https://", "git+https://")):
+        print(
+            "GitHub cannot reach the place that this course was installed from. To grade there, "
+            "set the repository variable COURSE_SOURCE to an address that pip can install."
+        )
+    return 0
+
+
+def update(call: Namespace) -> int:
+    """Replace the lessons that the installed course has changed. Your answers are carried over,
+    and every notebook that you edited is first saved whole under _backups. Close the notebooks in
+    JupyterLab before you start."""
+    changes = 0
+    for change in _existing_copy(call).update():
+        print(printable(change))
+        changes += 1
+    print(f"The copy is {'now' if changes else 'already'} at version {course_version()}.")
+    return 0
+
+
+def reset(call: Namespace) -> int:
+    """Put a lesson back as it was handed out. Yours is first saved under _backups."""
+    copy = _existing_copy(call)
+    for number in select_lessons(call.lessons, [lesson.number for lesson in copy.lessons]):
+        print(printable(copy.reset(lessons()[number])))
+    return 0
+
+
+def progress(call: Namespace) -> int:
+    """Check the answers as they were last saved, and show one line for each lesson."""
+    folder = _folder(call)
+    if not folder.is_dir():
+        raise WrongCall(f"there is no folder {folder}: name your copy, or run `kmr lab`")
+    record = read_record(folder)
+    numbers = record.lessons if record and record.lessons else list(lessons())
+    [graded] = grade.grade([read_submission(folder)], numbers, Settings())
+    print(terminal.progress_report(graded))
+    return 0

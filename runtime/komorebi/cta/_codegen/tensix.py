@@ -1,0 +1,168 @@
+"""The code generator for a Tensix core. What it calls is in komorebi/cta/tensix.hpp."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from komorebi.cta._codegen.cpp import Generator, Index, lengths_of, name_of, word_type
+from komorebi.cta._codegen.tiles import Tiles
+from komorebi.cta._language import form as f
+
+PAGE_BYTES = 1024
+MOST_STAGED_BYTES = 1280 * 1024
+_ALIGNMENT = 64
+# An uninitialised tile is given these, so that reading it shows in the result.
+_POISON = {**dict.fromkeys(f.FLOATS, "kNan"), "i32": "kLeast", "i8": "-128", "bool": "true"}
+
+
+@dataclass(frozen=True)
+class Site:
+    """Something that the kernel logs: a step, a fault, or a statement's slice of a tensor."""
+
+    statement: f.Statement
+    region: f.Region | None = None
+    stores: bool = False
+
+
+class Tensix(Generator):
+    def __init__(self, form: f.Form, tiles: Tiles) -> None:
+        super().__init__(form, tiles)
+        self.sites: list[Site] = []
+        self.record_words = 2 + 4 * max((len(t.shape) for t in form.tensors), default=1)
+        self._staged_bytes = self._step_bytes = 0
+        self._kernel()
+
+    @property
+    def memory_bytes(self) -> int:
+        """The argument block, the log's page, the tiles, and room for any step's slices."""
+        return 2 * PAGE_BYTES + self.tiles.bytes + self._staged_bytes
+
+    def _kernel(self) -> None:
+        form = self.form
+        self.emit('#include "komorebi/cta/tensix.hpp"', "", "namespace km::cta {", "")
+        self.emit(f"// One CTA of `{form.name}`.")
+        with self.block("void run_cta(Cta& cta, const Context ctx)"):
+            for number, extent in enumerate(form.extents, len(form.parameters)):
+                self.emit(f"const i32 {name_of(extent)} = cta.argument({number});")
+            for number, parameter in enumerate(form.parameters):
+                self._parameter(parameter, f"cta.argument({number})")
+            self.statements(form.body)
+        serve = f"km::cta::serve({self.tiles.bytes}, {self.record_words}, km::cta::run_cta);"
+        self.emit("", "}  // namespace km::cta", "", f"void kernel_main() {{ {serve} }}")
+
+    def _parameter(self, parameter: f.Memory | f.Scalar, word: str) -> None:
+        name, type = name_of(parameter), parameter.type
+        if isinstance(parameter, f.Memory):
+            rank, shape = len(parameter.shape), self.listed(parameter.shape)
+            self.emit(f"const Tensor<{type}, {rank}> {name}{{{word}, {shape}}};")
+        else:
+            value = f"from_bits({word})" if word_type(type) == "f32" else word
+            self.emit(f"const {type} {name} = {type}({value});")
+
+    def _site(
+        self, statement: f.Statement, region: f.Region | None = None, stores: bool = False
+    ) -> int:
+        self.sites.append(Site(statement, region, stores))
+        return len(self.sites) - 1
+
+    def step(self, statement: f.Step) -> None:
+        self._step_bytes = 0
+        self.emit(f"if (!cta.step({self._site(statement)})) return;")
+
+    def failure(self, statement: f.Require) -> str:
+        values = [str(self._site(statement)), *map(self.code, statement.values)]
+        return f"return cta.fault({', '.join(values)})"
+
+    def declare(self, statement: f.Declare) -> None:
+        tile = statement.tile
+        place = f"cta.tile({self.tiles.offsets[tile]}), {self.listed(tile.shape)}"
+        self.emit(f"const auto {name_of(tile)} = row_major<{tile.type}>({place});")
+        if not statement.filled:
+            with self.each(tile.shape) as index:
+                self.emit(
+                    f"{name_of(tile)}.at({', '.join(index)}) = {tile.type}({_POISON[tile.type]});"
+                )
+
+    def fetch(self, statement: f.Fetch) -> None:
+        region, name = statement.region, name_of(statement.target)
+        self.emit(f"{region.type} {name};")
+        with self.block():
+            self._open(statement, region)
+            self._wait_if_staged(statement, 0 if region.memory.is_tensor else self._step_bytes)
+            self.emit(f"{name} = {self.held[region]}({', '.join('0' * len(region.axes))});")
+
+    def store(self, statement: f.Store) -> None:
+        *read, target = f.regions_of(statement)
+        shape, value, before = lengths_of(target), statement.value, self._step_bytes
+        with self.block():
+            for region in dict.fromkeys(read):
+                self._open(statement, region)
+            plan = self.planned(value, value.shape != shape)
+            if target.memory.is_tensor:
+                name, tensor = self.fresh("result"), name_of(target.memory)
+                self.emit(f"const auto {name} = cta.stage({tensor}, {self.axes_of(target)});")
+                self._reserve(_staged_size(target))
+            else:
+                self.hold_window(target)
+                name = self.held[target]
+            overlaps = not target.memory.is_tensor and self.overlaps(statement)
+            aside = self.temporary(value.type, shape) if overlaps else None
+            self._wait_if_staged(statement, before)
+            for part, array in plan:
+                self.fill(array, part.shape or (), part)
+                self.held[id(part)] = array
+            self.fill(aside or name, shape, value)
+            if aside:
+                with self.each(shape) as index:
+                    self.emit(f"{name}.at({', '.join(index)}) = {aside}({', '.join(index)});")
+            if target.memory.is_tensor:
+                self.emit(f"cta.store({self._site(statement, target, True)}, {tensor}, {name});")
+
+    def _open(self, statement: f.Statement, region: f.Region) -> None:
+        if not region.memory.is_tensor:
+            return self.hold_window(region)
+        site, tensor = self._site(statement, region), name_of(region.memory)
+        self.hold(region, f"cta.load({site}, {tensor}, {self.axes_of(region)})")
+        self._reserve(_staged_size(region))
+
+    def temporary(self, type: str, shape: f.Shape) -> str:
+        name, count = self.fresh("temporary"), f.elements(shape)
+        self.emit(f"const auto {name} = cta.temporary<{type}>({self.listed(shape)});")
+        self._reserve(None if count is None else (count + 1) * f.BYTES[type])
+        return name
+
+    def _reserve(self, size: int | None) -> None:
+        self._step_bytes += size or 1
+        self._staged_bytes = max(
+            self._staged_bytes, self._step_bytes if size else MOST_STAGED_BYTES
+        )
+
+    def _wait_if_staged(self, statement: f.Statement, before: int) -> None:
+        if self._step_bytes > MOST_STAGED_BYTES:
+            raise self.form.source.error(
+                statement.place,
+                f"this statement's slices take up to {self._step_bytes:,} bytes, but a core has "
+                f"room for {MOST_STAGED_BYTES:,}: use smaller slices",
+            )
+        if self._step_bytes > before:
+            self.emit("if (!cta.arrived()) return;")
+
+    @contextmanager
+    def each(self, shape: f.Shape) -> Iterator[Index]:
+        index = ["0" if length == f.ONE else f"i{axis}" for axis, length in enumerate(shape)]
+        with ExitStack() as loops:
+            for i, length in zip(index, shape, strict=True):
+                if i != "0":
+                    heading = f"for (i32 {i} = 0; {i} < {self.code(length)}; ++{i})"
+                    loops.enter_context(self.block(heading))
+            yield index
+
+
+def _staged_size(region: f.Region) -> int | None:
+    """The most that it can take, with its rows padded to be aligned as in DRAM."""
+    size = f.BYTES[region.type]
+    for number, axis in enumerate(reversed(region.axes)):
+        if (length := f.known(axis.length)) is None:
+            return None
+        size = (size + (_ALIGNMENT if number and length > 1 else 0)) * length
+    return size + _ALIGNMENT

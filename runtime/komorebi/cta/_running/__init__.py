@@ -1,0 +1,1 @@
+"""Launching a kernel on a card, and reading what it did."""
