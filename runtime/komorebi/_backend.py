@@ -1,6 +1,6 @@
 """The seam between the host API and a card. Arguments are checked before they get here."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from komorebi._base.chip import Nocs
 from komorebi._base.paging import Paging
 from komorebi._findings import Finding, SourceLine
-from komorebi._programs.program import Program
+from komorebi._programs.spec import ProgramSpec
 from komorebi._tracing.trace import Trace
+from komorebi.thread import ThreadResult, ThreadRun
 
 Pages = NDArray[np.uint8]
 
@@ -78,6 +79,21 @@ class CpuState:
     buffer: int | None = None  # the one that it waits on
 
 
+class Threads(Protocol):
+    """A run's X280 threads, by cluster."""
+
+    runs: dict[int, ThreadRun]
+
+    def is_live(self, cluster: int) -> bool: ...
+    def request_stop(self, clusters: Iterable[int]) -> None: ...
+    def abandon(self, cluster: int) -> None:
+        """End a thread that ignores the stop, with a finding that says where it is."""
+
+    def result(self, cluster: int) -> ThreadResult: ...
+    def told_of_failure(self) -> bool:
+        """Whether the run's failure has reached a thread in its own terms, and so is not raised."""
+
+
 class Loaded(Protocol):
     """Kernels that are running on a card."""
 
@@ -86,8 +102,14 @@ class Loaded(Protocol):
 
     @property
     def card(self) -> str:
-        """The back end that the states of CPUs and buffers come from."""
+        """The name of the back end that the states of CPUs and buffers come from."""
 
+    @property
+    def states_heading(self) -> str:
+        """Comes before a list of those states, unless it is empty."""
+
+    @property
+    def threads(self) -> Threads | None: ...
     @property
     def over(self) -> bool: ...
     @property
@@ -130,6 +152,7 @@ class Loaded(Protocol):
 
 class Card(Protocol):
     description: str
+    reads_during_waits: bool  # whether `read` is safe while another Python thread advances a run
 
     def nocs(self) -> Nocs: ...
     def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed: ...
@@ -139,5 +162,5 @@ class Card(Protocol):
     def free(self, address: int) -> None: ...
     def write(self, address: int, pages: Pages) -> None: ...
     def read(self, address: int, paging: Paging) -> Pages: ...
-    def load(self, program: Program, settings: Settings) -> Loaded: ...
+    def load(self, program: ProgramSpec, settings: Settings) -> Loaded: ...
     def close(self) -> None: ...

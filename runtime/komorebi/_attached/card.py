@@ -18,7 +18,7 @@ from komorebi._base import chip
 from komorebi._base.paging import Paging
 from komorebi._errors import KernelSizeError, KomorebiError, ProgramError
 from komorebi._programs import l1
-from komorebi._programs.program import Program
+from komorebi._programs.spec import ProgramSpec
 from komorebi._virtual.card import VirtualCard
 
 # Compiling five CPUs' kernels on a busy computer.
@@ -27,6 +27,8 @@ LOAD_SECONDS = 120.0
 
 class AttachedCard:
     """A virtual card places every tensor, so that one address serves both cards."""
+
+    reads_during_waits = False
 
     def __init__(self, number: int, kernel_bytes: int | None, log: Callable[[str], object]) -> None:
         self._number = number
@@ -85,14 +87,14 @@ class AttachedCard:
         self._restore()
         return self._tensors[address].read(self._child)
 
-    def load(self, program: Program, settings: Settings) -> AttachedRun:
-        if program._threads:
+    def load(self, program: ProgramSpec, settings: Settings) -> AttachedRun:
+        if program.threads:
             raise ProgramError(
                 f"{program.name!r} has X280 threads, and tt-metal cannot start those on an "
                 'attached card. Run it in km.Session(backend="virtual").'
             )
         kernels = Kernels(program)
-        plan = l1.plan(program._buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
+        plan = l1.plan(program.buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
         self._make_ready()
         rehearsed = complaint = None
         if settings.rehearse:
@@ -160,7 +162,7 @@ class AttachedCard:
                 self._tensors[address].write(self._child, self._rescued[address])
             self._rescued = None
 
-    def _rehearse(self, program: Program, settings: Settings) -> Rehearsal | None:
+    def _rehearse(self, program: ProgramSpec, settings: Settings) -> Rehearsal | None:
         if self._nocs.noc_xy != self._mirror.nocs().noc_xy:
             self._log(rehearsal.warning("this card numbers its cores unlike the virtual one"))
             return None

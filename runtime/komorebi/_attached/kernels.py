@@ -15,7 +15,7 @@ from komorebi._backend import Settings
 from komorebi._base import chip, sources
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._programs import l1
-from komorebi._programs.program import Program
+from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import cache, includes, tools
 
 # A simulated second takes hours, so a deadline also passes this long after it is due on the wall.
@@ -29,11 +29,11 @@ _MOST_ERRORS = 5
 
 
 class Kernels:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: ProgramSpec) -> None:
         self._program = program
-        self.files = sources.kernel_files(program._kernels)
+        self.files = sources.kernel_files(program.kernels)
         self._own = {
-            role: includes.own_files(path, program._include_paths)
+            role: includes.own_files(path, program.include_paths)
             for role, path in self.files.items()
         }
         self.sources = {
@@ -48,7 +48,7 @@ class Kernels:
         }
         self.prints = any(_PRINT.search(text) for text in self.sources.values())
         computes = any(_STARTUP.search(code) for code in self._own.get("compute", {}).values())
-        if computes and any(buffer.format == "float16" for buffer in program._buffers):
+        if computes and any(buffer.format == "float16" for buffer in program.buffers):
             raise ProgramError(
                 "ttnn has no float16, so on an attached card a program that computes cannot have a "
                 "float16 buffer. Use bfloat16."
@@ -81,8 +81,8 @@ class Kernels:
                 (b.index, _TTNN_TYPES.get(b.format, b.format), b.page_bytes, b.pages)
                 for b in plan.buffers
             ],
-            "semaphores": program._semaphores,
-            "compute": asdict(program._compute),
+            "semaphores": list(program.semaphores),
+            "compute": asdict(program.compute),
             "plain": settings.plain,
             "traced": settings.trace,
             "depth": settings.depth,
@@ -115,11 +115,11 @@ class Kernels:
     ) -> dict[str, Any]:
         program, path = self._program, self.files[role]
         position = chip.KERNELS.index(role)
-        searched = {f"search{n}": folder for n, folder in enumerate(program._include_paths)}
+        searched = {f"search{n}": folder for n, folder in enumerate(program.include_paths)}
         folders = {"source": path.parent, **searched}
         links = _linked({"komorebi": tools.INCLUDE / "komorebi", **folders})
         # tt-metal knows a kernel by this text, so it must change with all that the binary does.
-        inputs = sorted(self._own[role].items()), program._compute if role == "compute" else None
+        inputs = sorted(self._own[role].items()), program.compute if role == "compute" else None
         lines = [
             f"// {hashlib.sha256(tools.identity() + repr(inputs).encode()).hexdigest()}",
             *(f"#define {name} {value}" for name, value in macros.items()),
@@ -129,7 +129,7 @@ class Kernels:
                 f"static_assert(offsetof(km::attached::Mailbox, {member}) == {offset});"
                 for member, offset in mailbox.OFFSETS.items()
             ),
-            *(f"#define {name} {value}\n" for name, value in program._defines.items()),
+            *(f"#define {name} {value}\n" for name, value in program.defines.items()),
             f'#include "source/{path.name}"',
             "#undef kernel_main",
             "",
@@ -138,14 +138,14 @@ class Kernels:
             "role": role,
             "source": "\n".join(lines),
             "include_paths": [str(links), *(str(links / name) for name in folders)],
-            "compile_args": program._compile_args.get(role, []),
-            "common_args": program._common_args.get(role, []),
+            "compile_args": list(program.compile_args.get(role, ())),
+            "common_args": list(program.common_args.get(role, ())),
             "arguments": {
                 core: words[position]
                 for core, words in settings.arguments.items()
                 if words[position]
             },
-            "opt": program._opt.get(role),
+            "opt": program.opt.get(role),
         }
 
 

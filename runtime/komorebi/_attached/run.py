@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
+from komorebi import _cpu_states
 from komorebi._attached import kernels
 from komorebi._attached.process import Child
 from komorebi._attached.rehearsal import Rehearsal
@@ -17,7 +18,6 @@ from komorebi._backend import CpuState, Failure
 from komorebi._base import chip
 from komorebi._errors import CardLost
 from komorebi._findings import Finding
-from komorebi._host import diagnosis
 from komorebi._programs import l1
 from komorebi._tracing.trace import Trace, TracedTensor
 
@@ -34,6 +34,8 @@ class _Timeout:
 
 
 class AttachedRun:
+    threads = None
+
     def __init__(
         self,
         child: Child,
@@ -67,6 +69,10 @@ class AttachedRun:
     @property
     def card(self) -> str:
         return "virtual" if self._failed_in_rehearsal else "tenstorrent"
+
+    @property
+    def states_heading(self) -> str:
+        return "" if self._failed_in_rehearsal else "Read from the attached card:"
 
     def submit(
         self,
@@ -208,7 +214,7 @@ class AttachedRun:
         return ended
 
     def _fail_on_card(self, cause: str, command: dict[str, Any] | None, cores: list[int]) -> None:
-        places = diagnosis.whereabouts(self)
+        places = _cpu_states.whereabouts(self)
         self._end(at_once=False)
         self.failure = _Timeout(Command(**command) if command else None, cores)
         self.missed_deadline = cause != "hopeless"
@@ -220,7 +226,7 @@ class AttachedRun:
             )
         elif cause == "hopeless":
             remark += ", where a kernel gave up or returned, or a writer's body returned false"
-        details = places + diagnosis.give_ups(self, cores)
+        details = places + _cpu_states.give_ups(self, cores)
         self.remark = f"{remark}.{details}"
         if self._rehearsing() is None:
             self.remark += "\nA rehearsal, or the virtual card, can name the line and the cause."

@@ -9,6 +9,7 @@ from typing import Any
 from komorebi._backend import Command, Loaded, Settings
 from komorebi._base import chip
 from komorebi._base.turns import Turns
+from komorebi._cpu_states import whereabouts
 from komorebi._errors import CardLost, GridTimeout, KomorebiError, WaitTimeout
 from komorebi._findings import Finding
 from komorebi._host import diagnosis
@@ -60,7 +61,7 @@ class Driver:
         self.settings = settings
         self.log = log
         self.turns = turns
-        self.threads = getattr(loaded, "threads", None)  # only the virtual card has any
+        self.threads = loaded.threads
         self.pending: dict[int, tuple[tuple[int, int], bool]] = {}  # the group, and `result`
         self.events: dict[int, Event] = {}  # ended, and not yet returned by a wait
         self.recent: dict[int, Command] = {}
@@ -110,7 +111,7 @@ class Driver:
             raise WaitTimeout(
                 f"{len(pending)} command{'s had' if len(pending) > 1 else ' had'} not completed "
                 f"after {seconds:g} s of the host's time. The run goes on: wait again, or pass a "
-                f"longer timeout.{diagnosis.whereabouts(self.loaded)}",
+                f"longer timeout.{whereabouts(self.loaded)}",
                 pending=pending,
                 _make_trace=self.loaded.trace,
             )
@@ -198,7 +199,7 @@ class Driver:
         self.loaded.stop()
         if not self.pump(lambda: False, seconds):
             message = f"The kernels had not returned {seconds:g} s after the stop."
-            error = GridTimeout(message + diagnosis.whereabouts(self.loaded))
+            error = GridTimeout(message + whereabouts(self.loaded))
             self.abort("its kernels would not stop")
             raise error
 
@@ -222,7 +223,7 @@ class Driver:
             if not self.pump(lambda: False, seconds):
                 raise WaitTimeout(
                     f"The kernels had not returned after {seconds:g} s of the host's time, and "
-                    f"were ended. Pass a longer timeout.{diagnosis.whereabouts(self.loaded)}",
+                    f"were ended. Pass a longer timeout.{whereabouts(self.loaded)}",
                     pending=[],
                     _make_trace=self.loaded.trace,
                 )

@@ -6,12 +6,13 @@ from typing import Any, overload
 
 import numpy as np
 
+from komorebi import _cpu_states
 from komorebi._backend import Command, Loaded
 from komorebi._base import arguments, chip
 from komorebi._base.turns import in_turn
 from komorebi._errors import CommandRejected, KomorebiError
 from komorebi._findings import Finding
-from komorebi._host import diagnosis, hostfed
+from komorebi._host import hostfed
 from komorebi._host.driver import REMEMBERED_COMMANDS, Driver, Event
 from komorebi._host.thread_waits import ThreadWaits
 from komorebi._programs.handlers import Handler, look_up
@@ -251,12 +252,12 @@ class Run:
         arguments.timeout(timeout)
         self._driver.glance(lambda: False)
         loaded = self._driver.loaded
-        return [diagnosis.live_state(loaded, core) for core in range(first, first + count)]
+        return [_cpu_states.live_state(loaded, core) for core in range(first, first + count)]
 
     @in_turn
     def state(self) -> list[dict[str, Any]]:
         """For each core, its counts of commands and why its kernels gave up, if they did."""
-        return [diagnosis.final_state(self._driver.loaded, core) for core in range(chip.CORES)]
+        return [_cpu_states.final_state(self._driver.loaded, core) for core in range(chip.CORES)]
 
     @in_turn
     def trace(self) -> Trace:

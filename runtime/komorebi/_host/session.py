@@ -1,6 +1,5 @@
 """An open card."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
@@ -9,7 +8,6 @@ from typing import Self
 
 from numpy.typing import ArrayLike, DTypeLike
 
-from komorebi._attached.card import AttachedCard
 from komorebi._backend import Card, Pages, Settings
 from komorebi._base import arguments, chip
 from komorebi._base.paging import Paging, as_array, paging_of, sizes, to_pages
@@ -23,15 +21,15 @@ from komorebi._errors import (
     ThreadFailed,
     WaitTimeout,
 )
+from komorebi._host import backends
 from komorebi._host.driver import Driver
+from komorebi._host.message_memory import MessageMemory
 from komorebi._host.run import Launch, Run
 from komorebi._host.tensor import Tensor
-from komorebi._programs import messages
 from komorebi._programs.handlers import numbered
-from komorebi._programs.program import Arguments, Program, arguments_by_core, checked_arguments
-from komorebi._virtual.card import VirtualCard
+from komorebi._programs.program import Program, arguments_by_core, checked_arguments, spec_of
+from komorebi._programs.spec import Arguments, ProgramSpec
 
-BACKENDS = ("virtual", "tenstorrent")
 # How long a run that is being replaced may take over its last commands.
 _LAST_CHANCE_SECONDS = 0.5
 
@@ -65,9 +63,7 @@ class Session:
         backend: str | None = None,
         rehearse: bool = True,
     ) -> None:
-        if backend is None:
-            backend = arguments.choice(os.environ.get("KM_CARD") or "virtual", "KM_CARD", BACKENDS)
-        arguments.choice(backend, "backend", BACKENDS)
+        backend = backends.chosen(backend)
         number = (
             0 if card is None else arguments.whole(card, "card", 0, arguments.LARGEST_WORD >> 1)
         )
@@ -82,14 +78,10 @@ class Session:
         self._log = log or _to_stderr
         self._kernel_bytes = kernel_bytes or chip.KERNEL_BYTES
         self._grid_timeout = arguments.seconds(grid_timeout, "grid_timeout")
-        self._card: Card | None = (
-            VirtualCard(kernel_bytes)
-            if backend == "virtual"
-            else AttachedCard(number, kernel_bytes, self._log)
-        )
+        self._card: Card | None = backends.open_card(backend, number, kernel_bytes, self._log)
         self._run: Run | None = None
         self._turns = Turns()
-        self._messages = messages.MessageMemory()
+        self._messages = MessageMemory()
 
     def nocs(self) -> chip.Nocs:
         """Where the cores are on the NoC.
@@ -145,8 +137,7 @@ class Session:
                 )
             if tensor._open_card() is not card:
                 raise KomorebiError("That tensor is on another session's card.")
-        # The virtual card can be read in the middle of another thread's wait.
-        with nullcontext() if isinstance(card, VirtualCard) else self._turns.lock:
+        with nullcontext() if card.reads_during_waits else self._turns.lock:
             return [card.read(tensor.address, tensor._paging) for tensor in tensors]
 
     @in_turn
@@ -174,13 +165,13 @@ class Session:
         - `seed` varies the timing, reproducibly.
         - `depth` overrides the program's, and `rehearse` the session's.
         """
-        _require_program(program)
+        spec = spec_of(program)
         cores = range(chip.CORES)
         if depth is None:
             depth = program.depth
         settings = Settings(
             cores=cores,
-            arguments=arguments_by_core(program._args, cores),
+            arguments=arguments_by_core(spec.args, cores),
             plain=False,
             depth=arguments.whole(depth, "depth", 1, chip.MOST_IN_FLIGHT),
             deadline=arguments.seconds(deadline, "deadline"),
@@ -191,7 +182,7 @@ class Session:
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
-        return self._start(program, settings)
+        return self._start(spec, settings)
 
     @in_turn
     def launch(
@@ -213,12 +204,12 @@ class Session:
         replaces the program's: for a core, it gives the three kernels' `get_arg_val` words. The
         other arguments are as in `Session.load`.
         """
-        _require_program(program)
-        if program._threads:
+        spec = spec_of(program)
+        if spec.threads:
             raise ProgramError("A launch cannot run X280 threads: use session.load(program).")
         chosen = arguments.cores(cores)
         seconds = arguments.timeout(timeout)
-        given = program._args if args is None else checked_arguments(args)
+        given = spec.args if args is None else checked_arguments(args)
         settings = Settings(
             cores=chosen,
             arguments=arguments_by_core(given, chosen),
@@ -232,7 +223,7 @@ class Session:
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
-        run = self._start(program, settings)
+        run = self._start(spec, settings)
         run._driver.see_launch_through(seconds)
         loaded = run._driver.loaded
         return Launch(loaded.cycles / chip.CYCLES_PER_MICROSECOND, run.findings, loaded)
@@ -291,22 +282,17 @@ class Session:
             self._messages.release(self._open_card())
         return Tensor(self, paging, self._open_card().allocate(paging, grid), grid is None, shape)
 
-    def _start(self, program: Program, settings: Settings) -> Run:
+    def _start(self, program: ProgramSpec, settings: Settings) -> Run:
         card = self._open_card()
         if old := self._live_run():
             old._driver.make_way(_LAST_CHANCE_SECONDS)
         self._run = None
-        handlers = numbered(program._handlers)
+        handlers = numbered(program.handlers)
         program, settings = self._messages.prepare(card, program, settings)
         loaded = card.load(program, settings)
         driver = Driver(program.name, loaded, settings, self._log, self._turns)
         self._run = Run(driver, handlers, self._grid_timeout)
         return self._run
-
-
-def _require_program(program: object) -> None:
-    if not isinstance(program, Program):
-        raise arguments.WrongKind(f"expected a km.Program, not {arguments.shown(program)}")
 
 
 def _traced(commands: object) -> int:

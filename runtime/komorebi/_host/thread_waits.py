@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
+from komorebi._backend import Threads
 from komorebi._base import arguments, chip
 from komorebi._errors import ThreadFailed
 from komorebi._findings import Finding
 from komorebi._host.driver import Driver
-from komorebi._virtual.threads import VirtualThreads
 from komorebi.thread import ThreadResult
 
 _GRACE_SECONDS = 1.0
@@ -16,7 +16,7 @@ _LONGEST_CARD_SECONDS = 3600
 
 
 class ThreadWaits:
-    def __init__(self, driver: Driver, threads: VirtualThreads) -> None:
+    def __init__(self, driver: Driver, threads: Threads) -> None:
         self._driver = driver
         self._threads = threads
         self._late: set[int] = set()

@@ -60,21 +60,22 @@ class BufferPair:
         )
         if self.mover_a == self.mover_b:
             raise ValueError(f"a pair needs two buffers, but both indices are {self.mover_a}")
-        a, b = self._halves()
+        a, b = halves(self)
         pages = (a.pages, b.pages) if hasattr(self.pages, "__len__") else a.pages
         _settle(self, format=a.format, page_bytes=a.page_bytes, pages=pages)
 
-    def _halves(self) -> tuple[Buffer, Buffer]:
-        sizes = [self.pages] * 2
-        if hasattr(self.pages, "__len__"):
-            sizes = arguments.listed(self.pages, "pages", "two sizes")
-        if len(sizes) != 2:
-            raise ValueError(f"pages must be one size or a pair of sizes, not {self.pages}")
-        a, b = (arguments.whole(size, "pages", 1) for size in sizes)
-        return (
-            Buffer(self.mover_a, self.format, self.page_bytes, a),
-            Buffer(self.mover_b, self.format, self.page_bytes, b),
-        )
+
+def halves(pair: BufferPair) -> tuple[Buffer, Buffer]:
+    sizes = [pair.pages] * 2
+    if hasattr(pair.pages, "__len__"):
+        sizes = arguments.listed(pair.pages, "pages", "two sizes")
+    if len(sizes) != 2:
+        raise ValueError(f"pages must be one size or a pair of sizes, not {pair.pages}")
+    a, b = (arguments.whole(size, "pages", 1) for size in sizes)
+    return (
+        Buffer(pair.mover_a, pair.format, pair.page_bytes, a),
+        Buffer(pair.mover_b, pair.format, pair.page_bytes, b),
+    )
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import numbers
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,14 +11,11 @@ from komorebi._base import arguments, chip, sources
 from komorebi._base.sources import PathLike
 from komorebi._errors import ProgramError
 from komorebi._programs import messages, threads
-from komorebi._programs.buffers import Buffer, BufferPair
+from komorebi._programs.buffers import Buffer, BufferPair, halves
 from komorebi._programs.handlers import Handler, look_up, numbered
+from komorebi._programs.spec import FIDELITIES, Arguments, ComputeSettings, ProgramSpec
 from komorebi.thread import Thread
 
-CoreArguments = Sequence[Iterable[int]] | Mapping[str, Iterable[int]]
-Arguments = Callable[[int], CoreArguments] | Mapping[int, CoreArguments]
-
-_FIDELITIES = {"LoFi": 0, "HiFi2": 2, "HiFi3": 3, "HiFi4": 4}
 _COMPUTE_FLAGS = (
     "fp32_dest_acc_en",
     "dst_full_sync_en",
@@ -29,17 +26,6 @@ _COMPUTE_FLAGS = (
 _LEVELS = ("O0", "O1", "O2", "O3", "Os", "Ofast", "Oz")
 _MACRO_NAME = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?", re.ASCII)
 _MOST_COMPILE_ARGS = 4096
-
-
-@dataclass(frozen=True)
-class ComputeSettings:
-    math_fidelity: int = _FIDELITIES["HiFi4"]
-    fp32_dest_acc_en: bool = False
-    dst_full_sync_en: bool = False
-    math_approx_mode: bool = False
-    bfp8_pack_precise: bool = False
-    enable_trisc2_rvv: bool = False
-    unpack_to_dest: int = 0  # a bit for each buffer
 
 
 class Program:
@@ -88,28 +74,24 @@ class Program:
         self.name = name
         self.buffers = tuple(arguments.listed(buffers, "buffers", "km.Buffer"))
         self.depth = arguments.whole(depth, "depth", 1, chip.MOST_IN_FLIGHT)
-        self._kernels = _kernels(kernels)
-        self._buffers = _single_buffers(self.buffers)
-        self._args = checked_arguments(args)
-        self._compile_args = _words_by_kernel(compile_args, "compile_args", _MOST_COMPILE_ARGS)
-        self._common_args = _words_by_kernel(common_args, "common_args", chip.RUNTIME_WORDS)
-        self._compute = _compute_settings(compute)
-        self._defines = _defines(defines)
-        self._opt = _levels(opt)
-        self._semaphores = arguments.words(semaphores, "semaphores", chip.SEMAPHORES)
-        self._include_paths = [
-            sources.as_path(path, "an include path")
-            for path in arguments.listed(include_paths, "include_paths", "folders")
-        ]
-        self._threads: dict[int, Thread] = {}
-        self._ports: threads.Ports | None = None
-        self._handlers: Path | dict[str, int]
-        if handlers is None or isinstance(handlers, Mapping):
-            self._handlers = dict(handlers or {})
-        else:
-            self._handlers = sources.as_path(handlers, "handlers, unless it is a dict,")
-        numbered(self._handlers)
-        self._dynamic: messages.Dynamic | None = None
+        self._spec = ProgramSpec(
+            name=name,
+            kernels=_kernels(kernels),
+            buffers=_single_buffers(self.buffers),
+            args=checked_arguments(args),
+            compile_args=_words_by_kernel(compile_args, "compile_args", _MOST_COMPILE_ARGS),
+            common_args=_words_by_kernel(common_args, "common_args", chip.RUNTIME_WORDS),
+            compute=_compute_settings(compute),
+            defines=_defines(defines),
+            opt=_levels(opt),
+            semaphores=tuple(arguments.words(semaphores, "semaphores", chip.SEMAPHORES)),
+            include_paths=tuple(
+                sources.as_path(path, "an include path")
+                for path in arguments.listed(include_paths, "include_paths", "folders")
+            ),
+            handlers=_handlers(handlers),
+            threads={},
+        )
 
     def dynamic(
         self,
@@ -136,13 +118,13 @@ class Program:
             bins=bins,
             idle_cycles=idle_cycles,
         )
-        dynamic.numbers(numbered(self._handlers))
-        self._dynamic = dynamic
+        dynamic.numbers(numbered(self._spec.handlers))
+        self._spec = replace(self._spec, dynamic=dynamic)
         return self
 
     def handler(self, name: str) -> Handler:
         """The number of the handler with this name."""
-        return look_up(numbered(self._handlers), name)
+        return look_up(numbered(self._spec.handlers), name)
 
     def thread(
         self,
@@ -161,21 +143,29 @@ class Program:
 
         A region is a number of zero bytes, or an array; each cluster gets a copy of its own.
         """
-        chosen = threads.clusters_named(cluster, clusters, self._threads)
+        chosen = threads.clusters_named(cluster, clusters, self._spec.threads)
         declared = threads.threads(
             chosen, sources, regions, words, deadline, includes, _defines(defines), prefetch
         )
-        self._threads.update(zip(chosen, declared, strict=True))
+        added = {thread.cluster: thread for thread in declared}
+        self._spec = replace(self._spec, threads={**self._spec.threads, **added})
         return declared[0] if clusters is None else declared
 
     def ports(self, serve: Mapping[int, tuple[int, int]] | None = None, noc: int = 0) -> None:
         """Say which `(cluster, X280 core)` serves each Tensix core; by default, all do."""
-        if self._ports is not None:
+        if self._spec.ports is not None:
             raise ValueError("this program's ports are declared already")
-        self._ports = threads.ports(serve, noc)
+        self._spec = replace(self._spec, ports=threads.ports(serve, noc))
 
     def __repr__(self) -> str:
-        return f"<Program {self.name!r} with {len(self._buffers)} buffers>"
+        return f"<Program {self.name!r} with {len(self._spec.buffers)} buffers>"
+
+
+def spec_of(program: object) -> ProgramSpec:
+    """The program as it is now. Later changes to it do not reach a run that has begun."""
+    if not isinstance(program, Program):
+        raise arguments.WrongKind(f"expected a km.Program, not {arguments.shown(program)}")
+    return replace(program._spec, name=program.name)
 
 
 def checked_arguments(args: Arguments | None) -> Arguments | None:
@@ -210,7 +200,7 @@ def _core_words(given: object, core: int) -> list[list[int]]:
             )
         given = dict(zip(chip.KERNELS, lists, strict=True))
     words = _words_by_kernel(given, name, chip.RUNTIME_WORDS)
-    return [words.get(kernel, []) for kernel in chip.KERNELS]
+    return [list(words.get(kernel, ())) for kernel in chip.KERNELS]
 
 
 def _kernels(kernels: object) -> Path | dict[str, Path]:
@@ -226,6 +216,16 @@ def _kernels(kernels: object) -> Path | dict[str, Path]:
     }
 
 
+def _handlers(given: object) -> Path | dict[str, int]:
+    handlers = (
+        dict(given or {})
+        if given is None or isinstance(given, Mapping)
+        else sources.as_path(given, "handlers, unless it is a dict,")
+    )
+    numbered(handlers)
+    return handlers
+
+
 def _single_buffers(declared: Iterable[object]) -> tuple[Buffer, ...]:
     buffers: dict[int, Buffer] = {}
     for entry in declared:
@@ -233,7 +233,7 @@ def _single_buffers(declared: Iterable[object]) -> tuple[Buffer, ...]:
             raise arguments.WrongKind(
                 f"buffers must hold km.Buffer and km.BufferPair, not {arguments.shown(entry)}"
             )
-        for buffer in entry._halves() if isinstance(entry, BufferPair) else [entry]:
+        for buffer in halves(entry) if isinstance(entry, BufferPair) else [entry]:
             if buffer.index in buffers:
                 raise ProgramError(
                     f"buffer {buffer.index} is declared twice; each needs its own index"
@@ -257,12 +257,12 @@ def _by_kernel(given: object, name: str, of: str) -> dict[str, Any]:
     return values
 
 
-def _words_by_kernel(given: object, name: str, most: int) -> dict[str, list[int]]:
+def _words_by_kernel(given: object, name: str, most: int) -> dict[str, tuple[int, ...]]:
     values = _by_kernel(given, name, "lists of numbers")
     if "reader" in values and values["reader"] is values.get("writer"):  # it may be an iterator
         values["reader"] = values["writer"] = arguments.listed(values["reader"], name, "numbers")
     return {
-        kernel: arguments.words(words, f"{name}[{kernel!r}]", most)
+        kernel: tuple(arguments.words(words, f"{name}[{kernel!r}]", most))
         for kernel, words in values.items()
     }
 
@@ -295,7 +295,7 @@ def _compute_settings(compute: object) -> ComputeSettings:
     settings: dict[str, Any] = {}
     for key, value in arguments.mapping(compute, "compute", "settings").items():
         if key == "math_fidelity":
-            settings[key] = _FIDELITIES[arguments.choice(value, key, _FIDELITIES)]
+            settings[key] = FIDELITIES[arguments.choice(value, key, FIDELITIES)]
         elif key == "unpack_to_dest_mode":
             settings["unpack_to_dest"] = _unpack_to_dest(value)
         elif key in _COMPUTE_FLAGS:

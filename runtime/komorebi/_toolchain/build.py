@@ -11,7 +11,7 @@ from komorebi._base import chip, sources
 from komorebi._base.formats import format_named
 from komorebi._errors import ProgramError
 from komorebi._findings import merged
-from komorebi._programs.program import Program
+from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import cache, diagnostics, includes, tools
 from komorebi._toolchain.binary import KernelBinary, TooManyGlobals
 from komorebi._toolchain.elf import DamagedImage, ElfFile
@@ -29,10 +29,10 @@ _MOST_REMEMBERED = 200
 _remembered: dict[str, KernelBinary] = {}
 
 
-def for_program(program: Program) -> dict[str, KernelBinary]:
+def for_program(program: ProgramSpec) -> dict[str, KernelBinary]:
     """By CPU; one with no kernel is left out."""
-    files = sources.kernel_files(program._kernels)
-    inputs = {path: _Inputs(path, program._include_paths) for path in set(files.values())}
+    files = sources.kernel_files(program.kernels)
+    inputs = {path: _Inputs(path, program.include_paths) for path in set(files.values())}
     options = {kernel: _options(program, kernel) for kernel in files}
     jobs = []
     for cpu in chip.CPUS:
@@ -82,14 +82,14 @@ class _Job:
     """One source for one CPU."""
 
     def __init__(
-        self, program: Program, cpu: str, kernel: str, inputs: _Inputs, options: list[str]
+        self, program: ProgramSpec, cpu: str, kernel: str, inputs: _Inputs, options: list[str]
     ) -> None:
         self.cpu = cpu
         self.source = source = inputs.source
         self._inputs = inputs
         self._options = [*(f"-D{macro}" for macro in _CPU_MACROS[cpu]), *options]
         self._sources = dict(inputs.texts)
-        compile_args = program._compile_args.get(kernel)
+        compile_args = program.compile_args.get(kernel)
         self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, compile_args)
         self._key = hashlib.sha256(inputs.digest + repr(self._options).encode()).hexdigest()
         self.binary = _remembered.get(self._key)
@@ -148,17 +148,17 @@ class _Job:
         self.binary = _remembered[self._key] = binary
 
 
-def _options(program: Program, kernel: str) -> list[str]:
-    letters = {b.index: chr(ord("0") + format_named(b.format).code) for b in program._buffers}
+def _options(program: ProgramSpec, kernel: str) -> list[str]:
+    letters = {b.index: chr(ord("0") + format_named(b.format).code) for b in program.buffers}
     formats = "".join(letters.get(index, "~") for index in range(chip.PROGRAM_BUFFERS))
-    compile_args = ",".join(f"{word}u" for word in program._compile_args.get(kernel, []))
+    compile_args = ",".join(f"{word}u" for word in program.compile_args.get(kernel, []))
     macros = [
         f'KM_BUFFER_FORMATS="{formats}"',
         f"KERNEL_COMPILE_TIME_ARGS={compile_args}",
-        *(f"{name}={value}" for name, value in program._defines.items()),
+        *(f"{name}={value}" for name, value in program.defines.items()),
     ]
     if kernel == "compute":
-        compute = program._compute
+        compute = program.compute
         macros += [
             f"KM_MATH_FIDELITY={compute.math_fidelity}",
             f"KM_FP32_DEST={compute.fp32_dest_acc_en:d}",
@@ -166,7 +166,7 @@ def _options(program: Program, kernel: str) -> list[str]:
             f"KM_MATH_APPROX={compute.math_approx_mode:d}",
         ]
     return [
-        f"-{program._opt.get(kernel, 'O2')}",
+        f"-{program.opt.get(kernel, 'O2')}",
         *(f"-D{macro}" for macro in macros),
-        *(f"-I{folder}" for folder in program._include_paths),
+        *(f"-I{folder}" for folder in program.include_paths),
     ]

@@ -36,7 +36,7 @@ class Problems:
     cpu: str
     kernel: str
     sources: Mapping[str, str]
-    compile_args: list[int] | None
+    compile_args: tuple[int, ...] | None
     texts: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
@@ -102,7 +102,7 @@ class Problems:
 
     def _add_argument_finding(self, error: _Message, place: _Message | None) -> bool:
         notes = " ".join(note.text for note in error.notes)
-        given = self.compile_args or []
+        given = list(self.compile_args or ())
         has = f'compile_args["{self.kernel}"] has {len(given)}: {given[:16]}'
         if not given:
             has = f'the program gives no compile_args to "{self.kernel}"'

@@ -2,7 +2,6 @@
 
 import threading
 import weakref
-from dataclasses import astuple
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from komorebi._base.formats import format_named
 from komorebi._base.paging import Paging
 from komorebi._errors import KomorebiError
 from komorebi._programs import l1
-from komorebi._programs.program import Program
+from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import build
 from komorebi._tracing.trace import TracedTensor
 from komorebi._virtual.run import VirtualRun
@@ -28,6 +27,7 @@ _SHARDED, _IN_DRAM = 1, 2
 
 class VirtualCard:
     description = "a virtual Blackhole card"
+    reads_during_waits = True
 
     def __init__(self, kernel_bytes: int | None) -> None:
         self._memory = _card.Memory()
@@ -110,12 +110,12 @@ class VirtualCard:
             self._memory.read(address, pages)
         return pages
 
-    def load(self, program: Program, settings: Settings) -> VirtualRun:
-        threaded = program._threads or program._ports
+    def load(self, program: ProgramSpec, settings: Settings) -> VirtualRun:
+        threaded = program.threads or program.ports
         threads = VirtualThreads(program, self._memory, self._lock) if threaded else None
         binaries = build.for_program(program)
         sizes = {cpu: len(binary.code) for cpu, binary in binaries.items()}
-        plan = l1.plan(program._buffers, sizes, self._kernel_bytes, self._memory.lowest_l1_tensor())
+        plan = l1.plan(program.buffers, sizes, self._kernel_bytes, self._memory.lowest_l1_tensor())
 
         native = _card.Program()
         native.data_base = plan.data_base
@@ -124,12 +124,20 @@ class VirtualCard:
         for buffer in plan.buffers:
             code = format_named(buffer.format).code
             native.set_buffer(buffer.index, code, buffer.page_bytes, buffer.pages, buffer.address)
-        fidelity, fp32, full_sync, _, precise, _, to_dest = astuple(program._compute)
-        native.set_compute(fidelity, fp32, full_sync, precise, to_dest)
+        compute = program.compute
+        native.set_compute(
+            compute.math_fidelity,
+            compute.fp32_dest_acc_en,
+            compute.dst_full_sync_en,
+            compute.bfp8_pack_precise,
+            compute.unpack_to_dest,
+        )
         for core, words in settings.arguments.items():
             native.set_arguments(core, words)
-        native.set_common_arguments([program._common_args.get(name, []) for name in chip.KERNELS])
-        native.set_semaphores(program._semaphores)
+        native.set_common_arguments(
+            [list(program.common_args.get(name, ())) for name in chip.KERNELS]
+        )
+        native.set_semaphores(list(program.semaphores))
 
         with self._lock:
             machine = _card.Machine(self._memory, native, _options(settings))

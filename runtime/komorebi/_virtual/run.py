@@ -21,7 +21,7 @@ _EFFORT = 500_000
 
 class VirtualRun:
     card = "virtual"
-    remark = ""
+    remark = states_heading = ""
     missed_deadline = False
 
     def __init__(

@@ -11,7 +11,7 @@ from komorebi import _card
 from komorebi._base import chip
 from komorebi._errors import KomorebiError
 from komorebi._programs import threads
-from komorebi._programs.program import Program
+from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import thread_build
 from komorebi.thread import Thread, ThreadResult, ThreadRun
 
@@ -22,9 +22,9 @@ _CYCLES_PER_TICK = chip.CYCLES_PER_MICROSECOND // chip.TICKS_PER_MICROSECOND
 class VirtualThreads:
     """Making one builds the threads; `start` puts them on the card."""
 
-    def __init__(self, program: Program, memory: _card.Memory, lock: threading.RLock) -> None:
-        self._declared = dict(sorted(program._threads.items()))
-        self._servers = threads.servers(program._ports, self._declared)
+    def __init__(self, program: ProgramSpec, memory: _card.Memory, lock: threading.RLock) -> None:
+        self._declared = dict(sorted(program.threads.items()))
+        self._servers = threads.servers(program.ports, self._declared)
         self.binaries = thread_build.for_threads(self._declared)
         self._memory = memory
         self._lock = lock

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from komorebi._host.session import BACKENDS
+from komorebi._host.backends import BACKENDS
 from komorebi.course._checking.catalogue import SELECTION, course_version
 from komorebi.course._copies.next_step import next_step
 from komorebi.course._copies.record import DEFAULT_FOLDER

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import komorebi as km
 from komorebi._attached import installation
-from komorebi._host.session import BACKENDS
+from komorebi._host.backends import BACKENDS
 from komorebi.course._checking import sandbox
 from komorebi.course._checking.catalogue import course_version, exercises, lessons
 from komorebi.course._copies.next_step import next_step

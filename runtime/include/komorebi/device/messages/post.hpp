@@ -28,7 +28,7 @@ constexpr bool is_dynamic(uint32_t handler) {
     return false;
 }
 
-// The last of the kernels' common arguments. komorebi/_programs/messages.py keeps the same order and sizes.
+// The last of the kernels' common arguments. komorebi/_host/message_memory.py keeps the same order and sizes.
 enum Setting : uint32_t {
     kSignalsAddress,
     kRoomAddress,
