@@ -89,18 +89,17 @@ public:
         noc_async_read_barrier();
         if (args_.receivers > 0) {
             if (block >= window() && !wait_for_receivers(block - window())) return false;
-            const uint32_t slot = get_write_ptr(args_.cb);
-            const uint32_t bytes = pages() * platform::buffer_page_bytes(args_.cb);
-            noc_async_write_multicast(slot, on_receivers(slot), bytes, args_.receivers);
-            // Writes on one channel land in the order in which they left, so whoever sees the
-            // new count has the block.
-            noc_async_writes_flushed();
-            noc_semaphore_set(l1(valid()), block + 1);
+            multicast_block();
+            // Only the acknowledgements say that the block is whole: a later write can land first.
+            noc_async_write_barrier();
+            detail::store_for_noc(valid(), block + 1);
             noc_semaphore_set_multicast(valid(), on_receivers(valid()), args_.receivers);
-            noc_async_writes_flushed();
         }
         reserved_ = false;
-        return push_block();
+        push_block();
+        // A multicast that meets another on its path can hang Blackhole's NoC.
+        if (args_.receivers > 0) noc_async_write_barrier();
+        return true;
     }
 
     // A receiver: waits for the block, and gives it to compute.
@@ -108,7 +107,8 @@ public:
         if (!may_handle(block, false) || !wait_until_holding(window() - 1)) return false;
         if (!platform::wait_at_least(valid(), block + 1, 1, "broadcast_valid")) return ok_ = false;
         cb_reserve_back(args_.cb, pages());
-        return push_block();
+        push_block();
+        return true;
     }
 
     // Everybody, after the last block. It leaves all as it was before the first.
@@ -128,7 +128,7 @@ public:
             }
         }
         noc_semaphore_set(l1(valid()), 0);
-        sender() ? noc_async_write_barrier() : noc_async_atomic_barrier();
+        if (!sender()) noc_async_atomic_barrier();
         finished_ = true;
         platform::mark(Mark::kBroadcastFinished, args_.broadcast);
         return true;
@@ -162,6 +162,17 @@ private:
                                       args_.mc_end & 0xFFFF, args_.mc_end >> 16, address);
     }
 
+    // Linked, the packets of a large block share one path and cannot meet each other on it.
+    void multicast_block() const {
+        uint32_t from = get_write_ptr(args_.cb);
+        for (uint32_t left = pages() * platform::buffer_page_bytes(args_.cb); left > 0;) {
+            const uint32_t bytes = left < NOC_MAX_BURST_SIZE ? left : NOC_MAX_BURST_SIZE;
+            left -= bytes;
+            noc_async_write_multicast(from, on_receivers(from), bytes, args_.receivers, left > 0);
+            from += bytes;
+        }
+    }
+
     bool wait_for_receivers(uint32_t block) {
         const uint32_t pops = (block / window() + 1) * args_.receivers;
         return ok_ = platform::wait_at_least(popped(block), pops, 1, "broadcast_done");
@@ -183,10 +194,9 @@ private:
         }
     }
 
-    bool push_block() {
+    void push_block() {
         cb_push_back(args_.cb, pages());
         ++blocks_;
-        return true;
     }
 
     bool refuse(Refusal why, uint32_t a = 0, uint32_t b = 0, uint32_t c = 0) {

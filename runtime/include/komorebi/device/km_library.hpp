@@ -26,6 +26,14 @@ FORCE_INLINE uint32_t address_of(const volatile void* in_l1) {
 // Blackhole may cache L1 reads. After this, loads see what others have written.
 FORCE_INLINE void look_afresh() { asm volatile("fence" ::: "memory"); }
 
+// Stores a word that the NoC is about to send. Blackhole does not order a store before a later
+// NoC command, but it does order it before a load of the same word, which the fence waits for.
+FORCE_INLINE void store_for_noc(uint32_t address, uint32_t value) {
+    *l1(address) = value;
+    [[maybe_unused]] const uint32_t stored = *l1(address);
+    look_afresh();
+}
+
 // Some neighbouring words, as they were. Take one, test a condition, and if it does not hold,
 // wait: a change that came between the test and the wait is not missed.
 template <uint32_t kCount, typename Word = uint32_t>

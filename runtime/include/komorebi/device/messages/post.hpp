@@ -28,7 +28,8 @@ constexpr bool is_dynamic(uint32_t handler) {
     return false;
 }
 
-// The last of the kernels' common arguments. komorebi/_host/message_memory.py keeps the same order and sizes.
+// The last of the kernels' common arguments. komorebi/_host/message_memory.py keeps the same order
+// and sizes.
 enum Setting : uint32_t {
     kSignalsAddress,
     kRoomAddress,
@@ -147,7 +148,7 @@ inline void flip(uint32_t core, volatile Signal* bits, volatile uint32_t* record
 // Tells every core of the team that the command is over.
 inline void announce(const Team& team, uint32_t verdict) {
     volatile Signals& own = signals();
-    own.verdict_to_send.value = verdict;
+    store_for_noc(address_of(&own.verdict_to_send), verdict);
     for (uint32_t rank = 0; rank < team.ranks + kCounters; ++rank) {
         noc_semaphore_set_remote(address_of(&own.verdict_to_send),
                                  word_on(team.first + rank, &own.verdict));

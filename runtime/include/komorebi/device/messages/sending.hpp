@@ -14,7 +14,6 @@ public:
             const bool went_on = news[0] == taken_ ? news.wait("out page") : send_some(news[0]);
             if (!went_on) return false;
         }
-        noc_async_write_barrier();
         noc_async_atomic_barrier();
         return own_.closed == team.ended();
     }
@@ -27,8 +26,8 @@ private:
         const uint32_t end = fill_bins(written, answers);
         if (end == taken_) return answers.wait("slot");
         write_until(end);
-        // Once the messages have left, compute may reuse their places, and no bell can overtake.
-        noc_async_writes_flushed();
+        // A bell is an atomic, which can overtake a write that has not been acknowledged.
+        noc_async_write_barrier();
         for (uint32_t bin = 0; bin < bins_used_; ++bin) {
             const uint32_t core = bins_[bin];
             flip(core, own_.bells, own_.rung);
@@ -67,7 +66,7 @@ private:
             }
             const uint32_t from = room_.outgoing(position);
             const uint32_t to = room_.slot_of(platform::core()) + placed_[core] * kBytes;
-            l1(from)[0] = planned_[core];
+            store_for_noc(from, planned_[core]);
             noc_async_write(from, platform::noc_address(core, to), count * kBytes);
             placed_[core] += count;
         }
