@@ -1,8 +1,10 @@
 """Each public call, with each argument in turn made wrong or extreme, works or says why not."""
 
 import contextlib
+import importlib
 import inspect
 import itertools
+import shutil
 import signal
 import traceback
 from pathlib import Path
@@ -16,6 +18,8 @@ from komorebi.engines.graph import Graph
 from support.bench import buffer
 from support.cta import KERNELS
 
+PACKAGE = Path(km.__file__).parent
+MOST_SECONDS = 20
 CYCLE = []
 CYCLE.append(CYCLE)
 ODD = [
@@ -42,13 +46,17 @@ def methods(instance):
     return [name for name, _ in found if not name.startswith("_")]
 
 
+class Hang(BaseException):
+    """No `except Exception` can turn this into a polite refusal."""
+
+
 @contextlib.contextmanager
 def a_limit_on_cpu_time():
     def give_up(*_):
-        raise TimeoutError("it seems to hang")
+        raise Hang
 
     signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 20)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
     try:
         yield
     finally:
@@ -73,10 +81,11 @@ def flaws(name, make):
             try:
                 with a_limit_on_cpu_time():
                     function(*call.args, **call.kwargs)
-            except Exception as error:
+            except (Exception, Hang) as error:
                 last = traceback.extract_tb(error.__traceback__)[-1]
-                is_ours = "komorebi" in last.filename and last.line.startswith("raise ")
-                if not (is_ours or (isinstance(error, OSError) and error.filename)):
+                is_ours = Path(last.filename).is_relative_to(PACKAGE)
+                is_refusal = is_ours and last.line.startswith("raise ")
+                if not (is_refusal or (isinstance(error, OSError) and error.filename)):
                     place = f"{Path(last.filename).name}:{last.lineno}"
                     yield f"{name}({parameter.name}=ODD[{index_of(odd)}]): {place}: {error!r:.99}"
 
@@ -104,6 +113,35 @@ def none(*flaws):
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def hangs(value):
+    while value is None:
+        pass
+
+
+def hangs_and_then_refuses(value):
+    try:
+        hangs(value)
+    except Exception:
+        km.session.aiclk_mhz(-1)
+
+
+def lets_a_library_refuse(value):
+    if value is None:
+        raise ValueError("as numpy might, from an environment inside the checkout")
+
+
+@pytest.mark.parametrize("flawed", [hangs, hangs_and_then_refuses, lets_a_library_refuse])
+def test_the_fuzzer_finds_a_flaw_whatever_the_checkout_is_called(tmp_path, monkeypatch, flawed):
+    checkout, name = tmp_path / "komorebi", f"fuzzer_of_what_{flawed.__name__}"
+    checkout.mkdir()
+    shutil.copy(__file__, checkout / f"{name}.py")
+    monkeypatch.syspath_prepend(checkout)
+    copy = importlib.import_module(name)
+    copy.MOST_SECONDS = 0.2
+    [flaw] = copy.flaws("call", lambda: (getattr(copy, flawed.__name__), {}))
+    assert flaw.startswith("call(value=ODD[0])")
 
 
 def test_functions_and_constructors(bench):
