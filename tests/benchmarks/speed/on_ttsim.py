@@ -1,9 +1,15 @@
 """The peer: the same kernels, built by tt-metal and run on ttsim, with none of our code between."""
 
+import os
+import tempfile
 import zlib
 
 import jobs
 import numpy as np
+
+# Left to itself, tt-metal writes its logs into the current folder, which may be the repository.
+os.environ.setdefault("TT_METAL_LOGS_PATH", f"{tempfile.gettempdir()}/tt-metal")
+
 import ttnn
 
 CORE = ttnn.CoreRangeSet([ttnn.CoreRange(ttnn.CoreCoord(0, 0), ttnn.CoreCoord(0, 0))])

@@ -1,2 +1,0 @@
-intermesh_port_assignment:
-  {}
