@@ -26,10 +26,10 @@ jobs:
       EXPORTED_FROM: "{source}"
       COURSE_SOURCE: ${{{{ vars.COURSE_SOURCE }}}}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Install the course
