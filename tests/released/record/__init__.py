@@ -1,0 +1,1 @@
+"""Records what a release promised. See `__main__.py`."""
