@@ -145,9 +145,10 @@ void bind_records(nb::module_& module) {
         constexpr std::array kSeverities{"warning", "error", "fatal", "timeout", "load"};
         nb::list rules;
         for (const Rule* rule : Rule::all()) {
-            rules.append(nb::make_tuple(
-                rule->id, rule->topic, kSeverities[static_cast<size_t>(rule->severity)],
-                rule->lesson, rule->title, rule->what, rule->on_card, rule->advice));
+            rules.append(nb::make_tuple(rule->id, rule->topic,
+                                        kSeverities[static_cast<size_t>(rule->severity)],
+                                        rule->lesson, rule->title, rule->what, rule->on_card,
+                                        rule->advice, rule->stops_silicon));
         }
         return rules;
     });

@@ -24,7 +24,11 @@ struct RuleText {
     const char* what;     // for the book: what counts as this mistake
     const char* on_card;  // follows "On a real card: "
     const char* advice;   // follows "To fix it: "
+    // For a warning: the kernel would hang silicon, or not build for it. A rehearsal holds it back.
+    bool stops_silicon = false;
 };
+
+constexpr bool kStopsSilicon = true;
 
 // Defining one at namespace scope adds it to the table of all rules.
 struct Rule : RuleText {

@@ -36,6 +36,7 @@ const CallHandler kRead{abi::kRead, kActs, for_movers<&Noc::issue, abi::kRead>};
 const CallHandler kWrite{abi::kWrite, kActs, for_movers<&Noc::issue, abi::kWrite>};
 const CallHandler kWriteWord{abi::kWriteWord, kActs, for_movers<&Noc::issue, abi::kWriteWord>};
 const CallHandler kAtomicAdd{abi::kAtomicAdd, kActs, for_movers<&Noc::issue, abi::kAtomicAdd>};
+const CallHandler kSetState{abi::kSetState, kPrivate, for_movers<&Noc::set_state>};
 const CallHandler kBarrier{abi::kBarrier, kPolls, for_movers<&Noc::barrier>};
 const CallHandler kPageAddress{abi::kPageAddress, kPrivate, for_movers<&Noc::page_address>};
 const CallHandler kTensorPages{abi::kTensorPages, kPrivate, [](Machine& machine, Cpu& cpu) {
@@ -63,20 +64,74 @@ void Noc::page_address(Cpu& cpu) {
     cpu.answer(request.noc_address);
 }
 
-void Noc::describe(Transfer& transfer, Cpu& cpu, abi::Call call) {
-    const uint64_t address = uint64_t{cpu.argument(1)} << 32 | cpu.argument(0);
+void Noc::set_state(Cpu& cpu) {
     const uint32_t flags = cpu.argument(4);
+    Lane& lane = mover_of(cpu).lanes[flags % kNocs];
+    State& state = cpu.argument(2) ? lane.write_state : lane.read_state;
+    state.request.address_high = cpu.argument(1);
+    state.request.flags = flags & abi::kChannel;
+    state.set = true;
+    state.place_changed_at = kNoSite;
+    if (flags & abi::kOnePacket) {
+        state.request.bytes = cpu.argument(3);
+        state.length_set = true;
+        state.length_changed_at = kNoSite;
+    }
+}
+
+// A transfer takes from the state whatever its call leaves out, and leaves the rest in it.
+Noc::Request Noc::through_state(Transfer& transfer, Cpu& cpu, abi::Call call) {
+    Request request{cpu.argument(1), call == abi::kWriteWord ? 4 : cpu.argument(3),
+                    cpu.argument(4)};
+    transfer.state_unset = false;
+    transfer.state_changed_at = kNoSite;
+    if (call == abi::kAtomicAdd || request.flags & abi::kOfSemaphore) return request;
+    Lane& lane = mover_of(cpu).lanes[request.flags % kNocs];
+    State& state = call == abi::kRead ? lane.read_state : lane.write_state;
+    const bool keeps_place = request.flags & abi::kWithState;
+    const bool keeps_length = keeps_place && request.flags & abi::kOnePacket;
+    if (keeps_length) {
+        request.bytes = state.request.bytes;
+    } else {
+        // A long transfer goes as several packets, and the last one's length stays.
+        const uint32_t last = request.bytes ? (request.bytes - 1) % abi::kPacketBytes + 1 : 0;
+        if (std::exchange(state.request.bytes, last) != last) {
+            state.length_changed_at = transfer.site;
+        }
+    }
+    if (keeps_place) {
+        request.address_high = state.request.address_high;
+        request.flags |= state.request.flags;
+        transfer.state_unset = !state.set || (keeps_length && !state.length_set);
+        transfer.state_changed_at = keeps_length && !state.place_changed_at
+                                        ? state.length_changed_at
+                                        : state.place_changed_at;
+    } else {
+        if (std::exchange(state.request.address_high, request.address_high) !=
+            request.address_high) {
+            state.place_changed_at = transfer.site;
+        }
+        state.request.flags = request.flags & abi::kChannel;
+    }
+    return request;
+}
+
+void Noc::describe(Transfer& transfer, Cpu& cpu, abi::Call call) {
+    transfer.site = machine_.site_of(cpu);
+    const auto [address_high, bytes, flags] = through_state(transfer, cpu, call);
+    const uint64_t address = uint64_t{address_high} << 32 | cpu.argument(0);
     const bool carries_value = call == abi::kWriteWord || call == abi::kAtomicAdd;
     transfer.number = ++issued_;
     transfer.kind = call == abi::kRead        ? Transfer::kRead
                     : call == abi::kAtomicAdd ? Transfer::kAtomic
                                               : Transfer::kWrite;
     transfer.cpu = &cpu;
-    transfer.site = machine_.site_of(cpu);
     transfer.noc = flags % kNocs;
     transfer.channel = flags >> 8 & 0xFF;
     transfer.posted = flags & abi::kPosted;
-    transfer.bytes = carries_value ? 4 : cpu.argument(3);
+    transfer.one_packet = flags & abi::kOnePacket;
+    transfer.linked = flags & abi::kLinked;
+    transfer.bytes = carries_value ? 4 : bytes;
     transfer.local = carries_value ? std::nullopt : std::optional(cpu.argument(2));
     transfer.value = cpu.argument(2);
     transfer.byte_enables = call == abi::kWriteWord ? cpu.argument(3) : 0xF;
@@ -174,8 +229,9 @@ void Noc::time_write(uint64_t slot) {
     // One lane's writes land in the order in which they were issued.
     const Cycle landing = std::max(landed + machine_.jitter(kJitter), lane.last_landing);
     lane.last_landing = landing;
-    lane.done[abi::kFlush] = sent;
-    if (!transfer.posted) {
+    const bool posted = transfer.posted && transfer.kind != Transfer::kAtomic;
+    lane.done[posted ? abi::kPostedFlush : abi::kFlush] = sent;
+    if (!posted) {
         // A barrier counts acknowledgements, and waits for exactly as many as were declared.
         const bool adds_up = transfer.nodes.size() == transfer.declared_destinations;
         Cycle& done = lane.done[transfer.kind == Transfer::kAtomic ? abi::kAtomics : abi::kWrites];
@@ -216,9 +272,7 @@ void Noc::land(uint64_t slot) {
                 std::memcpy(&old, remote, sizeof old);
                 word += old;
             }
-            for (int byte = 0; byte < 4; ++byte) {
-                if (transfer.byte_enables >> byte & 1) remote[byte] = word >> byte * 8;
-            }
+            std::memcpy(remote, &word, sizeof word);
         }
         if (node.kind == Node::kCore) {
             Core& core = machine_.cores[node.index];
@@ -232,17 +286,23 @@ void Noc::land(uint64_t slot) {
 
 void Noc::barrier(Cpu& cpu) {
     constexpr std::array kWaits{WaitKind::kReads, WaitKind::kWrites, WaitKind::kFlush,
-                                WaitKind::kAtomics};
-    const auto which = static_cast<abi::Barrier>(cpu.argument(0) % kWaits.size());
+                                WaitKind::kAtomics, WaitKind::kFlush};
+    const bool both = cpu.argument(0) == abi::kBothFlushes;
+    const auto which =
+        both ? abi::kFlush : static_cast<abi::Barrier>(cpu.argument(0) % kWaits.size());
     const uint32_t noc = cpu.argument(1) % kNocs;
-    const Cycle done = mover_of(cpu).lanes[noc].done[which];
+    const Lane& lane = mover_of(cpu).lanes[noc];
+    const Cycle done = std::max(lane.done[which], both ? lane.done[abi::kPostedFlush] : 0);
     if (done >= kNever) {
         machine_.block(cpu, {.kind = kWaits[which]});
     } else if (done >= cpu.time) {
         machine_.sleep(cpu, {.kind = kWaits[which]}, done + cost::kWake);
     } else {
         machine_.tell(&Observer::on_barrier_passed, cpu, which, noc);
-        machine_.record(cpu, {.kind = EventKind::kBarrier, .index = which});
+        if (both) machine_.tell(&Observer::on_barrier_passed, cpu, abi::kPostedFlush, noc);
+        // A trace has one kind of flush.
+        const abi::Barrier traced = which == abi::kPostedFlush ? abi::kFlush : which;
+        machine_.record(cpu, {.kind = EventKind::kBarrier, .index = traced});
     }
 }
 

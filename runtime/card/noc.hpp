@@ -19,6 +19,7 @@ public:
 
     // The kernels' calls.
     void issue(Cpu& cpu, abi::Call call);
+    void set_state(Cpu& cpu);
     void barrier(Cpu& cpu);
     void page_address(Cpu& cpu);
 
@@ -26,10 +27,20 @@ public:
     Cycle all_landed(const Core& core) const;
 
 private:
+    struct Request {
+        uint32_t address_high = 0, bytes = 0, flags = 0;
+    };
+    // The registers that a `_set_state` call fills, and that every plain transfer fills too.
+    struct State {
+        Request request;
+        bool set = false, length_set = false;
+        Site place_changed_at = kNoSite, length_changed_at = kNoSite;
+    };
     // One mover's use of one NoC.
     struct Lane {
-        std::array<Cycle, 4> done{};  // by abi::Barrier
+        std::array<Cycle, 5> done{};  // by abi::Barrier
         Cycle last_landing = 0;
+        State read_state, write_state;
     };
     struct Mover {
         std::array<Lane, kNocs> lanes;
@@ -38,6 +49,7 @@ private:
     };
 
     Mover& mover_of(const Cpu& cpu) { return movers_[cpu.core->index][cpu.role]; }
+    Request through_state(Transfer& transfer, Cpu& cpu, abi::Call call);
     void describe(Transfer& transfer, Cpu& cpu, abi::Call call);
     void time_read(uint64_t slot);
     void time_write(uint64_t slot);

@@ -62,6 +62,10 @@ public:
     virtual void on_misaligned(Cpu&, const BusRequest&) {}
     virtual void on_trap(Cpu&, const Trap&) {}
     virtual void on_assert_failed(Cpu&) {}
+    // Around the condition of an ASSERT that calls a function.
+    virtual void on_asserting(Cpu&, bool /*begins*/) {}
+    // The stack is about to grow into what tt-metal's firmware keeps for itself.
+    virtual void on_stack_crowding(Cpu&) {}
     virtual void on_return(Cpu&) {}
 
     // The buffer may be undeclared. A wait or reserve is told when it starts, and when it succeeds.

@@ -27,12 +27,17 @@ struct Transfer {
     Site site = kNoSite;
     uint32_t noc = 0;
     uint32_t channel = 0;
-    bool posted = false;
+    bool posted = false;  // as asked: Blackhole acknowledges an atomic all the same
+    bool one_packet = false;
+    bool linked = false;
+    // Of a `_with_state` call: no state was set, or this transfer has changed it since.
+    bool state_unset = false;
+    Site state_changed_at = kNoSite;
 
     uint32_t bytes = 0;
     std::optional<uint32_t> local;  // none when the request carries `value` itself
     uint32_t value = 0;
-    uint32_t byte_enables = 0xF;
+    uint32_t byte_enables = 0xF;  // as asked: to L1, Blackhole writes the whole word
 
     Coordinates place;  // of a multicast, the last corner
     uint64_t remote = 0;

@@ -80,7 +80,7 @@ public:
 
     void on_matrix_op(Cpu& cpu, abi::Operation operation, uint32_t) override {
         const abi::Operation in_force = engine_of(machine, *cpu.core).init;
-        if (in_force.word() == operation.word()) return;
+        if (in_force.kind() == operation.kind()) return;
         const auto [call, init] = names_of(operation);
         const bool none = in_force.op == abi::MatrixOp::kNone;
         machine.report(

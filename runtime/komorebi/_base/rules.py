@@ -16,6 +16,8 @@ class Rule(NamedTuple):
     what: str
     on_card: str
     advice: str
+    stops_silicon: bool
+    """A warning whose kernel would hang silicon, or not build for it."""
 
 
 @functools.cache

@@ -13,7 +13,16 @@
 namespace km::detail {
 
 constexpr uint32_t transfer_flags(uint8_t noc, uint8_t channel, bool posted = false) {
-    return noc | channel << 8 | (posted ? abi::kPosted : 0);
+    return (noc & 1) | channel << 8 | (posted ? abi::kPosted : 0);
+}
+
+// With a promise of no more than this many bytes, tt-metal sends one packet whatever the length.
+constexpr uint32_t packet_flags(uint32_t most_bytes) {
+    return most_bytes <= NOC_MAX_BURST_SIZE ? abi::kOnePacket : 0;
+}
+
+constexpr uint32_t multicast_flags(uint8_t noc, uint8_t channel, bool linked) {
+    return transfer_flags(noc, channel) | abi::kMulticast | (linked ? abi::kLinked : 0);
 }
 
 FORCE_INLINE void transfer(abi::Call what, uint64_t remote, uint32_t local, uint32_t bytes,
@@ -21,15 +30,15 @@ FORCE_INLINE void transfer(abi::Call what, uint64_t remote, uint32_t local, uint
     call(what, remote, remote >> 32, local, bytes, flags, destinations);
 }
 
-// What the `_set_state` calls leave for the `_with_state` calls.
-struct NocState {
-    uint64_t remote;
-    uint32_t bytes;
-    uint8_t channel;
+FORCE_INLINE void set_state(abi::Call what, uint64_t remote, uint32_t bytes, uint32_t flags) {
+    call(abi::kSetState, remote, remote >> 32, what == abi::kWrite, bytes, flags);
+}
 
-    uint64_t at(uint32_t address) const { return remote >> 32 << 32 | address; }
-};
-inline NocState read_state[2], write_state[2];
+// The state has the far end's place and the channel, and for one packet the length too.
+FORCE_INLINE void with_state(abi::Call what, uint32_t remote, uint32_t local, uint32_t bytes,
+                             uint32_t flags) {
+    transfer(what, remote, local, bytes, flags | abi::kWithState);
+}
 
 }  // namespace km::detail
 
@@ -65,15 +74,16 @@ FORCE_INLINE uint32_t get_read_ptr(uint32_t cb) {
 template <uint32_t kMostBytes = NOC_MAX_BURST_SIZE + 1, bool kTraced = true>
 FORCE_INLINE void noc_async_read(uint64_t source, uint32_t destination, uint32_t bytes,
                                  uint8_t noc = noc_index, uint32_t vc = NOC_UNICAST_WRITE_VC) {
-    km::detail::transfer(km::abi::kRead, source, destination, bytes,
-                         km::detail::transfer_flags(noc, vc));
+    km::detail::transfer(
+        km::abi::kRead, source, destination, bytes,
+        km::detail::transfer_flags(noc, vc) | km::detail::packet_flags(kMostBytes));
 }
 
 template <bool kTraced = true>
 FORCE_INLINE void noc_async_read_one_packet(uint64_t source, uint32_t destination, uint32_t bytes,
                                             uint8_t noc = noc_index,
                                             uint32_t vc = NOC_UNICAST_WRITE_VC) {
-    noc_async_read(source, destination, bytes, noc, vc);
+    noc_async_read<NOC_MAX_BURST_SIZE>(source, destination, bytes, noc, vc);
 }
 
 template <typename Accessor, bool kTraced = true>
@@ -92,26 +102,31 @@ template <bool kUsesChannel = false>
 FORCE_INLINE void noc_async_read_one_packet_set_state(uint64_t source, uint32_t bytes,
                                                       uint32_t /*vc*/ = 0,
                                                       uint8_t noc = noc_index) {
-    km::detail::read_state[noc] = {source, bytes, NOC_UNICAST_WRITE_VC};
+    km::detail::set_state(
+        km::abi::kRead, source, bytes,
+        km::detail::transfer_flags(noc, NOC_UNICAST_WRITE_VC) | km::abi::kOnePacket);
 }
 
 FORCE_INLINE void noc_async_read_set_state(uint64_t source, uint8_t noc = noc_index) {
-    km::detail::read_state[noc].remote = source;
+    km::detail::set_state(km::abi::kRead, source, 0,
+                          km::detail::transfer_flags(noc, NOC_UNICAST_WRITE_VC));
 }
 
 template <bool kCounted = true, bool kSkipsCheck = false>
 FORCE_INLINE void noc_async_read_with_state(uint32_t source, uint32_t destination, uint32_t bytes,
                                             uint8_t noc = noc_index) {
     static_assert(kCounted, "reads that the barrier does not count are not on the virtual card");
-    noc_async_read(km::detail::read_state[noc].at(source), destination, bytes, noc);
+    km::detail::with_state(km::abi::kRead, source, destination, bytes,
+                           km::detail::transfer_flags(noc, 0));
 }
 
 template <bool kCounted = true, bool kUsesChannel = false>
 FORCE_INLINE void noc_async_read_one_packet_with_state(uint32_t source, uint32_t destination,
                                                        uint32_t /*vc*/ = 0,
                                                        uint8_t noc = noc_index) {
-    noc_async_read_with_state<kCounted>(source, destination, km::detail::read_state[noc].bytes,
-                                        noc);
+    static_assert(kCounted, "reads that the barrier does not count are not on the virtual card");
+    km::detail::with_state(km::abi::kRead, source, destination, 0,
+                           km::detail::transfer_flags(noc, 0) | km::abi::kOnePacket);
 }
 
 // Writes.
@@ -119,8 +134,9 @@ FORCE_INLINE void noc_async_read_one_packet_with_state(uint32_t source, uint32_t
 template <uint32_t kMostBytes = NOC_MAX_BURST_SIZE + 1, bool kTraced = true, bool kPosted = false>
 FORCE_INLINE void noc_async_write(uint32_t source, uint64_t destination, uint32_t bytes,
                                   uint8_t noc = noc_index, uint32_t vc = NOC_UNICAST_WRITE_VC) {
-    km::detail::transfer(km::abi::kWrite, destination, source, bytes,
-                         km::detail::transfer_flags(noc, vc, kPosted));
+    km::detail::transfer(
+        km::abi::kWrite, destination, source, bytes,
+        km::detail::transfer_flags(noc, vc, kPosted) | km::detail::packet_flags(kMostBytes));
 }
 
 template <bool kTraced = true, bool kPosted = false>
@@ -134,8 +150,8 @@ template <typename Accessor, bool kTraced = true, bool kPosted = false>
 FORCE_INLINE void noc_async_write_page(uint32_t page, const Accessor& accessor, uint32_t source,
                                        uint32_t bytes = 0, uint32_t offset = 0,
                                        uint8_t noc = noc_index) {
-    noc_async_write_one_packet<kTraced, kPosted>(source, accessor.get_noc_addr(page, offset, noc),
-                                                 bytes ? bytes : accessor.page_size, noc);
+    noc_async_write<NOC_MAX_BURST_SIZE + 1, kTraced, kPosted>(
+        source, accessor.get_noc_addr(page, offset, noc), bytes ? bytes : accessor.page_size, noc);
 }
 
 template <typename Accessor>
@@ -148,15 +164,15 @@ template <bool kPosted = false>
 FORCE_INLINE void noc_async_write_one_packet_set_state(uint64_t destination, uint32_t bytes,
                                                        uint8_t noc = noc_index,
                                                        uint8_t vc = NOC_UNICAST_WRITE_VC) {
-    km::detail::write_state[noc] = {destination, bytes, vc};
+    km::detail::set_state(km::abi::kWrite, destination, bytes,
+                          km::detail::transfer_flags(noc, vc) | km::abi::kOnePacket);
 }
 
 template <bool kPosted = false>
 FORCE_INLINE void noc_async_write_one_packet_with_state(uint32_t source, uint32_t destination,
                                                         uint8_t noc = noc_index) {
-    const km::detail::NocState& state = km::detail::write_state[noc];
-    noc_async_write_one_packet<true, kPosted>(source, state.at(destination), state.bytes, noc,
-                                              state.channel);
+    km::detail::with_state(km::abi::kWrite, destination, source, 0,
+                           km::detail::transfer_flags(noc, 0, kPosted) | km::abi::kOnePacket);
 }
 
 enum class InlineWriteDst : uint8_t { DEFAULT, L1, REG };
@@ -170,15 +186,17 @@ FORCE_INLINE void noc_inline_dw_write(uint64_t destination, uint32_t value,
                          km::detail::transfer_flags(noc, vc, kPosted));
 }
 
-// Multicast. Writes on one channel already keep their order here, so `linked` adds nothing.
+// Multicast. A `linked` one holds its path for the next, which must go the same way.
 
 template <uint32_t kMostBytes = NOC_MAX_BURST_SIZE + 1>
 FORCE_INLINE void noc_async_write_multicast(uint32_t source, uint64_t destinations, uint32_t bytes,
-                                            uint32_t num_dests, bool /*linked*/ = false,
+                                            uint32_t num_dests, bool linked = false,
                                             uint8_t noc = noc_index,
                                             uint8_t vc = NOC_MULTICAST_WRITE_VC) {
-    km::detail::transfer(km::abi::kWrite, destinations, source, bytes,
-                         km::detail::transfer_flags(noc, vc) | km::abi::kMulticast, num_dests);
+    km::detail::transfer(
+        km::abi::kWrite, destinations, source, bytes,
+        km::detail::multicast_flags(noc, vc, linked) | km::detail::packet_flags(kMostBytes),
+        num_dests);
 }
 
 template <bool kTraced = true>
@@ -186,16 +204,17 @@ FORCE_INLINE void noc_async_write_multicast_one_packet(uint32_t source, uint64_t
                                                        uint32_t bytes, uint32_t num_dests,
                                                        bool linked = false,
                                                        uint8_t noc = noc_index) {
-    noc_async_write_multicast(source, destinations, bytes, num_dests, linked, noc);
+    noc_async_write_multicast<NOC_MAX_BURST_SIZE>(source, destinations, bytes, num_dests, linked,
+                                                  noc);
 }
 
 FORCE_INLINE void noc_async_write_multicast_loopback_src(uint32_t source, uint64_t destinations,
                                                          uint32_t bytes, uint32_t num_dests,
-                                                         bool /*linked*/ = false,
+                                                         bool linked = false,
                                                          uint8_t noc = noc_index) {
-    const uint32_t flags = km::detail::transfer_flags(noc, NOC_MULTICAST_WRITE_VC);
-    km::detail::transfer(km::abi::kWrite, destinations, source, bytes,
-                         flags | km::abi::kMulticast | km::abi::kLoopback, num_dests);
+    const uint32_t flags = km::detail::multicast_flags(noc, NOC_MULTICAST_WRITE_VC, linked);
+    km::detail::transfer(km::abi::kWrite, destinations, source, bytes, flags | km::abi::kLoopback,
+                         num_dests);
 }
 
 // Barriers.
@@ -210,14 +229,14 @@ FORCE_INLINE void noc_async_writes_flushed(uint8_t noc = noc_index) {
     km::detail::call(km::abi::kBarrier, km::abi::kFlush, noc);
 }
 FORCE_INLINE void noc_async_posted_writes_flushed(uint8_t noc = noc_index) {
-    noc_async_writes_flushed(noc);
+    km::detail::call(km::abi::kBarrier, km::abi::kPostedFlush, noc);
 }
 FORCE_INLINE void noc_async_atomic_barrier(uint8_t noc = noc_index) {
     km::detail::call(km::abi::kBarrier, km::abi::kAtomics, noc);
 }
 FORCE_INLINE void noc_async_full_barrier(uint8_t noc = noc_index) {
     noc_async_read_barrier(noc);
-    noc_async_writes_flushed(noc);
+    km::detail::call(km::abi::kBarrier, km::abi::kBothFlushes, noc);
     noc_async_write_barrier(noc);
     noc_async_atomic_barrier(noc);
 }
@@ -263,18 +282,24 @@ FORCE_INLINE void noc_semaphore_inc_multicast(uint64_t semaphores, uint32_t amou
 
 FORCE_INLINE void noc_semaphore_set_remote(uint32_t source, uint64_t semaphore,
                                            uint8_t noc = noc_index) {
-    noc_async_write(source, semaphore, 4, noc);
+    km::detail::transfer(
+        km::abi::kWrite, semaphore, source, 4,
+        km::detail::transfer_flags(noc, NOC_UNICAST_WRITE_VC) | km::abi::kOfSemaphore);
 }
 FORCE_INLINE void noc_semaphore_set_multicast(uint32_t source, uint64_t semaphores,
                                               uint32_t num_dests, bool linked = false,
                                               uint8_t noc = noc_index,
                                               uint8_t vc = NOC_MULTICAST_WRITE_VC) {
-    noc_async_write_multicast(source, semaphores, 4, num_dests, linked, noc, vc);
+    km::detail::transfer(km::abi::kWrite, semaphores, source, 4,
+                         km::detail::multicast_flags(noc, vc, linked) | km::abi::kOfSemaphore,
+                         num_dests);
 }
 FORCE_INLINE void noc_semaphore_set_multicast_loopback_src(uint32_t source, uint64_t semaphores,
                                                            uint32_t num_dests, bool linked = false,
                                                            uint8_t noc = noc_index) {
-    noc_async_write_multicast_loopback_src(source, semaphores, 4, num_dests, linked, noc);
+    const uint32_t flags = km::detail::multicast_flags(noc, NOC_MULTICAST_WRITE_VC, linked);
+    km::detail::transfer(km::abi::kWrite, semaphores, source, 4,
+                         flags | km::abi::kLoopback | km::abi::kOfSemaphore, num_dests);
 }
 
 #endif

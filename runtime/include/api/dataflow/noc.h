@@ -54,17 +54,17 @@ public:
     FORCE_INLINE void async_read(const Source& source, const Target& target, uint32_t bytes,
                                  const From<Source>& from, const To<Target>& to,
                                  const NocOptVals& values = {}) const {
-        noc_async_read(read_from<AddressType::NOC>(source, from),
-                       write_to<AddressType::LOCAL_L1>(target, to), bytes, noc_,
-                       channel<kOptions>(values));
+        noc_async_read<kMostBytes>(read_from<AddressType::NOC>(source, from),
+                                   write_to<AddressType::LOCAL_L1>(target, to), bytes, noc_,
+                                   channel<kOptions>(values));
     }
 
     template <NocOptions kOptions = NocOptions::DEFAULT, uint32_t kMostBytes = kAnySize,
               typename Source>
     void set_async_read_state(const Source& source, uint32_t bytes, const From<Source>& from,
                               const NocOptVals& values = {}) const {
-        noc_async_read_one_packet_set_state(read_from<AddressType::NOC>(source, from), bytes,
-                                            channel<kOptions>(values), noc_);
+        km::detail::set_state(km::abi::kRead, read_from<AddressType::NOC>(source, from), bytes,
+                              flags<kOptions, kMostBytes>(channel<kOptions>(values)));
     }
 
     template <NocOptions kOptions = NocOptions::DEFAULT, uint32_t kMostBytes = kAnySize,
@@ -73,9 +73,9 @@ public:
                                const From<Source>& from, const To<Target>& to,
                                const NocOptVals& = {}) const {
         require_modelled<kOptions>();
-        noc_async_read_with_state(
-            read_from<AddressType::NOC>(source, from), write_to<AddressType::LOCAL_L1>(target, to),
-            kMostBytes < kAnySize ? km::detail::read_state[noc_].bytes : bytes, noc_);
+        km::detail::with_state(km::abi::kRead, read_from<AddressType::NOC>(source, from),
+                               write_to<AddressType::LOCAL_L1>(target, to), bytes,
+                               flags<NocOptions::DEFAULT, kMostBytes>(0));
     }
 
     template <NocOptions kOptions = NocOptions::DEFAULT, uint32_t kMostBytes = kAnySize,
@@ -92,8 +92,8 @@ public:
               typename Target>
     void set_async_write_state(const Target& target, uint32_t bytes, const To<Target>& to,
                                const NocOptVals& values = {}) const {
-        noc_async_write_one_packet_set_state(write_to<AddressType::NOC>(target, to), bytes, noc_,
-                                             channel<kOptions>(values));
+        km::detail::set_state(km::abi::kWrite, write_to<AddressType::NOC>(target, to), bytes,
+                              flags<kOptions, kMostBytes>(channel<kOptions>(values)));
     }
 
     template <NocOptions kOptions = NocOptions::DEFAULT, uint32_t kMostBytes = kAnySize,
@@ -102,11 +102,9 @@ public:
                                 const From<Source>& from, const To<Target>& to,
                                 const NocOptVals& = {}) const {
         require_modelled<kOptions>();
-        const km::detail::NocState& state = km::detail::write_state[noc_];
-        noc_async_write<kMostBytes, true, has_flag(kOptions, NocOptions::POSTED)>(
-            read_from<AddressType::LOCAL_L1>(source, from),
-            state.at(write_to<AddressType::NOC>(target, to)),
-            kMostBytes < kAnySize ? state.bytes : bytes, noc_, state.channel);
+        km::detail::with_state(km::abi::kWrite, write_to<AddressType::NOC>(target, to),
+                               read_from<AddressType::LOCAL_L1>(source, from), bytes,
+                               flags<kOptions, kMostBytes>(0));
     }
 
     template <NocOptions kOptions = NocOptions::DEFAULT, uint32_t kMostBytes = kAnySize,
@@ -122,7 +120,7 @@ public:
         if constexpr (has_flag(kOptions, NocOptions::MCAST_INCL_SRC)) {
             noc_async_write_multicast_loopback_src(local, remote, bytes, num_dests, linked, noc_);
         } else {
-            noc_async_write_multicast(local, remote, bytes, num_dests, linked, noc_);
+            noc_async_write_multicast<kMostBytes>(local, remote, bytes, num_dests, linked, noc_);
         }
     }
 
@@ -159,7 +157,11 @@ public:
     template <NocOptions kOptions = NocOptions::DEFAULT>
     void async_writes_flushed(const NocOptVals& = {}) const {
         require_modelled<kOptions>();
-        noc_async_writes_flushed(noc_);
+        if constexpr (has_flag(kOptions, NocOptions::POSTED)) {
+            noc_async_posted_writes_flushed(noc_);
+        } else {
+            noc_async_writes_flushed(noc_);
+        }
     }
     void async_atomic_barrier() const { noc_async_atomic_barrier(noc_); }
     void async_full_barrier() const { noc_async_full_barrier(noc_); }
@@ -176,6 +178,11 @@ private:
     static constexpr uint32_t channel(const NocOptVals& values) {
         require_modelled<kOptions>();
         return has_flag(kOptions, NocOptions::CUSTOM_VC) ? values.vc : NOC_UNICAST_WRITE_VC;
+    }
+    template <NocOptions kOptions, uint32_t kMostBytes>
+    FORCE_INLINE uint32_t flags(uint8_t vc) const {
+        return km::detail::transfer_flags(noc_, vc, has_flag(kOptions, NocOptions::POSTED)) |
+               km::detail::packet_flags(kMostBytes);
     }
     template <AddressType kType, typename Source>
     FORCE_INLINE auto read_from(const Source& source, const From<Source>& from) const {

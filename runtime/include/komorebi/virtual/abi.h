@@ -43,16 +43,27 @@ enum Call : uint32_t {
     kSetWord,     // address, value
     kWaitChange,  // address, the values last seen, how many, where, most cycles
     kMark,        // a detail::Mark, three numbers
+
+    kSetState,   // address low, high, whether for writes, bytes, flags
+    kAsserting,  // whether an ASSERT's condition begins or ends
 };
 
 enum BufferField : uint32_t { kBufferAddress, kBufferPageBytes, kBufferPages };
-enum Barrier : uint32_t { kReads, kWrites, kFlush, kAtomics };
+// Posted writes are counted apart: only kPostedFlush waits for them, and it waits for no others.
+enum Barrier : uint32_t { kReads, kWrites, kFlush, kAtomics, kPostedFlush };
+constexpr uint32_t kBothFlushes = kPostedFlush + 1;  // in place of a Barrier
 enum WordTest : uint32_t { kEquals, kAtLeast, kChanges };
 
-// A transfer's flags: the NoC in bits 0-7, the channel in bits 8-15, then these.
+// A transfer's flags: the NoC in bit 0, and these.
+constexpr uint32_t kOnePacket = 1 << 1;
+constexpr uint32_t kLinked = 1 << 2;
+constexpr uint32_t kWithState = 1 << 3;
+constexpr uint32_t kOfSemaphore = 1 << 4;  // it has NoC registers of its own, so it keeps the state
+constexpr uint32_t kChannel = 0xFF << 8;
 constexpr uint32_t kPosted = 1 << 16;
 constexpr uint32_t kMulticast = 1 << 17;
 constexpr uint32_t kLoopback = 1 << 18;
+constexpr uint32_t kPacketBytes = 16384;
 
 enum PrintKind : uint32_t { kUnsigned, kSigned, kFloat, kDouble, kBool, kChar, kString, kPointer };
 struct PrintValue {

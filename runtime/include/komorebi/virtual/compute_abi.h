@@ -60,17 +60,36 @@ enum class MatrixOp : uint8_t {
     kReduceMax,
 };
 
-// An operation of the matrix unit. It needs an init with the same three fields.
+// The tiles of one matmul_block, or of its init. Only the rules look at it.
+struct Block {
+    uint32_t columns = 1, rows = 1, inner = 1;
+
+    // The unpackers then hold in1's tile and step through in0's, by the init's `inner`.
+    constexpr bool is_tall() const { return rows > columns; }
+    // Fourteen bits, which are 0 for one tile.
+    constexpr uint32_t bits() const {
+        return ((columns - 1) & 15) | ((rows - 1) & 15) << 4 |
+               (is_tall() ? (inner - 1) & 63 : 0) << 8;
+    }
+    static constexpr Block of(uint32_t bits) {
+        return {(bits & 15) + 1, (bits >> 4 & 15) + 1, (bits >> 8) + 1};
+    }
+};
+
+// An operation of the matrix unit. It needs an init with the same first three fields.
 struct Operation {
     MatrixOp op = MatrixOp::kNone;
     Axis axis = Axis::kNone;
     Reuse reuse = Reuse::kNone;
+    uint16_t block = 0;  // Block::bits
 
-    constexpr uint32_t word() const {
+    constexpr uint32_t kind() const {
         return uint32_t(op) | uint32_t(axis) << 8 | uint32_t(reuse) << 16;
     }
+    constexpr uint32_t word() const { return kind() | uint32_t(block) << 18; }
     static constexpr Operation of(uint32_t word) {
-        return {MatrixOp(word & 0xff), Axis(word >> 8 & 0xff), Reuse(word >> 16 & 0xff)};
+        return {MatrixOp(word & 0xff), Axis(word >> 8 & 0xff), Reuse(word >> 16 & 3),
+                uint16_t(word >> 18)};
     }
 };
 
