@@ -37,7 +37,8 @@ enum Setting : uint32_t {
     kInboxMessages,
     kQuota,
     kBins,
-    kIdleCycles
+    kIdleCycles,
+    kSettings
 };
 FORCE_INLINE uint32_t setting(Setting which) {
     return get_common_arg_val<uint32_t>(KM_MESSAGE_ARGUMENTS + which);
