@@ -12,8 +12,12 @@ from inspect import Parameter
 
 PACKAGES = ("komorebi", "komorebi_widgets")
 PROTOCOLS = ("__call__", "__contains__", "__enter__", "__getitem__", "__iter__", "__len__")
-# Their constructors take the runtime's private objects.
-MADE_BY_A_CALL = ("CpuNode", "Kernel", "Label", "Launch", "Node", "Run", "Tensor", "ThreadRun")
+# The book gives no constructor for these: only the runtime makes them.
+MADE_BY_A_CALL = (
+    *("CpuNode", "Event", "Finding", "GraphError", "GraphResult", "Handler", "Headers", "Kernel"),
+    *("Label", "Launch", "Node", "Register", "Run", "Sent", "Tensor", "Thread", "ThreadResult"),
+    *("ThreadRun", "Trace", "Trial", "Tuning"),
+)
 BY_POSITION = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 
 
