@@ -16,6 +16,7 @@ html:
   favicon: book/_static/logo.svg
 
 sphinx:
+  extra_extensions: [sphinxarg.ext]
   local_extensions:
     komorebi_book: book/_ext
   config:
@@ -25,6 +26,8 @@ sphinx:
     autodoc_inherit_docstrings: false
     autodoc_typehints: none
     toc_object_entries_show_parents: hide
+    sphinxarg_full_subcommand_name: true
+    smartquotes_action: qe # no dashes: a flag's two hyphens must stay two
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     nb_execution_show_tb: true

@@ -82,8 +82,8 @@ def test_every_command_and_flag_of_kmr_is_described():
         section = page.find("section", id="-".join(["kmr", *command]))
         commands += [[*command, name] for name in re.findall(r"^    (\w+)  ", text, re.M)]
         flags = set(re.findall(r"--[a-z-]+", text.partition("\n\n")[0]))
-        assert flags <= set(re.findall(r"--[a-z-]+", " ".join(map(str, section.select("td")))))
-    assert [row.td.text for row in page.select("tbody tr") if not row("td")[1].text] == []
+        assert flags <= set(re.findall(r"--[a-z-]+", " ".join(map(str, section.select("dt")))))
+    assert [term.text for term in page.select("dt") if not term.find_next("dd").text.strip()] == []
 
 
 def test_every_rule_links_to_its_lesson():

@@ -1,6 +1,7 @@
 """The `kmr` command's grammar."""
 
 import argparse
+import inspect
 import io
 import os
 import signal
@@ -27,7 +28,7 @@ examples:
 """
 
 
-def _parser() -> argparse.ArgumentParser:
+def grammar() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="kmr",
         description="The Komorebi course: learn to program Tensix cores. You need no card.",
@@ -41,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(run: Callable[[argparse.Namespace], int], summary: str) -> argparse.ArgumentParser:
         # No abbreviations: one would stop working when a later flag starts the same way.
         added = commands.add_parser(
-            run.__name__, help=summary, description=run.__doc__, allow_abbrev=False
+            run.__name__, help=summary, description=inspect.getdoc(run), allow_abbrev=False
         )
         added.set_defaults(run=run)
         return added
@@ -89,7 +90,7 @@ def _split_lab_options(words: list[str]) -> tuple[list[str], list[str]]:
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    parser = _parser()
+    parser = grammar()
     ours, jupyters = _split_lab_options(list(sys.argv[1:] if arguments is None else arguments))
     if ours in ([], ["-h"], ["--help"], ["help"]):
         print(f"{parser.format_help()}\n{printable(f'Next: {next_step()}')}")
