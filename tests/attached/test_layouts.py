@@ -36,7 +36,7 @@ def in_order(kind, layout, *members):
 
 
 def mailbox_facts():
-    control = dict(core=0xC0, salt=0xC1, wait_limit=0xC2, idle_limit=0xC3)
+    control = {"core": 0xC0, "salt": 0xC1, "wait_limit": 0xC2, "idle_limit": 0xC3}
     heading = mailbox.heading(**control)
     [status] = mailbox.statuses(struct.pack("<7I20s", 0, 0, 8, 12, 16, 20, 1, b"here"))
     tensors = mailbox.tensor_list([(0xA0, 0xA1)])
