@@ -35,6 +35,17 @@ nanobind_add_module(_card NB_SUPPRESS_WARNINGS ${binding_sources})
 target_link_libraries(_card PRIVATE card)
 target_compile_options(_card PRIVATE ${warnings})
 
+# The sanitized module cannot be imported without its runtime, and is never shipped.
+if(NOT KM_SANITIZE)
+  # In a folder of the package's name, so that mypy finds it there too.
+  set(stub ${CMAKE_CURRENT_BINARY_DIR}/stubs/komorebi/_card.pyi)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stubs/komorebi)
+  set(patterns ${CMAKE_CURRENT_SOURCE_DIR}/runtime/bindings/stub_patterns.txt)
+  nanobind_add_stub(card_stub MODULE _card OUTPUT ${stub} PATTERN_FILE ${patterns}
+                    PYTHON_PATH $<TARGET_FILE_DIR:_card> DEPENDS _card)
+  install(FILES ${stub} DESTINATION komorebi)
+endif()
+
 # Software floats and 64-bit division for kernels. It takes seconds, so it is never built in a cell.
 execute_process(
   COMMAND ${Python_EXECUTABLE} -c "import ziglang; print(ziglang.__path__[0], end='')"

@@ -67,7 +67,7 @@ book: built
 test-book: book
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal tests/book/built
 
-lint: install
+lint: built
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

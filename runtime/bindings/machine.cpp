@@ -20,6 +20,13 @@ namespace {
 template <typename Byte>
 using Bytes = nb::ndarray<Byte, nb::c_contig, nb::device::cpu>;
 
+// These name what a list or a tuple holds, for the stub file.
+template <typename... Items>
+using Row = nb::typed<nb::tuple, Items...>;
+template <typename... Items>
+using Rows = nb::typed<nb::list, Row<Items...>>;
+using Text = nb::str;
+
 void require(bool condition, const char* message) {
     if (!condition) throw std::invalid_argument(message);
 }
@@ -143,7 +150,7 @@ void bind_records(nb::module_& module) {
 
     module.def("rules", [] {
         constexpr std::array kSeverities{"warning", "error", "fatal", "timeout", "load"};
-        nb::list rules;
+        Rows<Text, Text, Text, int, Text, Text, Text, Text, bool> rules;
         for (const Rule* rule : Rule::all()) {
             rules.append(nb::make_tuple(rule->id, rule->topic,
                                         kSeverities[static_cast<size_t>(rule->severity)],
@@ -152,25 +159,12 @@ void bind_records(nb::module_& module) {
         }
         return rules;
     });
-    const auto place_by = [](Coordinates (*find)(Node)) {
-        return [find](uint32_t core) {
-            const Coordinates place = find(Node::core(core));
-            return std::tuple(place.x, place.y);
-        };
-    };
-    module.def("coordinates", place_by(coordinates_of));
-    module.def("physical_coordinates", place_by([](Node core) { return physical(core, 0); }));
-    module.def("bank_coordinates", [](uint32_t bank, uint32_t noc) {
-        require(bank < kBanks && noc < kNocs, "no such bank or NoC");
-        const Coordinates place = physical(Node::bank(bank), noc);
-        return std::tuple(place.x, place.y);
-    });
     module.attr("EVENT_KINDS") = nb::tuple(nb::cast(kEventNames));
     module.attr("WAIT_KINDS") = nb::tuple(nb::cast(kWaitNames));
 }
 
-nb::list findings_from(const Machine& machine, size_t first) {
-    nb::list findings;
+auto findings_from(const Machine& machine, size_t first) {
+    Rows<Text, bool, int, int, int, Text, Rows<int, Text>> findings;
     for (size_t index = first; index < machine.findings.size(); ++index) {
         const Finding& finding = machine.findings[index];
         nb::list related;
@@ -185,8 +179,8 @@ nb::list findings_from(const Machine& machine, size_t first) {
     return findings;
 }
 
-nb::list take_printed(Machine& machine) {
-    nb::list all;
+auto take_printed(Machine& machine) {
+    Rows<int, int, Text, Rows<int, int, Text>> all;
     for (const Printed& printed : std::exchange(machine.printed, {})) {
         nb::list values;
         for (const auto& [kind, bits, text] : printed.values) {
@@ -198,7 +192,9 @@ nb::list take_printed(Machine& machine) {
     return all;
 }
 
-nb::tuple cpu_state(Machine& machine, uint32_t core, uint32_t role) {
+using CpuState = Row<Text, Text, int, int, int, std::optional<Row<Text, Text>>, int>;
+
+CpuState cpu_state(Machine& machine, uint32_t core, uint32_t role) {
     constexpr std::array kStates{"absent", "running", "blocked", "running", "returned", "halted"};
     const Cpu& cpu = machine.cores.at(core).cpus.at(role);
     Site site = cpu.wait.site;
@@ -211,7 +207,7 @@ nb::tuple cpu_state(Machine& machine, uint32_t core, uint32_t role) {
         site, command ? command->sequence : 0, cpu.commands_taken, gave_up, cpu.wait.index);
 }
 
-nb::tuple trace_of(const Machine& machine) {
+Row<nb::bytes, nb::typed<nb::dict, int, nb::bytes>, bool> trace_of(const Machine& machine) {
     const Trace& trace = machine.trace;
     nb::dict contents;
     for (const auto& [row, bytes] : trace.contents) {
@@ -240,7 +236,7 @@ void bind_machine(nb::module_& module) {
         .def("stop", &Machine::stop)
         // Into the caller's list: Ctrl-C could come between returning one and storing it.
         .def("move_ended",
-             [](Machine& machine, nb::list target) {
+             [](Machine& machine, nb::typed<nb::list, Command> target) {
                  for (const Command& command : machine.dispatcher.ended) target.append(command);
                  machine.dispatcher.ended.clear();
              })

@@ -1,6 +1,7 @@
 // The `komorebi._card` module.
 #include <nanobind/nanobind.h>
 
+void bind_chip(nanobind::module_& module);
 void bind_layout(nanobind::module_& module);
 void bind_machine(nanobind::module_& module);
 void bind_x280(nanobind::module_& module);
@@ -9,6 +10,7 @@ NB_MODULE(_card, module) {
     // A notebook ends with its session still open, which is no leak.
     nanobind::set_leak_warnings(false);
     module.doc() = "The virtual card.";
+    bind_chip(module);
     bind_layout(module);
     bind_machine(module);
     bind_x280(module);

@@ -3,6 +3,7 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <stdexcept>
@@ -55,11 +56,11 @@ std::optional<uint32_t> allocate_region(Memory& memory, uint32_t cluster, uint32
     return region ? std::optional(region->address) : std::nullopt;
 }
 
-nb::tuple outcome_of(Threads& threads, uint32_t number) {
+auto outcome_of(Threads& threads, uint32_t number) {
     const Cluster& cluster = cluster_of(threads, number);
     const x280::Outcome& outcome = cluster.outcome;
-    return nb::make_tuple(outcome.returned, int(outcome.error), outcome.code.value_or(0),
-                          outcome.words, outcome.where, outcome.where_after, outcome.ended_after);
+    return std::tuple(outcome.returned, int(outcome.error), outcome.code.value_or(0), outcome.words,
+                      outcome.where, outcome.where_after, outcome.ended_after);
 }
 
 }  // namespace

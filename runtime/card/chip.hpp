@@ -20,13 +20,22 @@ constexpr uint32_t kNocs = 2;
 constexpr uint32_t kNocWidth = 17;
 constexpr uint32_t kNocHeight = 12;
 constexpr uint32_t kBuffers = 64;
+constexpr uint32_t kProgramBuffers = 32;  // those that a program may declare
+constexpr uint32_t kCyclesPerMicrosecond = 1350;
 
 constexpr uint32_t kL1Bytes = 1'572'864;
 constexpr Range kL1{0, kL1Bytes};
 constexpr uint32_t kCodeBase = 41'088;
+constexpr uint32_t kDefaultCodeBytes = 70'656;
 constexpr uint32_t kLocalBase = 0xFFB0'0000;
+// The part of each bank that tensors may use.
+constexpr Range kDram{0x20'0000, 0xFF00'0000};
 constexpr uint32_t kDramAlignment = 64;
 constexpr uint32_t kL1Alignment = 16;
+
+// The dispatcher's limits.
+constexpr uint32_t kMostInFlight = 64;
+constexpr uint32_t kMostUnplaced = 64;
 
 // The five CPUs of a core.
 enum Role : uint8_t { kReader, kWriter, kUnpack, kMath, kPack };

@@ -10,8 +10,6 @@
 namespace km {
 namespace {
 
-constexpr size_t kMostUnplaced = 64;
-
 km_command_t as_kernels_see(const Command& command) {
     const uint32_t flags = (command.exclusive ? KM_FLAG_EXCLUSIVE : 0) |
                            (command.wants_result ? KM_FLAG_RESULT : 0) |

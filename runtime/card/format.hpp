@@ -1,6 +1,7 @@
 // The number formats of buffers and tensors.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace km {
@@ -16,6 +17,16 @@ enum class Format : uint8_t {
     kUint32 = 24,
     kUint8 = 30,
 };
+
+inline constexpr std::array kFormats{Format::kBfloat16, Format::kFloat32, Format::kFloat16,
+                                     Format::kBfp8B,    Format::kInt32,   Format::kUint32,
+                                     Format::kUint16,   Format::kUint8};
+
+// 0 for an integer, and where values share an exponent.
+constexpr uint32_t exponent_bits(Format format) {
+    if (format == Format::kFloat16) return 5;
+    return format == Format::kFloat32 || format == Format::kBfloat16 ? 8 : 0;
+}
 
 constexpr uint32_t tile_bytes(Format format) {
     switch (format) {

@@ -7,7 +7,6 @@
 namespace km {
 namespace {
 
-constexpr Range kDram{0x20'0000, 0xFF00'0000};
 // Left empty after each tensor, so that an access which runs over hits nothing.
 constexpr uint64_t kDramGap = 4096;
 // Freed tensors are remembered to name a late use; a long session must not pile them up.

@@ -51,21 +51,35 @@ class Placed:
 class Command(Protocol):
     """A command that the dispatcher has issued or refused. Times are cycles."""
 
-    handle: int
-    sequence: int
-    slot: int
-    first: int
-    count: int
-    issued: int
-    completed: int
-    result: int
-    rejected: bool
+    @property
+    def handle(self) -> int: ...
+    @property
+    def sequence(self) -> int: ...
+    @property
+    def slot(self) -> int: ...
+    @property
+    def first(self) -> int: ...
+    @property
+    def count(self) -> int: ...
+    @property
+    def issued(self) -> int: ...
+    @property
+    def completed(self) -> int: ...
+    @property
+    def result(self) -> int: ...
+    @property
+    def rejected(self) -> bool: ...
 
 
 class Failure(Protocol):
-    timed_out: bool
-    command: Any  # the Command that missed its deadline, or None
-    cores: list[int]
+    @property
+    def timed_out(self) -> bool: ...
+    @property
+    def command(self) -> Any:
+        """The Command that missed its deadline, or None."""
+
+    @property
+    def cores(self) -> list[int]: ...
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,9 @@ constexpr uint32_t kClusterCores = 4;
 constexpr uint64_t kLineBytes = 64;
 constexpr uint64_t kCacheLines = (2 << 20) / kLineBytes;
 constexpr uint64_t kImageBase = 0x0800'0000;
+constexpr uint64_t kMostImageBytes = 126'976;
 constexpr uint64_t kStackBytes = 32 << 10;
+constexpr Cycle kMegahertz = 1000;
 constexpr Cycle kCyclesPerTick = 20;
 
 constexpr uint32_t bank_of(uint32_t cluster) { return cluster == 1 ? 6 : 7; }
@@ -23,6 +25,7 @@ constexpr uint32_t bank_of(uint32_t cluster) { return cluster == 1 ? 6 : 7; }
 // A core counts its own 1,000 MHz cycles. Every other time here is in the card's.
 constexpr Cycle to_card(Cycle own) { return own + own / 20 * 7 + own % 20 * 7 / 20; }
 constexpr Cycle to_own(Cycle card) { return card / 27 * 20 + (card % 27 * 20 + 26) / 27; }
+static_assert(to_card(kMegahertz) == kCyclesPerMicrosecond);
 
 struct ThreadSpec {
     uint32_t cluster = 0;

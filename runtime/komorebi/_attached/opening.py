@@ -15,7 +15,6 @@ from komorebi._errors import CardBusy, CardLost, StartError
 # The first opening compiles tt-metal's firmware.
 OPEN_SECONDS = 45.0
 # Where the virtual card, which places the tensors of both cards, starts.
-_DRAM_BASE = 0x20_0000
 _HELD = re.compile(r"Waiting for lock 'CHIP_IN_USE.*PID: (\d+)")
 _OTHERWISE = "`kmr doctor` shows what is there. KM_CARD=virtual runs everything without a card."
 
@@ -47,7 +46,7 @@ def open_card(
         log(f"Closed an earlier session, which still held card {number}.")
 
     displaced: set[str] = set()
-    memory = data_base, chip.L1_BYTES - data_base, _DRAM_BASE
+    memory = data_base, chip.L1_BYTES - data_base, chip.DRAM_BASE
     try:
         facts = child.ask(
             "open", number, *memory, seconds=OPEN_SECONDS, meanwhile=check_whether_busy

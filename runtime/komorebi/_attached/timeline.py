@@ -12,7 +12,6 @@ from komorebi._base import chip
 from komorebi._tracing.trace import EVENT, Trace, TracedBuffer, TracedTensor
 
 _MOST_EVENTS = 200_000
-_DISPATCHER = 255
 
 
 class Timeline:
@@ -44,13 +43,13 @@ class Timeline:
         if len(self._rows) > _MOST_EVENTS or command.rejected:
             return
 
-        def note(time: int, kind: str, core: int = _DISPATCHER) -> None:
-            ours = core == _DISPATCHER
+        def note(time: int, kind: str, core: int = chip.DISPATCHER) -> None:
+            ours = core == chip.DISPATCHER
             cpu, group = (core, (command.first, command.count)) if ours else (self._cpu, (0, 0))
             code = _card.EVENT_KINDS.index(kind)
             self._rows.append((max(time, 0), code, core, cpu, 0, 0, *group, 0, 0, command.handle))
 
-        if (_DISPATCHER, command.handle) not in self._noted:
+        if (chip.DISPATCHER, command.handle) not in self._noted:
             note(command.issued, "issue")
         for core, (taken, finished) in command.receipts.items():
             if (core, command.handle) not in self._noted:

@@ -1,34 +1,55 @@
-"""Facts about the Blackhole card that the host needs, whichever back end it talks to."""
+"""Facts about the Blackhole card, whichever back end is used. The numbers are written in C++."""
 
 from dataclasses import dataclass
 
-COLUMNS = 12
-ROWS = 10
+from komorebi import _card
+
+COLUMNS = _card.COLUMNS
+ROWS = _card.ROWS
 CORES = COLUMNS * ROWS
-DRAM_BANKS = 8
-CYCLES_PER_MICROSECOND = 1350
-TICKS_PER_MICROSECOND = 50
-X280_MHZ = 1000
-# The card numbers a thread's command as its handle plus its cluster times this.
-THREAD_HANDLES = 10_000_000_000
-
-L1_BYTES = 1_572_864
-L1_RESERVED_BYTES = 41_088
-KERNEL_BYTES = 70_656
-LOCAL_BYTES = {"reader": 8192, "writer": 8192, "unpack": 4096, "math": 4096, "pack": 4096}
-# A DRAM read must land at the same offset within 64 bytes, so every buffer starts on one.
-BUFFER_ALIGNMENT = 64
-
-PROGRAM_BUFFERS = 32
-SEMAPHORES = 16
-COMMAND_WORDS = 10
-RUNTIME_WORDS = 1024
-LAST_HANDLER = 239
-MOST_IN_FLIGHT = 64
+TORUS = (_card.NOC_WIDTH, _card.NOC_HEIGHT)
+CYCLES_PER_MICROSECOND = _card.CYCLES_PER_MICROSECOND
 
 # The three kernels, and the five CPUs that run them.
 KERNELS = ("reader", "writer", "compute")
 CPUS = ("reader", "writer", "unpack", "math", "pack")
+
+L1_BYTES = _card.L1_BYTES
+L1_ALIGNMENT = _card.L1_ALIGNMENT
+L1_RESERVED_BYTES = _card.CODE_BASE
+KERNEL_BYTES = _card.KERNEL_BYTES
+LOCAL_BASE = _card.LOCAL_BASE
+LOCAL_BYTES = {cpu: _card.local_bytes(role) for role, cpu in enumerate(CPUS)}
+
+DRAM_BANKS = _card.DRAM_BANKS
+DRAM_BASE = _card.DRAM_BASE
+BANK_BYTES = _card.DRAM_END - DRAM_BASE
+DRAM_ALIGNMENT = _card.DRAM_ALIGNMENT
+# A DRAM read must land at the same offset within this, so every buffer starts on a multiple.
+BUFFER_ALIGNMENT = DRAM_ALIGNMENT
+
+PROGRAM_BUFFERS = _card.PROGRAM_BUFFERS
+SEMAPHORES = _card.SEMAPHORES
+COMMAND_WORDS = _card.COMMAND_WORDS
+RUNTIME_WORDS = _card.RUNTIME_WORDS
+LAST_HANDLER = _card.LAST_HANDLER
+MOST_IN_FLIGHT = _card.MOST_IN_FLIGHT
+MOST_UNPLACED = _card.MOST_UNPLACED
+
+# In a trace: the core of the dispatcher's events, and the peer that stands for DRAM bank 0.
+DISPATCHER = _card.DISPATCHER
+FIRST_BANK = _card.FIRST_BANK
+
+X280_MHZ = _card.X280_MHZ
+TICKS_PER_MICROSECOND = _card.X280_TICKS_PER_SECOND // 1_000_000
+LAST_CLUSTER = _card.X280_CLUSTERS - 1
+CLUSTER_CORES = _card.X280_CLUSTER_CORES
+THREAD_IMAGE_BASE = _card.THREAD_IMAGE_BASE
+THREAD_IMAGE_BYTES = _card.THREAD_IMAGE_BYTES
+THREAD_REGIONS = _card.THREAD_REGIONS
+THREAD_WORDS = _card.THREAD_WORDS
+# The card numbers a thread's command as its handle plus its cluster times this.
+THREAD_HANDLES = _card.THREAD_HANDLES
 
 Position = tuple[int, int]
 

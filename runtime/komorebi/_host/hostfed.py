@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from komorebi._base import arguments
+from komorebi._base import arguments, chip
 from komorebi._errors import CommandTimeout, WaitTimeout
 from komorebi.engines.graph import (
     _REGISTERS,
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 _STEP_LIMIT, _MOD_BY_ZERO, _DEADLINE, _BAD_COUNT, _BAD_GROUP, _STILL_AGAIN = 6, 7, 8, 9, 11, 14
 _NO_NODE = 0xFFFF
-_MOST_UNPLACED = 64
 
 _ARITHMETIC: dict[str, Callable[..., int]] = {
     "always": lambda: 1,
@@ -115,7 +114,7 @@ class _Execution:
         awaited = [len(node._after) for node in nodes]
         ready = [node.index for node in nodes if not node._after]
         while (ready and not self._error) or self._in_flight:
-            may_start = ready and not self._error and len(self._in_flight) < _MOST_UNPLACED
+            may_start = ready and not self._error and len(self._in_flight) < chip.MOST_UNPLACED
             done = self._start(nodes[heapq.heappop(ready)]) if may_start else self._collect()
             for later in self._successors[done.index] if done else ():
                 awaited[later] -= 1

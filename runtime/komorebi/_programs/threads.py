@@ -11,10 +11,6 @@ from numpy.typing import NDArray
 from komorebi._base import arguments, chip, sources
 from komorebi.thread import Thread
 
-_CLUSTERS = 3
-_CLUSTER_CORES = 4
-_MOST_REGIONS = 16
-_MOST_WORDS = 64
 _LARGEST_REGION = 2**32 - 2**25
 _LONGEST_DEADLINE = 60
 
@@ -29,7 +25,9 @@ class Ports:
 
 def clusters_named(cluster: object, clusters: object, taken: Collection[int]) -> list[int]:
     given = [cluster] if clusters is None else arguments.listed(clusters, "clusters", "numbers")
-    numbers = [arguments.whole(number, "a thread's cluster", 1, _CLUSTERS) for number in given]
+    numbers = [
+        arguments.whole(number, "a thread's cluster", 1, chip.LAST_CLUSTER) for number in given
+    ]
     if not numbers:
         raise ValueError("clusters is empty; name some of 1, 2 and 3")
     for index, number in enumerate(numbers):
@@ -52,14 +50,14 @@ def threads(
     if not files:
         raise ValueError("a thread needs sources: a list of its C files")
     declared = arguments.mapping(regions, "regions", "sizes or arrays by name")
-    if not 1 <= len(declared) <= _MOST_REGIONS:
+    if not 1 <= len(declared) <= chip.THREAD_REGIONS:
         raise ValueError(
-            f"a thread needs 1 to {_MOST_REGIONS} regions, such as regions={{'out': 64}}, "
+            f"a thread needs 1 to {chip.THREAD_REGIONS} regions, such as regions={{'out': 64}}, "
             f"not {len(declared)}"
         )
     given = arguments.listed(words, "words", "numbers")
-    if len(given) > _MOST_WORDS:
-        raise ValueError(f"words holds {len(given)} words, but at most {_MOST_WORDS} fit")
+    if len(given) > chip.THREAD_WORDS:
+        raise ValueError(f"words holds {len(given)} words, but at most {chip.THREAD_WORDS} fit")
     seconds = arguments.seconds(deadline, "deadline")
     if not 0 < seconds <= _LONGEST_DEADLINE:
         raise ValueError(
@@ -123,7 +121,9 @@ def servers(declared: Ports | None, clusters: Collection[int]) -> list[Server | 
     if not clusters:
         raise ValueError("the program has ports, but no thread to serve them")
     if declared.serve is None:
-        cores = [(cluster, core) for cluster in sorted(clusters) for core in range(_CLUSTER_CORES)]
+        cores = [
+            (cluster, core) for cluster in sorted(clusters) for core in range(chip.CLUSTER_CORES)
+        ]
         return [cores[tensix * len(cores) // chip.CORES] for tensix in range(chip.CORES)]
     found: list[Server | None] = [None] * chip.CORES
     for key, value in declared.serve.items():
@@ -131,9 +131,11 @@ def servers(declared: Ports | None, clusters: Collection[int]) -> list[Server | 
         pair = arguments.listed(value, f"serve[{tensix}]", "two numbers, (cluster, X280 core)")
         if len(pair) != 2:
             raise ValueError(f"serve[{tensix}] must be (cluster, X280 core), not {value}")
-        cluster = arguments.whole(pair[0], f"the cluster in serve[{tensix}]", 1, _CLUSTERS)
+        cluster = arguments.whole(pair[0], f"the cluster in serve[{tensix}]", 1, chip.LAST_CLUSTER)
         if cluster not in clusters:
             raise ValueError(f"serve[{tensix}] names cluster {cluster}, which has no thread")
-        core = arguments.whole(pair[1], f"the X280 core in serve[{tensix}]", 0, _CLUSTER_CORES - 1)
+        core = arguments.whole(
+            pair[1], f"the X280 core in serve[{tensix}]", 0, chip.CLUSTER_CORES - 1
+        )
         found[tensix] = cluster, core
     return found

@@ -11,7 +11,6 @@ from komorebi._toolchain import tools
 from komorebi._toolchain.elf import DamagedImage, ElfFile, span
 from komorebi._toolchain.lines import LineTable
 
-_LOCAL_BASE = 0xFFB0_0000
 _COMMAND_LOOP = f"{tools.INCLUDE_ALIAS}/komorebi/device/km_worker.hpp"
 
 
@@ -60,9 +59,9 @@ class KernelBinary(Binary):
     def __init__(self, elf: bytes, name: str, sources: Mapping[str, str], cpu: str) -> None:
         super().__init__(elf, name, sources)
         local = [section for section in self._file.loaded if section.name != ".text"]
-        if (size := span(local, _LOCAL_BASE)) > chip.LOCAL_BYTES[cpu]:
+        if (size := span(local, chip.LOCAL_BASE)) > chip.LOCAL_BYTES[cpu]:
             raise TooManyGlobals(size)
-        self.globals = self._file.laid_out(local, _LOCAL_BASE)
+        self.globals = self._file.laid_out(local, chip.LOCAL_BASE)
 
 
 class TooManyGlobals(Exception):

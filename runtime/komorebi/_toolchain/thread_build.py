@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from komorebi._base import chip
 from komorebi._base.sources import MissingSource, as_text, describe_missing, read_source
 from komorebi._errors import BuildError, ProgramError
 from komorebi._toolchain import cache, diagnostics, includes, tools
@@ -14,8 +15,6 @@ from komorebi._toolchain.elf import DamagedImage, span
 from komorebi._toolchain.scratch import scratch_folder
 from komorebi.thread import Thread
 
-_IMAGE_BASE = 0x0800_0000
-_MOST_IMAGE_BYTES = 126_976
 _LIBRARY = tools.INCLUDE / "komorebi/virtual/x280_library.c"
 _FLAGS = (
     *("--target=riscv64-unknown-elf", "-march=rv64imafd", "-mabi=lp64d", "-mstrict-align"),
@@ -29,17 +28,17 @@ _HEADER_FOLDERS = ("include", "libc/include/riscv64-linux-musl", "libc/include/g
 class ThreadBinary(Binary):
     """`image` is the cluster's memory as the thread starts; its `constant_bytes` are read-only."""
 
-    _CODE_BASE = _IMAGE_BASE
+    _CODE_BASE = chip.THREAD_IMAGE_BASE
 
     def __init__(self, elf: bytes, name: str, sources: Mapping[str, str]) -> None:
         super().__init__(elf, name, sources)
-        if (size := span(self._file.loaded, _IMAGE_BASE)) > _MOST_IMAGE_BYTES:
+        if (size := span(self._file.loaded, chip.THREAD_IMAGE_BASE)) > chip.THREAD_IMAGE_BYTES:
             raise BuildError(
                 f"{name} does not fit: its code and globals take {size:,} bytes, and a cluster has "
-                f"room for {_MOST_IMAGE_BYTES:,}. Keep large arrays in a region."
+                f"room for {chip.THREAD_IMAGE_BYTES:,}. Keep large arrays in a region."
             )
-        self.image = self._file.laid_out(self._file.loaded, _IMAGE_BASE)
-        self.constant_bytes = self._file.section(".data").address - _IMAGE_BASE
+        self.image = self._file.laid_out(self._file.loaded, chip.THREAD_IMAGE_BASE)
+        self.constant_bytes = self._file.section(".data").address - chip.THREAD_IMAGE_BASE
         if self.constant_bytes < len(self.code):
             raise DamagedImage.of(name, "its globals overlap its code")
 

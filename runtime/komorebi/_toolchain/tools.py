@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from komorebi import _card
+from komorebi._base import chip
 from komorebi._errors import ProgramError
 
 _INSTALLED = Path(_card.__file__).parent
@@ -53,6 +54,12 @@ _STANDARD_LIBRARY_FOLDERS = shlex.split(
     "libcxx/include libcxxabi/include include libc/include/riscv32-linux-musl "
     "libc/include/generic-musl"
 )
+# For the linker scripts.
+_ADDRESSES = {
+    "km_code_base": chip.L1_RESERVED_BYTES,
+    "km_local_base": chip.LOCAL_BASE,
+    "km_image_base": chip.THREAD_IMAGE_BASE,
+}
 # These would add to the search path behind the cache's back.
 _IGNORED_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS")
 
@@ -101,6 +108,7 @@ def link_arguments(scratch: Path) -> list[str]:
 def link_arguments_for(script: Path, inputs: Sequence[Path], target: Path) -> list[str]:
     return [
         *("ld.lld", "--gc-sections", "--nmagic", "--threads=1", "--error-limit=8"),
+        *(f"--defsym={name}={address}" for name, address in _ADDRESSES.items()),
         *("-T", str(script), *map(str, inputs), "-o", str(target)),
     ]
 

@@ -28,7 +28,6 @@ from komorebi._tracing.trace import EVENT, Events, Trace
 FORMAT = 1
 _MOST_BYTES = 2**29  # several times what the caps on a trace allow
 _KINDS, _WAITS = 26, 11
-_DISPATCHER, _FIRST_BANK = 255, 128
 
 
 @contextmanager
@@ -162,13 +161,13 @@ def _check(trace: Trace) -> None:
     require(events["site"] < len(trace.sites), "sites")
     require((times[:-1] <= times[1:]).all() and (times < 2**63).all(), "times")
     on_grid = (events["core"] < chip.CORES) & (events["cpu"] < len(chip.CPUS))
-    off_grid = (events["core"] == _DISPATCHER) & of_kind(
+    off_grid = (events["core"] == chip.DISPATCHER) & of_kind(
         trace, events, "issue", "complete", "fault"
     )
     require(on_grid | off_grid, "cores")
     require(trace.select("block", "wake")["peer"] < len(trace.waits), "kinds of wait")
     moves = trace.select("read", "write", "atomic", "sent", "landed")
-    banks = range(_FIRST_BANK, _FIRST_BANK + chip.DRAM_BANKS)
+    banks = range(chip.FIRST_BANK, chip.FIRST_BANK + chip.DRAM_BANKS)
     require(
         np.isin(moves["peer"], [*range(chip.CORES), *banks]) & (moves["index"] < 2), "transfers"
     )

@@ -9,8 +9,6 @@ from komorebi._tracing.activity import IDLE, WAITING, Lane, lanes_of, waits_for
 if TYPE_CHECKING:
     from komorebi._tracing.trace import Trace
 
-_DISPATCHER = 255
-_FIRST_BANK = 128
 _INSTANTS = (
     *("reserve", "push", "wait", "pop", "barrier", "unpack", "math", "pack"),
     *("acquire", "commit", "dest_wait", "release", "report", "fault"),
@@ -21,7 +19,7 @@ _Record = dict[str, Any]
 
 def records(trace: "Trace") -> Iterator[_Record]:
     """A process for each core, and a thread for each of its CPUs."""
-    yield _name("process_name", _DISPATCHER, 0, "dispatcher")
+    yield _name("process_name", chip.DISPATCHER, 0, "dispatcher")
     for (core, cpu), lane in lanes_of(trace).items():
         yield _name("process_name", core, 0, f"core {core}")
         yield _name("thread_name", core, cpu, trace.cpus[cpu])
@@ -71,7 +69,9 @@ def _spans(trace: "Trace") -> Iterator[_Record]:
         details: _Record = {"handle": link, "first": int(event["index"])}
         details["cores"] = int(event["count"])
         if category == "noc":
-            far = f"DRAM bank {peer - _FIRST_BANK}" if peer >= _FIRST_BANK else f"core {peer}"
+            far = (
+                f"DRAM bank {peer - chip.FIRST_BANK}" if peer >= chip.FIRST_BANK else f"core {peer}"
+            )
             details = {"peer": far, "bytes": int(event["count"]), **_line(trace, event["site"])}
         name = "command" if kind == "issue" else kind
         identity = {"name": name, "cat": category, "id2": {"local": key}}

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from komorebi import _card
+from komorebi._base import chip
 from komorebi._base.chip import Position
 from komorebi._findings import SourceLine
 
 if TYPE_CHECKING:
     from komorebi._tracing.trace import Trace
-
-_FIRST_BANK = 128
-_TORUS = (17, 12)
 
 
 @dataclass(frozen=True)
@@ -59,12 +57,12 @@ def _route(source: int, destination: int, noc: int) -> tuple[Position, ...]:
     route = [(at[0], at[1])]
     for axis in (1, 0) if noc else (0, 1):
         while at[axis] != end[axis]:
-            at[axis] = (at[axis] + (-1 if noc else 1)) % _TORUS[axis]
+            at[axis] = (at[axis] + (-1 if noc else 1)) % chip.TORUS[axis]
             route.append((at[0], at[1]))
     return tuple(route)
 
 
 def _router(end: int, noc: int) -> Position:
-    if end >= _FIRST_BANK:
-        return _card.bank_coordinates(end - _FIRST_BANK, noc)
+    if end >= chip.FIRST_BANK:
+        return _card.bank_coordinates(end - chip.FIRST_BANK, noc)
     return _card.physical_coordinates(end)

@@ -18,9 +18,6 @@ from komorebi._tracing.trace import TracedTensor
 from komorebi._virtual.run import VirtualRun
 from komorebi._virtual.threads import VirtualThreads
 
-_DRAM_ALIGNMENT = 64
-_L1_ALIGNMENT = 16
-_BANK_BYTES = 0xFF00_0000 - 0x20_0000
 # The first of a tensor's accessor arguments, as tt-metal numbers it.
 _SHARDED, _IN_DRAM = 1, 2
 
@@ -49,14 +46,16 @@ class VirtualCard:
         self, paging: Paging, shard_grid: tuple[int, int] | None, l1_floor: int = 0
     ) -> Placed:
         columns, rows = shard_grid or (0, 0)
-        stride = chip.aligned(paging.page_bytes, _L1_ALIGNMENT if columns else _DRAM_ALIGNMENT)
+        stride = chip.aligned(
+            paging.page_bytes, chip.L1_ALIGNMENT if columns else chip.DRAM_ALIGNMENT
+        )
         share = -(-paging.pages // (columns * rows or chip.DRAM_BANKS)) * stride
         run = self._live_run()
         floor = run.l1_end if run else chip.data_base(self._kernel_bytes or chip.KERNEL_BYTES)
         dtype = paging.format
         name = f"{' x '.join(map(str, paging.shape))} {dtype.name} tensor"
         address = None
-        if share <= _BANK_BYTES:
+        if share <= chip.BANK_BYTES:
             tiled = paging.layout == "tile"
             try:
                 with self._lock:

@@ -6,12 +6,12 @@ PROVIDE(__cxa_pure_virtual = km_abort);
 PROVIDE(_ZNSt3__122__libcpp_verbose_abortEPKcz = km_abort);
 SECTIONS {
     /DISCARD/ : { *(.eh_frame .fini_array .comment .note.*) }
-    .text 0xA080 : {
+    .text km_code_base : {
         *(.text .text.*) INPUT_SECTION_FLAGS(SHF_EXECINSTR) *.o(*)
         *(.km_strings .km_strings.*)
         . = ALIGN(4);
     }
-    .data 0xFFB00000 : {
+    .data km_local_base : {
         *(.rodata .rodata.* .srodata .srodata.* .data .data.* .sdata .sdata.* .got)
         . = ALIGN(4);
         __init_array_start = .;

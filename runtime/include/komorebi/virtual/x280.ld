@@ -2,7 +2,7 @@
 ENTRY(kmx_start)
 SECTIONS {
     /DISCARD/ : { *(.eh_frame .comment .note.*) }
-    .text 0x08000000 : { *(.text .text.*) INPUT_SECTION_FLAGS(SHF_EXECINSTR) *.o(*) . = ALIGN(4); }
+    .text km_image_base : { *(.text .text.*) INPUT_SECTION_FLAGS(SHF_EXECINSTR) *.o(*) . = ALIGN(4); }
     .rodata : {
         *(.rodata .rodata.* .srodata .srodata.* .data.rel.ro .data.rel.ro.*)
         INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *.o(*)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
+from komorebi._base import chip
 from komorebi.cta._codegen.cpp import Generator, Index, lengths_of, name_of, word_type
 from komorebi.cta._codegen.tiles import Tiles
 from komorebi.cta._language import form as f
 
 PAGE_BYTES = 1024
 MOST_STAGED_BYTES = 1280 * 1024
-_ALIGNMENT = 64
 # An uninitialised tile is given these, so that reading it shows in the result.
 _POISON = {**dict.fromkeys(f.FLOATS, "kNan"), "i32": "kLeast", "i8": "-128", "bool": "true"}
 
@@ -164,5 +164,5 @@ def _staged_size(region: f.Region) -> int | None:
     for number, axis in enumerate(reversed(region.axes)):
         if (length := f.known(axis.length)) is None:
             return None
-        size = (size + (_ALIGNMENT if number and length > 1 else 0)) * length
-    return size + _ALIGNMENT
+        size = (size + (chip.DRAM_ALIGNMENT if number and length > 1 else 0)) * length
+    return size + chip.DRAM_ALIGNMENT

@@ -29,7 +29,6 @@ from komorebi.cta._running.mistakes import Mistakes
 
 _FILE = "writer.cpp"
 _HANDLER = 1
-_ALIGNMENT = 64
 _LOW = 0xFFFF_FFFF
 
 
@@ -129,7 +128,7 @@ class Execution:
     def _program(self, paged_like: Tensor) -> Program:
         folder = self._cleanup.enter_context(scratch_folder())
         Path(folder, _FILE).write_text(self._code.text, "utf-8")
-        size = chip.aligned(self._code.memory_bytes + _ALIGNMENT, _ALIGNMENT)
+        size = chip.aligned(self._code.memory_bytes + chip.DRAM_ALIGNMENT, chip.DRAM_ALIGNMENT)
         return Program(
             self._code.form.name,
             {"writer": Path(folder, _FILE)},
