@@ -69,7 +69,7 @@ void bind_memory(nb::module_& module) {
                  memory.write(live_tensor(memory, address, pages.size()), pages.data());
              })
         .def("read",
-             [](const Memory& memory, uint32_t address, Bytes<uint8_t> pages) {
+             [](Memory& memory, uint32_t address, Bytes<uint8_t> pages) {
                  memory.read(live_tensor(memory, address, pages.size()), pages.data());
              })
         .def("lowest_l1_tensor", &Memory::lowest_l1_tensor);

@@ -8,7 +8,6 @@
 
 #include <stdexcept>
 
-#include "card/rules/x280_rules.hpp"
 #include "card/x280/threads.hpp"
 
 namespace nb = nanobind;
@@ -81,7 +80,7 @@ void bind_x280(nb::module_& module) {
              })
         .def("name_stuck",
              [](Threads& threads, uint32_t number) {
-                 x280::name_stuck(threads, cluster_of(threads, number));
+                 threads.machine.tell(&Observer::on_thread_stuck, cluster_of(threads, number));
              })
         .def("end",
              [](Threads& threads, uint32_t number) { threads.end(cluster_of(threads, number)); })
@@ -90,7 +89,7 @@ void bind_x280(nb::module_& module) {
                          return threads.machine.failure &&
                                 threads.outlives(*threads.machine.failure);
                      })
-        .def_ro("faulted", &Threads::faulted)
+        .def_prop_ro("faulted", &Threads::halted)
         .def_prop_ro("heard_timeout",
                      [](const Threads& threads) { return threads.commands.timeout_was_heard(); });
 }

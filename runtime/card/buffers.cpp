@@ -77,9 +77,9 @@ void hand_over(Machine& machine, Cpu& cpu) {
     const uint32_t address = buffer->address + offset;
     const Range bytes = Range::at(address, uint64_t{pages} * buffer->page_bytes);
     const uint64_t traced = machine.options.traced_commands;
-    std::span<const uint8_t> contents;
+    std::vector<uint8_t> contents;
     if (kPushes && traced && cpu.commands_taken <= traced && kL1.contains(bytes)) {
-        contents = {core.l1 + address, bytes.size()};
+        contents = core.l1->copy_of(bytes);
     }
     const EventKind kind = kPushes ? EventKind::kPush : EventKind::kPop;
     machine.record(cpu, {.kind = kind, .index = index, .count = pages, .address = address},

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "card/cpu/hart.hpp"
+#include "card/paged_bytes.hpp"
 #include "card/spin_probe.hpp"
 #include "card/trace.hpp"
 #include "include/komorebi/virtual/abi.h"
@@ -77,7 +78,7 @@ struct Cpu : Hart<uint32_t> {
 
 struct Core {
     uint32_t index = 0;
-    uint8_t* l1 = nullptr;
+    PagedBytes* l1 = nullptr;
     std::array<Cpu, kRoles> cpus;
 
     std::array<uint32_t, kBuffers> pushed{}, popped{};
@@ -87,11 +88,7 @@ struct Core {
     bool halted = false;
 
     int32_t full_pages(uint32_t buffer) const { return pushed[buffer] - popped[buffer]; }
-    uint32_t word(uint32_t address) const {
-        uint32_t value;
-        std::memcpy(&value, l1 + address, sizeof value);
-        return value;
-    }
+    uint32_t word(uint32_t address) const { return l1->word(address); }
     // What its CPUs may touch has changed, so they must ask again.
     void close_windows() {
         for (Cpu& cpu : cpus) cpu.readable = cpu.writable = {};

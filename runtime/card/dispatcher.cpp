@@ -235,6 +235,7 @@ void Dispatcher::complete(uint64_t handle) {
     command.completed = machine_.now();
     machine_.trace.add(event_of(EventKind::kComplete, command.completed, command));
     machine_.tell(&Observer::on_command_complete, command);
+    if (machine_.companion) machine_.companion->command_completed(command);
     if (command.cluster == 0) ended.push_back(command);
     plan();
 }

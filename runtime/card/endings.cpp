@@ -62,24 +62,24 @@ void Machine::trap(Cpu& cpu, const Trap& trap) {
 }
 
 void Machine::halt(Place place) {
-    Core& core = cores[place.core];
-    core.halted = true;
-    for (Cpu& cpu : core.cpus) {
-        if (!has_ended(cpu)) cpu.state = CpuState::kHalted;
-    }
-    fault(place);
-    failure->cores.push_back(place.core);
-}
-
-void Machine::fault(Place place) {
     if (!failure) failure = Failure{.timed_out = false};
+    if (place.on_grid()) {
+        Core& core = cores[place.core];
+        core.halted = true;
+        for (Cpu& cpu : core.cpus) {
+            if (!has_ended(cpu)) cpu.state = CpuState::kHalted;
+        }
+        failure->cores.push_back(place.core);
+    } else {
+        companion->halt();
+    }
     wind_down_end_ = std::min(wind_down_end_, now_ + kWindDown);
     set_alarm(wind_down_end_);
     close_trace(place);
 }
 
 void Machine::close_trace(Place place) {
-    if (place.role >= kRoles) {
+    if (!place.on_grid()) {
         return trace.close_with({.time = now_, .kind = EventKind::kFault, .site = place.site});
     }
     trace.close_with({.time = now_,

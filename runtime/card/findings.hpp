@@ -50,6 +50,9 @@ struct Place {
     uint32_t core = 0;
     Role role = kReader;
     Site site = kNoSite;
+
+    // After the five CPUs, roles count the X280 clusters.
+    bool on_grid() const { return role < kRoles; }
 };
 
 struct Related {

@@ -50,8 +50,11 @@ void wait_change(Machine& machine, Cpu& cpu) {
         if (!machine.touch(cpu, access)) return;
         due = cpu.argument(4) ? cpu.time + cpu.argument(4) : kNever;
     }
-    const bool over =
-        cpu.time >= due || std::memcmp(cpu.core->l1 + words.begin, seen, words.size()) != 0;
+    bool over = cpu.time >= due;
+    for (uint32_t offset = 0; offset < words.size() && !over; offset += 4) {
+        const uint32_t word = cpu.core->word(words.begin + offset);
+        over = std::memcmp(&word, seen + offset, sizeof word) != 0;
+    }
     if (!over) {
         Wait wait{WaitKind::kSemaphore, abi::kChanges, 0, words, false, 1};
         wait.where = machine.program.constant(cpu.role, cpu.argument(3));

@@ -2,7 +2,6 @@
 #include "card/machine.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace km {
 namespace {
@@ -10,19 +9,11 @@ namespace {
 // A recursion repeats one mistake under ever new callers, each of which is another place.
 constexpr size_t kMostWarnings = 5'000;
 
-// Writing zeros over zeros would make the host commit pages that no kernel has touched.
-void clear(uint8_t* l1, Range bytes) {
-    static constexpr std::array<uint8_t, 4096> kZeros{};
-    for (uint64_t at = bytes.begin; at < bytes.end; at += kZeros.size()) {
-        const size_t count = std::min<uint64_t>(kZeros.size(), bytes.end - at);
-        if (std::memcmp(l1 + at, kZeros.data(), count) != 0) std::memset(l1 + at, 0, count);
-    }
-}
-
-void put_words(uint8_t* target, const std::vector<uint32_t>& words, uint32_t stride) {
+void put_words(PagedBytes& l1, uint32_t address, const std::vector<uint32_t>& words,
+               uint32_t stride) {
     for (const uint32_t word : words) {
-        std::memcpy(target, &word, sizeof word);
-        target += stride;
+        l1.set_word(address, word);
+        address += stride;
     }
 }
 
@@ -39,16 +30,17 @@ Machine::Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions
     for (uint32_t index = 0; index < kCores; ++index) {
         Core& core = cores[index];
         core.index = index;
-        core.l1 = memory->l1(index);
+        core.l1 = &memory->l1(index);
         for (uint32_t role = 0; role < kRoles; ++role) {
             core.cpus[role].core = &core;
             core.cpus[role].role = static_cast<Role>(role);
         }
         clear_l1(core);
     }
-    for (const auto& [order, make] : ObserverTable::all()) observers_.push_back(&make(*this));
+    for (const auto& [order, make] : observer_makers()) observers_.push_back(&make(*this));
     for (const uint32_t index : options.cores) {
-        for (Cpu& cpu : cores.at(index).cpus) {
+        place_arguments(cores.at(index));
+        for (Cpu& cpu : cores[index].cpus) {
             if (program.images[cpu.role]) start(cpu);
         }
     }
@@ -60,16 +52,15 @@ Machine::Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions
 
 // Silicon keeps what the last program left. Starting from zeros makes every run repeatable.
 void Machine::clear_l1(Core& core) {
-    if (std::exchange(memory->l1_used[core.index], false)) {
-        clear(core.l1, {0, memory->lowest_l1_tensor()});
-    }
-    clear(core.l1, {abi::kSemaphoreBase, abi::kZerosBase});
-    clear(core.l1, Range::at(abi::kLibraryBase, abi::kLibraryBytes));
-    put_words(core.l1 + abi::kSemaphoreBase, program.semaphores, abi::kSemaphoreStride);
+    core.l1->release_below(memory->lowest_l1_tensor());
+    put_words(*core.l1, abi::kSemaphoreBase, program.semaphores, abi::kSemaphoreStride);
+}
+
+void Machine::place_arguments(Core& core) {
     for (uint32_t kernel = 0; kernel < kKernels; ++kernel) {
-        uint8_t* const own = core.l1 + kernel * abi::kArgumentBytes;
-        put_words(own + abi::kArgumentBase, program.arguments[core.index][kernel], 4);
-        put_words(own + abi::kCommonArgumentBase, program.common_arguments[kernel], 4);
+        const uint32_t own = kernel * abi::kArgumentBytes;
+        put_words(*core.l1, own + abi::kArgumentBase, program.arguments[core.index][kernel], 4);
+        put_words(*core.l1, own + abi::kCommonArgumentBase, program.common_arguments[kernel], 4);
     }
 }
 
@@ -81,7 +72,6 @@ void Machine::start(Cpu& cpu) {
     cpu.local.resize(local_bytes_of(cpu.role));
     cpu.local_base = kLocalBase;
     cpu.stack_floor = kLocalBase + image.globals.size();
-    cpu.shared = cpu.core->l1;
     cpu.x[kStackPointer] = kLocalBase + cpu.local.size();
     cpu.answer(cpu.core->index);
     cpu.time = jitter(cost::kTake * 4);
@@ -94,7 +84,6 @@ void Machine::at(Cycle time, Action action, uint64_t payload) {
 }
 
 void Machine::l1_changed(Core& core, Range bytes, Cycle time) {
-    memory->l1_used[core.index] = true;
     ++core.changes;
     for (Cpu& cpu : core.cpus) {
         if (cpu.wait.watched.overlaps(bytes)) wake(cpu, time);
@@ -106,7 +95,6 @@ bool Machine::touch(Cpu& cpu, Access& access) {
         trap(cpu, {Trap::kNoSuchMemory, std::max(access.bytes.begin, kL1.end), access.writes()});
         return false;
     }
-    if (access.writes()) memory->l1_used[cpu.core->index] = true;
     tell(&Observer::on_access, cpu, access);
     return !cpu.halted();
 }
@@ -126,25 +114,34 @@ void Machine::record(Cpu& cpu, TraceEvent event, std::span<const uint8_t> pages)
     trace.add(event, pages);
 }
 
+// What follows a failure is its consequence, but other cores may make the same mistake, and the
+// threads go on when the grid times out.
+bool Machine::is_consequence(const Rule& rule, Place place) const {
+    if (!place.on_grid()) return companion->halted() || (failure && !failure->timed_out);
+    const Core& core = cores[place.core];
+    if (core.halted || timing_out_ || (core.gave_up && occasion_ != Occasion::kTimeout))
+        return true;
+    return failure && std::ranges::none_of(findings, [&](const Finding& one) {
+               return one.is_error && one.rule == &rule;
+           });
+}
+
 void Machine::report(const Rule& rule, Place place, std::string message,
                      std::vector<Related> related) {
-    const Core& core = cores[place.core];
-    const bool explains = occasion_ == Occasion::kTimeout;
-    // What follows a failure is its consequence, but other cores may make the same mistake.
-    if (core.halted || timing_out_ || (core.gave_up && !explains)) return;
-    const auto is_this_error = [&](const Finding& one) {
-        return one.is_error && one.rule == &rule;
-    };
-    if (failure && std::ranges::none_of(findings, is_this_error)) return;
-
+    const bool explains =
+        place.on_grid() ? occasion_ == Occasion::kTimeout : rule.severity == Severity::kTimeout;
     const bool stops = rule.severity == Severity::kFatal || occasion_ == Occasion::kTrap ||
                        (rule.severity != Severity::kWarning && !options.carry_on);
     const bool faults = stops && !explains;
+    if (is_consequence(rule, place)) {
+        if (faults && !place.on_grid() && !companion->halted()) halt(place);
+        return;
+    }
     const bool is_new =
         findings.size() < kMostWarnings && reported_.emplace(place.core, place.site).second;
     if (!is_new && !faults && !explains) return;
     findings.push_back({&rule, place, std::move(message), std::move(related), faults || explains});
-    explained_ |= explains;
+    explained_ |= explains && place.on_grid();
     if (faults) halt(place);
 }
 

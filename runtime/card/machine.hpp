@@ -47,6 +47,12 @@ public:
     virtual void grid_timed_out() = 0;
     // Nothing can run until that limit.
     virtual void explain_standstill() = 0;
+    virtual void command_completed(const Command& command) = 0;
+    // A kernel's write is about to change those bytes of a bank.
+    virtual void bank_written(uint32_t bank, Range bytes, Site writer) = 0;
+    // One of its cores has made a mistake, which stops them all.
+    virtual void halt() = 0;
+    virtual bool halted() const = 0;
 
 protected:
     ~Companion() = default;
@@ -83,8 +89,6 @@ public:
     void spend(uint64_t effort) { effort_spent_ += effort; }
     // Makes `advance` return, for the host has something to see.
     void call_host() { host_called_ = true; }
-    // Ends the run at a mistake that was made off the grid.
-    void fault(Place place);
     bool ending() const { return stopping_ || timing_out_; }
 
     // Parks the CPU; its call runs again when it is woken. False if the wait gives up instead.
@@ -126,8 +130,9 @@ public:
         for (Observer* observer : observers_) (observer->*hook)(arguments...);
     }
 
-    // For the rules. Only the first finding at a place is kept. An error halts its core, but one
-    // that is reported from on_stall or on_give_up explains a timeout instead.
+    // For the rules. Only the first finding at a place is kept. An error halts its Tensix core, or
+    // the threads. One that is reported from on_stall or on_give_up, and a thread's kTimeout,
+    // explain a wait instead.
 
     void report(const Rule& rule, Place place, std::string message,
                 std::vector<Related> related = {});
@@ -170,6 +175,8 @@ private:
     // machine.cpp
     void start(Cpu& cpu);
     void clear_l1(Core& core);
+    void place_arguments(Core& core);
+    bool is_consequence(const Rule& rule, Place place) const;
     // scheduler.cpp
     void schedule(Cpu& cpu);
     void resume(Cpu& cpu);
@@ -215,23 +222,6 @@ private:
     static inline std::atomic<size_t> unit_slots_ = 0;
     std::vector<std::shared_ptr<void>> units_;
     std::vector<Observer*> observers_;
-};
-
-// Defining `const Watch<T> kName{order}` at namespace scope makes every run create the observer
-// T. Observers are told in rising order, so of two rules that apply the lower one speaks.
-struct ObserverTable {
-    static std::multimap<int, Observer& (*)(Machine&)>& all() {
-        static std::multimap<int, Observer& (*)(Machine&)> makers;
-        return makers;
-    }
-};
-
-template <typename T>
-struct Watch {
-    explicit Watch(int order) {
-        ObserverTable::all().emplace(
-            order, [](Machine& machine) -> Observer& { return machine.unit<T>(); });
-    }
 };
 
 }  // namespace km

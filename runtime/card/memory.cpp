@@ -1,7 +1,5 @@
 #include "card/memory.hpp"
 
-#include <cstring>
-#include <new>
 #include <ranges>
 
 namespace km {
@@ -13,10 +11,6 @@ constexpr uint64_t kDramGap = 4096;
 constexpr size_t kMostRemembered = 4096;
 
 }  // namespace
-
-LazyBytes::LazyBytes(uint64_t count) : bytes_(static_cast<uint8_t*>(std::calloc(count, 1))) {
-    if (!bytes_) throw std::bad_alloc();
-}
 
 Range Tensor::held_by(Node node) const {
     if (freed || node.kind != (in_dram() ? Node::kBank : Node::kCore)) return {};
@@ -70,11 +64,10 @@ const Tensor* Memory::allocate(const TensorSpec& spec, uint32_t l1_floor) {
     if (!start) return nullptr;
     tensor.address = *start;
     if (tensor.in_dram()) {
-        tensor.banks = LazyBytes(bytes * tensor.holders());
         next_dram_ = tensor.extent().end + kDramGap;
     } else {
         for (uint32_t core = 0; core < kCores; ++core) {
-            if (!tensor.held_by(Node::core(core)).empty()) std::memset(l1(core) + *start, 0, bytes);
+            l1_[core].clear(tensor.held_by(Node::core(core)));
         }
     }
     if (const Tensor* before = tensor_around(*start)) tensors_.erase(before->address);
@@ -93,13 +86,13 @@ void Memory::free(uint32_t address) {
 
 void Memory::write(const Tensor& tensor, const uint8_t* pages) {
     for (uint32_t page = 0; page < tensor.pages; ++page, pages += tensor.page_bytes) {
-        std::memcpy(bytes_at(tensor.locate(page), tensor.page_bytes), pages, tensor.page_bytes);
+        backing(tensor.locate(page), tensor.page_bytes).write({pages, tensor.page_bytes});
     }
 }
 
-void Memory::read(const Tensor& tensor, uint8_t* pages) const {
+void Memory::read(const Tensor& tensor, uint8_t* pages) {
     for (uint32_t page = 0; page < tensor.pages; ++page, pages += tensor.page_bytes) {
-        std::memcpy(pages, bytes_at(tensor.locate(page), tensor.page_bytes), tensor.page_bytes);
+        backing(tensor.locate(page), tensor.page_bytes).read({pages, tensor.page_bytes});
     }
 }
 
@@ -123,17 +116,18 @@ uint32_t Memory::lowest_l1_tensor() const {
     return kL1Bytes;
 }
 
-uint8_t* Memory::bytes_at(Location location, uint64_t count) const {
+Backing Memory::backing(Location location, uint64_t count) {
     const Range bytes = Range::at(location.address, count);
     if (location.node.kind == Node::kCore) {
-        return kL1.contains(bytes) ? l1(location.node.index) + bytes.begin : nullptr;
+        return kL1.contains(bytes) ? Backing{&l1_[location.node.index], bytes.begin} : Backing{};
     }
     const Tensor* tensor = tensor_around(bytes.begin);
-    if (location.node.kind != Node::kBank || !tensor || !tensor->banks.data()) return nullptr;
+    if (location.node.kind != Node::kBank || !tensor || tensor->freed || !tensor->in_dram())
+        return {};
     const Range extent = tensor->extent();
     const uint32_t holder = location.node.index - tensor->bank.value_or(0);
-    if (!extent.contains(bytes) || holder >= tensor->holders()) return nullptr;
-    return tensor->banks.data() + holder * extent.size() + bytes.begin - extent.begin;
+    if (!extent.contains(bytes) || holder >= tensor->holders()) return {};
+    return {&tensor->banks, holder * extent.size() + bytes.begin - extent.begin};
 }
 
 }  // namespace km

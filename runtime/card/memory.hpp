@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <map>
 #include <memory>
 #include <optional>
@@ -11,26 +10,23 @@
 
 #include "card/chip.hpp"
 #include "card/format.hpp"
+#include "card/paged_bytes.hpp"
 
 namespace km {
-
-// Zeroed bytes, which take host memory only where they are touched.
-class LazyBytes {
-public:
-    LazyBytes() = default;
-    explicit LazyBytes(uint64_t count);
-    uint8_t* data() const { return bytes_.get(); }
-
-private:
-    struct Free {
-        void operator()(uint8_t* bytes) const { std::free(bytes); }
-    };
-    std::unique_ptr<uint8_t, Free> bytes_;
-};
 
 struct Location {
     Node node;
     uint64_t address = 0;
+};
+
+// Where the host keeps the bytes at a location.
+struct Backing {
+    PagedBytes* bytes = nullptr;
+    uint64_t offset = 0;
+
+    explicit operator bool() const { return bytes != nullptr; }
+    void read(std::span<uint8_t> target) const { bytes->read(offset, target); }
+    void write(std::span<const uint8_t> source) const { bytes->write(offset, source); }
 };
 
 struct TensorSpec {
@@ -49,7 +45,7 @@ struct TensorSpec {
 struct Tensor : TensorSpec {
     uint32_t address = 0;
     bool freed = false;
-    LazyBytes banks;
+    mutable PagedBytes banks;  // one bank's share after another
 
     bool in_dram() const { return shard_columns == 0; }
     uint32_t holders() const { return bank ? 1 : in_dram() ? kBanks : shard_columns * shard_rows; }
@@ -66,30 +62,30 @@ struct Tensor : TensorSpec {
 
 class Memory {
 public:
-    uint8_t* l1(uint32_t core) const { return l1_.data() + size_t{core} * kL1Bytes; }
+    Memory() = default;
+    Memory(const Memory&) = delete;
+
+    PagedBytes& l1(uint32_t core) { return l1_[core]; }
 
     // Null when there is no room. L1 tensors are placed from the top, and never below `l1_floor`.
     const Tensor* allocate(const TensorSpec& spec, uint32_t l1_floor);
     void free(uint32_t address);
     void write(const Tensor& tensor, const uint8_t* pages);
-    void read(const Tensor& tensor, uint8_t* pages) const;
+    void read(const Tensor& tensor, uint8_t* pages);
 
     // Freed tensors are found too, until their place is taken.
     const Tensor* tensor_at(uint64_t address) const;
     const Tensor* tensor_around(uint64_t address) const;
     uint32_t lowest_l1_tensor() const;
 
-    // Whether a run may have left something in a core's L1.
-    std::array<bool, kCores> l1_used{};
-
-    // Null where no memory backs all of those bytes.
-    uint8_t* bytes_at(Location location, uint64_t count) const;
+    // None unless memory backs all of those bytes.
+    Backing backing(Location location, uint64_t count);
 
 private:
     std::optional<uint64_t> room_in_dram(uint64_t bytes, uint64_t from) const;
     std::optional<uint64_t> room_in_l1(uint64_t bytes, uint32_t floor) const;
 
-    LazyBytes l1_{uint64_t{kCores} * kL1Bytes};
+    std::array<PagedBytes, kCores> l1_;
     std::map<uint32_t, Tensor> tensors_;  // DRAM's addresses start above L1's
     uint64_t next_dram_ = 0;
 };

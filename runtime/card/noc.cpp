@@ -1,7 +1,6 @@
 #include "card/noc.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "card/machine.hpp"
 
@@ -244,35 +243,37 @@ void Noc::time_write(uint64_t slot) {
 void Noc::send(uint64_t slot) {
     Transfer& transfer = transfers_[slot];
     if (!transfer.local || transfer.bytes == 0) return;
-    const uint8_t* source = transfer.cpu->core->l1 + *transfer.local;
-    transfer.payload.assign(source, source + transfer.bytes);
+    transfer.payload.resize(transfer.bytes);
+    transfer.cpu->core->l1->read(*transfer.local, transfer.payload);
     if (transfer.nodes.empty()) return;
     record(EventKind::kSent, machine_.now(), transfer, transfer.nodes.front());
 }
 
 void Noc::land(uint64_t slot) {
-    const Transfer& transfer = transfers_[slot];
+    Transfer& transfer = transfers_[slot];
     for (const Node node : transfer.nodes) {
         machine_.tell(&Observer::on_landing, transfer, node);
+        if (machine_.companion && node.kind == Node::kBank && transfer.kind != Transfer::kRead) {
+            machine_.companion->bank_written(node.index, transfer.remote_bytes(), transfer.site);
+        }
         record(EventKind::kLanded, machine_.now(), transfer, node);
-        uint8_t* const remote = machine_.memory->bytes_at({node, transfer.remote}, transfer.bytes);
+        const Backing remote = machine_.memory->backing({node, transfer.remote}, transfer.bytes);
         if (!remote || transfer.bytes == 0) continue;
         machine_.spend(kLandingEffort + transfer.bytes / kBytesPerEffort);
         if (transfer.kind == Transfer::kRead) {
             Core& core = *transfer.cpu->core;
-            std::memmove(core.l1 + *transfer.local, remote, transfer.bytes);
+            transfer.payload.resize(transfer.bytes);
+            remote.read(transfer.payload);
+            core.l1->write(*transfer.local, transfer.payload);
             machine_.l1_changed(core, transfer.local_bytes(), machine_.now());
             continue;
         }
         if (transfer.local) {
-            std::memcpy(remote, transfer.payload.data(), transfer.bytes);
+            remote.write(transfer.payload);
         } else {
-            uint32_t word = transfer.value;
-            if (uint32_t old; transfer.kind == Transfer::kAtomic) {
-                std::memcpy(&old, remote, sizeof old);
-                word += old;
-            }
-            std::memcpy(remote, &word, sizeof word);
+            const uint32_t old = remote.bytes->word(remote.offset);
+            const bool adds = transfer.kind == Transfer::kAtomic;
+            remote.bytes->set_word(remote.offset, transfer.value + (adds ? old : 0));
         }
         if (node.kind == Node::kCore) {
             Core& core = machine_.cores[node.index];

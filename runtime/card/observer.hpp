@@ -1,6 +1,8 @@
 // How rules watch the hardware. The hardware only tells; it never judges.
 #pragma once
 
+#include <map>
+
 #include "card/command.hpp"
 #include "card/compute/steps.hpp"
 #include "card/transfer.hpp"
@@ -9,6 +11,11 @@
 namespace km {
 
 class Machine;
+namespace x280 {
+struct Cluster;
+struct Core;
+struct LineView;
+}  // namespace x280
 
 // A CPU's use of its own core's L1.
 struct Access {
@@ -102,6 +109,20 @@ public:
     virtual void on_core_reported(Core&, const Command&) {}
     virtual void on_command_complete(const Command&) {}
 
+    // The X280 cores. A core does not go on after either of the first two.
+    virtual void on_thread_trap(x280::Core&, Stop) {}
+    virtual void on_thread_bad_access(x280::Core&, const BusRequest&) {}
+    // `bytes` has a bit for each byte of the line that is loaded.
+    virtual void on_stale_load(x280::Core&, const x280::LineView&, uint64_t /*bytes*/) {}
+    virtual void on_write_back(x280::Cluster&, const x280::LineView&) {}
+    virtual void on_thread_submit(x280::Core&, const Command&, bool /*will be rejected*/) {}
+    virtual void on_port_send(Cpu&) {}
+    virtual void on_port_received(Cpu&) {}
+    virtual void on_pull_ended(x280::Core&) {}
+    virtual void on_threads_stall() {}
+    virtual void on_thread_stuck(x280::Cluster&) {}  // it was asked to stop, and has not
+    virtual void on_thread_ending(x280::Cluster&) {}
+
     virtual void on_give_up(Cpu&, const GiveUp&) {}
     virtual void on_stall(Stall) {}
     virtual void on_run_ended() {}  // only a run that did not fail
@@ -109,5 +130,11 @@ public:
 protected:
     Machine& machine;
 };
+
+// What makes each observer of a run, in the order in which they are told.
+inline std::map<int, Observer& (*)(Machine&)>& observer_makers() {
+    static std::map<int, Observer& (*)(Machine&)> makers;
+    return makers;
+}
 
 }  // namespace km

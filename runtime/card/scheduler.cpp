@@ -57,14 +57,17 @@ public:
                       Range::at(address, request.bytes)};
         if (request.writes) access.value = request.value;
         if (!machine_.touch(cpu_, access)) return nullptr;
+        uint8_t* const place = cpu_.core->l1->touch(address);
+        access.same_only_within(PagedBytes::page_around(address));
         if (request.writes) {
             before_store(access);
+            cpu_.writable.add(access.alike, address, place);
         } else if (cpu_.probe.active()) {
             cpu_.probe.saw_load(access.bytes);
         } else {
-            cpu_.readable.add(access.alike);
+            cpu_.readable.add(access.alike, address, place);
         }
-        return cpu_.shared + address;
+        return place;
     }
 
 private:
@@ -76,7 +79,6 @@ private:
         }
         machine_.l1_changed(core, access.bytes, cpu_.time);
         cpu_.shared_until = std::min(cpu_.shared_until, machine_.horizon() + kSlack);
-        cpu_.writable.add(access.alike);
     }
 
     Machine& machine_;

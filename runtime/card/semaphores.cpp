@@ -32,8 +32,7 @@ void set_word(Machine& machine, Cpu& cpu) {
     machine.tell(&Observer::on_word_set, cpu, cpu.argument(0));
     const auto word = named_word(machine, cpu, Access::kStore);
     if (!word) return;
-    const uint32_t value = cpu.argument(1);
-    std::memcpy(cpu.core->l1 + word->begin, &value, sizeof value);
+    cpu.core->l1->set_word(word->begin, cpu.argument(1));
     machine.l1_changed(*cpu.core, *word, cpu.time);
 }
 

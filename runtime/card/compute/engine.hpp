@@ -125,6 +125,10 @@ struct TileSpan {
     uint64_t bytes;       // from its first byte to its last
     uint64_t row_stride;  // of row-major data
     uint64_t value_bytes;
+
+    // Between L1 and a page in the order of faces. `address` is of the tile's first byte.
+    void read(const PagedBytes& l1, uint64_t address, uint8_t* page) const;
+    void write(PagedBytes& l1, uint64_t address, const uint8_t* page) const;
 };
 
 inline TileSpan span_of(const TilePlace& place, const BufferSpec& buffer, Format format) {

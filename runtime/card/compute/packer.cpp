@@ -1,6 +1,5 @@
 // The packer: from dest to a circular buffer.
 #include "card/compute/engine.hpp"
-#include "card/math/unpack.hpp"
 
 namespace km {
 namespace {
@@ -29,15 +28,10 @@ void write_tile(Machine& machine, Cpu& cpu, const TilePlace& place) {
     Access access{Access::kPack, Range::at(address, span.bytes)};
     if (!machine.touch(cpu, access)) return;
 
-    uint8_t* const target = cpu.core->l1 + address;
-    if (span.row_stride) {
-        std::array<uint8_t, sizeof(math::Tile)> page{};
-        if (packing.adds) math::gather_rows(target, span.row_stride, span.value_bytes, page.data());
-        math::pack(*tile, packing, page.data());
-        math::scatter_rows(page.data(), span.row_stride, span.value_bytes, target);
-    } else {
-        math::pack(*tile, packing, target);
-    }
+    std::array<uint8_t, sizeof(math::Tile)> page;
+    if (packing.adds) span.read(*cpu.core->l1, address, page.data());
+    math::pack(*tile, packing, page.data());
+    span.write(*cpu.core->l1, address, page.data());
     machine.record(cpu, {.kind = EventKind::kPack,
                          .index = place.buffer,
                          .count = tile_bytes(packing.format),

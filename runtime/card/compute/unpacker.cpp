@@ -30,19 +30,14 @@ Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
     Access access{Access::kUnpack, Range::at(address, span.bytes)};
     if (!machine.touch(cpu, access)) return 0;
 
-    const uint8_t* page = cpu.core->l1 + address;
-    std::array<uint8_t, sizeof(math::Tile)> gathered;
-    if (span.row_stride) {
-        gathered.fill(0);
-        math::gather_rows(page, span.row_stride, span.value_bytes, gathered.data());
-        page = gathered.data();
-    }
+    std::array<uint8_t, sizeof(math::Tile)> page;
+    span.read(*cpu.core->l1, address, page.data());
     (is_a ? bank.format_a : bank.format_b) = format;
     bank.whole = goes_whole(machine.program, place.buffer, format);
     if (bank.whole) {
-        math::unpack_whole(page, tile);
+        math::unpack_whole(page.data(), tile);
     } else {
-        math::unpack(format, page, machine.program.compute.fp32_dest_acc_en, tile);
+        math::unpack(format, page.data(), machine.program.compute.fp32_dest_acc_en, tile);
     }
     machine.record(cpu, {.time = start,
                          .kind = EventKind::kUnpack,

@@ -2,29 +2,13 @@
 #include <bit>
 
 #include "card/compute/engine.hpp"
+#include "card/compute/vector_facts.hpp"
 #include "card/math/vector.hpp"
 
 namespace km {
 namespace {
 
 using abi::VectorOp;
-
-Cycle instructions_of(VectorOp op, bool approximate) {
-    if (approximate) return cost::kVectorTable;
-    switch (op) {
-        case VectorOp::kExp:
-        case VectorOp::kLog:
-        case VectorOp::kRecip:
-        case VectorOp::kSqrt:
-        case VectorOp::kRsqrt:
-        case VectorOp::kTanh:
-        case VectorOp::kDiv: return cost::kVectorFunction;
-        case VectorOp::kSigmoid:
-        case VectorOp::kSilu:
-        case VectorOp::kGelu: return cost::kVectorCompound;
-        default: return cost::kVectorSimple;
-    }
-}
 
 // Null, after a trap, for a number that no header sends.
 std::optional<VectorOp> named_op(Machine& machine, Cpu& cpu) {
@@ -58,7 +42,8 @@ void operate(Machine& machine, Cpu& cpu) {
     cpu.time = std::max(cpu.time, engine.math_free);
     machine.record(cpu, {.kind = EventKind::kMath, .link = step.out});
     const Cycle vectors = std::popcount(flags & abi::kFaces) * math::kFaceValues / 32;
-    engine.math_free = cpu.time + vectors * instructions_of(*op, step.approximate);
+    const Cycle each = step.approximate ? cost::kVectorTable : facts_of(*op).instructions;
+    engine.math_free = cpu.time + vectors * each;
 }
 
 const CallHandler kInit{abi::kVectorInit, kActs, init};

@@ -100,7 +100,7 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
     uint8_t* own;
     Word own_base, own_bytes, top_of_stack;
     if constexpr (kWide) {
-        own = shared;
+        own = this->shared;
         own_base = this->shared_base;
         own_bytes = this->shared_bytes;
         top_of_stack = this->stack_top;
@@ -134,16 +134,15 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
             return nullptr;
         }
         uint8_t* place;
-        bool cleared;
         if constexpr (kWide) {
             const uint8_t right = writes ? this->kMayStore : this->kMayLoad;
-            cleared = offset < own_bytes && this->rights[offset / this->kLineBytes] & right;
+            const bool cleared =
+                offset < own_bytes && this->rights[offset / this->kLineBytes] & right;
+            place = cleared ? own + offset : nullptr;
         } else {
-            cleared = (writes ? this->writable : this->readable).hold(address);
+            place = (writes ? this->writable : this->readable).find(address);
         }
-        if (aligned && cleared) {
-            place = kWide ? own + offset : shared + address;
-        } else {
+        if (!aligned || !place) {
             stop = leave(Stop::kRefused);
             place = bus.resolve({address, bytes, writes, value});
             if (kWide) clock = time;  // a cache miss takes a while

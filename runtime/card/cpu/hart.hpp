@@ -1,6 +1,7 @@
 // One RISC-V CPU and its interpreter. It knows nothing of the rest of the card.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -47,20 +48,25 @@ struct Windows {
     struct Window {
         Word begin = 0;
         Word size = 0;
+        uint8_t* bytes = nullptr;
     };
-    std::array<Window, 3> open{};
+    std::array<Window, 4> open{};
 
-    bool hold(Word address) const {
+    // Null unless a window holds it.
+    uint8_t* find(Word address) const {
         for (const Window& window : open) {
-            if (address - window.begin < window.size) return true;
+            const Word offset = address - window.begin;
+            if (offset < window.size) return window.bytes + offset;
         }
-        return false;
+        return nullptr;
     }
-    // Trimmed to whole words, so that an aligned access which starts inside also ends inside.
-    void add(Range range) {
+    // Trimmed to whole words, so that an aligned access which starts inside also ends inside. The
+    // host has the range in one piece, with `address` at `place`.
+    void add(Range range, Word address, uint8_t* place) {
         range = {round_up(range.begin, sizeof(Word)), range.end / sizeof(Word) * sizeof(Word)};
-        if (range.empty()) return;
-        open = {Window{Word(range.begin), Word(range.size())}, open[0], open[1]};
+        if (!range.contains(address)) return;
+        std::shift_right(open.begin(), open.end(), 1);
+        open[0] = {Word(range.begin), Word(range.size()), place - (address - range.begin)};
     }
 };
 
@@ -82,6 +88,7 @@ struct HartParts<uint64_t> {
     static constexpr uint64_t kLineBytes = 64;
     enum Right : uint8_t { kMayLoad = 1, kMayStore = 2 };
 
+    uint8_t* shared = nullptr;
     uint64_t shared_base = 0;
     uint64_t shared_bytes = 0;  // with none, every access goes to the bus
     const uint8_t* rights = nullptr;
@@ -103,7 +110,6 @@ struct Hart : HartParts<Word> {
     std::vector<Word> callers;  // the address of each call that has not returned
 
     Word stack_floor = 0;
-    uint8_t* shared = nullptr;
     Cycle shared_until = 0;
 
     // Time is checked only where a loop or a recursion must pass.

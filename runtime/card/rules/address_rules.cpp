@@ -3,6 +3,7 @@
 
 #include "card/rules/buffer_rules.hpp"
 #include "card/rules/l1_map.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -313,7 +314,7 @@ private:
     }
 };
 
-const Watch<AddressRules> kWatch{20};
+const Watch<AddressRules> kWatch{Watcher::kAddresses};
 
 }  // namespace
 }  // namespace km

@@ -1,6 +1,7 @@
 // Bytes that a transfer still owns: a read's destination, and a write's source and destination.
 #include "card/rules/causality.hpp"
 #include "card/rules/span_map.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -212,8 +213,8 @@ private:
             access.bytes, [&](const auto& span) { return is_pinned(cpu, span.value); });
         if (!write) return;
         access.ask_every_time();
-        const uint8_t* held = cpu.core->l1 + access.bytes.begin;
-        if (access.value && std::memcmp(&*access.value, held, access.bytes.size()) == 0) return;
+        const uint32_t held = cpu.core->word(access.bytes.begin);
+        if (access.value && std::memcmp(&*access.value, &held, access.bytes.size()) == 0) return;
         report_pinned(cpu, text(deed_of(cpu, access), " ", name_of_l1(access.bytes.begin)),
                       write->value);
     }
@@ -278,7 +279,7 @@ private:
     std::vector<SpanMap<Started>> arriving_{kCores + kBanks};
 };
 
-const Watch<BarrierRules> kWatch{45};
+const Watch<BarrierRules> kWatch{Watcher::kBarriers};
 
 }  // namespace
 }  // namespace km

@@ -1,5 +1,6 @@
 // Broadcast: every member handles the same blocks, and leaves its buffer as it found it.
 #include "card/rules/library_rules.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -217,7 +218,7 @@ private:
     std::array<std::map<uint32_t, Share>, kCores> shares_;  // by buffer
 };
 
-const Watch<BroadcastRules> kWatch{12};
+const Watch<BroadcastRules> kWatch{Watcher::kBroadcast};
 
 }  // namespace
 }  // namespace km

@@ -2,6 +2,7 @@
 #include "card/rules/buffer_rules.hpp"
 
 #include "card/rules/ledger.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -314,7 +315,7 @@ private:
     std::array<std::vector<EarlyRead>, kCores> early_reads_;
 };
 
-const Watch<BufferRules> kWatch{30};
+const Watch<BufferRules> kWatch{Watcher::kBufferPages};
 
 }  // namespace
 

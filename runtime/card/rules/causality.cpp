@@ -1,9 +1,10 @@
 #include "card/rules/causality.hpp"
+#include "card/rules/watch.hpp"
 
 namespace km {
 namespace {
 
-const Watch<Causality> kWatch{0};
+const Watch<Causality> kWatch{Watcher::kCausality};
 
 uint64_t key_of(uint64_t core, uint64_t lane, uint64_t channel) {
     return core << 40 | lane << 8 | channel;

@@ -74,8 +74,10 @@ public:
     uint64_t last_signal_from(const Core& core) const { return last_signal_from_[core.index]; }
 
     // Messages to and from the X280 cores, which are taken to know what the dispatcher does.
-    void sent_to_x280(const Core& core) { dispatcher_.learn_outcomes(cores_[core.index]); }
-    void heard_from_x280(const Core& core) { cores_[core.index].learn_outcomes(dispatcher_); }
+    void on_port_send(Cpu& cpu) override { dispatcher_.learn_outcomes(known_to(*cpu.core)); }
+    void on_port_received(Cpu& cpu) override {
+        cores_[cpu.core->index].learn_outcomes(dispatcher_);
+    }
 
     void on_issued(const Transfer& transfer) override;
     void on_landing(const Transfer& transfer, Node node) override;

@@ -2,6 +2,7 @@
 #include "card/rules/buffer_rules.hpp"
 #include "card/rules/compute_wording.hpp"
 #include "card/rules/ledger.hpp"
+#include "card/rules/watch.hpp"
 
 namespace km {
 namespace {
@@ -112,7 +113,7 @@ private:
     Ledger& ledger_;
 };
 
-const Watch<ComputeBufferRules> kWatch{52};
+const Watch<ComputeBufferRules> kWatch{Watcher::kComputeBuffers};
 
 }  // namespace
 }  // namespace km

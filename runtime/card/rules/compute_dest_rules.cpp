@@ -3,6 +3,7 @@
 // Math and pack run apart, so only the order on each of them matters. A tile_regs_wait that stands
 // before the tile_regs_commit in the source is no mistake.
 #include "card/rules/compute_wording.hpp"
+#include "card/rules/watch.hpp"
 
 namespace km {
 namespace {
@@ -159,7 +160,7 @@ private:
     std::array<std::array<Turn, 2>, kCores> turns_;
 };
 
-const Watch<DestRules> kWatch{51};
+const Watch<DestRules> kWatch{Watcher::kDest};
 
 }  // namespace
 }  // namespace km

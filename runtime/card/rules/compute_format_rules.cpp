@@ -1,5 +1,6 @@
 // The source registers and the packer each have a format, which must be their buffer's.
 #include "card/rules/compute_wording.hpp"
+#include "card/rules/watch.hpp"
 
 namespace km {
 namespace {
@@ -197,7 +198,7 @@ private:
     std::array<State, kCores> cores_;
 };
 
-const Watch<FormatRules> kWatch{55};
+const Watch<FormatRules> kWatch{Watcher::kComputeFormats};
 
 }  // namespace
 }  // namespace km

@@ -1,6 +1,7 @@
 // Reduce, tilize and untilize put the unpacker or the packer in a mode, which lasts until their
 // uninit.
 #include "card/rules/compute_wording.hpp"
+#include "card/rules/watch.hpp"
 
 namespace km {
 namespace {
@@ -114,7 +115,7 @@ private:
     std::set<const DestRegister*> reduced_;
 };
 
-const Watch<ModeRules> kWatch{54};
+const Watch<ModeRules> kWatch{Watcher::kComputeModes};
 
 }  // namespace
 }  // namespace km

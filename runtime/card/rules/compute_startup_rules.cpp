@@ -1,5 +1,6 @@
 // The compute units are set up once, before anything else.
 #include "card/rules/compute_wording.hpp"
+#include "card/rules/watch.hpp"
 
 namespace km {
 namespace {
@@ -63,7 +64,7 @@ private:
     std::array<State, kCores> cores_;
 };
 
-const Watch<StartupRules> kWatch{50};
+const Watch<StartupRules> kWatch{Watcher::kComputeStartup};
 
 }  // namespace
 }  // namespace km

@@ -1,5 +1,6 @@
 // Ports and broadcast write into other cores unasked, so those must have left earlier commands.
 #include "card/rules/library_rules.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -58,7 +59,7 @@ private:
     std::map<uint64_t, Issued> in_flight_;
 };
 
-const Watch<ExclusiveRules> kWatch{10};
+const Watch<ExclusiveRules> kWatch{Watcher::kExclusive};
 
 }  // namespace
 }  // namespace km

@@ -1,9 +1,10 @@
 #include "card/rules/ledger.hpp"
+#include "card/rules/watch.hpp"
 
 namespace km {
 namespace {
 
-const Watch<Ledger> kWatch{90};
+const Watch<Ledger> kWatch{Watcher::kLedger};
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 // Pointers, the stack, arguments, and instructions that a CPU cannot run.
 #include "card/rules/l1_map.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -252,7 +253,7 @@ private:
     }
 };
 
-const Watch<MemoryRules> kWatch{40};
+const Watch<MemoryRules> kWatch{Watcher::kMemory};
 
 }  // namespace
 }  // namespace km

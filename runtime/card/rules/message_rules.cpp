@@ -1,5 +1,6 @@
 // Routed messages: every rank serves to the end, and ends each message that it receives once.
 #include "card/rules/library_rules.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -210,7 +211,7 @@ private:
     std::array<Rank, kCores> ranks_;
 };
 
-const Watch<MessageRules> kWatch{13};
+const Watch<MessageRules> kWatch{Watcher::kMessages};
 
 }  // namespace
 }  // namespace km

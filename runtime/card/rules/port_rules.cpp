@@ -1,6 +1,7 @@
 // Ports: every arrival needs its emits, and a slot is its sender's until it has been taken.
 #include "card/rules/causality.hpp"
 #include "card/rules/library_rules.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -220,7 +221,7 @@ private:
     std::array<std::vector<Filled>, kCores> slots_;
 };
 
-const Watch<PortRules> kWatch{11};
+const Watch<PortRules> kWatch{Watcher::kPorts};
 
 }  // namespace
 }  // namespace km

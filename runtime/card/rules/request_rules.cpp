@@ -1,5 +1,6 @@
 // Requests that the km:: libraries refuse by giving up.
 #include "card/machine.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -39,7 +40,7 @@ private:
     }
 };
 
-const Watch<RequestRules> kWatch{70};
+const Watch<RequestRules> kWatch{Watcher::kRequests};
 
 }  // namespace
 }  // namespace km

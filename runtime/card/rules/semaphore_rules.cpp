@@ -1,5 +1,6 @@
 // Semaphores: a reset, or a wait for an exact value, must not race with another core's increment.
 #include "card/rules/causality.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -181,7 +182,7 @@ private:
     std::unordered_map<uint64_t, uint64_t> commands_;  // of each signal in flight
 };
 
-const Watch<SemaphoreRules> kWatch{60};
+const Watch<SemaphoreRules> kWatch{Watcher::kSemaphores};
 
 }  // namespace
 }  // namespace km

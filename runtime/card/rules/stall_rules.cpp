@@ -6,6 +6,7 @@
 #include "card/rules/buffer_rules.hpp"
 #include "card/rules/ledger.hpp"
 #include "card/rules/library_rules.hpp"
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
 namespace km {
@@ -399,7 +400,7 @@ private:
     std::array<Reports, kCores> reports_;
 };
 
-const Watch<StallRules> kWatch{100};
+const Watch<StallRules> kWatch{Watcher::kStalls};
 
 }  // namespace
 }  // namespace km

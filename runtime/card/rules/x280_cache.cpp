@@ -5,9 +5,9 @@
 // said that they are new, or when they stay old for longer than such a moment.
 #include <bit>
 
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 #include "card/rules/x280_rules.hpp"
-#include "card/x280/threads.hpp"
 
 namespace km::x280 {
 namespace {
@@ -40,86 +40,104 @@ Place storer_of(const Cluster& cluster, const Line& line) {
     return Threads::place_of(cluster.cores[line.dirtied_by], line.dirtied_at);
 }
 
-// Reads of unflushed bytes, each a mistake unless its line is flushed within a moment.
-class Doubts {
+class CacheRules final : public ThreadRules {
 public:
-    explicit Doubts(Machine&) {}
+    using ThreadRules::ThreadRules;
 
-    struct Doubt {
+    void on_stale_load(Core& core, const LineView& view, uint64_t bytes) override {
+        const Line& line = view.line;
+        const uint64_t stale = line.overwritten & bytes & view.differing();
+        if (!stale) return;
+        const bool was_told =
+            std::max(core.last_heard, core.cluster->ring.last_event) >= line.overwritten_since;
+        if (!was_told && core.now() < line.overwritten_since + kMoment) {
+            return core.made_progress();  // parked, it would not get to the end of that moment
+        }
+        machine.report(
+            kMissedInvalidate, threads.place_of(core),
+            text(subject(core), " loads ", first_of(view, stale),
+                 " from the cache. A kernel has changed it in DRAM since it was cached."),
+            {{line.overwritten_at, "The kernel wrote it here."}});
+    }
+
+    void on_landing(const Transfer& transfer, Node node) override {
+        if (transfer.kind != Transfer::kRead || node.kind != Node::kBank) return;
+        const Place reader{transfer.cpu->core->index, transfer.cpu->role, transfer.site};
+        for (Cluster& cluster : threads.clusters) {
+            if (!cluster.live || bank_of(cluster.number) != node.index) continue;
+            cluster.memory.for_each_line(transfer.remote_bytes(),
+                                         [&](const LineView& view, uint64_t bytes) {
+                                             if (view.line.dirty)
+                                                 check_kernel_read(cluster, view, bytes, reader);
+                                         });
+        }
+    }
+
+    void on_write_back(Cluster& cluster, const LineView& view) override {
+        const Line& line = view.line;
+        const uint64_t lost = line.overwritten & view.differing();
+        if (!lost) return;
+        const bool stored_first = line.dirty_since < line.overwritten_since;
+        machine.report(stored_first ? kMissedFlush : kMissedInvalidate, storer_of(cluster, line),
+                       text(subject(cluster.number, line.dirtied_by),
+                            " wrote here to the 64-byte line that holds ", first_of(view, lost),
+                            stored_first ? ". A kernel then changed that byte in DRAM"
+                                         : ", whose cached copy a kernel had made out of date",
+                            ". Writing the whole line back undoes the kernel's write."),
+                       {{line.overwritten_at, "The kernel wrote it here."}});
+    }
+
+    // It will flush nothing more by itself.
+    void on_thread_ending(Cluster& cluster) override { confirm_up_to(cluster, kNever); }
+
+private:
+    // A read of unflushed bytes, which is a mistake unless its line is flushed within a moment.
+    struct EarlyRead {
         const Line* line;
         Cycle dirty_since;
         Place storer;
         std::string message;
         Related reader;
     };
-    std::array<std::vector<Doubt>, kClusters> of_cluster;
+
+    void check_kernel_read(Cluster& cluster, const LineView& view, uint64_t bytes, Place reader) {
+        const Line& line = view.line;
+        const uint64_t unflushed = bytes & ~line.overwritten & view.differing();
+        if (!unflushed) return;
+        const EarlyRead read{
+            &line,
+            line.dirty_since,
+            storer_of(cluster, line),
+            text(subject(cluster.number, line.dirtied_by), " wrote to the 64-byte line that holds ",
+                 first_of(view, unflushed), ". The new value is only in the cluster's cache."),
+            {reader.site, text(km::subject(reader.role), " of core ", reader.core,
+                               " reads the old value from DRAM here.")}};
+        const Cycle sent =
+            std::max(cluster.cores[line.dirtied_by].last_sent, cluster.ring.last_submit);
+        if (sent >= line.dirty_since) return confirm(read);
+        early_reads_[cluster.number].push_back(read);
+        threads.at(line.dirty_since + kMoment, cluster, [](Threads& all, Cluster& due) {
+            all.machine.unit<CacheRules>().confirm_up_to(due, all.machine.now());
+        });
+    }
+
+    void confirm(const EarlyRead& read) {
+        if (!read.line->dirty || read.line->dirty_since != read.dirty_since) return;
+        machine.report(kMissedFlush, read.storer, read.message, {read.reader});
+    }
+
+    void confirm_up_to(const Cluster& cluster, Cycle time) {
+        std::erase_if(early_reads_[cluster.number], [&](const EarlyRead& read) {
+            const bool due = read.dirty_since + kMoment <= time;
+            if (due) confirm(read);
+            return due;
+        });
+    }
+
+    std::array<std::vector<EarlyRead>, kClusters> early_reads_;
 };
 
-void confirm(Threads& threads, const Doubts::Doubt& doubt) {
-    if (!doubt.line->dirty || doubt.line->dirty_since != doubt.dirty_since) return;
-    threads.report(kMissedFlush, doubt.storer, doubt.message, {doubt.reader});
-}
-
-void confirm_up_to(Threads& threads, Cluster& cluster, Cycle time) {
-    auto& doubts = threads.machine.unit<Doubts>().of_cluster[cluster.number];
-    std::erase_if(doubts, [&](const Doubts::Doubt& doubt) {
-        const bool due = doubt.dirty_since + kMoment <= time;
-        if (due) confirm(threads, doubt);
-        return due;
-    });
-}
+const Watch<CacheRules> kWatch{Watcher::kThreadCache};
 
 }  // namespace
-
-void check_stale_load(Threads& threads, Core& core, const LineView& view, uint64_t bytes) {
-    const Line& line = view.line;
-    const uint64_t stale = line.overwritten & bytes & view.differing();
-    if (!stale) return;
-    const bool was_told =
-        std::max(core.last_heard, core.cluster->ring.last_event) >= line.overwritten_since;
-    if (!was_told && core.now() < line.overwritten_since + kMoment) {
-        return core.made_progress();  // parked, it would not get to the end of that moment
-    }
-    threads.report(kMissedInvalidate, Threads::place_of(core, threads.site_of(core)),
-                   text(subject(core), " loads ", first_of(view, stale),
-                        " from the cache. A kernel has changed it in DRAM since it was cached."),
-                   {{line.overwritten_at, "The kernel wrote it here."}});
-}
-
-void check_kernel_read(Threads& threads, Cluster& cluster, const LineView& view, uint64_t bytes,
-                       Place reader) {
-    const Line& line = view.line;
-    const uint64_t unflushed = bytes & ~line.overwritten & view.differing();
-    if (!unflushed) return;
-    const Doubts::Doubt doubt{
-        &line,
-        line.dirty_since,
-        storer_of(cluster, line),
-        text(subject(cluster.number, line.dirtied_by), " wrote to the 64-byte line that holds ",
-             first_of(view, unflushed), ". The new value is only in the cluster's cache."),
-        {reader.site, text(km::subject(reader.role), " of core ", reader.core,
-                           " reads the old value from DRAM here.")}};
-    const Cycle sent = std::max(cluster.cores[line.dirtied_by].last_sent, cluster.ring.last_submit);
-    if (sent >= line.dirty_since) return confirm(threads, doubt);
-    threads.machine.unit<Doubts>().of_cluster[cluster.number].push_back(doubt);
-    threads.at(line.dirty_since + kMoment, cluster,
-               [](Threads& all, Cluster& due) { confirm_up_to(all, due, all.machine.now()); });
-}
-
-void check_write_back(Threads& threads, Cluster& cluster, const LineView& view) {
-    const Line& line = view.line;
-    const uint64_t lost = line.overwritten & view.differing();
-    if (!lost) return;
-    const bool stored_first = line.dirty_since < line.overwritten_since;
-    threads.report(stored_first ? kMissedFlush : kMissedInvalidate, storer_of(cluster, line),
-                   text(subject(cluster.number, line.dirtied_by),
-                        " wrote here to the 64-byte line that holds ", first_of(view, lost),
-                        stored_first ? ". A kernel then changed that byte in DRAM"
-                                     : ", whose cached copy a kernel had made out of date",
-                        ". Writing the whole line back undoes the kernel's write."),
-                   {{line.overwritten_at, "The kernel wrote it here."}});
-}
-
-void settle_doubts(Threads& threads, Cluster& cluster) { confirm_up_to(threads, cluster, kNever); }
-
 }  // namespace km::x280

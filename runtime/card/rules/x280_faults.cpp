@@ -1,9 +1,9 @@
 // A thread's pointers, stack and instructions, and requests that cannot be right.
 #include <bit>
 
+#include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 #include "card/rules/x280_rules.hpp"
-#include "card/x280/threads.hpp"
 
 namespace km::x280 {
 namespace {
@@ -68,10 +68,6 @@ const Rule kUndealt{
      "let every cluster of the thread serve a core of the command's group, or declare the thread "
      "on fewer clusters."}};
 
-void report(Threads& threads, const Rule& rule, const Core& core, std::string message) {
-    threads.report(rule, Threads::place_of(core, threads.site_of(core)), std::move(message));
-}
-
 // An index that is wrong usually lands near what it was meant for.
 std::string nearest(const ClusterMemory& memory, uint64_t address) {
     constexpr uint64_t kNear = 1 << 15;
@@ -86,95 +82,105 @@ std::string nearest(const ClusterMemory& memory, uint64_t address) {
     return " There is no memory there.";
 }
 
-class PortRules final : public Observer {
+class FaultRules final : public ThreadRules {
 public:
-    using Observer::Observer;
+    using ThreadRules::ThreadRules;
+
+    void on_thread_bad_access(Core& core, const BusRequest& request) override {
+        const ClusterMemory& memory = core.cluster->memory;
+        const Area* area = memory.area_at(request.address);
+        const std::string deed = text(subject(core), request.writes ? " stores " : " loads ",
+                                      counted(request.bytes, "byte"), " at ", hex(request.address));
+        if (request.address < (1 << 20)) return report(kNullPointer, core, deed + ".");
+        if (area && request.address % request.bytes != 0) {
+            return report(
+                kMisaligned, core,
+                text(deed, ", in ", area->name, ". That address leaves ",
+                     request.address % request.bytes, " when divided by ", request.bytes, "."));
+        }
+        const bool inside = area && area->bytes.contains(Range::at(request.address, request.bytes));
+        report(kWildPointer, core,
+               inside ? text(deed, ", in ", area->name, ", which it may only read.")
+                      : text(deed, ".", nearest(memory, request.address)));
+    }
+
+    void on_thread_trap(Core& core, Stop stop) override {
+        const std::string who = subject(core);
+        switch (stop) {
+            case Stop::kWildJump:
+                return report(
+                    kWildPointer, core,
+                    text(who,
+                         " jumps to an address outside its code. Either a function pointer is "
+                         "null or wrong, or writing past a local array has damaged the stack."));
+            case Stop::kStackOverflow:
+                return report(kStackOverflow, core,
+                              text(who, " has ", kStackBytes, " bytes of stack. It already uses ",
+                                   core.stack_top - core.x[kStackPointer], " over ",
+                                   counted(core.callers.size(), "call"),
+                                   ", and this function's variables do not fit in the rest."));
+            case Stop::kEcall:
+                return report(kIllegalInstruction, core,
+                              text(who, " makes an ecall that is not the library's."));
+            default:
+                return report(
+                    kIllegalInstruction, core,
+                    text(who,
+                         " has reached a trap, a path that the compiler took to be "
+                         "impossible, or a word that is no instruction on the virtual card."));
+        }
+    }
+
+    void on_thread_submit(Core& core, const Command& command, bool is_flawed) override {
+        if (!is_flawed) return;
+        report(kBadCommand, core,
+               text("It is for handler ", command.handler, " on ", counted(command.count, "core"),
+                    " from core ", command.first, ". Handlers end at 239, and cores at ",
+                    kCores - 1, "."));
+    }
+
+    void on_port_send(Cpu& cpu) override {
+        std::optional<Place>& first = senders_[cpu.core->index];
+        if (!first) first = machine.place_of(cpu);
+        if (first->role == cpu.role) return;
+        machine.report(kTwoSenders, cpu, text(km::subject(cpu.role), " sends here."),
+                       {{first->site, text(km::subject(first->role), " sent here.")}});
+    }
 
     void on_give_up(Cpu& cpu, const GiveUp& reason) override {
         if (reason.where != "x280_none") return;
-        const bool declared = machine.unit<Threads>().ports.declared();
-        machine.report(
-            kUnserved, cpu,
-            text(km::subject(cpu.role), " of core ", cpu.core->index,
-                 " sends through its port, but ",
-                 declared ? "`serve` does not list that core." : "the program declares no ports."));
+        machine.report(kUnserved, cpu,
+                       text(km::subject(cpu.role), " of core ", cpu.core->index,
+                            " sends through its port, but ",
+                            threads.ports.declared() ? "`serve` does not list that core."
+                                                     : "the program declares no ports."));
     }
+
+    void on_pull_ended(Core& core) override {
+        const PortRun& run = core.cluster->port_run;
+        const uint64_t units = run.pull[0], per = run.pull[1];
+        const bool counted_any = std::ranges::any_of(run.ranges_dealt, std::identity{});
+        uint64_t rank = 0;
+        for (const Cluster& cluster : threads.clusters) {
+            if (cluster.lead != core.cluster) continue;
+            const uint64_t first_unit = rank++ * per;
+            if (!counted_any || run.ranges_dealt[cluster.number] || first_unit >= units) continue;
+            report(kUndealt, core,
+                   text("Cluster ", cluster.number, " deals one range in ",
+                        std::popcount(cluster.team), ", from unit ", first_unit,
+                        " on, and no Tensix core asked it for any."));
+        }
+    }
+
+private:
+    void report(const Rule& rule, const Core& core, std::string message) {
+        machine.report(rule, threads.place_of(core), std::move(message));
+    }
+
+    std::array<std::optional<Place>, kCores> senders_;  // the first through each port
 };
 
-const Watch<PortRules> kWatch{91};
+const Watch<FaultRules> kWatch{Watcher::kThreadFaults};
 
 }  // namespace
-
-void name_bad_access(Threads& threads, Core& core, const BusRequest& request) {
-    const ClusterMemory& memory = core.cluster->memory;
-    const Area* area = memory.area_at(request.address);
-    const std::string deed = text(subject(core), request.writes ? " stores " : " loads ",
-                                  counted(request.bytes, "byte"), " at ", hex(request.address));
-    if (request.address < (1 << 20)) return report(threads, kNullPointer, core, deed + ".");
-    if (area && request.address % request.bytes != 0) {
-        return report(
-            threads, kMisaligned, core,
-            text(deed, ", in ", area->name, ". That address leaves ",
-                 request.address % request.bytes, " when divided by ", request.bytes, "."));
-    }
-    const bool inside = area && area->bytes.contains(Range::at(request.address, request.bytes));
-    report(threads, kWildPointer, core,
-           inside ? text(deed, ", in ", area->name, ", which it may only read.")
-                  : text(deed, ".", nearest(memory, request.address)));
-}
-
-void name_trap(Threads& threads, Core& core, Stop stop) {
-    const std::string who = subject(core);
-    switch (stop) {
-        case Stop::kWildJump:
-            return report(
-                threads, kWildPointer, core,
-                text(who,
-                     " jumps to an address outside its code. Either a function pointer is "
-                     "null or wrong, or writing past a local array has damaged the stack."));
-        case Stop::kStackOverflow:
-            return report(threads, kStackOverflow, core,
-                          text(who, " has ", kStackBytes, " bytes of stack. It already uses ",
-                               core.stack_top - core.x[kStackPointer], " over ",
-                               counted(core.callers.size(), "call"),
-                               ", and this function's variables do not fit in the rest."));
-        case Stop::kEcall:
-            return report(threads, kIllegalInstruction, core,
-                          text(who, " makes an ecall that is not the library's."));
-        default:
-            return report(
-                threads, kIllegalInstruction, core,
-                text(who,
-                     " has reached a trap, a path that the compiler took to be "
-                     "impossible, or a word that is no instruction on the virtual card."));
-    }
-}
-
-void name_bad_command(Threads& threads, Core& core, const Command& command) {
-    report(threads, kBadCommand, core,
-           text("It is for handler ", command.handler, " on ", counted(command.count, "core"),
-                " from core ", command.first, ". Handlers end at 239, and cores at ", kCores - 1,
-                "."));
-}
-
-void name_second_sender(Machine& machine, Cpu& cpu, Place first) {
-    machine.report(kTwoSenders, cpu, text(km::subject(cpu.role), " sends here."),
-                   {{first.site, text(km::subject(first.role), " sent here.")}});
-}
-
-void check_pull(Threads& threads, Core& core) {
-    const PortRun& run = core.cluster->port_run;
-    const uint64_t units = run.pull[0], per = run.pull[1];
-    const bool counted_any = std::ranges::any_of(run.ranges_dealt, std::identity{});
-    uint64_t rank = 0;
-    for (const Cluster& cluster : threads.clusters) {
-        if (cluster.lead != core.cluster) continue;
-        const uint64_t first_unit = rank++ * per;
-        if (!counted_any || run.ranges_dealt[cluster.number] || first_unit >= units) continue;
-        report(threads, kUndealt, core,
-               text("Cluster ", cluster.number, " deals one range in ", std::popcount(cluster.team),
-                    ", from unit ", first_unit, " on, and no Tensix core asked it for any."));
-    }
-}
-
 }  // namespace km::x280

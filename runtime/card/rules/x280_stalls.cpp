@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "card/rules/watch.hpp"
 #include "card/rules/x280_rules.hpp"
-#include "card/x280/threads.hpp"
 
 namespace km::x280 {
 namespace {
@@ -119,34 +119,61 @@ std::vector<Related> whereabouts(Threads& threads, const std::vector<Account>& a
 void blame(Threads& threads, const Rule& rule, std::vector<Account> all, const Account& culprit) {
     const Site site = threads.loop_site_of(*culprit.core);
     std::erase_if(all, [&](const Account& other) { return other.doing == culprit.doing; });
-    threads.report(rule, Threads::place_of(*culprit.core, site),
-                   text(subject(*culprit.core), " ", culprit.doing),
-                   whereabouts(threads, all, site));
+    threads.machine.report(rule, Threads::place_of(*culprit.core, site),
+                           text(subject(*culprit.core), " ", culprit.doing),
+                           whereabouts(threads, all, site));
 }
 
-// Adds the threads' side to the finding that explains the grid's stall.
-class StallWatcher final : public Observer {
+class StallRules final : public ThreadRules {
 public:
-    using Observer::Observer;
+    using ThreadRules::ThreadRules;
 
+    void on_threads_stall() override {
+        const std::vector<Account> all = accounts(threads);
+        if (all.empty() || machine.failure) return;
+        const Account& likeliest = *std::ranges::max_element(all, {}, &Account::blame);
+        // A core that a limit or a stop will set going may yet do what the others wait for.
+        const auto will_go_on = [](const Account& account) {
+            const Core& core = *account.core;
+            if (core.state == Core::kBlocked) return core.limit < kNever;
+            return core.probe.polls(IdleProbe::kStop) && !core.cluster->interruption();
+        };
+        if (likeliest.blame == kVictim) return;
+        if (likeliest.blame != kCertain && std::ranges::any_of(all, will_go_on)) return;
+        const auto is_named = [](const Finding& one) { return one.rule == &kDeadlock; };
+        if (std::ranges::none_of(machine.findings, is_named))
+            blame(threads, kDeadlock, all, likeliest);
+    }
+
+    void on_thread_stuck(Cluster& cluster) override {
+        std::vector<Account> all = accounts(threads);
+        std::erase_if(all,
+                      [&](const Account& account) { return account.core->cluster != &cluster; });
+        const auto is_named = [](const Finding& one) { return one.rule == &kDeadlock; };
+        const auto culprit = std::ranges::find_if(
+            all, [](const Account& account) { return account.core->state != Core::kBlocked; });
+        if (culprit == all.end() || std::ranges::any_of(machine.findings, is_named)) return;
+        blame(threads, kStuck, all, *culprit);
+    }
+
+    // Adds the threads' side to the finding that explains the grid's stall.
     void on_stall(Stall) override {
-        Threads* threads = Threads::of(machine);
         const auto is_of_the_grid = [](const Finding& one) {
-            return one.is_error && one.place.role < kRoles;
+            return one.is_error && one.place.on_grid();
         };
         const auto cause = std::ranges::find_if(machine.findings, is_of_the_grid);
-        if (!threads || cause == machine.findings.end()) return;
+        if (cause == machine.findings.end()) return;
         const Command* command = machine.dispatcher.oldest();
-        if (const Place* place = command ? threads->commands.submitter(command->handle) : nullptr) {
+        if (const Place* place = command ? threads.commands.submitter(command->handle) : nullptr) {
             cause->related.push_back({place->site, text("The thread on cluster ", command->cluster,
                                                         " submitted the command here.")});
         }
         const km::Core& tensix = machine.cores[cause->place.core];
-        const Core* server = threads->ports.of(tensix.index).server;
+        const Core* server = threads.ports.of(tensix.index).server;
         const WaitKind wait = tensix.cpus[cause->place.role].wait.kind;
         const bool at_port = wait == WaitKind::kX280Tell || wait == WaitKind::kX280Answer;
         if (!server || !(at_port || wait == WaitKind::kSpin)) return;
-        const Account account = account_for(*threads, *server);
+        const Account account = account_for(threads, *server);
         const std::string serves = text(subject(*server), " serves core ", tensix.index);
         if (server->state == Core::kResting) {
             cause->message += text(" ", serves,
@@ -157,42 +184,14 @@ public:
                 cause->rule = &kNobodyServes;
         } else if (account.blame != kNone) {
             const Site kernel = cause->place.site;
-            threads->report(kDeadlock, Threads::place_of(*server, threads->loop_site_of(*server)),
-                            text(serves, ". It ", account.doing),
-                            {{kernel, "The kernel waits for it here."}});
+            machine.report(kDeadlock, Threads::place_of(*server, threads.loop_site_of(*server)),
+                           text(serves, ". It ", account.doing),
+                           {{kernel, "The kernel waits for it here."}});
         }
     }
 };
 
-const Watch<StallWatcher> kWatch{110};
+const Watch<StallRules> kWatch{Watcher::kThreadStalls};
 
 }  // namespace
-
-void name_deadlock(Threads& threads) {
-    const std::vector<Account> all = accounts(threads);
-    if (all.empty() || threads.machine.failure) return;
-    const Account& likeliest = *std::ranges::max_element(all, {}, &Account::blame);
-    // A core that a limit or a stop will set going may yet do what the others wait for.
-    const auto will_go_on = [](const Account& account) {
-        const Core& core = *account.core;
-        if (core.state == Core::kBlocked) return core.limit < kNever;
-        return core.probe.polls(IdleProbe::kStop) && !core.cluster->interruption();
-    };
-    if (likeliest.blame == kVictim) return;
-    if (likeliest.blame != kCertain && std::ranges::any_of(all, will_go_on)) return;
-    const auto is_named = [](const Finding& one) { return one.rule == &kDeadlock; };
-    if (std::ranges::none_of(threads.machine.findings, is_named))
-        blame(threads, kDeadlock, all, likeliest);
-}
-
-void name_stuck(Threads& threads, Cluster& cluster) {
-    std::vector<Account> all = accounts(threads);
-    std::erase_if(all, [&](const Account& account) { return account.core->cluster != &cluster; });
-    const auto is_named = [](const Finding& one) { return one.rule == &kDeadlock; };
-    const auto culprit = std::ranges::find_if(
-        all, [](const Account& account) { return account.core->state != Core::kBlocked; });
-    if (culprit == all.end() || std::ranges::any_of(threads.machine.findings, is_named)) return;
-    blame(threads, kStuck, all, *culprit);
-}
-
 }  // namespace km::x280

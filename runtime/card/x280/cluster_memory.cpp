@@ -1,8 +1,8 @@
 #include "card/x280/cluster_memory.hpp"
 
 #include <cstring>
+#include <new>
 
-#include "card/rules/x280_rules.hpp"
 #include "card/text.hpp"
 #include "card/x280/threads.hpp"
 
@@ -22,6 +22,10 @@ uint64_t line_start(uint64_t address) { return address / kLineBytes * kLineBytes
 
 }  // namespace
 
+ZeroedBytes::ZeroedBytes(size_t count) : bytes_(static_cast<uint8_t*>(std::calloc(count, 1))) {
+    if (!bytes_) throw std::bad_alloc();
+}
+
 ClusterMemory::ClusterMemory(Threads& threads, Cluster& cluster, const ThreadSpec& spec)
     : threads_(threads), cluster_(cluster) {
     const uint64_t globals = kImageBase + spec.constant_bytes;
@@ -37,17 +41,18 @@ ClusterMemory::ClusterMemory(Threads& threads, Cluster& cluster, const ThreadSpe
     for (uint32_t core = 0; core < kClusterCores; ++core) {
         add(Area::kStack, kStackBytes, core, text("the stack of core ", core));
     }
-    const Memory& card = *threads.machine.memory;
+    Memory& card = *threads.machine.memory;
     for (uint32_t id = 0; id < spec.regions.size(); ++id) {
         const Tensor& tensor = *card.tensor_at(spec.regions[id]);
         add(Area::kRegion, tensor.page_bytes, id, tensor.name);
         areas_.back().dram_address = tensor.address;
-        areas_.back().dram = tensor.banks.data();
+        areas_.back().dram =
+            card.backing({Node::bank(*tensor.bank), tensor.address}, tensor.page_bytes).bytes;
     }
     size_ = round_up(end, kLineBytes) - kImageBase;
-    bytes_ = LazyBytes(size_);
-    rights_ = LazyBytes(size_ / kLineBytes);
-    lines_ = LazyBytes(size_ / kLineBytes * sizeof(Line));
+    bytes_ = ZeroedBytes(size_);
+    rights_ = ZeroedBytes(size_ / kLineBytes);
+    lines_ = ZeroedBytes(size_ / kLineBytes * sizeof(Line));
 
     std::ranges::copy(spec.image, bytes_.data());
     kmx_args given{uint32_t(spec.words.size()), uint32_t(spec.regions.size())};
@@ -98,13 +103,15 @@ Line& ClusterMemory::line_at(uint64_t address) {
     return reinterpret_cast<Line*>(lines_.data())[(address - kImageBase) / kLineBytes];
 }
 
-ClusterMemory::View ClusterMemory::view(const Area& region, uint64_t offset) {
+LineView ClusterMemory::view(const Area& region, uint64_t offset) {
     offset = line_start(offset);
     const uint64_t address = region.bytes.begin + offset;
-    return {region, offset, line_at(address), bytes_at(address), region.dram + offset};
+    return {region, offset, line_at(address), bytes_at(address)};
 }
 
-uint64_t ClusterMemory::View::differing() const {
+uint64_t LineView::differing() const {
+    std::array<uint8_t, kLineBytes> dram;
+    region.dram->read(offset, dram);
     uint64_t mask = 0;
     for (uint64_t at = 0; at < bytes(); ++at) mask |= uint64_t{cached[at] != dram[at]} << at;
     return mask;
@@ -115,7 +122,8 @@ uint8_t* ClusterMemory::resolve(Core& core, const BusRequest& request) {
     const bool writable = area && area->kind != Area::kConstants && area->kind != Area::kArguments;
     if (!area || !area->bytes.contains(Range::at(request.address, request.bytes)) ||
         request.address % request.bytes != 0 || (request.writes && !writable)) {
-        name_bad_access(threads_, core, request);
+        threads_.machine.tell(&Observer::on_thread_bad_access, core, request);
+        core.state = Core::kResting;
         return nullptr;
     }
     if (area->kind == Area::kRegion) use_cached(core, *area, request);
@@ -165,13 +173,14 @@ void ClusterMemory::wake_watchers(Line& line, uint8_t spared, Cycle time) {
 }
 
 void ClusterMemory::use_cached(Core& core, const Area& region, const BusRequest& request) {
-    const View used = view(region, request.address - region.bytes.begin);
+    const LineView used = view(region, request.address - region.bytes.begin);
     Line& line = used.line;
     if (!line.cached) fetch(core, used);
     const uint64_t mask =
         mask_of(Range::at(request.address, request.bytes), line_start(request.address));
     if (!request.writes) {
-        if (line.overwritten & mask) check_stale_load(threads_, core, used, mask);
+        if (line.overwritten & mask)
+            threads_.machine.tell(&Observer::on_stale_load, core, used, mask);
         return;
     }
     line.overwritten &= ~mask;
@@ -182,12 +191,12 @@ void ClusterMemory::use_cached(Core& core, const Area& region, const BusRequest&
 }
 
 // The cluster fetches one line at a time, and prefetches the line after one that it holds.
-void ClusterMemory::fetch(Core& core, const View& wanted) {
+void ClusterMemory::fetch(Core& core, const LineView& wanted) {
     if (lines_cached_ == kCacheLines) evict_one();
     const bool foreseen = line_at(wanted.region.bytes.begin + wanted.offset - kLineBytes).cached;
     last_fetch_ = std::max(core.time, last_fetch_ + cost::x280::kLineFetch);
     core.time = last_fetch_ + (foreseen ? 0 : cost::x280::kMiss);
-    std::memcpy(wanted.cached, wanted.dram, wanted.bytes());
+    wanted.region.dram->read(wanted.offset, {wanted.cached, size_t(wanted.bytes())});
     wanted.line.cached = true;
     ++lines_cached_;
 }
@@ -198,20 +207,20 @@ void ClusterMemory::evict_one() {
         eviction_hand_ = (eviction_hand_ + kLineBytes) % size_;
     } while (!line_at(kImageBase + eviction_hand_).cached);
     const Area& region = *area_at(kImageBase + eviction_hand_);
-    const View victim = view(region, kImageBase + eviction_hand_ - region.bytes.begin);
+    const LineView victim = view(region, kImageBase + eviction_hand_ - region.bytes.begin);
     if (victim.line.dirty) write_back(victim);
     drop(victim);
 }
 
-void ClusterMemory::write_back(const View& dirty) {
-    if (dirty.line.overwritten) check_write_back(threads_, cluster_, dirty);
-    std::memcpy(dirty.dram, dirty.cached, dirty.bytes());
+void ClusterMemory::write_back(const LineView& dirty) {
+    if (dirty.line.overwritten) threads_.machine.tell(&Observer::on_write_back, cluster_, dirty);
+    dirty.region.dram->write(dirty.offset, {dirty.cached, size_t(dirty.bytes())});
     dirty.line.dirty = false;
     dirty.line.overwritten = 0;
     rights_at(dirty.region.bytes.begin + dirty.offset) = 0;
 }
 
-void ClusterMemory::drop(const View& cached) {
+void ClusterMemory::drop(const LineView& cached) {
     // Whoever polls it will now fetch what the kernel wrote.
     if (cached.line.overwritten) wake_watchers(cached.line, 0, threads_.machine.now());
     cached.line.cached = false;
@@ -225,7 +234,7 @@ uint64_t ClusterMemory::sweep(const Area& region, Range offsets, bool drops) {
     if (offsets.empty()) return 0;
     uint64_t lines = 0;
     for (uint64_t at = line_start(offsets.begin); at < offsets.end; at += kLineBytes, ++lines) {
-        const View swept = view(region, at);
+        const LineView swept = view(region, at);
         if (swept.line.dirty) write_back(swept);
         if (swept.line.cached && drops) drop(swept);
     }
@@ -238,33 +247,28 @@ void ClusterMemory::flush_all() {
     }
 }
 
-void ClusterMemory::kernel_reads(Range dram, Place reader) {
+void ClusterMemory::for_each_line(Range dram,
+                                  const std::function<void(const LineView&, uint64_t)>& visit) {
     const Area* region = region_in_dram(dram.begin);
     if (!region) return;
     const Range offsets =
         Range::at(dram.begin - region->dram_address, dram.size()).common({0, region->bytes.size()});
     for (uint64_t at = line_start(offsets.begin); at < offsets.end; at += kLineBytes) {
-        const View read = view(*region, at);
-        if (read.line.dirty)
-            check_kernel_read(threads_, cluster_, read, mask_of(offsets, at), reader);
+        visit(view(*region, at), mask_of(offsets, at));
     }
 }
 
-void ClusterMemory::kernel_writes(Range dram, Place writer) {
-    const Area* region = region_in_dram(dram.begin);
-    if (!region) return;
-    const Range offsets =
-        Range::at(dram.begin - region->dram_address, dram.size()).common({0, region->bytes.size()});
+void ClusterMemory::kernel_writes(Range dram, Site writer) {
     const Cycle now = threads_.machine.now();
-    for (uint64_t at = line_start(offsets.begin); at < offsets.end; at += kLineBytes) {
-        Line& line = view(*region, at).line;
+    for_each_line(dram, [&](const LineView& written, uint64_t bytes) {
+        Line& line = written.line;
         wake_watchers(line, 0, now);
-        if (!line.cached) continue;
+        if (!line.cached) return;
         if (!line.overwritten) line.overwritten_since = now;
-        line.overwritten |= mask_of(offsets, at);
-        line.overwritten_at = writer.site;
-        rights_at(region->bytes.begin + at) = 0;
-    }
+        line.overwritten |= bytes;
+        line.overwritten_at = writer;
+        rights_at(written.region.bytes.begin + written.offset) = 0;
+    });
 }
 
 bool ClusterMemory::load(Core& core, uint64_t address, void* target, uint64_t bytes) {

@@ -2,6 +2,8 @@
 // The cache is coherent among the four cores, and knows nothing of what kernels do to DRAM.
 #pragma once
 
+#include <cstdlib>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,7 +22,7 @@ struct Area {
     uint32_t index = 0;  // the stack's core, or the region's id
     std::string name;
     uint32_t dram_address = 0;
-    uint8_t* dram = nullptr;
+    PagedBytes* dram = nullptr;
 };
 
 // All zeros until it is used.
@@ -35,6 +37,32 @@ struct Line {
     uint64_t overwritten;
     Cycle overwritten_since;
     Site overwritten_at;
+};
+
+// One line of a region.
+struct LineView {
+    const Area& region;
+    uint64_t offset;
+    Line& line;
+    uint8_t* cached;
+
+    // A bit for each byte where the cache and DRAM disagree.
+    uint64_t differing() const;
+    uint64_t bytes() const { return std::min(kLineBytes, region.bytes.size() - offset); }
+};
+
+// A core reaches all its memory from one pointer, so that is in one piece.
+class ZeroedBytes {
+public:
+    ZeroedBytes() = default;
+    explicit ZeroedBytes(size_t count);
+    uint8_t* data() const { return bytes_.get(); }
+
+private:
+    struct Free {
+        void operator()(uint8_t* bytes) const { std::free(bytes); }
+    };
+    std::unique_ptr<uint8_t, Free> bytes_;
 };
 
 class ClusterMemory {
@@ -58,25 +86,13 @@ public:
     uint64_t sweep(const Area& region, Range offsets, bool drops);
     void flush_all();
 
-    // A kernel's transfer has reached those bytes of the bank.
-    void kernel_reads(Range dram, Place reader);
-    void kernel_writes(Range dram, Place writer);
-
-    // One line of a region, as the rules see it.
-    struct View {
-        const Area& region;
-        uint64_t offset;
-        Line& line;
-        uint8_t* cached;
-        uint8_t* dram;
-
-        // A bit for each byte where the cache and DRAM disagree.
-        uint64_t differing() const;
-        uint64_t bytes() const { return std::min(kLineBytes, region.bytes.size() - offset); }
-    };
-    View view(const Area& region, uint64_t offset);
+    // A kernel's write has reached those bytes of the bank.
+    void kernel_writes(Range dram, Site writer);
+    // Visits each line of a region over those bytes of the bank, with a bit for each such byte.
+    void for_each_line(Range dram, const std::function<void(const LineView&, uint64_t)>& visit);
 
 private:
+    LineView view(const Area& region, uint64_t offset);
     Line& line_at(uint64_t address);
     uint8_t& rights_at(uint64_t address) {
         return rights_.data()[(address - kImageBase) / kLineBytes];
@@ -85,10 +101,10 @@ private:
     const Area* region_in_dram(uint64_t address) const;
     void grant(const Area& area, uint64_t address);
     void use_cached(Core& core, const Area& region, const BusRequest& request);
-    void fetch(Core& core, const View& wanted);
+    void fetch(Core& core, const LineView& wanted);
     void evict_one();
-    void write_back(const View& dirty);
-    void drop(const View& cached);
+    void write_back(const LineView& dirty);
+    void drop(const LineView& cached);
     void note_store(Core& core, const Area& area, const BusRequest& request);
     void wake_watchers(Line& line, uint8_t spared, Cycle time);
 
@@ -96,7 +112,7 @@ private:
     Cluster& cluster_;
     std::vector<Area> areas_;
     uint64_t size_ = 0;
-    LazyBytes bytes_, rights_, lines_;
+    ZeroedBytes bytes_, rights_, lines_;
     uint64_t lines_cached_ = 0;
     uint64_t eviction_hand_ = 0;
     Cycle last_fetch_ = 0;  // in the cores' cycles

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "card/rules/x280_rules.hpp"
 #include "card/x280/threads.hpp"
 #include "include/komorebi/device/km_command.hpp"
 
@@ -105,8 +104,8 @@ std::optional<uint32_t> Commands::submit(Core& core, uint64_t address) {
     Command command = command_in(words);
     command.cluster = cluster.number;
     command.handle = cluster.number * kHandlesOfCluster + ++ring.handles;
-    outstanding_[command.handle] = {Threads::place_of(core, threads_.site_of(core)), core.now()};
-    if (flaw_in(command)) name_bad_command(threads_, core, command);
+    outstanding_[command.handle] = {threads_.place_of(core), core.now()};
+    threads_.machine.tell(&Observer::on_thread_submit, core, command, flaw_in(command).has_value());
     ring.waiting.push_back({command, core.now() + to_card(cost::x280::kRingNotice)});
     ring.last_submit = core.now();
     if (ring.waiting.size() == 1) plan(cluster, core.now());

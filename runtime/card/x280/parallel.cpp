@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "card/rules/x280_rules.hpp"
 #include "card/x280/threads.hpp"
 
 namespace km::x280 {
@@ -178,7 +177,7 @@ void count_range(Threads&, Core& core) {
 
 void spoil_pull(Threads& threads, Core& core) {
     PortRun& run = core.cluster->lead->port_run;
-    if (core.argument(0) == 0) check_pull(threads, core);
+    if (core.argument(0) == 0) threads.machine.tell(&Observer::on_pull_ended, core);
     core.answer(run.spoilt |= core.argument(0) != 0);
 }
 

@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "card/rules/causality.hpp"
-#include "card/rules/x280_rules.hpp"
 #include "card/x280/threads.hpp"
 
 namespace km::x280 {
@@ -167,9 +165,7 @@ void Ports::send(Cpu& cpu) {
         machine.give_up(cpu, {"bad_item", "x280_none"});
         return cpu.answer(0);
     }
-    if (!port.sender) port.sender = machine.place_of(cpu);
-    if (port.sender->role != cpu.role) name_second_sender(machine, cpu, *port.sender);
-    machine.unit<Causality>().sent_to_x280(*cpu.core);
+    machine.tell(&Observer::on_port_send, cpu);
     InboundCell& cell = port.inbound[cpu.argument(0) != kTellCell];
     cell.before = cell.newest;
     cell.newest = {cell.newest.sequence + 1, {cpu.argument(1), cpu.argument(2), cpu.argument(3)}};
@@ -191,7 +187,7 @@ void Ports::receive(Cpu& cpu) {
     if (wants_tell ? message.sequence != seen : message.sequence == cpu.argument(1)) {
         if (wants_tell) seen = message.sequence;
         std::memcpy(target, &message, sizeof message);
-        machine.unit<Causality>().heard_from_x280(*cpu.core);
+        machine.tell(&Observer::on_port_received, cpu);
         cpu.time += cost::kL1Load * sizeof message / 4;
         if (wants_tell) cpu.probe.saw_progress(cpu.time);
         return cpu.answer(true);

@@ -31,7 +31,6 @@ struct Port {
     std::deque<std::pair<uint32_t, Message>> in_flight;
     uint32_t tells_sent = 0;
     std::array<uint32_t, 2> tell_seen{};  // by mover
-    std::optional<Place> sender;
 };
 
 class Ports {

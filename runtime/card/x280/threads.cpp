@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "card/rules/x280_rules.hpp"
-
 namespace km::x280 {
 namespace {
 
@@ -15,30 +13,6 @@ constexpr Cycle kSlice = 100'000;
 // ends that much late at most.
 constexpr Cycle kNapShare = 512;
 constexpr uint64_t kCallEffort = 30;
-
-// Tells the threads what the grid does to their commands and regions.
-class GridWatcher final : public Observer {
-public:
-    using Observer::Observer;
-
-    void on_command_complete(const Command& command) override {
-        if (Threads* threads = Threads::of(machine)) threads->commands.completed(command);
-    }
-    void on_landing(const Transfer& transfer, Node node) override {
-        if (!machine.companion || node.kind != Node::kBank) return;
-        const Place kernel{transfer.cpu->core->index, transfer.cpu->role, transfer.site};
-        for (Cluster& cluster : Threads::of(machine)->clusters) {
-            if (!cluster.live || bank_of(cluster.number) != node.index) continue;
-            if (transfer.kind == Transfer::kRead) {
-                cluster.memory.kernel_reads(transfer.remote_bytes(), kernel);
-            } else {
-                cluster.memory.kernel_writes(transfer.remote_bytes(), kernel);
-            }
-        }
-    }
-};
-
-const Watch<GridWatcher> kWatch{90};
 
 }  // namespace
 
@@ -124,7 +98,7 @@ void Threads::resume(Core& core) {
         } else if (stop == Stop::kTimeUp) {
             if (parks(core, false)) return;
         } else if (stop != Stop::kAhead && stop != Stop::kRefused) {
-            name_trap(*this, core, stop);
+            trap(core, stop);
         }
         const bool yields = stop == Stop::kAhead || core.time >= begin + kSlice;
         if (yields && core.state == Core::kRunning) return schedule(core, core.now());
@@ -136,7 +110,7 @@ bool Threads::make_call(Core& core) {
     const uint64_t number = core.argument(7);
     const LibraryCall* call = number < kKmxCalls ? LibraryCall::table[number] : nullptr;
     if (!call) {
-        name_trap(*this, core, Stop::kEcall);
+        trap(core, Stop::kEcall);
         return false;
     }
     const Cycle delay = core.waiting == Waiting::kNothing ? call->delay : 0;
@@ -221,7 +195,7 @@ void Threads::end(Cluster& cluster) {
     if (!cluster.outcome.returned) {
         cluster.outcome.ended_after = std::max(machine.now(), cluster.started) - cluster.started;
     }
-    settle_doubts(*this, cluster);
+    machine.tell(&Observer::on_thread_ending, cluster);
     cluster.memory.flush_all();
     machine.call_host();
 }
@@ -233,7 +207,7 @@ bool Threads::busy() const {
 }
 
 bool Threads::outlives(const Failure& failure) const {
-    return failure.command && failure.command->cluster != 0 && !faulted && busy();
+    return failure.command && failure.command->cluster != 0 && !halted_ && busy();
 }
 
 Cycle Threads::next_limit() const {
@@ -265,7 +239,27 @@ void Threads::grid_timed_out() {
     alarm_rang();
 }
 
-void Threads::explain_standstill() { name_deadlock(*this); }
+void Threads::explain_standstill() { machine.tell(&Observer::on_threads_stall); }
+
+void Threads::bank_written(uint32_t bank, Range bytes, Site writer) {
+    for (Cluster& cluster : clusters) {
+        if (cluster.live && bank_of(cluster.number) == bank) {
+            cluster.memory.kernel_writes(bytes, writer);
+        }
+    }
+}
+
+void Threads::halt() {
+    halted_ = true;
+    for (Cluster& cluster : clusters) {
+        for (Core& core : cluster.cores) core.state = Core::kResting;
+    }
+}
+
+void Threads::trap(Core& core, Stop why) {
+    machine.tell(&Observer::on_thread_trap, core, why);
+    core.state = Core::kResting;
+}
 
 Site Threads::site_at(const Core& core, uint64_t pc) {
     const std::vector<uint32_t> callers(core.callers.begin(), core.callers.end());
@@ -275,24 +269,6 @@ Site Threads::site_at(const Core& core, uint64_t pc) {
 Site Threads::loop_site_of(const Core& core) {
     const bool just_called = !core.callers.empty() && core.callers.back() == core.last_jump;
     return site_at(core, core.last_jump == 0 || just_called ? core.pc : core.last_jump);
-}
-
-void Threads::report(const Rule& rule, Place place, std::string message,
-                     std::vector<Related> related) {
-    const bool faults = rule.severity == Severity::kFatal ||
-                        (rule.severity == Severity::kError && !machine.options.carry_on);
-    // What follows a fault is its consequence.
-    const bool follows = faulted || (machine.failure && !machine.failure->timed_out);
-    if (!follows && reported_.emplace(&rule, place.site).second) {
-        const bool is_error = faults || rule.severity == Severity::kTimeout;
-        machine.findings.push_back(
-            {&rule, place, std::move(message), std::move(related), is_error});
-    }
-    if (!faults || std::exchange(faulted, true)) return;
-    machine.fault(place);
-    for (Cluster& cluster : clusters) {
-        for (Core& core : cluster.cores) core.state = Core::kResting;
-    }
 }
 
 }  // namespace km::x280

@@ -50,6 +50,10 @@ public:
     void alarm_rang() override;
     void grid_timed_out() override;
     void explain_standstill() override;
+    void command_completed(const Command& command) override { commands.completed(command); }
+    void bank_written(uint32_t bank, Range bytes, Site writer) override;
+    void halt() override;
+    bool halted() const override { return halted_; }
 
     // For the library.
 
@@ -78,15 +82,12 @@ public:
     static Place place_of(const Core& core, Site site) {
         return {core.index, Role(kRoles + core.cluster->number), site};
     }
-    // As Machine::report. An error that explains a wait leaves the thread running.
-    void report(const Rule& rule, Place place, std::string message,
-                std::vector<Related> related = {});
+    Place place_of(const Core& core) { return place_of(core, site_of(core)); }
 
     Machine& machine;
     std::deque<Cluster> clusters;  // ascending
     Commands commands{*this};
     Ports ports{*this};
-    bool faulted = false;
 
 private:
     class ClusterBus;
@@ -94,11 +95,12 @@ private:
     void schedule(Core& core, Cycle time);
     void resume(Core& core);
     bool make_call(Core& core);
+    void trap(Core& core, Stop why);
     bool parks(Core& core, bool asks_the_time);
     void unpark(Core& core, Cycle time);
     Site site_at(const Core& core, uint64_t pc);
 
-    std::set<std::pair<const Rule*, Site>> reported_;
+    bool halted_ = false;
 };
 
 }  // namespace km::x280

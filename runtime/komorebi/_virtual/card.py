@@ -57,20 +57,17 @@ class VirtualCard:
         address = None
         if share <= chip.BANK_BYTES:
             tiled = paging.layout == "tile"
-            try:
-                with self._lock:
-                    address = self._memory.allocate(
-                        dtype.code,
-                        tiled,
-                        paging.pages,
-                        paging.page_bytes,
-                        columns,
-                        rows,
-                        name,
-                        max(floor, l1_floor),
-                    )
-            except MemoryError:
-                raise KomorebiError(f"This computer has no memory left for a {name}.") from None
+            with self._lock:
+                address = self._memory.allocate(
+                    dtype.code,
+                    tiled,
+                    paging.pages,
+                    paging.page_bytes,
+                    columns,
+                    rows,
+                    name,
+                    max(floor, l1_floor),
+                )
         if address is None:
             memory, holder = ("L1", "core") if columns else ("DRAM", "bank")
             raise KomorebiError(
@@ -100,8 +97,13 @@ class VirtualCard:
         del self.tensors[address]
 
     def write(self, address: int, pages: Pages) -> None:
-        with self._lock:
-            self._memory.write(address, pages)
+        try:
+            with self._lock:
+                self._memory.write(address, pages)
+        except MemoryError:
+            raise KomorebiError(
+                f"This computer has no memory left for a tensor of {pages.nbytes:,} bytes."
+            ) from None
 
     def read(self, address: int, paging: Paging) -> Pages:
         pages = np.empty((paging.pages, paging.page_bytes), np.uint8)

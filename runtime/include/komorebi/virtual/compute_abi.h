@@ -94,44 +94,8 @@ struct Operation {
 };
 
 enum class VectorOp : uint32_t {
-    // Of one register.
-    kExp,
-    kLog,
-    kRecip,
-    kSqrt,
-    kRsqrt,
-    kGelu,
-    kSigmoid,
-    kSilu,
-    kTanh,
-    kAbs,
-    kNegative,
-    kSquare,
-    kCopy,
-    // Of one register and a scalar.
-    kRelu,
-    kReluMax,
-    kLeakyRelu,
-    kFill,
-    kFillInt,
-    kAddScalar,
-    kSubScalar,
-    kMulScalar,
-    kRsubScalar,
-    kMaxScalar,
-    kMinScalar,
-    kAddScalarInt,
-    // Of two registers.
-    kAdd,
-    kSub,
-    kRsub,
-    kMul,
-    kDiv,
-    kMax,
-    kMin,
-    kAddInt,
-    kSubInt,
-    kMulInt,
+#define KM_VECTOR_OPERATION(name, ...) name,
+#include "vector_operations.h"
     kCount,
 };
 

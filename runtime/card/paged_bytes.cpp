@@ -1,0 +1,58 @@
+#include "card/paged_bytes.hpp"
+
+#include <cstring>
+
+namespace km {
+
+void PagedBytes::read(uint64_t address, std::span<uint8_t> target) const {
+    Pages::for_each_part(Range::at(address, target.size()), [&](Range part) {
+        uint8_t* const to = &target[part.begin - address];
+        if (const Page* page = pages_.find(part.begin)) {
+            std::memcpy(to, &(*page)[part.begin % sizeof(Page)], part.size());
+        } else {
+            std::memset(to, 0, part.size());
+        }
+    });
+}
+
+void PagedBytes::write(uint64_t address, std::span<const uint8_t> source) {
+    static constexpr Page kZeros{};
+    Pages::for_each_part(Range::at(address, source.size()), [&](Range part) {
+        const uint8_t* const from = &source[part.begin - address];
+        if (pages_.find(part.begin) || std::memcmp(from, kZeros.data(), part.size()) != 0) {
+            std::memcpy(touch(part.begin), from, part.size());
+        }
+    });
+}
+
+std::vector<uint8_t> PagedBytes::copy_of(Range range) const {
+    std::vector<uint8_t> bytes(range.size());
+    read(range.begin, bytes);
+    return bytes;
+}
+
+uint32_t PagedBytes::word(uint64_t address) const {
+    uint32_t value;
+    read(address, {reinterpret_cast<uint8_t*>(&value), sizeof value});
+    return value;
+}
+
+void PagedBytes::set_word(uint64_t address, uint32_t value) {
+    write(address, {reinterpret_cast<const uint8_t*>(&value), sizeof value});
+}
+
+void PagedBytes::clear(Range range) {
+    Pages::for_each_part(range, [&](Range part) {
+        if (pages_.find(part.begin)) std::memset(touch(part.begin), 0, part.size());
+    });
+}
+
+void PagedBytes::release_below(uint64_t end) {
+    const uint64_t whole = page_around(end).begin;
+    pages_.for_each([&](uint64_t address, Page&) {
+        if (address < whole) pages_.drop(address);
+    });
+    clear({whole, end});
+}
+
+}  // namespace km
