@@ -111,6 +111,10 @@ void bind_program(nb::module_& module) {
                  require_fit(words);
                  program.common_arguments = std::move(words);
              })
+        .def("set_signal_words",
+             [](Program& program, uint32_t address, uint32_t bytes) {
+                 program.signal_words = Range::at(address, bytes);
+             })
         .def("set_semaphores", [](Program& program, std::vector<uint32_t> values) {
             require(values.size() <= abi::kSemaphores, "too many semaphores");
             program.semaphores = std::move(values);
@@ -168,7 +172,7 @@ auto findings_from(const Machine& machine, size_t first) {
     for (size_t index = first; index < machine.findings.size(); ++index) {
         const Finding& finding = machine.findings[index];
         nb::list related;
-        for (const auto& [site, note] : finding.related) {
+        for (const auto& [site, note, access] : finding.related) {
             related.append(nb::make_tuple(site, as_text(note)));
         }
         const Place& place = finding.place;
@@ -234,6 +238,8 @@ void bind_machine(nb::module_& module) {
              })
         .def("advance", &Machine::advance, nb::call_guard<nb::gil_scoped_release>())
         .def("stop", &Machine::stop)
+        .def("saw", [](Machine& machine,
+                       uint64_t handle) { machine.tell(&Observer::on_host_saw, handle); })
         // Into the caller's list: Ctrl-C could come between returning one and storing it.
         .def("move_ended",
              [](Machine& machine, nb::typed<nb::list, Command> target) {

@@ -37,6 +37,7 @@ const CallHandler kFinishCommand{
 
 uint64_t Dispatcher::submit(const CommandRequest& request) {
     from_host_.push_back({request, ++handles_});
+    machine_.tell(&Observer::on_command_submitted, from_host_.back());
     plan();
     return handles_;
 }
@@ -163,6 +164,9 @@ void Dispatcher::take(Cpu& cpu) {
     if (machine_.options.plain) return machine_.trap(cpu, {Trap::kNoCommands});
     uint8_t* target = cpu.local_at(cpu.argument(0), sizeof(km_command_t));
     if (!target) return machine_.trap(cpu, {Trap::kNoSuchMemory, cpu.argument(0), true});
+    if (cpu.commands_taken == 0 || machine_.ending()) {
+        machine_.tell(&Observer::on_command_awaited, cpu);
+    }
     if (machine_.ending() || cpu.core->gave_up) return cpu.answer(false);
 
     const Mailbox& mailbox = mailboxes_[cpu.core->index];

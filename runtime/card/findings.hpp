@@ -1,6 +1,7 @@
 // Rules, and the findings that they report.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,7 @@ struct Place {
     uint32_t core = 0;
     Role role = kReader;
     Site site = kNoSite;
+    Cycle time = kNever;  // given for an access of a race
 
     // After the five CPUs, roles count the X280 clusters.
     bool on_grid() const { return role < kRoles; }
@@ -58,6 +60,7 @@ struct Place {
 struct Related {
     Site site;
     std::string note;
+    std::optional<Place> access;  // the other access of a race
 };
 
 struct Finding {

@@ -65,8 +65,11 @@ void wait_change(Machine& machine, Cpu& cpu) {
     cpu.answer(over);
 }
 
-void full_pages(Machine&, Cpu& cpu) {
-    cpu.answer(cpu.argument(0) < kBuffers ? cpu.core->full_pages(cpu.argument(0)) : 0);
+void full_pages(Machine& machine, Cpu& cpu) {
+    const uint32_t buffer = cpu.argument(0);
+    if (buffer >= kBuffers) return cpu.answer(0);
+    machine.tell(&Observer::on_pages_counted, cpu, buffer);
+    cpu.answer(cpu.core->full_pages(buffer));
 }
 
 void mark(Machine& machine, Cpu& cpu) {

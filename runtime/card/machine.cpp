@@ -126,6 +126,16 @@ bool Machine::is_consequence(const Rule& rule, Place place) const {
            });
 }
 
+bool Machine::is_first_at(Place place) {
+    return findings.size() < kMostWarnings && reported_.emplace(place.core, place.site).second;
+}
+
+void Machine::warn(const Rule& rule, Place place, std::string message,
+                   std::vector<Related> related) {
+    if (is_consequence(rule, place) || !is_first_at(place)) return;
+    findings.push_back({&rule, place, std::move(message), std::move(related), false});
+}
+
 void Machine::report(const Rule& rule, Place place, std::string message,
                      std::vector<Related> related) {
     const bool explains =
@@ -137,9 +147,7 @@ void Machine::report(const Rule& rule, Place place, std::string message,
         if (faults && !place.on_grid() && !companion->halted()) halt(place);
         return;
     }
-    const bool is_new =
-        findings.size() < kMostWarnings && reported_.emplace(place.core, place.site).second;
-    if (!is_new && !faults && !explains) return;
+    if (!is_first_at(place) && !faults && !explains) return;
     findings.push_back({&rule, place, std::move(message), std::move(related), faults || explains});
     explained_ |= explains && place.on_grid();
     if (faults) halt(place);

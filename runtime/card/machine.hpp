@@ -130,6 +130,12 @@ public:
         for (Observer* observer : observers_) (observer->*hook)(arguments...);
     }
 
+    // Every load and store, even through a window. It is told to those who have asked.
+    template <typename AnyCpu>
+    void show(AnyCpu& cpu, const BusRequest& request) {
+        for (AccessObserver* observer : access_observers) observer->on_load_or_store(cpu, request);
+    }
+
     // For the rules. Only the first finding at a place is kept. An error halts its Tensix core, or
     // the threads. One that is reported from on_stall or on_give_up, and a thread's kTimeout,
     // explain a wait instead.
@@ -140,6 +146,9 @@ public:
                 std::vector<Related> related = {}) {
         report(rule, place_of(cpu), std::move(message), std::move(related));
     }
+    // As a warning, whatever the rule's severity.
+    void warn(const Rule& rule, Place place, std::string message,
+              std::vector<Related> related = {});
     // The cores that have yet to finish a command, or to return.
     std::vector<Core*> unfinished_cores();
 
@@ -157,6 +166,7 @@ public:
     bool prints_dropped = false;
     std::optional<Failure> failure;
     Companion* companion = nullptr;
+    std::vector<AccessObserver*> access_observers;
 
 private:
     struct Event {
@@ -177,6 +187,7 @@ private:
     void clear_l1(Core& core);
     void place_arguments(Core& core);
     bool is_consequence(const Rule& rule, Place place) const;
+    bool is_first_at(Place place);
     // scheduler.cpp
     void schedule(Cpu& cpu);
     void resume(Cpu& cpu);

@@ -57,6 +57,21 @@ struct Trap {
     bool writes = false;
 };
 
+// One message between a Tensix core and its X280 core, either way.
+struct PortLetter {
+    uint32_t tensix;
+    uint32_t cell;  // a KmxCell
+    uint32_t sequence;
+};
+
+enum class ParallelStep : uint8_t {
+    kForkAll,  // the lead gives the other clusters a job
+    kTakeJob,  // one of them takes it
+    kFork,     // core 0 starts its cluster's other cores
+    kEndJob,   // one of those returns
+    kJoin,     // core 0 goes on, now that they have
+};
+
 enum class Stall : uint8_t { kDeadlock, kDeadline, kWaitLimit };
 
 // Unless it says otherwise, a hook runs before the thing takes effect.
@@ -78,6 +93,7 @@ public:
     // The buffer may be undeclared. A wait or reserve is told when it starts, and when it succeeds.
     virtual void on_buffer_call(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) {}
     virtual void on_granted(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) {}
+    virtual void on_pages_counted(Cpu&, uint32_t /*buffer*/) {}
 
     // on_transfer comes before the access to its local bytes, on_issued after it.
     virtual void on_transfer(const Transfer&) {}
@@ -95,6 +111,9 @@ public:
     virtual void on_matrix_init(Cpu&, abi::Operation) {}
     virtual void on_vector_init(Cpu&, abi::VectorOp, bool /*approximate*/) {}
     virtual void on_dest_call(Cpu&, DestCall) {}
+    // Afterwards, when any wait for them is over.
+    virtual void on_registers_given(Cpu&, Registers) {}
+    virtual void on_registers_taken(Cpu&, Registers) {}
     virtual void on_unpack(Cpu&, const Unpacking&) {}
     virtual void on_matrix_op(Cpu&, abi::Operation, uint32_t /*dest*/) {}
     virtual void on_vector_op(Cpu&, const VectorStep&) {}
@@ -103,11 +122,14 @@ public:
     // What a km:: library says that it is doing.
     virtual void on_mark(Cpu&, detail::Mark, std::array<uint32_t, 3> /*numbers*/) {}
 
+    virtual void on_command_submitted(const Command&) {}  // by the host
+    virtual void on_command_awaited(Cpu&) {}              // its first, or when none is left
     virtual void on_command_issued(const Command&) {}
     virtual void on_command_taken(Cpu&, const Command&) {}
     virtual void on_body_finished(Cpu&, bool /*reports*/) {}
     virtual void on_core_reported(Core&, const Command&) {}
     virtual void on_command_complete(const Command&) {}
+    virtual void on_host_saw(uint64_t /*handle*/) {}  // a wait has returned its event
 
     // The X280 cores. A core does not go on after either of the first two.
     virtual void on_thread_trap(x280::Core&, Stop) {}
@@ -116,8 +138,14 @@ public:
     virtual void on_stale_load(x280::Core&, const x280::LineView&, uint64_t /*bytes*/) {}
     virtual void on_write_back(x280::Cluster&, const x280::LineView&) {}
     virtual void on_thread_submit(x280::Core&, const Command&, bool /*will be rejected*/) {}
-    virtual void on_port_send(Cpu&) {}
-    virtual void on_port_received(Cpu&) {}
+    virtual void on_thread_event(x280::Core&, uint64_t /*handle*/) {}
+    virtual void on_parallel(x280::Core&, ParallelStep) {}
+    // The thread asks for those bytes of a region's bank to be written back.
+    virtual void on_flush(x280::Core&, Range) {}
+    virtual void on_port_send(Cpu&, const PortLetter&) {}
+    virtual void on_port_received(Cpu&, const PortLetter&) {}
+    virtual void on_thread_send(x280::Core&, const PortLetter&) {}
+    virtual void on_thread_received(x280::Core&, const PortLetter&) {}
     virtual void on_pull_ended(x280::Core&) {}
     virtual void on_threads_stall() {}
     virtual void on_thread_stuck(x280::Cluster&) {}  // it was asked to stop, and has not
@@ -129,6 +157,17 @@ public:
 
 protected:
     Machine& machine;
+};
+
+// For the few rules that must see every load and store. They add themselves to
+// `machine.access_observers`, and are told after `on_access` has let the access pass.
+class AccessObserver {
+public:
+    virtual void on_load_or_store(Cpu&, const BusRequest&) = 0;
+    virtual void on_load_or_store(x280::Core&, const BusRequest&) {}
+
+protected:
+    ~AccessObserver() = default;
 };
 
 // What makes each observer of a run, in the order in which they are told.

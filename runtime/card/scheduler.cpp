@@ -70,6 +70,11 @@ public:
         return place;
     }
 
+    bool show(const BusRequest& request) override {
+        if (kL1.contains(request.address)) machine_.show(cpu_, request);
+        return !cpu_.halted();
+    }
+
 private:
     void before_store(Access& access) {
         Core& core = *cpu_.core;

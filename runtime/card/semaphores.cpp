@@ -32,6 +32,8 @@ void set_word(Machine& machine, Cpu& cpu) {
     machine.tell(&Observer::on_word_set, cpu, cpu.argument(0));
     const auto word = named_word(machine, cpu, Access::kStore);
     if (!word) return;
+    machine.show(cpu, {word->begin, 4, true, cpu.argument(1)});
+    if (cpu.halted()) return;
     cpu.core->l1->set_word(word->begin, cpu.argument(1));
     machine.l1_changed(*cpu.core, *word, cpu.time);
 }

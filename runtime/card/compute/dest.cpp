@@ -22,6 +22,7 @@ void acquire(Machine& machine, Cpu& cpu) {
     const Dest& dest = engine_of(machine, *cpu.core).dest;
     if (may_take(machine, cpu, DestCall::kAcquire, dest.committed < dest.parts,
                  "for pack to release dest")) {
+        machine.tell(&Observer::on_registers_taken, cpu, Registers::kEmptyDest);
         finish(machine, cpu, EventKind::kAcquire, dest.handed_over[dest.commits % dest.parts]);
     }
 }
@@ -34,12 +35,14 @@ void commit(Machine& machine, Cpu& cpu) {
     finish(machine, cpu, EventKind::kCommit, engine.math_free);
     dest.handed_over[dest.commits++ % dest.parts] = cpu.time;
     ++dest.committed;
+    machine.tell(&Observer::on_registers_given, cpu, Registers::kFullDest);
     wake_from(machine, *cpu.core, kPack, kOnDest, cpu.time);
 }
 
 void wait_for_math(Machine& machine, Cpu& cpu) {
     const Dest& dest = engine_of(machine, *cpu.core).dest;
     if (may_take(machine, cpu, DestCall::kWait, dest.committed > 0, "for math to commit dest")) {
+        machine.tell(&Observer::on_registers_taken, cpu, Registers::kFullDest);
         finish(machine, cpu, EventKind::kDestWait, dest.handed_over[dest.releases % dest.parts]);
     }
 }
@@ -54,6 +57,7 @@ void release(Machine& machine, Cpu& cpu) {
     finish(machine, cpu, EventKind::kRelease, 0);
     dest.handed_over[dest.releases++ % dest.parts] = cpu.time;
     if (dest.committed) --dest.committed;
+    machine.tell(&Observer::on_registers_given, cpu, Registers::kEmptyDest);
     wake_from(machine, *cpu.core, kMath, kOnDest, cpu.time);
 }
 

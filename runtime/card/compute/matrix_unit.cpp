@@ -101,6 +101,7 @@ void operate(Machine& machine, Cpu& cpu) {
         return;
     }
 
+    machine.tell(&Observer::on_registers_taken, cpu, Registers::kFullSources);
     // The init holds the instruction, and the call only replays it. Under an init of another kind
     // silicon mostly hangs; here the call then does what its name says.
     if (is_elementwise(operation.op) && is_elementwise(engine.init.op)) {
@@ -120,6 +121,7 @@ void operate(Machine& machine, Cpu& cpu) {
     cpu.time = std::max({cpu.time, bank.time, engine.math_free});
     machine.record(cpu, {.kind = EventKind::kMath, .link = index});
     bank.time = engine.math_free = cpu.time + cycles + cost::kMatrixSetUp;
+    machine.tell(&Observer::on_registers_given, cpu, Registers::kEmptySources);
     wake_from(machine, *cpu.core, kUnpack, kOnSources, cpu.time);
 }
 

@@ -9,6 +9,8 @@
 namespace km {
 
 enum class DestCall : uint8_t { kAcquire, kCommit, kWait, kRelease };
+// What the three compute CPUs pass round.
+enum class Registers : uint8_t { kFullSources, kEmptySources, kFullDest, kEmptyDest };
 enum class Mode : uint8_t { kUnpacker, kPacker, kPackerMask };
 
 // A tile in a circular buffer, counted from the front (unpack) or the first reserved page (pack).

@@ -122,7 +122,7 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
         return why;
     };
     const auto locate = [&](Word address, uint32_t bytes, bool writes, Word value, Cycle local_cost,
-                            Cycle shared_cost) KM_INLINE -> uint8_t* {
+                            Cycle shared_cost, bool is_atomic = false) KM_INLINE -> uint8_t* {
         const bool aligned = (address & (bytes - 1)) == 0;
         const Word offset = address - own_base;
         if (!kWide && offset < own_bytes && aligned) [[likely]] {
@@ -146,6 +146,13 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
             stop = leave(Stop::kRefused);
             place = bus.resolve({address, bytes, writes, value});
             if (kWide) clock = time;  // a cache miss takes a while
+        }
+        bool shown = true;
+        if constexpr (kWide) shown = !this->unshared.contains(address);
+        if (shown && place) {
+            stop = leave(Stop::kRefused);
+            if (!bus.show({address & ~Word(bytes - 1), bytes, writes, value, is_atomic}))
+                return nullptr;
         }
         clock += kWide ? local_cost : shared_cost;
         return place;
@@ -206,14 +213,14 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
         if constexpr (kWide) {
             const Word address = x[at->rs1];
             const auto kind = Atomic(at->value);
-            uint8_t* place = locate(address, sizeof old, false, 0, 0, 0);
+            uint8_t* place = locate(address, sizeof old, false, 0, 0, 0, true);
             if (!place) return false;
             std::memcpy(&old, place, sizeof old);
             const std::array<uint64_t, 2> seen{address, old};
             const bool fails = kind == Atomic::kStoreConditional && this->reserved != seen;
             if (kind != Atomic::kLoadReserved && !fails) {
                 const Value value = combine<Value>(kind, old, x[at->rs2]);
-                place = locate(address, sizeof old, true, value, 0, 0);
+                place = locate(address, sizeof old, true, value, 0, 0, true);
                 if (!place) return false;
                 std::memcpy(place, &value, sizeof value);
             }
@@ -334,7 +341,7 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
                 // clang-format on
 
             case Op::kAtomic: {
-                uint8_t* place = locate(a, 4, true, b, cost::kLocalLoad, cost::kL1Atomic);
+                uint8_t* place = locate(a, 4, true, b, cost::kLocalLoad, cost::kL1Atomic, true);
                 if (!place) return stop;
                 uint32_t word;
                 std::memcpy(&word, place, 4);

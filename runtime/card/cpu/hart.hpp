@@ -30,13 +30,16 @@ struct BusRequest {
     uint32_t bytes;
     bool writes;
     uint64_t value;
+    bool atomic = false;
 };
 
-// Asked about every access that is not to local memory or through a window.
 class Bus {
 public:
-    // Where the bytes are, or null to stop the CPU.
+    // For an access that is not to local memory or through a window: where the bytes are, or null
+    // to stop the CPU.
     virtual uint8_t* resolve(const BusRequest& request) = 0;
+    // Told of every access to memory that others may use, just before it. False stops the CPU.
+    virtual bool show(const BusRequest& request) = 0;
 
 protected:
     ~Bus() = default;
@@ -93,6 +96,7 @@ struct HartParts<uint64_t> {
     uint64_t shared_bytes = 0;  // with none, every access goes to the bus
     const uint8_t* rights = nullptr;
     uint64_t stack_top = 0;
+    Range unshared;  // what nobody else can be using now, and the bus is not shown
 
     FloatUnit floats;
     // The address and the value of a load-reserved.

@@ -74,8 +74,10 @@ public:
     uint64_t last_signal_from(const Core& core) const { return last_signal_from_[core.index]; }
 
     // Messages to and from the X280 cores, which are taken to know what the dispatcher does.
-    void on_port_send(Cpu& cpu) override { dispatcher_.learn_outcomes(known_to(*cpu.core)); }
-    void on_port_received(Cpu& cpu) override {
+    void on_port_send(Cpu& cpu, const PortLetter&) override {
+        dispatcher_.learn_outcomes(known_to(*cpu.core));
+    }
+    void on_port_received(Cpu& cpu, const PortLetter&) override {
         cores_[cpu.core->index].learn_outcomes(dispatcher_);
     }
 

@@ -23,6 +23,7 @@ enum class Watcher {
     kAddresses,
     kBufferPages,
     kMemory,
+    kRaces,
     kBarriers,
 
     // A compute kernel's mistakes, in the order in which one leads to the next.
@@ -37,6 +38,13 @@ enum class Watcher {
     kRequests,
     kThreadFaults,
     kThreadCache,
+
+    // What is allowed here, and goes otherwise on silicon.
+    kAsserts,
+    kProvisions,
+    kNocCalls,
+    kUnsent,
+    kUnwritten,
 
     // The rules above see the buffers as they were before the call.
     kLedger,

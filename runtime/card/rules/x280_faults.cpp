@@ -139,7 +139,7 @@ public:
                     kCores - 1, "."));
     }
 
-    void on_port_send(Cpu& cpu) override {
+    void on_port_send(Cpu& cpu, const PortLetter&) override {
         std::optional<Place>& first = senders_[cpu.core->index];
         if (!first) first = machine.place_of(cpu);
         if (first->role == cpu.role) return;

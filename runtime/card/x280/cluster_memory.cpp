@@ -70,6 +70,7 @@ void ClusterMemory::attach(Core& core) {
     core.rights = rights_.data();
     core.stack_floor = stack.begin;
     core.stack_top = stack.end;
+    core.unshared = stack;
 }
 
 const Area* ClusterMemory::area_at(uint64_t address) const {
@@ -97,6 +98,11 @@ const Area* ClusterMemory::region_in_dram(uint64_t address) const {
 
 uint64_t ClusterMemory::arguments() const {
     return std::ranges::find(areas_, Area::kArguments, &Area::kind)->bytes.begin;
+}
+
+Range ClusterMemory::outside_regions() const {
+    const Area* first = region(0);
+    return {kImageBase, first ? first->bytes.begin : kImageBase + size_};
 }
 
 Line& ClusterMemory::line_at(uint64_t address) {
@@ -230,8 +236,6 @@ void ClusterMemory::drop(const LineView& cached) {
 }
 
 uint64_t ClusterMemory::sweep(const Area& region, Range offsets, bool drops) {
-    offsets = offsets.common({0, region.bytes.size()});
-    if (offsets.empty()) return 0;
     uint64_t lines = 0;
     for (uint64_t at = line_start(offsets.begin); at < offsets.end; at += kLineBytes, ++lines) {
         const LineView swept = view(region, at);
@@ -271,9 +275,15 @@ void ClusterMemory::kernel_writes(Range dram, Site writer) {
     });
 }
 
+uint8_t* ClusterMemory::library_access(Core& core, const BusRequest& request) {
+    uint8_t* const place = resolve(core, request);
+    if (place && !core.unshared.contains(request.address)) threads_.machine.show(core, request);
+    return place;
+}
+
 bool ClusterMemory::load(Core& core, uint64_t address, void* target, uint64_t bytes) {
     for (uint64_t at = 0; at < bytes; at += 4) {
-        const uint8_t* place = resolve(core, {address + at, 4, false, 0});
+        const uint8_t* place = library_access(core, {address + at, 4, false, 0});
         if (!place) return false;
         std::memcpy(static_cast<uint8_t*>(target) + at, place, 4);
     }
@@ -284,7 +294,7 @@ bool ClusterMemory::store(Core& core, uint64_t address, const void* source, uint
     for (uint64_t at = 0; at < bytes; at += 4) {
         uint32_t word;
         std::memcpy(&word, static_cast<const uint8_t*>(source) + at, 4);
-        uint8_t* place = resolve(core, {address + at, 4, true, word});
+        uint8_t* place = library_access(core, {address + at, 4, true, word});
         if (!place) return false;
         std::memcpy(place, &word, 4);
     }

@@ -75,6 +75,7 @@ public:
     const Area* area_at(uint64_t address) const;
     const Area* region(uint64_t id) const;
     uint64_t arguments() const;
+    Range outside_regions() const;
 
     // Null if the core has been stopped at a mistake.
     uint8_t* resolve(Core& core, const BusRequest& request);
@@ -98,6 +99,7 @@ private:
         return rights_.data()[(address - kImageBase) / kLineBytes];
     }
     uint8_t* bytes_at(uint64_t address) { return bytes_.data() + (address - kImageBase); }
+    uint8_t* library_access(Core& core, const BusRequest& request);
     const Area* region_in_dram(uint64_t address) const;
     void grant(const Area& area, uint64_t address);
     void use_cached(Core& core, const Area& region, const BusRequest& request);

@@ -191,6 +191,8 @@ void Commands::receive() {
 
 void Commands::hand_over(Core& core, const kmx_event& event, uint64_t address) {
     Cluster& cluster = *core.cluster;
+    threads_.machine.tell(&Observer::on_thread_event, core,
+                          cluster.number * kHandlesOfCluster + event.handle);
     timeout_heard_ |= event.kind == KM_EVENT_TIMEOUT;
     cluster.ring.last_event = cluster.ring.last_arrival - to_card(cost::x280::kEventReturn);
     core.time += cost::x280::kReadMessage;

@@ -51,7 +51,12 @@ void sweep(Threads& threads, Core& core) {
         return std::min(core.argument(which), region->bytes.size());
     };
     const bool drops = core.argument(3);
-    const uint64_t lines = memory.sweep(*region, Range::at(clipped(1), clipped(2)), drops);
+    const Range offsets = Range::at(clipped(1), clipped(2)).common({0, region->bytes.size()});
+    if (offsets.empty()) return;
+    const uint64_t first = region->dram_address + offsets.begin / kLineBytes * kLineBytes;
+    const uint64_t end = region->dram_address + round_up(offsets.end, kLineBytes);
+    threads.machine.tell(&Observer::on_flush, core, Range{first, end});
+    const uint64_t lines = memory.sweep(*region, offsets, drops);
     core.time += lines * (drops ? cost::x280::kLineInvalidate : cost::x280::kLineFlush);
     threads.machine.spend(lines * 4);
 }

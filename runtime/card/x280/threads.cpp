@@ -25,6 +25,10 @@ public:
         limit_lead();  // it may have woken another core
         return place;
     }
+    bool show(const BusRequest& request) override {
+        threads_.machine.show(core_, request);
+        return core_.state == Core::kRunning;
+    }
     void limit_lead() { core_.shared_until = to_own(threads_.machine.horizon()) + kSlack; }
 
 private:
@@ -45,6 +49,7 @@ void Threads::start(const std::vector<ThreadSpec>& specs, const std::optional<Po
             core.code = &cluster.code;
             cluster.memory.attach(core);
         }
+        cluster.cores[0].unshared = cluster.memory.outside_regions();
         start_job(cluster.cores[0], 0, {}, cluster.started + to_card(cost::x280::kBoot));
     }
     if (servers) ports.connect(*servers);
