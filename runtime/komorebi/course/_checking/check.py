@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
 from komorebi.course._checking.exercise import Exercise
 from komorebi.course._checking.trial import Mismatch, Trial
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
     from komorebi import cta
 
 MAX_ANSWER_CHARACTERS = 65_536
-SEEDS = (1, 2, 3)
+TRIALS = 3
+LARGEST_SEED = 2**64 - 1
 
 # A string is matched first, and kept, so that nothing in it is taken for a comment.
 _STRING = r"""("[^"\n]*"|'[^'\n]*')"""
@@ -61,7 +64,16 @@ def is_attempted(exercise: Exercise, answer: str) -> bool:
     return bare_code(exercise, answer) not in ("", bare_code(exercise, starter))
 
 
-def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdict:
+def trial_seeds(seed: int | None) -> list[int]:
+    """Hashed, so that a marker's seed shares no trial with its neighbours, or with a notebook."""
+    if seed is None:
+        return list(range(1, TRIALS + 1))
+    return list(map(int, np.random.SeedSequence(seed).generate_state(TRIALS, np.uint64)))
+
+
+def check_answer(
+    exercise: Exercise, answer: str, first_line: int = 2, seed: int | None = None
+) -> Verdict:
     """Judge the text of an answer cell, which starts on the cell's line `first_line`."""
     if len(answer) + first_line > MAX_ANSWER_CHARACTERS:
         limit = f"{MAX_ANSWER_CHARACTERS:,}"
@@ -72,8 +84,8 @@ def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdic
         with tempfile.TemporaryDirectory(prefix="komorebi-answer-") as folder:
             file = Path(folder, exercise.file_name)
             _write_sources(file, exercise, answer, first_line)
-            for seed in SEEDS:
-                trial = Trial(file, seed)
+            for trial_seed in trial_seeds(seed):
+                trial = Trial(file, trial_seed)
                 if (failure := trial._judge(exercise.check)) is not None:
                     _require_disk_room(Path(folder))
                     if "poisoned identifier" in failure:
@@ -83,7 +95,7 @@ def check_answer(exercise: Exercise, answer: str, first_line: int = 2) -> Verdic
         return Verdict(Status.FAILED, str(refusal))
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
-    return Verdict(Status.PASSED, f"Right on {len(SEEDS)} sets of random inputs.")
+    return Verdict(Status.PASSED, f"Right on {TRIALS} sets of random inputs.")
 
 
 def _require_disk_room(folder: Path) -> None:

@@ -26,6 +26,7 @@ class GradedSubmission:
     name: str
     grades: list[Grade]
     notes: list[str]
+    seed: int | None = None
 
     @property
     def passed(self) -> int:
@@ -69,7 +70,7 @@ def grade(
                     f"Exercise {exercise.id} has {len(cells)} answers. The last counts: "
                     f"cell {cells[-1].cell} of {cells[-1].file}."
                 )
-        graded.append(GradedSubmission(submission.name, grades, notes))
+        graded.append(GradedSubmission(submission.name, grades, notes, settings.seed))
     return graded
 
 

@@ -34,6 +34,7 @@ class Settings:
     private: Path | None = None
     needs_sandbox: bool = False
     scheduler: str | None = None
+    seed: int | None = None
 
 
 def run_jobs(jobs: Sequence[Job], settings: Settings) -> dict[Job, Verdict]:
@@ -50,7 +51,7 @@ def _run(job: Job, settings: Settings) -> Verdict:
     exercise = exercises(settings.private)[job.exercise]
     if exercise._is_python and settings.needs_sandbox and not sandbox.works():
         return Verdict(Status.ERROR, _NO_SANDBOX)
-    verdict = check_answer(exercise, job.source, job.first_line)
+    verdict = check_answer(exercise, job.source, job.first_line, settings.seed)
     return Verdict(verdict.status, verdict.message)  # no report shows the arrays
 
 

@@ -29,7 +29,12 @@ def json_report(graded: Sequence[GradedSubmission]) -> str:
         }
         for one in graded
     ]
-    report = {"format": JSON_FORMAT, "course_version": course_version(), "submissions": submissions}
+    report = {
+        "format": JSON_FORMAT,
+        "course_version": course_version(),
+        "seed": graded[0].seed,
+        "submissions": submissions,
+    }
     return json.dumps(report, indent=2) + "\n"
 
 
@@ -51,13 +56,18 @@ def csv_report(graded: Sequence[GradedSubmission]) -> str:
     table = csv.writer(text)
     # A bare 16.10 would be read as the number 16.1.
     ids = [f"exercise {grade.exercise.id}" for grade in graded[0].grades]
-    table.writerow(["name", "points", "max_points", *ids, "notes", "course_version"])
+    seed = _seed_field(graded[0])
+    table.writerow(["name", "points", "max_points", *ids, "notes", "course_version", *seed])
     for one in graded:
         statuses = [grade.verdict.status for grade in one.grades]
         row = [one.name, f"{one.points:g}", f"{one.max_points:g}", *statuses, " ".join(one.notes)]
-        table.writerow(map(_not_a_formula, [*row, course_version()]))
+        table.writerow(map(_not_a_formula, [*row, course_version(), *map(str, seed.values())]))
     # Without the mark, Excel takes UTF-8 for the local code page.
     return ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue()
+
+
+def _seed_field(graded: GradedSubmission) -> dict[str, int]:
+    return {} if graded.seed is None else {"seed": graded.seed}
 
 
 def _not_a_formula(text: str) -> str:
@@ -70,6 +80,9 @@ def junit_report(graded: Sequence[GradedSubmission]) -> str:
     for one in graded:
         name = one_line(one.name)
         suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(one.grades)))
+        if one.seed is not None:
+            properties = ElementTree.SubElement(suite, "properties")
+            ElementTree.SubElement(properties, "property", name="seed", value=str(one.seed))
         for status, count in _JUNIT_COUNTS.items():
             suite.set(count, str(sum(grade.verdict.status is status for grade in one.grades)))
         for grade in one.grades:
@@ -101,7 +114,7 @@ def gradescope_report(graded: Sequence[GradedSubmission]) -> str:
         "score": one.points,
         "output": "\n".join([tally(one), *map(one_line, one.notes)]),
         "output_format": "text",
-        "extra_data": {"course_version": course_version()},
+        "extra_data": {"course_version": course_version(), **_seed_field(one)},
         "tests": tests,
     }
     return json.dumps(report, indent=2) + "\n"

@@ -1,10 +1,11 @@
 """`kmr grade`: its arguments, and what it does with them."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from komorebi.course._checking.catalogue import SELECTION, exercises, lessons, select_lessons
+from komorebi.course._checking.check import LARGEST_SEED
 from komorebi.course._copies.record import RECORD
 from komorebi.course._errors import WrongCall
 from komorebi.course._files import can_write, write_output
@@ -40,6 +41,9 @@ def add_arguments(grade: ArgumentParser) -> None:
         "--lessons", metavar="N", help=f"{SELECTION} (default: all, or a single notebook's own)"
     )
     grade.add_argument("--exercises", type=Path, metavar="DIR", help="add your own exercises")
+    grade.add_argument(
+        "--seed", type=_seed, metavar="N", help="draw other inputs than a notebook's checks do"
+    )
     grade.add_argument("--roster", type=Path, metavar="FILE", help="list who handed in nothing")
     grade.add_argument("--scheduler", metavar="ADDRESS", help="check on this Dask cluster")
     grade.add_argument(
@@ -50,6 +54,12 @@ def add_arguments(grade: ArgumentParser) -> None:
     reports = grade.add_argument_group("reports")
     for name, (_, holds) in _REPORTS.items():
         reports.add_argument(f"--{name}", type=Path, metavar="FILE", help=holds)
+
+
+def _seed(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) > LARGEST_SEED:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {LARGEST_SEED}")
+    return int(text)
 
 
 def grade(call: Namespace) -> int:
@@ -64,7 +74,8 @@ def grade(call: Namespace) -> int:
     if not selected:
         raise WrongCall("there are no exercises to grade: see `kmr doctor`")
 
-    settings = Settings(private, bool(call.class_) and not call.no_sandbox, call.scheduler)
+    needs_sandbox = bool(call.class_) and not call.no_sandbox
+    settings = Settings(private, needs_sandbox, call.scheduler, call.seed)
     graded = grade_all(submissions, selected, settings)
     print(terminal.class_report(graded) if call.class_ else terminal.learner_report(graded[0]))
     for name, path in reports.items():
