@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from komorebi._attached import installation
 from support.bench import Bench
 
 
@@ -18,8 +19,24 @@ class Pretence:
         (folder / "journal").touch()
         monkeypatch.setenv("PYTHONPATH", str(folder))
         monkeypatch.setenv("JOURNAL", str(folder / "journal"))
-        for name in ("KM_TTNN_PYTHON", "KM_CARD", "TT_METAL_SIMULATOR"):
+        monkeypatch.setattr(installation, "_ROOT", folder / "root")
+        for name in ("KM_TTNN_PYTHON", "KM_CARD", "TT_METAL_SIMULATOR", "TT_VISIBLE_DEVICES"):
             monkeypatch.delenv(name, raising=False)
+
+    def system_file(self, path, text=""):
+        file = self._folder / "root" / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+        return file
+
+    def fit_cards(self, *buses, iommu="identity"):
+        """As the driver would show them, with their nodes numbered in this order."""
+        for node, bus in enumerate(buses):
+            self.system_file(f"dev/tenstorrent/{node}")
+            kind = self.system_file(f"sys/devices/0000:{bus:02}:00.0/iommu_group/type", iommu)
+            entry = self.system_file(f"sys/class/tenstorrent/tenstorrent!{node}/dev")
+            entry.with_name("device").unlink(missing_ok=True)
+            entry.with_name("device").symlink_to(kind.parents[1])
 
     def fault(self, name):
         self._monkeypatch.setenv("PRETEND", name)

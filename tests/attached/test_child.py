@@ -67,10 +67,24 @@ def test_doctor_says_what_an_attached_card_lacks(pretence, monkeypatch, tmp_path
     (tmp_path / "simulator").touch()
     compiler = tmp_path / "ttnn/runtime/sfpi/compiler/bin/riscv-tt-elf-g++"
     compiler.parent.mkdir(parents=True)
-    compiler.touch()
+    compiler.write_text("#!/bin/sh\necho 'g++ (tenstorrent/sfpi:7.87.0[1023]) 15.1.0'")
+    compiler.chmod(0o755)
+    (tmp_path / "ttnn/tt_metal").mkdir()
+    (tmp_path / "ttnn/tt_metal/sfpi-version").write_text("sfpi_version='7.89.0'\nsfpi_base=''")
     report = rows()
-    assert f"SFPI compiler {tmp_path}/ttnn/runtime/sfpi" in report
+    assert f"compiler 7.87.0, in {tmp_path}/ttnn/runtime/sfpi, but ttnn asks for 7.89.0" in report
     assert "Ready" in report
+
+    monkeypatch.delenv("TT_METAL_SIMULATOR")
+    pretence.fit_cards(1)
+    pretence.system_file("sys/module/tenstorrent/version", "2.9.0\n")
+    report = rows()
+    assert "(tt-kmd 2.9.0) Its host memory not found (turn the IOMMU on" in report
+    assert "Not ready" in report
+    pretence.system_file("sys/kernel/mm/hugepages/hugepages-1048576kB/nr_hugepages", "4\n")
+    assert "Its host memory hugepages of 1 GB: 4" in rows()
+    pretence.fit_cards(1, iommu="DMA-FQ")
+    assert "Its host memory through the IOMMU" in rows()
     assert pretence.journal("open") == []
 
 
@@ -81,6 +95,10 @@ def test_doctor_says_what_an_attached_card_lacks(pretence, monkeypatch, tmp_path
         ("no card", "No Tenstorrent card was found"),
         ("no compiler", "compiler was not found.*SFPI"),
         ("wormhole", "needs a Blackhole"),
+        ("p100", "7 DRAM banks.*a p150, not a p100"),
+        ("says IOMMU is required for sysmem without hugepages.", "turn the IOMMU on"),
+        ("says Running UMD requires KMD version 2.0.0 or newer.", "(?s)2.0.0.*update the driver"),
+        ("says 1.0 is older than the minimum compatible version", "update the card's firmware"),
         ("dies at open", r"(?s)died \(exit status 3\).*UnsupportedFunctionality"),
         ("hangs at open", "did not answer `open` within 1 s"),
     ],
@@ -119,6 +137,32 @@ def test_a_busy_card_names_its_holder(pretence):
     with pytest.raises(km.CardBusy) as caught:
         km.Session(backend="tenstorrent")
     assert caught.value.pid == os.getpid()
+    assert "another card" not in str(caught.value)
+    pretence.fit_cards(1, 2)
+    with pytest.raises(km.CardBusy, match="choose another card"):
+        km.Session(backend="tenstorrent")
+
+
+def test_of_several_cards_tt_metal_sees_only_the_chosen_one(pretence):
+    pretence.fit_cards(41, 21)
+    first, second = pretence.bench(), pretence.bench(card=1)
+    assert pretence.journal("sees") == [[21], [41]]
+    assert [number for number, _ in pretence.journal("open")] == [0, 0]
+    assert "card 1" in repr(second.session)
+    assert np.array_equal(first.source.read(), first.values)
+    with pytest.raises(km.StartError, match=r"no card 2\. The cards are 0 to 1"):
+        km.Session(backend="tenstorrent", card=2)
+
+
+def test_a_users_list_of_cards_stands_and_closes_no_other_cards_session(pretence, monkeypatch):
+    pretence.fit_cards(41, 21)
+    monkeypatch.setenv("TT_VISIBLE_DEVICES", "0000:21:00.0,0000:41:00.0")
+    older = pretence.bench()
+    assert pretence.journal("sees") == [[21, 41]]
+    pretence.fault(f"held by {pretence.child()}")
+    with pytest.raises(km.CardBusy, match="A card that TT_VISIBLE_DEVICES lists is in use"):
+        km.Session(backend="tenstorrent", card=1)
+    assert np.array_equal(older.source.read(), older.values)
 
 
 def test_a_newer_session_takes_the_card_from_an_older_one(pretence):
@@ -159,9 +203,12 @@ def test_a_hung_kernel_meets_the_wall_clock_and_the_tensors_survive(pretence, mo
     with monkeypatch.context() as patch:
         patch.setattr(kernels, "WALL_GRACE_SECONDS", 0.1)
         run = bench.load({"deadline": 0.01}, writer="")
-    with pytest.raises(km.CommandTimeout, match="on the attached card, whose clock is too slow"):
+    with pytest.raises(km.CommandTimeout, match="attached card, whose clock is too slow") as hung:
         run.wait(run.submit(1, (4, 1), [0, 1]), 30)
+    assert [0xFFB1_21B0] in pretence.journal("register")  # the soft reset
     assert bench.command(writer="", words=[5])[1].result == 1005
+    for told in (str(hung.value), bench.log[-1]):
+        assert "reset the card with `tt-smi -r`" in " ".join(told.split())
     assert len(pretence.journal("open")) == 2
     assert np.array_equal(bench.source.read(), bench.values)
 

@@ -4,6 +4,7 @@ import pytest
 
 import komorebi as km
 from komorebi._attached import rehearsal
+from komorebi._base import rules
 from komorebi_widgets import BufferView, CardView, Timeline
 
 # By a0: 2 corrupts, 3 waits for what only 4 sends, and 5 never ends.
@@ -46,6 +47,14 @@ def test_a_mistake_never_reaches_the_card(pretence, a0, error):
     assert run.state()[0]["card"] == "virtual"
     assert bench.command(words=[7], writer=WRITER, semaphores=[0])[1].result == 1007
     assert len(pretence.journal("open")) == 1
+
+
+def test_a_warning_that_would_hang_silicon_is_held_back(pretence, monkeypatch):
+    rule = rules.table()["unfinished-pages"]._replace(stops_silicon=True)
+    monkeypatch.setitem(rules._with_variants(), rule.id, rule)
+    with pytest.raises(km.KernelFault, match=r"only a warning.*held back"):
+        pretence.bench().launch(writer="cb_reserve_back(0, 1);")
+    assert pretence.journal("launch") == []
 
 
 def test_a_mistake_before_any_command_launches_nothing(pretence):

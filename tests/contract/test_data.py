@@ -48,6 +48,20 @@ def test_a_launch_copies_a_tensor(bench):
     assert np.array_equal(bench.target.read(), bench.values)
 
 
+def test_undeclared_semaphores_start_at_0_and_are_the_kernels_own(bench):
+    writer = """
+        uint32_t sum = 0;
+        for (uint32_t id = 0; id < 16; ++id) {
+            sum += *semaphore(id);
+            noc_semaphore_set(semaphore(id), 100);
+        }
+        writer.result(sum);
+    """
+    run = bench.load(writer=writer, semaphores=[7])
+    sums = [run.wait(run.submit(1, (0, 1), result=True), LONG).result for _ in range(2)]
+    assert sums == [7, 1600]
+
+
 def test_tensors_are_made_and_read_during_a_run(bench):
     writer = """
         const km::Tensor<0> from(command.a0), to(command.a1);

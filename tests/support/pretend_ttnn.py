@@ -18,6 +18,7 @@ from ttnn_child.mailbox import BYTES, OFFSETS, RECEIPT, STATUS
 
 _FAULT = os.environ.get("PRETEND", "")
 _MAILBOX = 111_744 - BYTES
+_REGISTERS = 0xFFB0_0000
 _memory = defaultdict(dict)
 _finished = defaultdict(int)
 _hung = set()
@@ -49,7 +50,11 @@ def _fail_at(place):
 
 def open_device(device_id, worker_l1_size):
     _note(f"open {device_id} {os.getpid()}")
+    if visible := os.environ.get("TT_VISIBLE_DEVICES"):
+        _note(f"sees {' '.join(address.split(':')[1] for address in visible.split(','))}")
     _fail_at("open")
+    if _FAULT.startswith("says "):
+        raise RuntimeError(_FAULT.removeprefix("says "))
     if _FAULT == "no card":
         raise RuntimeError(
             "TT_FATAL\ninfo:\nNo chips detected in the cluster\nbacktrace:\n --- f()"
@@ -91,6 +96,7 @@ def _put(place, address, data):
 
 
 def _write(chip, x, y, address, data):
+    assert address < _REGISTERS, "a register was written as memory"
     place, offset = (x, y), address - _MAILBOX
     _put(place, address, data)
     if offset == OFFSETS["control.stop"] and place not in _hung:
@@ -108,7 +114,7 @@ def _write(chip, x, y, address, data):
 
 
 def _read(chip, x, y, address, count):
-    """Its clock stands still at 0."""
+    assert address < _REGISTERS, "a register was read as memory"
     held = _memory[x, y]
     return bytes(held.get(at, 0) for at in range(address, address + count))
 
@@ -116,5 +122,9 @@ def _read(chip, x, y, address, count):
 cluster = SimpleNamespace(
     write_to_core=_write,
     read_from_core=_read,
-    get_dram_bank_table=lambda chip: [{"noc_x": 17, "noc_y": y, "base_addr": 0} for y in range(8)],
+    write_to_core_immediate=lambda chip, x, y, address, data: _note(f"register {address}"),
+    read_reg=lambda chip, x, y, address: 0,  # so its clock stands still
+    get_dram_bank_table=lambda chip: [
+        {"noc_x": 17, "noc_y": y, "base_addr": 0} for y in range(7 if _FAULT == "p100" else 8)
+    ],
 )

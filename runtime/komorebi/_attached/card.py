@@ -10,7 +10,7 @@ from komorebi._attached.kernels import Kernels
 from komorebi._attached.memory import Stored
 from komorebi._attached.process import Refusal
 from komorebi._attached.rehearsal import Rehearsal
-from komorebi._attached.run import AttachedRun
+from komorebi._attached.run import MAY_NEED_A_RESET, AttachedRun
 from komorebi._attached.timeline import Timeline
 from komorebi._attached.ttnn_child import mailbox
 from komorebi._backend import Pages, Placed, Settings
@@ -120,7 +120,9 @@ class AttachedCard:
             self._log(f"note: the attached card's kernels do not print; DPRINT lines {shown}.")
         timeline = Timeline(program.name, kernels, plan.buffers)
         tensors = list(self._mirror.tensors.values())
-        self._run = AttachedRun(self._child, plan, timeline, tensors, rehearsed, settings.plain)
+        self._run = AttachedRun(
+            self._child, plan, timeline, tensors, rehearsed, settings.plain, self._simulated
+        )
         return self._run
 
     def close(self) -> None:
@@ -135,7 +137,8 @@ class AttachedCard:
             dict(zip(places, facts["noc0"], strict=True)),
             dict(zip(places, facts["noc_xy"], strict=True)),
         )
-        simulated = ", simulated" if facts["simulated"] else ""
+        self._simulated: bool = facts["simulated"]
+        simulated = ", simulated" if self._simulated else ""
         self.description = f"Tenstorrent Blackhole card {self._number}{simulated}"
 
     def _live_run(self) -> AttachedRun | None:
@@ -151,6 +154,8 @@ class AttachedCard:
         self._child.ask("end", (), False, seconds=LOAD_SECONDS if self._loading else None)
         self._loading = False
         if self._child.ask("is_spoilt"):
+            if not self._simulated:
+                self._log(f"note: the last run's kernels were halted. {MAY_NEED_A_RESET}")
             self._rescued = {at: self._tensors[at].read(self._child) for at in self._used}
             self._restore()
 
@@ -174,7 +179,7 @@ class AttachedCard:
                 return None
             self._mirror.write(address, self._tensors[address].read(self._child))
             self._stale.discard(address)
-        rehearsed = Rehearsal(self._mirror.load(program, settings), self._log)
+        rehearsed = Rehearsal(self._mirror.load(program, settings), settings, self._log)
         self._stale.update(self._tensors)
         if settings.plain:
             while not rehearsed.finish():

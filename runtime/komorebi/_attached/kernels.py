@@ -81,7 +81,8 @@ class Kernels:
                 (b.index, _TTNN_TYPES.get(b.format, b.format), b.page_bytes, b.pages)
                 for b in plan.buffers
             ],
-            "semaphores": list(program.semaphores),
+            # tt-metal puts buffer tables or code where the undeclared ones would be.
+            "semaphores": [*program.semaphores, *[0] * chip.SEMAPHORES][: chip.SEMAPHORES],
             "compute": asdict(program.compute),
             "plain": settings.plain,
             "traced": settings.trace,

@@ -11,7 +11,7 @@ import tempfile
 import threading
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,8 @@ def gist(text: str, lines: int = 8) -> str:
 
 
 class Child:
-    def __init__(self) -> None:
+    def __init__(self, card: int, variables: Mapping[str, str]) -> None:
+        self.card = card
         self.python = ttnn_python()
         self.lost: str | None = None
         self._lock = threading.RLock()
@@ -58,7 +59,7 @@ class Child:
                 self._process = subprocess.Popen(
                     [self.python, "-c", _START, str(Path(__file__).parent), str(theirs.fileno())],
                     cwd=folder,
-                    env=_environment(),
+                    env={**_environment(), **variables},
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
@@ -141,8 +142,9 @@ class Child:
         last = gist(self.output())
         self.lost = (
             f"The ttnn process that drives the attached card {what}. This session's tensors went "
-            "with it: open a new km.Session(). If the card then does not open, reset it with "
-            f"`tt-smi -r`.{last and ' The process last wrote:'}{last}"
+            "with it: open a new km.Session(). If the card then does not open, or a right "
+            "program hangs on it, reset it with `tt-smi -r`."
+            f"{last and ' The process last wrote:'}{last}"
         )
         self.kill()
         return CardLost(self.lost, what=what, last=last)

@@ -2,8 +2,12 @@
 
 import time
 from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from typing import Any
 
+from komorebi._backend import Failure, Settings
+from komorebi._base import rules
+from komorebi._findings import Finding
 from komorebi._virtual.run import VirtualRun
 
 LIMIT_SECONDS = 2.0
@@ -19,19 +23,46 @@ def warning(reason: str) -> str:
     )
 
 
+@dataclass
+class _HeldBack:
+    """The failure of a run whose mistake is only a warning on the virtual card."""
+
+    cores: list[int]
+    timed_out: bool = False
+    command: None = None
+
+
+def _stops_silicon(finding: Finding) -> bool:
+    return rules.table()[finding.rule].stops_silicon
+
+
 class Rehearsal:
     """A mirror of the run. Once it has fallen behind the card, it is `abandoned` for good."""
 
-    def __init__(self, mirror: VirtualRun, log: Callable[[str], object]) -> None:
+    def __init__(
+        self, mirror: VirtualRun, settings: Settings, log: Callable[[str], object]
+    ) -> None:
         self.mirror = mirror
         self.abandoned = False
         self.unfinished: set[int] = set()
+        self.held_back: _HeldBack | None = None
+        self._settings = settings
         self._log = log
         self._spent = 0.0
 
     @property
+    def failure(self) -> Failure | None:
+        return None if self.abandoned else self.held_back or self.mirror.failure
+
+    @property
     def failed(self) -> bool:
-        return not self.abandoned and self.mirror.failure is not None
+        return self.failure is not None
+
+    def findings(self) -> list[Finding]:
+        return [
+            replace(one, severity="error") if self.held_back and _stops_silicon(one) else one
+            for one in self.mirror.findings()
+        ]
 
     def submit(self, *command: Any) -> None:
         if not self.abandoned:
@@ -63,9 +94,14 @@ class Rehearsal:
         return self._run(host_can_go_on, waiting=True)
 
     def _run(self, done: Callable[[], bool], waiting: bool) -> bool:
+        if self.held_back:
+            return True
         mirror, start = self.mirror, time.monotonic()
         while not self.abandoned and not mirror.over and (mirror.failure or not done()):
             ended = mirror.advance(waiting)
+            # First, since a command that has just ended may be the one at fault.
+            if self._hold_back():
+                return True
             if ended is None:
                 break
             self.unfinished.difference_update(command.handle for command in ended)
@@ -80,6 +116,17 @@ class Rehearsal:
             first = lacking[0]
             self._abandon(f"of {first.where}: {first.message.rstrip('.')}")
         return True
+
+    def _hold_back(self) -> bool:
+        """Ends the rehearsal at a warning of something that would stop a real card."""
+        if self._settings.carry_on:
+            return False
+        if found := [one for one in self.mirror.findings() if _stops_silicon(one)]:
+            # What the compiler finds names no core, and is on them all.
+            cores = {core for one in found for core in one.cores or self._settings.cores}
+            self.held_back = _HeldBack(sorted(cores))
+            self.mirror.abort()
+        return bool(found)
 
     def _abandon(self, reason: str) -> None:
         self.abandoned = True

@@ -23,6 +23,16 @@ from komorebi._tracing.trace import Trace, TracedTensor
 
 _POLL_SECONDS = 0.02
 _REHEARSED = "This was found in the rehearsal, on the virtual card."
+_HELD_BACK = (
+    "There it is only a warning. But it can hang an attached card, or fail to build for one, so it "
+    'was held back. To send it all the same, pass checks="warn".'
+)
+# A soft reset leaves a latched STALLWAIT or SEMWAIT in place. A simulator starts afresh.
+MAY_NEED_A_RESET = (
+    "Halting a core's CPUs does not clear a wait inside its compute engine, and going on after a "
+    "halt has not been tried on silicon. If a right program now hangs, close the session and "
+    "reset the card with `tt-smi -r`."
+)
 _ABSENT = CpuState("absent", None, None, 0, 0, None)
 
 
@@ -44,6 +54,7 @@ class AttachedRun:
         tensors: list[TracedTensor],
         rehearsal: Rehearsal | None,
         plain: bool,
+        simulated: bool,
     ) -> None:
         self.l1_end = plan.end
         self.tensors = tensors
@@ -53,6 +64,7 @@ class AttachedRun:
         self.remark = ""
         self.cycles = 0
         self._child = child
+        self._simulated = simulated
         self._buffers = plan.buffers
         self._timeline = timeline
         self._rehearsal = rehearsal
@@ -117,7 +129,7 @@ class AttachedRun:
         return Command(**fields) if fields else None
 
     def findings(self) -> list[Finding]:
-        found = self._rehearsal.mirror.findings() if self._rehearsal else []
+        found = self._rehearsal.findings() if self._rehearsal else []
         return [
             one if one.severity == "error" else replace(one, message=f"{one.message}\n{_REHEARSED}")
             for one in found
@@ -230,6 +242,8 @@ class AttachedRun:
         self.remark = f"{remark}.{details}"
         if self._rehearsing() is None:
             self.remark += "\nA rehearsal, or the virtual card, can name the line and the cause."
+        if not self._simulated:
+            self.remark += f"\n{MAY_NEED_A_RESET}"
 
     def _fail_in_rehearsal(self, rehearsal: Rehearsal) -> None:
         if self.over:
@@ -237,8 +251,8 @@ class AttachedRun:
         # A stop would run what follows the command loops, which may be where the mistake is.
         self._end(at_once=self._stop_wanted)
         self._failed_in_rehearsal = True
-        self.failure = rehearsal.mirror.failure
-        self.remark = _REHEARSED
+        self.failure = rehearsal.failure
+        self.remark = f"{_REHEARSED}\n{_HELD_BACK}" if rehearsal.held_back else _REHEARSED
 
     def _end(self, at_once: bool) -> None:
         if self.over:

@@ -36,7 +36,8 @@ class Device:
         if kind != "Blackhole" or grid.x < _COLUMNS or grid.y < _ROWS or len(self._banks) != _BANKS:
             raise Unsuitable(
                 f"it is a {kind} with {grid.x} x {grid.y} cores and {len(self._banks)} DRAM banks, "
-                f"and the course needs a Blackhole with {_COLUMNS} x {_ROWS} and {_BANKS}"
+                f"and the course needs a Blackhole with {_COLUMNS} x {_ROWS} and {_BANKS}: "
+                "a p150, not a p100"
             )
         # generic_op wants an input and an output, though it touches neither.
         self._token = ttnn.allocate_tensor_on_device(
@@ -54,7 +55,7 @@ class Device:
         self.places = [(at.x, at.y) for at in map(device.worker_core_from_logical_core, cores)]
 
     def physical_places(self) -> list[tuple[int, int]]:
-        nodes = (self._word(core, _NOC_NODE_ID) for core in range(len(self.places)))
+        nodes = (self._register(core, _NOC_NODE_ID) for core in range(len(self.places)))
         return [(node & 63, node >> 6 & 63) for node in nodes]
 
     def read(self, core: int, address: int, count: int) -> bytes:
@@ -72,17 +73,18 @@ class Device:
 
     def clock(self, core: int) -> int:
         while True:
-            high, low = self._word(core, _CLOCK_HIGH), self._word(core, _CLOCK_LOW)
-            if self._word(core, _CLOCK_HIGH) == high:
+            high, low = self._register(core, _CLOCK_HIGH), self._register(core, _CLOCK_LOW)
+            if self._register(core, _CLOCK_HIGH) == high:
                 return high << 32 | low
 
     def full_pages(self, core: int, buffer: int) -> int:
         # In this order, a pop between the two reads cannot make the count negative.
-        popped = self._word(core, _PAGES_POPPED + buffer * _BUFFER_STRIDE)
-        return (self._word(core, _PAGES_PUSHED + buffer * _BUFFER_STRIDE) - popped) & 0xFFFF
+        popped = self._register(core, _PAGES_POPPED + buffer * _BUFFER_STRIDE)
+        return (self._register(core, _PAGES_PUSHED + buffer * _BUFFER_STRIDE) - popped) & 0xFFFF
 
     def halt(self, core: int) -> None:
-        self.write(core, _SOFT_RESET, WORD.pack(_ALL_FIVE_CPUS))
+        write = self._ttnn.cluster.write_to_core_immediate  # the other may merge and delay writes
+        write(self._chip, *self.places[core], _SOFT_RESET, WORD.pack(_ALL_FIVE_CPUS))
 
     def nudge(self) -> None:
         """Let time pass. The simulator runs one cycle for each access by the host."""
@@ -112,8 +114,8 @@ class Device:
     def close(self) -> None:
         self._ttnn.close_device(self._device)
 
-    def _word(self, core: int, address: int) -> int:
-        return int(WORD.unpack(self.read(core, address, WORD.size))[0])
+    def _register(self, core: int, address: int) -> int:
+        return int(self._ttnn.cluster.read_reg(self._chip, *self.places[core], address))
 
     def _in_bank(self, bank: int, address: int) -> tuple[int, int, int, int]:
         entry = self._banks[bank]
@@ -170,5 +172,6 @@ class Device:
             modes = ttnn.UnpackToDestMode.Default, ttnn.UnpackToDestMode.UnpackToDestFp32
             config.unpack_to_dest_mode = [modes[mask >> index & 1] for index in range(64)]
         for name, value in flags.items():
-            setattr(config, name, value)
+            if value != getattr(config, name, False):  # an older ttnn lacks some
+                setattr(config, name, value)
         return config

@@ -86,6 +86,7 @@ _CHECKS: list[tuple[str, Callable[[], str | None], str]] = [
 ]
 _FOR_AN_ATTACHED_CARD: list[tuple[str, Callable[[], str | None], str]] = [
     ("Tenstorrent card", installation.card, installation.INSTALL_DRIVER),
+    ("Its host memory", installation.host_memory, installation.INSTALL_HOST_MEMORY),
     ("ttnn", installation.ttnn, installation.INSTALL_TTNN),
     ("SFPI compiler", installation.compiler, installation.INSTALL_SFPI),
 ]
