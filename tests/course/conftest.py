@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import pytest
 
 from komorebi.course._checking import catalogue
+from komorebi.course._grading import jobs
 from komorebi.course._kmr.cli import main
+from support.downloads import OWN, write_exercises
 
 
 @dataclass
@@ -66,4 +68,24 @@ def grade(kmr, tmp_path_factory):
         outcome.report = json.loads(report.read_text())
         return outcome
 
+    return call
+
+
+@pytest.fixture
+def grade_class(grade, monkeypatch):
+    """Grades a class on two exercises whose checks run no answer, and so need no workers."""
+
+    def here(all_jobs, settings, workers):
+        return ((job, jobs._run(job, settings)) for job in all_jobs)
+
+    def call(download, *arguments):
+        outcome = grade("--class", download, *OWN, *arguments)
+        outcome.learners = {one["name"]: one for one in outcome.report["submissions"]}
+        assert len(outcome.learners) == len(outcome.report["submissions"])
+        outcome.points = {name: one["points"] for name, one in outcome.learners.items()}
+        outcome.notes = {name: " ".join(one["notes"]) for name, one in outcome.learners.items()}
+        return outcome
+
+    monkeypatch.setattr(jobs, "_in_processes", here)
+    write_exercises()
     return call

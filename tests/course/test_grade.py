@@ -41,6 +41,13 @@ def test_what_is_selected(grade, kmr):
     assert lessons("copy", "--lessons", "20-20, 16") == {"16", "20"}
     assert lessons("copy/20_computing_on_a_tile") == {"20"}
     assert lessons(write_notebook(Path("renamed.ipynb"), unsolved("16.2"))) == {"16"}
+    assert list(grade("copy", "--lessons", "16.2").statuses()) == ["16.2"]
+    assert list(grade("copy", "--lessons", "20.1, 16.3,16").statuses()) == [
+        "16.1",
+        "16.2",
+        "16.3",
+        "20.1",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -51,6 +58,10 @@ def test_what_is_selected(grade, kmr):
         (["a.ipynb", "--lessons", "99"], "selects no lesson"),
         (["a.ipynb", "--lessons", "sixteen"], "write 16"),
         (["a.ipynb", "--lessons", ""], "write 16"),
+        (["a.ipynb", "--lessons", "16.10"], "lesson 16 has 16.1, 16.2"),
+        (["--class", ".", "--gradebook", "marks.csv"], "goes with --roster"),
+        (["--class", ".", "--feedback", "pages"], "put it outside"),
+        (["a.ipynb", "--feedback", "a.ipynb"], "a.ipynb"),
         (["a.ipynb", "--json", "a.ipynb"], "would overwrite"),
         (["a.ipynb", "--json", "r", "--csv", "r"], "would overwrite"),
         (["a.ipynb", "--json", "a.ipynb/r.json"], "a.ipynb"),

@@ -3,16 +3,17 @@
 import functools
 import re
 import runpy
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from komorebi.course._checking.exercise import Exercise
+from komorebi.course._checking.exercise import ID, Exercise
 from komorebi.course._errors import WrongCall
 
 DECLARATIONS = "checks.py"
 SELECTION = "16, 15-23 or 16,20"
+EXERCISE_SELECTION = "16, 15-23, 16,20 or the one exercise 16.1"
 _RANGE = re.compile(r"\s*([0-9]{1,3})\s*(?:-\s*([0-9]{1,3})\s*)?")
 
 
@@ -86,14 +87,30 @@ def _declared_in(folder: Path) -> dict[str, Exercise]:
     return found
 
 
-def select_lessons(text: str, known: Iterable[int]) -> list[int]:
+def select_exercises(text: str, known: Mapping[str, Exercise]) -> list[Exercise]:
+    """In order. Beside lessons, `text` may list exercises such as `16.1`."""
+    ids: set[str] = set()
+    for part in map(str.strip, text.split(",")):
+        if part in known:
+            ids.add(part)
+        elif ID.fullmatch(part):
+            lesson = part.partition(".")[0]
+            has = ", ".join(id for id in known if id.startswith(f"{lesson}.")) or "none"
+            raise WrongCall(f"there is no exercise {part}: lesson {lesson} has {has}")
+        else:
+            numbers = select_lessons(part, (e.lesson for e in known.values()), EXERCISE_SELECTION)
+            ids |= {id for id, exercise in known.items() if exercise.lesson in numbers}
+    return [exercise for id, exercise in known.items() if id in ids]
+
+
+def select_lessons(text: str, known: Iterable[int], forms: str = SELECTION) -> list[int]:
     """Those of the `known` lessons that `16`, `15-23` or `16,20` selects."""
     numbers = sorted(set(known))
     selected: set[int] = set()
     for part in text.split(","):
         match = _RANGE.fullmatch(part)
         if match is None:
-            raise WrongCall(f"{text!r} does not select lessons: write {SELECTION}")
+            raise WrongCall(f"{text!r} does not select lessons: write {forms}")
         found = {n for n in numbers if int(match[1]) <= n <= int(match[2] or match[1])}
         if not found:
             listed = ", ".join(map(str, numbers))

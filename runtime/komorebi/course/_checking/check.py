@@ -49,6 +49,8 @@ class Verdict:
     mismatch: Mismatch | None = field(default=None, compare=False)
     launch: "cta.Launch | None" = field(default=None, compare=False)
     """A CTA answer's launch, if its coverage shows the mistake."""
+    view: str = field(default="", compare=False)
+    """The view of either as HTML, where the grader was asked for it."""
 
 
 def bare_code(exercise: Exercise, source: str) -> str:

@@ -1,13 +1,14 @@
 """Grading submissions: which cell counts for each exercise, and what it earns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import Status, Verdict, is_attempted
 from komorebi.course._checking.exercise import Exercise
 from komorebi.course._grading.jobs import Job, Settings, run_jobs
-from komorebi.course._grading.submission import Answer, Submission
+from komorebi.course._handed_in.submission import Answer, Submission
+from komorebi.course._text import some_of
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,20 @@ class Grade:
 
 @dataclass(frozen=True)
 class GradedSubmission:
-    name: str
+    submission: Submission
     grades: list[Grade]
-    notes: list[str]
+    own_notes: list[str]
     seed: int | None = None
+    likenesses: list[str] = field(default_factory=list)
+    """Notes that name other learners, and so are only for the instructor."""
+
+    @property
+    def name(self) -> str:
+        return self.submission.name
+
+    @property
+    def notes(self) -> list[str]:
+        return self.own_notes + self.likenesses
 
     @property
     def passed(self) -> int:
@@ -42,10 +53,9 @@ class GradedSubmission:
 
 
 def grade(
-    submissions: Sequence[Submission], lessons: Sequence[int], settings: Settings
+    submissions: Sequence[Submission], selected: Sequence[Exercise], settings: Settings
 ) -> list[GradedSubmission]:
     known = exercises(settings.private)
-    selected = [exercise for exercise in known.values() if exercise.lesson in lessons]
     attempts = [{e.id: _attempts(one, e) for e in selected} for one in submissions]
     jobs = [_job(id, cells[-1]) for by_id in attempts for id, cells in by_id.items() if cells]
     verdicts = run_jobs(list(dict.fromkeys(jobs)), settings)
@@ -53,6 +63,8 @@ def grade(
     graded = []
     for submission, by_id in zip(submissions, attempts, strict=True):
         notes = submission.unreadable + submission.notes
+        if submission.unread:
+            notes.append(f"Not read: {some_of(submission.unread)}.")
         notes += [
             f"Cell {cells[-1].cell} of {cells[-1].file} was not read: there is no exercise {id}."
             for id, cells in submission.answers.items()
@@ -70,7 +82,7 @@ def grade(
                     f"Exercise {exercise.id} has {len(cells)} answers. The last counts: "
                     f"cell {cells[-1].cell} of {cells[-1].file}."
                 )
-        graded.append(GradedSubmission(submission.name, grades, notes, settings.seed))
+        graded.append(GradedSubmission(submission, grades, notes, settings.seed))
     return graded
 
 

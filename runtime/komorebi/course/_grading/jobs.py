@@ -15,6 +15,7 @@ from komorebi.course._checking import sandbox
 from komorebi.course._checking.catalogue import course_version, exercises
 from komorebi.course._checking.check import Status, Verdict, check_answer
 from komorebi.course._errors import WrongCall
+from komorebi.course._in_notebook.views import view_as_html
 
 _NO_SANDBOX = (
     "This Python answer was not checked, because bubblewrap cannot run here. "
@@ -35,6 +36,7 @@ class Settings:
     needs_sandbox: bool = False
     scheduler: str | None = None
     seed: int | None = None
+    with_views: bool = False
 
 
 def run_jobs(jobs: Sequence[Job], settings: Settings) -> dict[Job, Verdict]:
@@ -52,7 +54,8 @@ def _run(job: Job, settings: Settings) -> Verdict:
     if exercise._is_python and settings.needs_sandbox and not sandbox.works():
         return Verdict(Status.ERROR, _NO_SANDBOX)
     verdict = check_answer(exercise, job.source, job.first_line, settings.seed)
-    return Verdict(verdict.status, verdict.message)  # no report shows the arrays
+    view = view_as_html(verdict) if settings.with_views else ""
+    return Verdict(verdict.status, verdict.message, view=view)  # no report shows the arrays
 
 
 def _in_processes(

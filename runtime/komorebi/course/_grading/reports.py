@@ -11,14 +11,14 @@ from komorebi.course._checking.catalogue import course_version
 from komorebi.course._checking.check import Status
 from komorebi.course._grading.grade import Grade, GradedSubmission
 from komorebi.course._grading.terminal import class_rows, learner_rows, tally
-from komorebi.course._text import one_line, printable
+from komorebi.course._text import not_a_formula, one_line, printable
 
 JSON_FORMAT = 1
 _JUNIT_TAGS = {Status.FAILED: "failure", Status.ERROR: "error", Status.NOT_ATTEMPTED: "skipped"}
 _JUNIT_COUNTS = {Status.FAILED: "failures", Status.ERROR: "errors", Status.NOT_ATTEMPTED: "skipped"}
 
 
-def json_report(graded: Sequence[GradedSubmission]) -> str:
+def json_report(graded: Sequence[GradedSubmission], unread: Sequence[str] = ()) -> str:
     submissions = [
         {
             "name": one.name,
@@ -26,6 +26,9 @@ def json_report(graded: Sequence[GradedSubmission]) -> str:
             "max_points": one.max_points,
             "exercises": list(map(_as_json, one.grades)),
             "notes": one.notes,
+            "id": one.submission.id,
+            "late": one.submission.late,
+            "unread": one.submission.unread,
         }
         for one in graded
     ]
@@ -34,6 +37,7 @@ def json_report(graded: Sequence[GradedSubmission]) -> str:
         "course_version": course_version(),
         "seed": graded[0].seed,
         "submissions": submissions,
+        "unread": unread,
     }
     return json.dumps(report, indent=2) + "\n"
 
@@ -57,22 +61,24 @@ def csv_report(graded: Sequence[GradedSubmission]) -> str:
     # A bare 16.10 would be read as the number 16.1.
     ids = [f"exercise {grade.exercise.id}" for grade in graded[0].grades]
     seed = _seed_field(graded[0])
-    table.writerow(["name", "points", "max_points", *ids, "notes", "course_version", *seed])
+    platform = ["id", "late"] if any(one.submission.id for one in graded) else []
+    table.writerow(
+        ["name", "points", "max_points", *ids, "notes", "course_version", *platform, *seed]
+    )
     for one in graded:
         statuses = [grade.verdict.status for grade in one.grades]
         row = [one.name, f"{one.points:g}", f"{one.max_points:g}", *statuses, " ".join(one.notes)]
-        table.writerow(map(_not_a_formula, [*row, course_version(), *map(str, seed.values())]))
+        row.append(course_version())
+        if platform:
+            row += [one.submission.id or "", "yes" if one.submission.late else "no"]
+        row += map(str, seed.values())
+        table.writerow(not_a_formula(one_line(cell)) for cell in row)
     # Without the mark, Excel takes UTF-8 for the local code page.
     return ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue()
 
 
 def _seed_field(graded: GradedSubmission) -> dict[str, int]:
     return {} if graded.seed is None else {"seed": graded.seed}
-
-
-def _not_a_formula(text: str) -> str:
-    """A spreadsheet that splits at semicolons starts a new cell after each."""
-    return re.sub(r"""(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""", r"\1'", one_line(text))
 
 
 def junit_report(graded: Sequence[GradedSubmission]) -> str:

@@ -24,6 +24,9 @@ def class_rows(graded: Sequence[GradedSubmission]) -> list[tuple[str, ...]]:
         statuses = [grade.verdict.status for grade in one.grades]
         counts = (str(statuses.count(status)) for status in Status)
         rows.append((one.name, *counts, f"{one.points:g}/{one.max_points:g}"))
+    if any(one.submission.late for one in graded):
+        flags = ["Late", *("late" if one.submission.late else "" for one in graded)]
+        return [(*row, flag) for row, flag in zip(rows, flags, strict=True)]
     return rows
 
 
@@ -50,8 +53,10 @@ def _indented(grade: Grade) -> str:
     return textwrap.indent(printable(grade.verdict.message), "  | ", lambda _: True)
 
 
-def class_report(graded: Sequence[GradedSubmission]) -> str:
-    notes = []
+def class_report(graded: Sequence[GradedSubmission], unread: Sequence[str]) -> str:
+    notes = [
+        one_line(f"Not read, since it is no learner's notebook or zip: {name}") for name in unread
+    ]
     for one in graded:
         unchecked = [g for g in one.grades if g.answer and g.verdict.status is Status.ERROR]
         reasons = [f"Exercise {g.exercise.id}: {g.verdict.message}" for g in unchecked]

@@ -7,7 +7,7 @@ from komorebi.course._checking.exercise import Exercise
 from komorebi.course._in_notebook import html
 
 # The mark and the line differ as well as the colour.
-_LOOKS = {
+LOOKS = {
     Status.NOT_ATTEMPTED: ("#8a8f98", "dotted"),
     Status.PASSED: ("#009e73", "solid"),
     Status.FAILED: ("#d55e00", "solid"),
@@ -40,7 +40,7 @@ class Feedback:
         body = (html.report if status is Status.FAILED else html.prose)(self._message)
         if self.exercise:
             body += self._help(self.exercise) + _given(self.exercise)
-        colour, line = _LOOKS[status]
+        colour, line = LOOKS[status]
         return html.panel(f"exercise km-{status}", colour, self._heading, body, line)
 
     def _help(self, exercise: Exercise) -> str:

@@ -16,6 +16,7 @@ from komorebi.course._errors import WrongCall
 from komorebi.course._in_notebook import cells
 from komorebi.course._in_notebook.cta_cell import kernels_of_cell
 from komorebi.course._in_notebook.feedback import Feedback
+from komorebi.course._in_notebook.views import view_of
 from komorebi.course._notebook import exercise_id, parse_magic
 
 _UNKNOWN = (
@@ -83,15 +84,8 @@ class CourseMagics(Magics):
         else:
             verdict = Verdict(Status.ERROR, _UNKNOWN)
         display(Feedback(wanted, verdict, exercise, solutions_allowed()))
-        if verdict.launch:
-            from komorebi_widgets import CoverageView
-
-            display(CoverageView(verdict.launch))
-        elif verdict.mismatch:
-            from komorebi_widgets import TileView  # slow to import, and seldom needed
-
-            got, expected, dtype = verdict.mismatch
-            display(TileView(got, expected, dtype=dtype))
+        if view := view_of(verdict):
+            display(view)
 
 
 def register(shell: InteractiveShell) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from komorebi.course._checking.catalogue import (
     Lesson,
     course_version,
+    exercises,
     lessons,
     lessons_folder,
     select_lessons,
@@ -22,7 +23,7 @@ from komorebi.course._errors import WrongCall
 from komorebi.course._files import can_write
 from komorebi.course._grading import grade, terminal
 from komorebi.course._grading.jobs import Settings
-from komorebi.course._grading.submission import read_submission
+from komorebi.course._handed_in.submission import read_submission
 from komorebi.course._text import printable
 
 
@@ -134,6 +135,9 @@ def progress(call: Namespace) -> int:
         raise WrongCall(f"there is no folder {folder}: name your copy, or run `kmr lab`")
     record = read_record(folder)
     numbers = record.lessons if record and record.lessons else list(lessons())
-    [graded] = grade.grade([read_submission(folder)], numbers, Settings())
+    selected = [exercise for exercise in exercises().values() if exercise.lesson in numbers]
+    submission = read_submission(folder)
+    submission.unread.clear()  # a learner's own folder is not handed in
+    [graded] = grade.grade([submission], selected, Settings())
     print(terminal.progress_report(graded))
     return 0

@@ -2,16 +2,26 @@
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import datetime
 from pathlib import Path
 
-from komorebi.course._checking.catalogue import SELECTION, exercises, lessons, select_lessons
+from komorebi.course._checking.catalogue import (
+    EXERCISE_SELECTION,
+    exercises,
+    lessons,
+    select_exercises,
+)
 from komorebi.course._checking.check import LARGEST_SEED
+from komorebi.course._checking.exercise import Exercise
 from komorebi.course._copies.record import RECORD
 from komorebi.course._errors import WrongCall
-from komorebi.course._files import can_write, write_output
+from komorebi.course._files import can_write, write_output, write_whole
 from komorebi.course._grading import terminal
 from komorebi.course._grading.grade import grade as grade_all
+from komorebi.course._grading.gradebook import Gradebook
 from komorebi.course._grading.jobs import Settings
+from komorebi.course._grading.likeness import note_identical_answers
+from komorebi.course._grading.pages import feedback_pages
 from komorebi.course._grading.reports import (
     csv_report,
     gradescope_report,
@@ -19,8 +29,10 @@ from komorebi.course._grading.reports import (
     junit_report,
     step_summary,
 )
-from komorebi.course._grading.roster import with_absentees
-from komorebi.course._grading.submission import Submission, read_class, read_submission
+from komorebi.course._handed_in.learners import Class, read_class
+from komorebi.course._handed_in.roster import Roster, read_roster
+from komorebi.course._handed_in.submission import Submission, read_submission
+from komorebi.course._text import one_line
 
 _REPORTS = {
     "json": (json_report, "every verdict, with its reason"),
@@ -35,16 +47,31 @@ def add_arguments(grade: ArgumentParser) -> None:
     who = grade.add_mutually_exclusive_group(required=True)
     who.add_argument("path", nargs="?", type=Path, metavar="PATH", help="a folder, zip or notebook")
     who.add_argument(
-        "--class", dest="class_", type=Path, metavar="DIR", help="a folder or zip for each learner"
+        "--class",
+        dest="class_",
+        type=Path,
+        metavar="DIR",
+        help="a download from Canvas, Moodle or Blackboard, zipped or unpacked, or a folder with a "
+        "folder, zip or notebook for each learner",
     )
     grade.add_argument(
-        "--lessons", metavar="N", help=f"{SELECTION} (default: all, or a single notebook's own)"
+        "--lessons",
+        metavar="N",
+        help=f"{EXERCISE_SELECTION} (default: all, or a single notebook's own)",
     )
     grade.add_argument("--exercises", type=Path, metavar="DIR", help="add your own exercises")
     grade.add_argument(
         "--seed", type=_seed, metavar="N", help="draw other inputs than a notebook's checks do"
     )
-    grade.add_argument("--roster", type=Path, metavar="FILE", help="list who handed in nothing")
+    grade.add_argument(
+        "--roster", type=Path, metavar="FILE", help="the platform's own roster, or a list of names"
+    )
+    grade.add_argument(
+        "--due",
+        type=_due,
+        metavar="TIME",
+        help="flag later attempts on Blackboard, as in '2026-09-01 17:00'",
+    )
     grade.add_argument("--scheduler", metavar="ADDRESS", help="check on this Dask cluster")
     grade.add_argument(
         "--no-sandbox",
@@ -54,6 +81,24 @@ def add_arguments(grade: ArgumentParser) -> None:
     reports = grade.add_argument_group("reports")
     for name, (_, holds) in _REPORTS.items():
         reports.add_argument(f"--{name}", type=Path, metavar="FILE", help=holds)
+    reports.add_argument(
+        "--gradebook", type=Path, metavar="FILE", help="the roster with the marks, to import"
+    )
+    reports.add_argument("--column", metavar="TITLE", help="the gradebook's column for the marks")
+    reports.add_argument(
+        "--feedback", type=Path, metavar="DIR", help="an HTML page for each learner"
+    )
+
+
+def _due(text: str) -> datetime:
+    """A date alone means its end."""
+    try:
+        due = datetime.fromisoformat(text if len(text) > len("2026-09-01") else f"{text} 23:59:59")
+    except ValueError:
+        due = None
+    if due is None or due.tzinfo:
+        raise ArgumentTypeError(f"{text!r} is not like 2026-09-01 or '2026-09-01 17:00'")
+    return due
 
 
 def _seed(text: str) -> int:
@@ -64,32 +109,66 @@ def _seed(text: str) -> int:
 
 def grade(call: Namespace) -> int:
     """Check the %%exercise cells of one learner or a class. No other cell is run."""
+    _require_companions(call)
     reports = _report_files(call)
+    if call.feedback:
+        _make_feedback_folder(call.feedback, call.class_)
     private = Path(os.path.realpath(call.exercises)) if call.exercises else None
-    known = sorted({exercise.lesson for exercise in exercises(private).values()})
-    selected = known if call.lessons is None else select_lessons(call.lessons, known)
-    submissions = _read_submissions(call)
+    known = exercises(private)
+    selected = (
+        list(known.values()) if call.lessons is None else select_exercises(call.lessons, known)
+    )
+    roster = read_roster(call.roster) if call.roster else None
+    class_ = _read_work(call, roster)
+    gradebook = Gradebook(roster, class_, call.column) if roster and call.gradebook else None
     if call.lessons is None and call.path:
-        selected = _own_lessons(call.path, submissions[0], known) or known
+        selected = _own_exercises(call.path, class_.submissions[0], selected) or selected
     if not selected:
         raise WrongCall("there are no exercises to grade: see `kmr doctor`")
 
     needs_sandbox = bool(call.class_) and not call.no_sandbox
-    settings = Settings(private, needs_sandbox, call.scheduler, call.seed)
-    graded = grade_all(submissions, selected, settings)
-    print(terminal.class_report(graded) if call.class_ else terminal.learner_report(graded[0]))
-    for name, path in reports.items():
-        report, _ = _REPORTS[name]
-        write_output(path, report(graded).encode())
+    settings = Settings(private, needs_sandbox, call.scheduler, call.seed, bool(call.feedback))
+    graded = grade_all(class_.submissions, selected, settings)
+    if call.class_:
+        note_identical_answers(graded)
+        print(terminal.class_report(graded, class_.unread))
+    else:
+        print(terminal.learner_report(graded[0]))
+    for name, (report, _) in _REPORTS.items():
+        if name in reports:
+            text = json_report(graded, class_.unread) if name == "json" else report(graded)
+            write_output(reports[name], text.encode())
+    if gradebook:
+        remarks = gradebook.fill(graded)
+        write_output(call.gradebook, gradebook.as_bytes())
+        print("", *(one_line(f"{call.gradebook}: {remark}") for remark in remarks), sep="\n")
+    if call.feedback:
+        for name, page in feedback_pages(graded):
+            write_whole(call.feedback / name, page.encode())
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:
             file.write(step_summary(graded))
     return 0 if all(one.passed == len(one.grades) for one in graded) else 1
 
 
+def _require_companions(call: Namespace) -> None:
+    needs = {"roster": "class_", "due": "class_", "gradebook": "roster", "column": "gradebook"}
+    for flag, other in needs.items():
+        if getattr(call, flag) and not getattr(call, other):
+            raise WrongCall(f"--{flag} goes with --{other.rstrip('_')}")
+
+
+def _make_feedback_folder(folder: Path, download: Path | None) -> None:
+    if download and Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(download)):
+        raise WrongCall(f"--feedback {folder} would be read as work: put it outside {download}")
+    folder.mkdir(parents=True, exist_ok=True)
+    if not can_write(folder):
+        raise WrongCall(f"--feedback cannot write in {folder}: permission denied")
+
+
 def _report_files(call: Namespace) -> dict[str, Path]:
     """Checked before the grading, which may take minutes."""
-    reports = {name: path for name in _REPORTS if (path := getattr(call, name))}
+    reports = {name: path for name in (*_REPORTS, "gradebook") if (path := getattr(call, name))}
     if call.class_ and call.gradescope:
         raise WrongCall("--gradescope reports on one learner: leave out --class")
     taken = [os.path.realpath(path) for path in (call.path, call.roster) if path]
@@ -107,26 +186,21 @@ def _report_files(call: Namespace) -> dict[str, Path]:
     return reports
 
 
-def _read_submissions(call: Namespace) -> list[Submission]:
+def _read_work(call: Namespace, roster: Roster | None) -> Class:
+    if not os.path.lexists(call.path or call.class_):
+        raise WrongCall(f"{call.path or call.class_} does not exist")
     if call.path:
-        if call.roster:
-            raise WrongCall("--roster goes with --class")
-        if not os.path.lexists(call.path):
-            raise WrongCall(f"{call.path} does not exist")
-        return [read_submission(call.path)]
-    if not call.class_.is_dir():
-        raise WrongCall(f"--class needs a folder, and {call.class_} is none")
-    submissions = read_class(call.class_)
-    if call.roster:
-        submissions = with_absentees(submissions, call.roster)
-    if not submissions:
+        return Class([read_submission(call.path)])
+    class_ = read_class(call.class_, roster, call.due)
+    if not class_.submissions:
         raise WrongCall(f"{call.class_} holds no learner's folder, zip or notebook")
-    return submissions
+    return class_
 
 
-def _own_lessons(path: Path, submission: Submission, known: list[int]) -> list[int]:
-    """The lessons that a single notebook, or a single lesson's folder, is about."""
+def _own_exercises(path: Path, submission: Submission, known: list[Exercise]) -> list[Exercise]:
+    """Those of the lessons that a single notebook, or a single lesson's folder, is about."""
     if path.is_dir() or path.suffix.lower() == ".zip":
-        return [one.number for one in lessons().values() if one.folder.name == submission.name]
-    answered = {int(id.partition(".")[0]) for id in submission.answers}
-    return [number for number in known if number in answered]
+        numbers = {one.number for one in lessons().values() if one.folder.name == submission.name}
+    else:
+        numbers = {int(id.partition(".")[0]) for id in submission.answers}
+    return [exercise for exercise in known if exercise.lesson in numbers]
