@@ -14,6 +14,16 @@ const Rule kNeverStored{
      "they keep whatever they held before.",
      "round the grid up, to ceil(extent / tile) on each axis with x first, and issue every "
      "slice."}};
+const Rule kNoValue{
+    kTopic,
+    {"cta-no-value", Severity::kWarning, 37, "a tile is used before it has a value",
+     "An element of a tile that was declared without a value, and not assigned since, decides a "
+     "condition, a range or a subscript, or goes into what is stored to a tensor. Elements that "
+     "a mask or a `where` leaves out need no value.",
+     "the element is NaN, or the least integer. On a GPU it is whatever shared memory held, which "
+     "may even be 0.",
+     "give the tile a value where it is declared, as in `var total: tile<f32>[8, 8] = 0.0`, or "
+     "assign every element that is used, on every path."}};
 const Rule kStoredTwice{
     kTopic,
     {"cta-stored-twice", Severity::kError, 35, "two CTAs store to one element",

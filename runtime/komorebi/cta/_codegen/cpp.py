@@ -72,10 +72,10 @@ class Generator(ABC):
                 code = self.form.source.line(self._origin).text.partition("//")[0]
                 self.emit(f"// line {self._origin}: {' '.join(code.split())[:200]}")
             self.held = {}
-            self._statement(statement)
+            self.statement(statement)
         self._origin = outer
 
-    def _statement(self, statement: f.Statement) -> None:
+    def statement(self, statement: f.Statement) -> None:
         match statement:
             case f.Step():
                 self.step(statement)
@@ -182,13 +182,13 @@ class Generator(ABC):
                 return index[expr.axis]
         assert isinstance(expr, f.Apply)
         if expr.operation in f.WHOLE_TILE:
-            return self._on_whole_tiles(expr, index)
+            return self.on_whole_tiles(expr, index)
         operands = []
         for operand in expr.operands:  # a comprehension would halve the depth that Python allows
             operands.append(self.code(operand, index, instead))
         return _applied(expr, operands)
 
-    def _on_whole_tiles(self, expr: f.Apply, index: Index) -> str:
+    def on_whole_tiles(self, expr: f.Apply, index: Index) -> str:
         row, column = index
         first = expr.operands[0]
         if expr.operation == "transpose":

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from komorebi._base import rules
 from komorebi._findings import Finding, Related, SourceLine, merged
+from komorebi.cta._codegen.shadows import LAST_NUMBER
 from komorebi.cta._codegen.tensix import MOST_STAGED_BYTES
 from komorebi.cta._language import form as f
 from komorebi.cta._running.coverage import CTA, SITE, VALUES, Coverage, Records, boxes, totals
@@ -28,10 +29,11 @@ class Mistakes:
     def findings(self, overflowed: Sequence[int], slices_issued: int) -> list[Finding]:
         if overflowed:
             return [self._overflow(overflowed)]
+        warnings = list(self._missing_values())
         if faults := list(self._faults()):
-            return faults
+            return faults + warnings
         errors: list[Finding] = []
-        warnings = merged(self._unmasked())
+        warnings += merged(self._unmasked())
         for tensor in {self._owners[t.name]: t.name for t in self._form.outputs}.values():
             names = [name for name, owner in self._owners.items() if owner == self._owners[tensor]]
             stores, loads = (self._coverage.accesses(names, kind) for kind in (True, False))
@@ -65,7 +67,9 @@ class Mistakes:
         records = self._coverage.records
         for site in np.unique(records[:, SITE]).tolist():
             statement = self._sites[site & ~OUT_OF_ROOM].statement
-            if not (site & OUT_OF_ROOM or isinstance(statement, f.Require)):
+            if not site & OUT_OF_ROOM and (
+                self._sites[site].needs_value or not isinstance(statement, f.Require)
+            ):
                 continue
             rows = records[records[:, SITE] == site]
             first = rows[0].tolist()
@@ -75,6 +79,46 @@ class Mistakes:
             others = f" {len(rows):,} CTAs end here." if len(rows) > 1 else ""
             message = f"{self._who(first)} {deed}.{others}"
             yield rules.finding(rule, message, where=self._line(site), cores=self._cores_of(rows))
+
+    def _missing_values(self) -> Iterator[Finding]:
+        """One for each declaration. A record has its number, and a tensor's element."""
+        records, declarations = self._coverage.records, self._coverage.code.shadows.declarations
+        sites = [number for number, site in enumerate(self._sites) if site.needs_value]
+        uses = records[np.isin(records[:, SITE], sites)]
+        for number in np.unique(uses[:, VALUES]).tolist():
+            rows = uses[uses[:, VALUES] == number]
+            first = rows[0].tolist()
+            use = self._line(first[SITE])
+            where, tile = use, "a tile"
+            if number < LAST_NUMBER:
+                declaration = declarations[number - 1]
+                where, tile = self._form.source.line(declaration.place.line), "this tile"
+            others = f" In all, {len(rows):,} CTAs use such an element." if len(rows) > 1 else ""
+            message = (
+                f"{self._who(first)} {self._use(first)} that comes from an element of {tile} "
+                f"that was never given a value.{others}"
+            )
+            yield rules.finding(
+                "cta-no-value",
+                message,
+                "warning",
+                where=where,
+                related=(Related("It is used here.", use),) if use != where else (),
+                cores=self._cores_of(rows),
+            )
+
+    def _use(self, row: Sequence[int]) -> str:
+        site = self._sites[row[SITE]]
+        match site.statement:
+            case f.Store(_, target) if site.stores:
+                name = target.memory.name
+                index = np.unravel_index(row[VALUES + 1], self._coverage.shapes[name])
+                return f"stores a value in {_element(name, index)}"
+            case f.If():
+                return "tests a condition"
+            case f.Loop():
+                return "loops over a range"
+        return "uses a subscript or a divisor"
 
     def _races(
         self, tensor: str, counts: NDArray[np.int64], stores: Records, loads: Records
