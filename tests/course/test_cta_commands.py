@@ -122,6 +122,18 @@ def test_bench_says_when_there_is_no_gpu(kmr, monkeypatch, saxpy, cupy, says):
     assert says in outcome.err
 
 
+def test_bench_says_at_once_that_cupy_lacks_its_toolkit(kmr, monkeypatch, saxpy):
+    def without_nvrtc(*_):
+        raise OSError("libnvrtc.so.12: cannot open shared object file")
+
+    monkeypatch.setitem(sys.modules, "cupy", cupy := stand_in_cupy())
+    cupy.ElementwiseKernel = without_nvrtc
+    outcome = kmr("cta", "bench", saxpy)
+    assert (outcome.code, outcome.out) == (1, "")
+    assert "libnvrtc" in outcome.err
+    assert "cupy-cuda12x[ctk]" in outcome.err
+
+
 def test_bench_checks_tunes_and_compares(kmr, monkeypatch, saxpy):
     monkeypatch.setitem(sys.modules, "cupy", stand_in_cupy())
     outcome = kmr("cta", "bench", saxpy, "-D", "N=500")

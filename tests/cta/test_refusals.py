@@ -160,3 +160,10 @@ def test_promises_and_fixed_sizes_are_checked(session):
         kernel.launch(session, (1, 2), floats(8, 4), 1, slices=[2])
     with pytest.raises(cta.LaunchError, match="more than once"):
         kernel.launch(session, (1, 2), floats(8, 4), 1, slices=[1, 1])
+
+
+@pytest.mark.parametrize("name", ["_", "WARP_SZ", "function_name", "inlined_at", "A7"])
+def test_a_name_that_ptx_cannot_have_is_refused_only_for_a_gpu(name):
+    kernel = cta.compile(f"kernel {name}(out: tensor<f32>[1]) {{ out[0] = 1.0 }}")
+    with pytest.raises(km.ProgramError, match=f"cannot be called `{name}`"):
+        _ = kernel.ptx

@@ -22,6 +22,7 @@ from komorebi.cta._tuning import Candidate, disagreement, label_of, tune
 _ELEMENTS_LOG2 = 25
 _SAMPLES, _LAUNCHES_IN_SAMPLE = 5, 10
 _MOST_ROWS = 65_535  # CUDA's limit for a grid's y and z
+_INSTALL = 'install "cupy-cuda12x[ctk]" or "cupy-cuda13x[ctk]", to suit your driver'
 _SCALARS: dict[str, Any] = {
     **dict.fromkeys(f.FLOATS, np.float32(1.5)),
     "i32": np.int32(1),
@@ -70,16 +71,23 @@ def _cupy() -> Any:
     except ImportError as error:
         why = "is not installed" if error.name == "cupy" else f"does not load ({error})"
         raise KomorebiError(
-            f"Timing needs an NVIDIA GPU and CuPy, and CuPy {why}: install cupy-cuda12x or "
-            f"cupy-cuda13x, to suit your driver.\n{without}"
+            f"Timing needs an NVIDIA GPU and CuPy, and CuPy {why}: {_INSTALL}.\n{without}"
         ) from None
     try:
-        if cupy.cuda.runtime.getDeviceCount():
-            return cupy
-        why = ""
+        gpus, why = cupy.cuda.runtime.getDeviceCount(), ""
     except RuntimeError as error:
-        why = f" ({error})"
-    raise KomorebiError(f"Timing needs an NVIDIA GPU, and CuPy finds no GPU{why}.\n{without}")
+        gpus, why = 0, f" ({error})"
+    if not gpus:
+        raise KomorebiError(f"Timing needs an NVIDIA GPU, and CuPy finds no GPU{why}.\n{without}")
+    # CuPy compiles its kernel for the comparison, which comes only after all the tuning.
+    try:
+        probe = cupy.asarray(np.zeros(1, np.float32))
+        cupy.ElementwiseKernel("float32 a", "float32 b", "b = a", "probe")(probe, probe)
+    except Exception as error:  # its type depends on which part of CUDA is missing
+        raise KomorebiError(
+            f"CuPy cannot compile its own kernels ({error}). It needs the CUDA Toolkit: {_INSTALL}."
+        ) from None
+    return cupy
 
 
 def _full_sizes(form: f.Form, given: Mapping[str, int]) -> dict[str, int]:

@@ -18,6 +18,8 @@ _FLAGS = (
     "-std=c++17 -O2 -nostdinc -fno-exceptions -fno-strict-aliasing -fwrapv -fno-finite-loops "
     "-fno-math-errno -ffp-contract=off -fconvergent-functions -fno-verbose-asm -Wno-everything"
 )
+# PTX has no name `_`, and keeps the next three for itself. The last crashes NVIDIA's assembler.
+_RESERVED_NAMES = ("_", "WARP_SZ", "function_name", "inlined_at", "A7")
 
 
 class Gpu(Generator):
@@ -205,6 +207,8 @@ class Gpu(Generator):
 
 
 def to_ptx(form: f.Form, tiles: Tiles) -> str:
+    if form.name in _RESERVED_NAMES:
+        raise ProgramError(f"For a GPU a kernel cannot be called `{form.name}`: rename it.")
     with scratch_folder() as folder:
         (folder / "gpu.cpp").write_text(Gpu(form, tiles).text, "utf-8")
         arguments = [
