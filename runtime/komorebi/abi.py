@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from komorebi._base import arguments, sources
+from komorebi._base.cpp_text import without_comments
 from komorebi._toolchain import tools
 
 __all__ = ["HeaderError", "Headers", "headers", "struct_fields"]
 
 _DEVICE = ("km_command", "km_worker", "km_group", "km_port", "km_messages", "km_broadcast")
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _BRACES = re.compile(r"[{}]")
 _MEMBERS = re.compile(
     r"\s*(?:\w+\s*:\s*)?(?:(?:const|volatile)\s+)*(?:std::)?uint32_t\s+(.*)", re.DOTALL
@@ -42,7 +42,7 @@ def struct_fields(path: str | os.PathLike[str], name: str) -> list[str]:
         raise arguments.WrongKind(f"name must be a struct's name, not {arguments.shown(name)}")
     if not header.is_file():
         raise HeaderError(f"cannot look for struct {name}: {sources.describe_missing(header)}")
-    text = _COMMENT.sub(" ", sources.as_text(sources.read_source(header)))
+    text = without_comments(sources.as_text(sources.read_source(header)), keep_literals=False)
     start = re.search(rf"\bstruct\s+(?:alignas\([^)]*\)\s*)?{re.escape(name)}\s*\{{", text)
     if start is None:
         raise HeaderError(f"{header.name} defines no struct {name}")

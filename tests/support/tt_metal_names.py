@@ -5,6 +5,8 @@ import re
 import textwrap
 from pathlib import Path
 
+from komorebi._base.cpp_text import without_comments
+
 LIST = Path(__file__).parents[2] / "runtime/komorebi/_toolchain/tt_metal_names.txt"
 _HEADING = "# Names in the kernel API of ttnn 0.81.1, listed by tests/support/tt_metal_names.py.\n"
 _DEFINITIONS = (
@@ -18,7 +20,7 @@ def names_in(wheel):
     headers = Path(wheel) / "ttnn/tt_metal/hw/inc"
     names = set()
     for header in [*(headers / "api").rglob("*.h*"), *(headers / "internal/dataflow").glob("*.h")]:
-        code = re.sub(r"//[^\n]*|/\*.*?\*/", "", header.read_text("utf-8"), flags=re.DOTALL)
+        code = without_comments(header.read_text("utf-8"))
         names.update(name for pattern in _DEFINITIONS for name in re.findall(pattern, code))
     # A plain word such as `size` is more likely the learner's own.
     return sorted(name for name in names if not name.islower() or "_" in name.strip("_"))

@@ -9,6 +9,7 @@ import numpy as np
 
 from komorebi._backend import Card, Settings
 from komorebi._base import chip, sources
+from komorebi._base.cpp_text import without_comments
 from komorebi._base.paging import paging_of
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._programs.handlers import numbered
@@ -22,8 +23,7 @@ _QUEUE_MESSAGES = 64
 _SLOT_BYTES = 1024
 _SIGNAL_BYTES = 384
 _SETTINGS = 7
-_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
-_WORK_FOR_MATH_OR_PACK = re.compile(rb"\b(MATH|PACK|tile_regs_acquire|acquire_dst)\s*\(")
+_WORK_FOR_MATH_OR_PACK = re.compile(r"\b(MATH|PACK|tile_regs_acquire|acquire_dst)\s*\(")
 
 
 class NoRoom(KomorebiError, ValueError):
@@ -123,5 +123,6 @@ def _kernels(given: Path | Mapping[str, Path]) -> dict[str, Path]:
 
 def _uses_math_or_pack(compute: Path, search: Sequence[Path]) -> bool:
     """If it does not, those two CPUs need not follow unpack from packet to packet."""
-    texts = includes.own_files(compute, search).values()
-    return any(_WORK_FOR_MATH_OR_PACK.search(_COMMENT.sub(b" ", text)) for text in texts)
+    texts = map(sources.as_text, includes.own_files(compute, search).values())
+    codes = (without_comments(text, keep_literals=False) for text in texts)
+    return any(map(_WORK_FOR_MATH_OR_PACK.search, codes))

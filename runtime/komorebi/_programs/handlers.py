@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from komorebi._base import arguments, chip, sources
+from komorebi._base.cpp_text import without_comments
 
-_COMMENT_OR_STRING = re.compile(r'//(?:\\\n|[^\n])*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 _DISABLED = re.compile(r"^\s*#\s*if\s+0\b.*?^\s*#\s*(?:endif|else)", re.DOTALL | re.MULTILINE)
 _DECLARATION = re.compile(
     r"\bconstexpr\s+(?:(?:const|static|inline)\s+)*(?:std::)?uint32_t\s([^;]*);"
@@ -49,7 +49,7 @@ def look_up(handlers: Mapping[str, Handler], name: str) -> Handler:
 
 
 def _in_header(header: Path) -> dict[str, int]:
-    text = _COMMENT_OR_STRING.sub(" ", sources.as_text(sources.read_source(header)))
+    text = without_comments(sources.as_text(sources.read_source(header)), keep_literals=False)
     constants: dict[str, int] = {}
     handlers = {}
     for declaration in _DECLARATION.findall(_DISABLED.sub("", text)):

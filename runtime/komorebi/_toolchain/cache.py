@@ -5,10 +5,11 @@ import hashlib
 import itertools
 import os
 import shutil
-import uuid
 from pathlib import Path
 
 import platformdirs
+
+from komorebi._base.files import replacing
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _MOST_BYTES = 100_000_000
@@ -41,21 +42,15 @@ def fetch(key: str) -> bytes | None:
 
 
 def store(key: str, elf: bytes) -> None:
-    """Written aside and then renamed, so that another process never sees half an entry."""
     if len(elf) > _MOST_ENTRY_BYTES:
         return
     entry = folder() / key
-    draft = entry.with_name(f"{uuid.uuid4().hex}.part")
     with contextlib.suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.touch(0o600, exist_ok=False)
-            draft.write_bytes(_digest(key, elf) + elf)
-            if entry.is_dir() and not entry.is_symlink():  # all else gives way to the renaming
-                shutil.rmtree(entry)
-            draft.replace(entry)
-        finally:
-            draft.unlink(missing_ok=True)
+        if entry.is_dir() and not entry.is_symlink():  # all else gives way to the new file
+            shutil.rmtree(entry)
+        with replacing(entry, durable=False, mode=0o600) as file:
+            file.write(_digest(key, elf) + elf)
     if next(_stores) % _STORES_BETWEEN_TRIMS == 0:
         _trim()
 

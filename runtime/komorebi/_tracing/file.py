@@ -6,19 +6,18 @@ Format 1 is a zip archive of `trace.json`, `events.npy` and `contents.bin`. It h
 import functools
 import io
 import json
-import uuid
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
 from types import UnionType
-from typing import Any, BinaryIO, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from komorebi import _card
 from komorebi._base import arguments, chip
+from komorebi._base.files import replacing
 from komorebi._base.formats import format_named
 from komorebi._base.paging import paging_of
 from komorebi._errors import KomorebiError
@@ -28,22 +27,6 @@ from komorebi._tracing.trace import EVENT, Events, Trace
 FORMAT = 1
 _MOST_BYTES = 2**29  # several times what the caps on a trace allow
 _KINDS, _WAITS = 26, 11
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Writes beside `path` first, so that a failure leaves the old file whole."""
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with draft.open("xb") as file:
-            yield file
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None  # not the draft's name
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def save(trace: Trace, path: Path) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from komorebi._base import arguments, chip, sources
+from komorebi._base.files import replacing
 from komorebi._errors import KomorebiError
 from komorebi._findings import Finding, SourceLine
 from komorebi._tracing import perfetto, transfers
@@ -174,8 +175,6 @@ class Trace:
 
     def to_perfetto(self, path: str | os.PathLike[str]) -> None:
         """Write JSON for the Perfetto trace viewer."""
-        from komorebi._tracing.file import replacing
-
         document = {"displayTimeUnit": "ns", "traceEvents": list(perfetto.records(self))}
         with replacing(sources.as_path(path, "path")) as file:
             file.write(json.dumps(document).encode())

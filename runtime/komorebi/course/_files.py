@@ -1,9 +1,9 @@
 """Writing files so that a full disk, or Ctrl-C, leaves the old one whole."""
 
-import contextlib
 import os
-import shutil
 from pathlib import Path
+
+from komorebi._base.files import replacing
 
 
 def can_write(path: Path) -> bool:
@@ -13,22 +13,10 @@ def can_write(path: Path) -> bool:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """All or nothing. An error names `path`."""
-    partial = path.with_name(f".partial-{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())  # a network disk may only now say that it is full
-        with contextlib.suppress(OSError):  # it is new, or the disk has no permissions
-            shutil.copymode(path, partial)
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        with contextlib.suppress(OSError):
-            partial.unlink()
+    """All or nothing, in a folder that is made if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(data)
 
 
 def write_output(path: Path, data: bytes) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from komorebi._base.cpp_text import without_comments
 from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
 from komorebi.course._checking.exercise import Exercise
 from komorebi.course._checking.trial import Mismatch, Trial
@@ -23,7 +24,6 @@ LARGEST_SEED = 2**64 - 1
 
 # A string is matched first, and kept, so that nothing in it is taken for a comment.
 _STRING = r"""("[^"\n]*"|'[^'\n]*')"""
-_CPP_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PYTHON_COMMENT = re.compile(rf"{_STRING}|#[^\n]*")
 
 
@@ -58,7 +58,9 @@ def bare_code(exercise: Exercise, source: str) -> str:
     if exercise._is_python:
         lines = _PYTHON_COMMENT.sub(r"\1", source).splitlines()
         return "\n".join(line.rstrip() for line in lines if line.strip())
-    return "".join(_CPP_COMMENT.sub(r"\1", source).split())
+    # A CTA kernel has no literals, and does not continue a line that ends in a backslash.
+    code = re.sub(r"//.*", "", source) if exercise._is_cta else without_comments(source)
+    return "".join(code.split())
 
 
 def is_attempted(exercise: Exercise, answer: str) -> bool:
