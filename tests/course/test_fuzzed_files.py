@@ -15,6 +15,7 @@ import pytest
 
 from support import fuzz
 from support.course import SIXTEEN, release_again, solved, unsolved, write_notebook
+from support.downloads import DOWNLOADS, OWN, ROSTERS, zipped
 
 RECORD = Path("copy/.komorebi-course.json")
 ODD_TEXTS = [
@@ -121,6 +122,21 @@ def test_a_roster_is_read_or_refused(kmr):
         roster.write_bytes(with_other_bytes(rng, text.encode(encoding, "replace")))
         outcome = kmr("grade", "--class", "class", "--lessons=16", "--roster", roster, "--csv=r")
         assert "\nann " in outcome.out if outcome.code == 1 else roster.name in outcome.err
+
+
+@pytest.mark.usefixtures("grade_class")
+@pytest.mark.parametrize("platform", DOWNLOADS)
+def test_a_platforms_download_and_roster_are_read_or_refused(kmr, platform):
+    for rng in fuzz.rounds(15):
+        files = {
+            f"{number}" + with_other_bytes(rng, name.encode()).decode(errors="replace"): data
+            for number, (name, data) in enumerate(DOWNLOADS[platform].items())
+        }
+        Path("all.zip").write_bytes(zipped(DOWNLOADS[platform] | files))
+        Path("roster.csv").write_bytes(with_other_bytes(rng, ROSTERS[platform].encode()))
+        flags = "--roster=roster.csv", "--gradebook=marks.csv", "--feedback=pages"
+        outcome = kmr("grade", "--class", "all.zip", *OWN, *flags)
+        assert "Marks entered" in outcome.out if outcome.code < 2 else "roster.csv" in outcome.err
 
 
 def run_every_command(kmr, rng):

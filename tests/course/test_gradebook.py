@@ -78,8 +78,20 @@ def test_who_gets_no_mark(gradebook):
     files = DOWNLOADS["Canvas"] | {"alphaa_71_10002_part_2_3_b.ipynb": work(second="broken")}
     rows = gradebook(files, roster, "--column", "Week 1 (501)")
     assert [row[5] for row in rows[3:6]] == ["", "EX", "8"]
-    for says in ("checked: Alpha, A", "excuses them: Beta, B", "already have one: Gamma, Zoë"):
+    for says in ("checked: Alpha, A", "excuses them: Beta, B", "or a submission: Gamma, Zoë"):
         assert says in gradebook.out
+
+
+def test_a_download_that_is_older_than_its_worksheet_gives_no_zero(gradebook):
+    rows = gradebook(DOWNLOADS["Moodle"], MOODLE.replace("No submission", "Submitted for grading"))
+    assert [row[4] for row in rows[1:]] == ["100", "50", ""]
+    assert "Late, with nothing taken off: B Beta." in gradebook.out
+
+
+def test_a_roster_that_went_through_a_spreadsheet(gradebook):
+    rows = ["A (1),Student,ID,Section", "10,Points Possible,,", ',"Beta, B",72.0,One', "9,Total,,"]
+    marks = [row[0] for row in gradebook(DOWNLOADS["Canvas"], "\n".join(rows))]
+    assert marks == ["A (1)", "10", "5", "9"]
 
 
 def test_names_stay_text_and_usernames_still_match(gradebook):
@@ -90,11 +102,11 @@ def test_names_stay_text_and_usernames_still_match(gradebook):
 
 
 def test_a_plain_roster_gets_points_and_notes(gradebook):
-    rows = gradebook({"ann.ipynb": work("right")}, "room,name\n1,Ann\n2,Bob\n")
+    rows = gradebook({"ann.ipynb": work("right")}, "id,student,name\na,yes,Ann\nb,no,Bob\n")
     assert rows == [
-        ["room", "name", "points", "notes"],
-        ["1", "Ann", "1", ""],
-        ["2", "Bob", "0", "Handed in nothing."],
+        ["id", "student", "name", "points", "notes"],
+        ["a", "yes", "Ann", "1", ""],
+        ["b", "no", "Bob", "0", "Handed in nothing."],
     ]
 
 

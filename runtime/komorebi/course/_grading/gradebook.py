@@ -17,7 +17,7 @@ _NEW_COLUMN = "Komorebi"
 _ASSIGNMENT = {
     Platform.CANVAS: re.compile(r"(?P<title>.*) \(\d+\)"),
     Platform.BLACKBOARD: re.compile(
-        r"(?P<title>.*?)(?: \[[^][:]*: ?(?P<most>\d[\d.,]*)?(?P<kind>[^][]*)\])? ?\|\d+"
+        r"(?P<title>.*?)(?: \[[^][:]*: ?(?P<most>\d[\d.,]*)?[^][]*\])? ?\|\d+"
     ),
 }
 _DELIMITERS = {Platform.CANVAS: ",;", Platform.BLACKBOARD: ",\t", Platform.MOODLE: ",;\t"}
@@ -32,9 +32,10 @@ class Gradebook:
     def __init__(self, roster: Roster, class_: Class, title: str | None) -> None:
         _require_matches(roster, class_)
         self._roster = roster
-        self._headings, self._rows = roster.headings.copy(), [row.copy() for row in roster.rows]
-        self._possible = next((row for row in self._rows if key(row[0]) == POINTS_POSSIBLE), None)
-        if self._possible:
+        self._headings = [heading.strip() for heading in roster.headings]
+        self._rows = [row.copy() for row in roster.rows]
+        self._possible = next((r for r in self._rows if POINTS_POSSIBLE in map(key, r)), None)
+        if self._possible and key(self._possible[0]) == POINTS_POSSIBLE:
             self._possible[0] = "    Points Possible"  # as Canvas writes it
         column = self._named(title) if title else self._likeliest(class_.assignment)
         self._is_new = column is None
@@ -63,7 +64,7 @@ class Gradebook:
         return {
             column: match["title"]
             for column, heading in enumerate(self._headings)
-            if pattern and (match := pattern.fullmatch(heading.strip()))
+            if pattern and (match := pattern.fullmatch(heading))
             # Totals, which the platform works out.
             if "up to" not in heading.rpartition("[")[2]
             if not (self._possible and self._possible[column].startswith("("))
@@ -102,7 +103,7 @@ class Gradebook:
         if platform is Platform.CANVAS and self._possible:
             return self._possible[column]
         if platform is Platform.BLACKBOARD:
-            match = _ASSIGNMENT[platform].fullmatch(self._headings[column].strip())
+            match = _ASSIGNMENT[platform].fullmatch(self._headings[column])
             return (match and match["most"]) or ""
         if platform is Platform.MOODLE:
             if self._roster.column("scale") is not None:
@@ -138,6 +139,8 @@ class Gradebook:
         said = [f"Marks entered in {column}{scaled}: {entered}."]
         if self._is_new and self._assignments():
             said.append("To fill one of the roster's own columns, name it with --column.")
+        if late := [one.name for one in graded if one.submission.late]:
+            said.append(f"Late, with nothing taken off: {some_of(late)}.")
         return said + [f"No mark, {why}: {some_of(names)}." for why, names in left_out.items()]
 
     def _spelled(self, mark: float) -> str:
@@ -158,8 +161,7 @@ class Gradebook:
         if is_blackboard and delimiter == "\t" and roster.encoding.startswith("utf-16"):
             encoding = "utf-16"
         else:  # without the mark, Excel takes UTF-8 for the local code page
-            is_plain = text.getvalue().isascii() and roster.encoding != "utf-8-sig"
-            encoding = "utf-8" if is_plain else "utf-8-sig"
+            encoding = "utf-8" if roster.encoding == "utf-8" else "utf-8-sig"
         return text.getvalue().encode(encoding, "replace")
 
 
@@ -177,14 +179,15 @@ def _require_matches(roster: Roster, class_: Class) -> None:
 
 
 def _reason_for_no_mark(one: GradedSubmission, cells: list[str]) -> str:
-    if not cells:
+    person, is_absent = one.submission.person, NOTHING_HANDED_IN in one.notes
+    if person is None:
         return "since they match no row of the roster"
     if any(key(cell) in _EXCUSED for cell in cells):
         return "since the roster excuses them"
     if any(grade.verdict.status is Status.ERROR for grade in one.grades):
         return "since some of their work could not be checked"
-    if NOTHING_HANDED_IN in one.notes and any(map(str.strip, cells)):
-        return "since they handed in nothing and already have one"
+    if is_absent and (person.has_submitted or any(map(str.strip, cells))):
+        return "since the download has nothing of theirs, but the roster has a mark or a submission"
     return ""
 
 

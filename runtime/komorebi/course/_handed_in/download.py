@@ -1,7 +1,7 @@
 """Opening a class's folder or zip archive, down to the level that has an entry for each learner."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from komorebi.course._errors import WrongCall
@@ -28,18 +28,18 @@ _MOST_WRAPPERS = 3
 @contextmanager
 def open_download(path: Path, roster: Roster | None) -> Iterator[list[Upload]]:
     with ExitStack() as archives:
-        opener = _Opener(archives, roster)
+        opener = _Opener(roster)
         if path.is_dir():
             # Unfenced: the instructor may link a learner's folder into the class.
             entries = _visible([OnDisk(child) for child in sorted(path.iterdir())])
         elif ZIP.search(path.name):
             try:
-                entries = opener.inside(OnDisk(path))
+                entries = opener.inside(OnDisk(path), archives)
             except UnreadableNotebook as reason:
                 raise WrongCall(f"{path} {reason}") from reason
         else:
             raise WrongCall(f"--class needs a folder or a zip archive, and {path} is neither")
-        yield identify(opener.unwrapped(entries, _MOST_WRAPPERS), roster)
+        yield identify(opener.unwrapped(entries, archives, _MOST_WRAPPERS), roster)
 
 
 def _visible(entries: Sequence[Entry]) -> list[Entry]:
@@ -51,45 +51,53 @@ def _visible(entries: Sequence[Entry]) -> list[Entry]:
 
 
 class _Opener:
-    def __init__(self, archives: ExitStack, roster: Roster | None) -> None:
-        self._archives, self._roster = archives, roster
+    def __init__(self, roster: Roster | None) -> None:
+        self._roster, self._room = roster, Room()
         people = roster.people if roster else []
         self._listed = {key(name) for one in people for name in (one.name, *one.other_names)}
 
-    def inside(self, entry: Entry) -> list[Entry]:
+    def inside(self, entry: Entry, archives: ExitStack) -> list[Entry]:
         if not entry.is_folder:
-            entry = self._archives.enter_context(unzipped(entry, Room()))
+            entry = archives.enter_context(unzipped(entry, self._room))
         return _visible(entry.children())
 
-    def unwrapped(self, entries: list[Entry], levels: int) -> list[Entry]:
+    def unwrapped(self, entries: list[Entry], archives: ExitStack, levels: int) -> list[Entry]:
         """With each folder or zip that holds a class, not one learner, replaced by its entries."""
         uploads = identify(entries, self._roster)
         work = [upload for upload in uploads if may_hold_answers(upload.entry)]
         is_download = any(upload.platform for upload in work)
         found: list[Entry] = []
         for upload in uploads:
-            if upload.platform or not may_hold_answers(upload.entry):
-                found.append(upload.entry)
-            elif levels and (held := self._class_in(upload.entry, len(work) == 1, levels - 1)):
+            entry = upload.entry
+            if upload.platform or not may_hold_answers(entry):
+                found.append(entry)
+            elif levels and (held := self._class_in(entry, len(work) == 1, archives, levels - 1)):
                 found += held
             elif is_download:
-                found.append(upload.entry)
+                found.append(entry)
             else:  # among plain names, every one is a learner's
                 return entries
         return found
 
-    def _class_in(self, entry: Entry, is_alone: bool, levels: int) -> list[Entry]:
+    def _class_in(
+        self, entry: Entry, is_alone: bool, archives: ExitStack, levels: int
+    ) -> list[Entry]:
         if key(stem(entry)) in self._listed or not (entry.is_folder or ZIP.search(entry.name)):
             return []
-        try:
-            entries = self.unwrapped(self.inside(entry), levels)
-        except UnreadableNotebook:  # which is reported when it is read as a learner's
-            return []
+        # What cannot be read here is reported when it is read as a learner's.
+        with suppress(UnreadableNotebook), ExitStack() as opened:
+            entries = self.unwrapped(self.inside(entry, opened), opened, levels)
+            if self._is_class(entries, is_alone, isinstance(entry, InZip)):
+                archives.enter_context(opened.pop_all())
+                return entries
+        return []
+
+    def _is_class(self, entries: list[Entry], is_alone: bool, is_in_zip: bool) -> bool:
         uploads = identify(entries, self._roster)
         learners = {(upload.name, upload.id) for upload in uploads if upload.platform}
         if not is_alone:
-            return entries if len(learners) > 1 else []
+            return len(learners) > 1
         is_listed = any(key(upload.name) in self._listed for upload in uploads)
         # Zipping a class's folder puts that folder in the archive.
-        was_zipped = isinstance(entry, InZip) and sum(map(may_hold_answers, entries)) > 1
-        return entries if learners or is_listed or was_zipped else []
+        was_zipped = is_in_zip and sum(map(may_hold_answers, entries)) > 1
+        return bool(learners) or is_listed or was_zipped

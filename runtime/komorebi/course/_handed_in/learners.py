@@ -113,7 +113,7 @@ class _Directory:
 
 
 def _turned(name: str) -> str:
-    """ "Alpha, A" for "A Alpha", and the other way round."""
+    """With the family name at the other end."""
     before, _, after = name.partition(",") if "," in name else name.rpartition(" ")
     return f"{after} {before}"
 
@@ -153,13 +153,18 @@ def _absent(learners: list[_Learner], roster: Roster) -> list[Submission]:
         if learner.person is None
         for person in directory.find(learner.uploads[0])
     }
-    return [
-        Submission(person.name, unreadable=[doubts[person]], id=person.id, person=person)
-        if person in doubts
-        else Submission(person.name, notes=[NOTHING_HANDED_IN], id=person.id, person=person)
-        for person in roster.people
-        if person not in present and not person.is_test_student
-    ]
+    absent = []
+    for person in roster.people:
+        if person in present or person.is_test_student:
+            continue
+        absent.append(submission := Submission(person.name, id=person.id, person=person))
+        if person in doubts:
+            submission.unreadable.append(doubts[person])
+        else:
+            submission.notes.append(NOTHING_HANDED_IN)
+        if person.has_submitted:
+            submission.notes.append("Moodle's worksheet has a submission that the download lacks.")
+    return absent
 
 
 def _read(

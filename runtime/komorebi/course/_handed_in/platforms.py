@@ -18,12 +18,13 @@ _MARKS = {
         r"_(?P<word>[^\W\d_]{1,20})_(?P<time>\d{4}(?:-\d\d){5})(?P<end>_|\.txt\Z)"
     ),
     Platform.CANVAS: re.compile(
-        r"(?=(?:(?:^|_)(?P<late>LATE|late))?(?:(?:^|_)(?P<anonymous>anon_[^\W_]{5})|_(?P<id>[1-9]\d{0,19}))"
+        r"(?=(?:(?:^|_)(?P<late>LATE|late))?"
+        r"(?:(?:^|_)(?P<anonymous>anon_[^\W_]{5})|_(?P<id>[1-9]\d{0,19}))"
         r"_(?:(?P<file>[1-9]\d{0,19})_.|(?:text|link)\.html\Z))"
     ),
 }
-_DATE = re.compile(r"_20[23]\d_\d\d?_|_\d\d?_20[23]\d_")
 _RECEIPT_BYTES = 2**16
+_LONGEST_NAME = 1000  # a zip allows 65,535 characters, each of which could start a reading
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Upload:
 def identify(entries: Sequence[Entry], roster: Roster | None) -> list[Upload]:
     """An upload for each entry, in their order."""
     listed = {key(person.name) for person in roster.people} if roster else set()
-    free = [entry for entry in entries if key(stem(entry)) not in listed]
+    free = [e for e in entries if len(e.name) <= _LONGEST_NAME and key(stem(e)) not in listed]
     found = {
         Platform.MOODLE: _moodle(free),
         Platform.BLACKBOARD: _blackboard(free, _names_by_id(roster, Platform.BLACKBOARD)),
@@ -94,6 +95,8 @@ def _canvas(entries: Sequence[Entry], names: dict[str, str]) -> list[Upload]:
             for mark in _MARKS[Platform.CANVAS].finditer(entry.name)
         ]
         listed = [one for one in readings if _is_listed(one, names)]
+        # A group's file has the group's name, and a member's ID.
+        listed += [one for one in readings[:1] if one.id in names and not _is_date(one)]
         sure += listed[:1]
         guessed += [] if listed else readings[:1]
     uploads = sure + _plausible(guessed)
@@ -104,6 +107,10 @@ def _canvas(entries: Sequence[Entry], names: dict[str, str]) -> list[Upload]:
 def _is_listed(upload: Upload, names: dict[str, str]) -> bool:
     name = names.get(upload.id or "")
     return name is not None and sorted(letters(name)) == sorted(letters(upload.name))
+
+
+def _is_date(upload: Upload) -> bool:
+    return bool(re.fullmatch(r"20[23]\d_\d\d?|\d\d?_20[23]\d", f"{upload.id}_{upload.file_number}"))
 
 
 def _plausible(uploads: list[Upload]) -> list[Upload]:
@@ -122,7 +129,7 @@ def _plausible(uploads: list[Upload]) -> list[Upload]:
         if upload.name in (upload.id, upload.name.lower().replace(" ", ""))
         and len(names[upload.id]) == 1
         and (len(files[upload.name, upload.file_number]) == 1 or not upload.file_number)
-        and not _DATE.fullmatch(f"_{upload.id}_{upload.file_number}_")
+        and not _is_date(upload)
     ]
 
 

@@ -16,7 +16,6 @@ from komorebi.course._errors import WrongCall
 MAX_ROSTER_BYTES = 50 * 2**20
 POINTS_POSSIBLE = "points possible"
 _DELIMITERS = ",;\t|"
-_PARTICIPANT = re.compile(r"\D*(\d+)")
 
 
 class Platform(enum.StrEnum):
@@ -31,6 +30,7 @@ _ID_HEADING = {
     Platform.BLACKBOARD: "username",
     Platform.CANVAS: "id",
 }
+_ID = {Platform.MOODLE: re.compile(r"\D*(\d+)"), Platform.CANVAS: re.compile(r"(\d+)(?:\.0+)?")}
 _WHOLE_NAME = ("name", "student", "full name")
 _FIRST_NAME = ("first name", "firstname")
 _LAST_NAME = ("last name", "lastname", "surname")
@@ -47,6 +47,11 @@ class Person:
     status: str = ""
     is_test_student: bool = False
     rows: list[int] = field(default_factory=list)
+
+    @property
+    def has_submitted(self) -> bool:
+        """Whether Moodle's worksheet says so."""
+        return key(self.status).startswith("submitted")
 
 
 @dataclass
@@ -157,9 +162,10 @@ def _has_names(headings: set[str]) -> bool:
 
 
 def _platform(headings: set[str]) -> Platform | None:
-    if "id" in headings and ("student" in headings or {"lastname", "section"} <= headings):
+    is_home_made = "name" in headings and headings.isdisjoint(("sis login id", "full name"))
+    if not is_home_made and "id" in headings and headings & {"student", "sis login id"}:
         return Platform.CANVAS
-    if "identifier" in headings and not headings.isdisjoint(("full name", "grade")):
+    if not is_home_made and "identifier" in headings and headings & {"full name", "grade"}:
         return Platform.MOODLE
     if "username" in headings and not headings.isdisjoint(_LAST_NAME):
         return Platform.BLACKBOARD
@@ -194,6 +200,8 @@ def _each_row(roster: Roster) -> Iterator[tuple[int, Person]]:
         person = Person(name, _id(roster, written_id, name))
         if roster.platform:
             person.other_names = [written_id, *(cells.get(other, "") for other in _OTHER_NAMES)]
+            if not any(person.other_names):  # such as a row of totals
+                continue
         if roster.platform is Platform.MOODLE:
             person.group, person.status = cells.get("group", ""), cells.get("status", "")
         if roster.platform is Platform.CANVAS and not cells.get("sis user id"):
@@ -212,9 +220,9 @@ def _name(cells: dict[str, str]) -> str:
 
 
 def _id(roster: Roster, written: str, name: str) -> str | None:
-    if not written or roster.platform is Platform.BLACKBOARD:
+    if not written or roster.platform not in _ID:
         return written or None
-    number = _PARTICIPANT.fullmatch(written)
+    number = _ID[roster.platform].fullmatch(written)
     if number is None:
         raise WrongCall(
             f"{roster.path} gives {name!r} the id {written!r}, which is not one of "
