@@ -1,6 +1,7 @@
 """Run C++ kernels on Tenstorrent's Tensix cores, or on a virtual Blackhole card."""
 
-from komorebi import abi, build, engines, layout, power, session, thread
+from komorebi import abi, analysis, build, engines, layout, power, session, thread
+from komorebi._base.event import Event
 from komorebi._errors import (
     CardBusy,
     CommandRejected,
@@ -17,8 +18,8 @@ from komorebi._errors import (
     WaitTimeout,
 )
 from komorebi._findings import Finding
-from komorebi._host.driver import Event
-from komorebi._host.run import Launch, Run
+from komorebi._host.launch import Launch
+from komorebi._host.run import Run
 from komorebi._host.session import Session
 from komorebi._host.tensor import Tensor
 from komorebi._programs.buffers import Buffer, BufferPair, Pattern
@@ -53,6 +54,7 @@ __all__ = [
     "Trace",
     "WaitTimeout",
     "abi",
+    "analysis",
     "build",
     "engines",
     "layout",

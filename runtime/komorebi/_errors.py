@@ -2,13 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from komorebi._findings import Finding
-
-if TYPE_CHECKING:
-    from komorebi._tracing.trace import Trace
-    from komorebi.thread import ThreadResult
 
 
 class KomorebiError(RuntimeError):
@@ -17,7 +13,7 @@ class KomorebiError(RuntimeError):
     findings: list[Finding]
     """A `Finding` for each mistake that the card named."""
     # Building a trace reads debugging information, so it waits until somebody asks.
-    _make_trace: "Callable[[], Trace] | None" = None
+    _make_trace: Callable[[], object] | None = None
 
     def __init__(self, message: str, findings: Iterable[Finding] = (), **details: object) -> None:
         self.findings = list(findings)
@@ -25,8 +21,8 @@ class KomorebiError(RuntimeError):
         vars(self).update(details)
 
     @cached_property
-    def trace(self) -> "Trace | None":
-        """What the run did up to this error, if it came from a run."""
+    def trace(self) -> Any:
+        """The `Trace` of what the run did up to this error. None if it came from no run."""
         return self._make_trace() if self._make_trace else None
 
     def _render_traceback_(self) -> list[str]:
@@ -107,7 +103,7 @@ class ThreadFailed(KomorebiError):
     """
 
     cluster: int
-    results: "dict[int, ThreadResult]"
+    results: dict[int, Any]
 
 
 class KernelFailed(KomorebiError):

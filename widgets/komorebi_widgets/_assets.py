@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 _STATIC = Path(__file__).with_name("static")
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w./]+)";\n', re.MULTILINE)
 _JSDOC = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n", re.MULTILINE | re.DOTALL)
 
 
@@ -22,7 +22,7 @@ def module(name: str) -> str:
         if name not in texts:
             text = read(name)
             for imported in _IMPORT.findall(text):
-                add(imported)
+                add(str(Path(name).parent / imported))
             texts[name] = _JSDOC.sub("", _IMPORT.sub("", text))
 
     add(name)

@@ -5,17 +5,12 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from komorebi_widgets import _assets
-from komorebi_widgets._data.source import (
-    Source,
-    checked_core,
-    counted,
-    first_core,
-    whole_number,
-    working_cores,
-)
+from komorebi_widgets._checks import checked_core, whole_number
+from komorebi_widgets._data.source import Source, first_core, working_cores
 from komorebi_widgets._data.story import Story
 from komorebi_widgets._data.window import Window
 from komorebi_widgets._run_view import RunView
+from komorebi_widgets._words import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,7 +27,7 @@ class BufferView(RunView):
     """
 
     _esm = _assets.module("buffer_view.js")
-    _css = _assets.read("frame.css", "tile.css", "sources.css", "buffer_view.css")
+    _css = _assets.read("parts/frame.css", "parts/tile.css", "parts/sources.css", "buffer_view.css")
 
     core = traitlets.Any(0).tag(sync=True)
     step = traitlets.Any(0).tag(sync=True)

@@ -5,16 +5,12 @@ from typing import TYPE_CHECKING
 import traitlets
 
 from komorebi_widgets import _assets
+from komorebi_widgets._checks import checked_core
 from komorebi_widgets._data.card_frames import FRAMES, CardFrames
-from komorebi_widgets._data.source import (
-    Source,
-    checked_core,
-    counted,
-    first_core,
-    working_cores,
-)
+from komorebi_widgets._data.source import Source, first_core, working_cores
 from komorebi_widgets._run_view import RunView
 from komorebi_widgets._view import Json
+from komorebi_widgets._words import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,7 +26,7 @@ class CardView(RunView):
     """
 
     _esm = _assets.module("card_view.js")
-    _css = _assets.read("frame.css", "card_view.css")
+    _css = _assets.read("parts/frame.css", "card_view.css")
 
     core = traitlets.Any(0).tag(sync=True)
     _frame = traitlets.Int(0, min=0, max=FRAMES - 1).tag(sync=True)

@@ -2,17 +2,18 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from komorebi.cta._codegen.lanes import LINE_BYTES, Access
 from komorebi_widgets._data.coverage import NEVER, TWICE
 from komorebi_widgets._figures import _BLUE, _GREY, _ORANGE, _PURPLE, _RED, _Picture
 from komorebi_widgets._view import Json
 
+_LINE_BYTES = 128
 _LOOKS: dict[str, Json] = {
     "read": {"facecolor": "#cfe5f2", "edgecolor": _BLUE, "hatch": "///"},
     "stored now": {"facecolor": _ORANGE, "edgecolor": "#8f5c00"},
@@ -92,10 +93,11 @@ def _cells(
         yield panel, top, left, min(high, rows - top), min(end * wide, columns) - left
 
 
-def draw_lanes(accesses: Sequence[Access], sentence: str) -> Figure:
+def draw_lanes(data: Json, accesses: Sequence[Any], sentence: str) -> Figure:
     figure, panels = _figure(len(accesses), sentence)
+    sizes = {tensor["name"]: tensor["bytes"] for tensor in data["tensors"]}
     for access, axes in zip(accesses, panels, strict=False):
-        lines, size = list(access.lines), access._element_bytes
+        lines, size = list(access.lines), sizes[access.tensor]
         span = 32 / max(len(lines), 4)
         for place, line in enumerate(lines):
             extra = line in access.extra_lines
@@ -109,8 +111,8 @@ def draw_lanes(accesses: Sequence[Access], sentence: str) -> Figure:
                 else {"color": _PURPLE if real else "#e4e8eb"}
             )
             axes.add_patch(Rectangle((lane, 3), 0.85, 1, **look))
-            for line, byte in (divmod(element * size, LINE_BYTES) for element in real[:1]):
-                end = (lines.index(line) + 0.95 * byte / LINE_BYTES) * span
+            for line, byte in (divmod(element * size, _LINE_BYTES) for element in real[:1]):
+                end = (lines.index(line) + 0.95 * byte / _LINE_BYTES) * span
                 axes.plot([lane + 0.42, end], [3, 1], color=_PURPLE, linewidth=0.7)
         axes.set(xlim=(-0.5, 32.5), ylim=(-0.3, 4.3))
         axes.set_title(f"{access}: lanes above, 128-byte lines below", loc="left", fontsize=10)

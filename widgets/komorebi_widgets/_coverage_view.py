@@ -3,10 +3,11 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import traitlets
 
-from komorebi._base import arguments
 from komorebi_widgets import _assets
+from komorebi_widgets._checks import WrongKind, whole_number
 from komorebi_widgets._view import Json, View
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class CoverageView(View):
     """
 
     _esm = _assets.module("coverage_view.js")
-    _css = _assets.read("frame.css", "sources.css", "coverage_view.css")
+    _css = _assets.read("parts/frame.css", "parts/sources.css", "coverage_view.css")
 
     cta: Any = traitlets.Any(0).tag(sync=True)
     all_ctas = traitlets.Bool(False).tag(sync=True)
@@ -49,14 +50,17 @@ class CoverageView(View):
 
         launch = getattr(source, "launch", source)
         if not isinstance(launch, Launch):
-            raise arguments.WrongKind(
+            raise WrongKind(
                 "CoverageView takes what a CTA kernel's launch returned, or the km.KernelFault "
-                f"that it raised, not {arguments.shown(source)}"
+                "that it raised",
+                source,
             )
+        if not isinstance(all_ctas, int | np.integer | np.bool_) or all_ctas not in (0, 1):
+            raise WrongKind("all_ctas must be True or False", all_ctas)
         self._launch, self._coverage = launch, CoverageData(launch)
         super().__init__()
         self.set_trait("cta", next(iter(self._coverage.step_counts), 0) if cta is None else cta)
-        self.mode, self.all_ctas = mode, arguments.flag(all_ctas, "all_ctas")
+        self.mode, self.all_ctas = mode, bool(all_ctas)
         self._data = self._coverage.data(self.cta)
         self.step = self._first_step() if step is None else step
         self.observe(self._keep_step, ["cta", "mode", "all_ctas"])
@@ -84,7 +88,8 @@ class CoverageView(View):
             return figures.draw_tensors(self._data, [], self.step, self.sentence)
         if self.mode == "lanes":
             steps = self._launch.steps(self.cta)
-            return figures.draw_lanes(steps[self.step].accesses if steps else (), self.sentence)
+            accesses = steps[self.step].accesses if steps else ()
+            return figures.draw_lanes(self._data, accesses, self.sentence)
         shown = [self._shown_steps()]
         if self.all_ctas and self._data["complete"]:
             shown = list(self._data["ctas"].values())
@@ -113,18 +118,20 @@ class CoverageView(View):
 
     @traitlets.validate("cta")
     def _valid_cta(self, proposal: Json) -> int:
-        from komorebi.cta._running.grid import number_of
-
-        return number_of(proposal["value"], self._launch.grid)
+        return self._launch.number_of(proposal["value"])
 
     @traitlets.validate("mode")
-    def _valid_mode(self, proposal: Json) -> Any:
-        return arguments.choice(proposal["value"], "mode", _MODES)
+    def _valid_mode(self, proposal: Json) -> str:
+        if not isinstance(mode := proposal["value"], str) or mode not in _MODES:
+            raise WrongKind(f"mode must be one of {', '.join(map(repr, _MODES))}", mode)
+        return str(mode)
 
     @traitlets.validate("step")
     def _valid_step(self, proposal: Json) -> int:
-        count = self.steps + 1
-        return arguments.whole(proposal["value"], "step", -count, count - 1) % count
+        step, count = whole_number(proposal["value"], "step"), self.steps + 1
+        if not -count <= step < count:
+            raise WrongKind(f"step must be a whole number from {-count} to {count - 1}", step)
+        return step % count
 
     def _describe(self) -> str:
         return f"CoverageView of {self._data['name']!r}, {math.prod(self._launch.grid):,} CTAs"

@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from numpy.typing import NDArray
 
-from komorebi._base import chip
-from komorebi._tracing.activity import WAITING, WORKING
+from komorebi.analysis import Lane
+from komorebi_widgets import _chip
 from komorebi_widgets._data.tiling import LEVELS, NOT_FINITE, SIDE
 from komorebi_widgets._view import Json
 
@@ -120,13 +120,13 @@ def draw_lanes(data: Json, span: list[float]) -> Figure:
         axes.set_yticks(range(len(run["lanes"])), [lane["cpu"] for lane in run["lanes"]])
         axes.set_ylim(max(len(run["lanes"]), 1) - 0.5, -0.5)
         _title(axes, f"{run.get('label', run['program'])}, core {data['core']}. {run['sentence']}")
-    panels[-1].set(xlabel="µs, modelled", xlim=np.array(span) / chip.CYCLES_PER_MICROSECOND)
+    panels[-1].set(xlabel="µs, modelled", xlim=np.array(span) / _chip.CYCLES_PER_MICROSECOND)
     _legend(figure, dict(_ACTIVITIES.values()))
     return figure
 
 
 def _draw_lane(axes: Axes, row: int, lane: Json) -> None:
-    scale = 1 / chip.CYCLES_PER_MICROSECOND
+    scale = 1 / _chip.CYCLES_PER_MICROSECOND
     floor: Any = row + 0.35
     for number, (style, _) in enumerate(lane["activities"]):
         if style == "idle":
@@ -151,13 +151,15 @@ def draw_card(title: str, cpus: NDArray[np.uint8], groups: list[list[int]]) -> F
     }
     leaders = {first for first, _ in groups}
     for core, states in enumerate(cpus):
-        state = "working" if WORKING in states else "waiting" if WAITING in states else "idle"
-        row, column = divmod(core, chip.COLUMNS)
-        x = column + 0.5 * (column >= chip.COLUMNS // 2)
+        state = (
+            "working" if Lane.WORKING in states else "waiting" if Lane.WAITING in states else "idle"
+        )
+        row, column = divmod(core, _chip.COLUMNS)
+        x = column + 0.5 * (column >= _chip.COLUMNS // 2)
         axes.add_patch(Rectangle((x + 0.05, row + 0.05), 0.9, 0.9, **styles[state]))
         name = f"{core}\nleader" if core in leaders else str(core)
         axes.text(x + 0.5, row + 0.5, name, ha="center", va="center", fontsize=8)
-    axes.set(xlim=(0, chip.COLUMNS + 0.5), ylim=(chip.ROWS, 0), aspect="equal")
+    axes.set(xlim=(0, _chip.COLUMNS + 0.5), ylim=(_chip.ROWS, 0), aspect="equal")
     axes.set_axis_off()
     _title(axes, title)
     _legend(figure, styles)

@@ -8,8 +8,7 @@ from dataclasses import replace
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from komorebi._errors import KernelFailed
-from komorebi._host.run import Run
+from komorebi import KernelFailed, Run
 from komorebi_widgets._data.source import Source, origin_of, trace_of
 from komorebi_widgets._view import View
 
@@ -22,6 +21,7 @@ class RunView(View):
     # The front end counts up for each step that it wants the card itself to take.
     _advances = traitlets.Int(0).tag(sync=True)
     _run: Run | None = None
+    _unfollow: Callable[[], None] | None = None
 
     def _read(self, source: Source) -> None:
         """Sets `_trace`. Comes before `__init__`, so that a bad argument opens no widget."""
@@ -30,23 +30,23 @@ class RunView(View):
         self._origin = origin_of(self._trace)
         if self._run and self._running and not self._origin:
             # A CPU may have run ahead of the card's clock, and earlier events may yet join its own.
-            settled = self._trace.events["time"].searchsorted(self._run._driver.loaded.cycles)
+            settled = self._trace.events["time"].searchsorted(self._run.cycles)
             self._trace = replace(self._trace, events=self._trace.events[:settled])
 
     def _start_following(self) -> None:
         self._next_redraw = 0.0
         self._stepping = self._behind = False
         if self._run:
-            self._run._driver.watchers.append(self._watch)
+            self._unfollow = self._run.follow(self._watch)
 
     @property
     def _running(self) -> bool:
         """Whether the card has a command to get on with."""
-        return bool(self._run and self._run._driver.busy)
+        return bool(self._run and self._run.busy)
 
     def close(self) -> None:
-        if self._run and self._watch in self._run._driver.watchers:
-            self._run._driver.watchers.remove(self._watch)
+        if self._unfollow:
+            self._unfollow()
         super().close()
 
     def _follow(self) -> None:
@@ -62,7 +62,7 @@ class RunView(View):
         while self._run and self._running:
             # The view shows a fault, and the run raises it again at its next wait.
             with suppress(KernelFailed):
-                self._run._driver.advance(cycles)
+                self._run.step(cycles, timeout=None)
             self._read(self._run)
             if until():
                 return

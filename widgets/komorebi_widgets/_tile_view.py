@@ -8,7 +8,7 @@ import numpy as np
 import traitlets
 
 from komorebi_widgets import _assets
-from komorebi_widgets._data.source import whole_number
+from komorebi_widgets._checks import whole_number
 from komorebi_widgets._data.tiling import PIECE, Tiling
 from komorebi_widgets._view import Json, View, affordable
 
@@ -28,7 +28,7 @@ class TileView(View):
     """
 
     _esm = _assets.module("tile_view.js")
-    _css = _assets.read("frame.css", "tile.css", "tile_view.css")
+    _css = _assets.read("parts/frame.css", "parts/tile.css", "tile_view.css")
 
     page = traitlets.Any(0).tag(sync=True)
     memory_order = traitlets.Bool(False).tag(sync=True)
@@ -70,7 +70,7 @@ class TileView(View):
         return draw_tensor(self._data)
 
     def _checked(self, value: object) -> int:
-        page, pages = whole_number(value, "page"), self._tiling.paging.pages
+        page, pages = whole_number(value, "page"), len(self._tiling.pages)
         if not 0 <= page < pages:
             raise ValueError(f"the tensor has pages 0 to {pages - 1}, and no page {page}")
         return page
@@ -80,7 +80,7 @@ class TileView(View):
         return self._checked(proposal["value"])
 
     def _gather(self) -> Json:
-        tiling, paging = self._tiling, self._tiling.paging
+        tiling = self._tiling
         counts = tiling.differences_by_page()
         wrong = np.flatnonzero(counts)[:_MOST_MARKED_PAGES].tolist()
         per_page = tiling.pieces_per_page
@@ -89,11 +89,11 @@ class TileView(View):
             [opening], (page * per_page for page in wrong), range(len(counts) * per_page)
         )
         return {
-            "shape": list(paging.shape),
+            "shape": list(tiling.shape),
             "givenShape": list(tiling.given_shape),
-            "format": paging.format.name,
+            "format": tiling.dtype,
             "tiled": tiling.tiled,
-            "pages": paging.pages,
+            "pages": len(tiling.pages),
             "address": tiling.address,
             "inDram": tiling.in_dram,
             "sentence": self._summary,
@@ -107,4 +107,4 @@ class TileView(View):
 
     def _describe(self) -> str:
         shape = " x ".join(map(str, self._tiling.given_shape))
-        return f"TileView of {shape} {self._tiling.paging.format.name}: {self._summary.rstrip('.')}"
+        return f"TileView of {shape} {self._tiling.dtype}: {self._summary.rstrip('.')}"

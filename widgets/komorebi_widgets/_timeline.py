@@ -6,17 +6,11 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from komorebi_widgets import _assets
+from komorebi_widgets._checks import checked_core
 from komorebi_widgets._data.lanes import CoreLanes
-from komorebi_widgets._data.source import (
-    Source,
-    checked_core,
-    counted,
-    first_core,
-    origin_of,
-    trace_of,
-    working_cores,
-)
+from komorebi_widgets._data.source import Source, first_core, origin_of, trace_of, working_cores
 from komorebi_widgets._view import Json, View
+from komorebi_widgets._words import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,7 +25,7 @@ class Timeline(View):
     """
 
     _esm = _assets.module("timeline.js")
-    _css = _assets.read("frame.css", "timeline.css")
+    _css = _assets.read("parts/frame.css", "timeline.css")
 
     core = traitlets.Any(0).tag(sync=True)
     # The cycles in sight; empty for all of them.

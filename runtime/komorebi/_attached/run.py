@@ -19,7 +19,8 @@ from komorebi._base import chip
 from komorebi._errors import CardLost
 from komorebi._findings import Finding
 from komorebi._programs import l1
-from komorebi._tracing.trace import Trace, TracedTensor
+from komorebi._tracing.recording import TracedTensor
+from komorebi._tracing.trace import Trace
 
 _POLL_SECONDS = 0.02
 _REHEARSED = "This was found in the rehearsal, on the virtual card."

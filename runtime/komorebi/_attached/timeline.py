@@ -9,7 +9,8 @@ from komorebi._attached.kernels import Kernels
 from komorebi._attached.ttnn_child.cores import Note
 from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._base import chip
-from komorebi._tracing.trace import EVENT, Trace, TracedBuffer, TracedTensor
+from komorebi._tracing.recording import EVENT, TracedBuffer, TracedTensor
+from komorebi._tracing.trace import Trace
 
 _MOST_EVENTS = 200_000
 

@@ -1,48 +1,20 @@
-"""Moving a loaded card on and keeping what it reports: ended commands, warnings and its failure."""
+"""Moving a loaded card on, and acting on what it reports: ended commands, warnings, a failure."""
 
-import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-from komorebi._backend import Command, Loaded, Settings
+from komorebi._backend import Loaded, Settings
 from komorebi._base import chip
 from komorebi._base.turns import Turns
 from komorebi._cpu_states import whereabouts
 from komorebi._errors import CardLost, GridTimeout, KomorebiError, WaitTimeout
 from komorebi._findings import Finding
 from komorebi._host import diagnosis
+from komorebi._host.commands import Commands
 
-REMEMBERED_COMMANDS = 4096
 _WATCH_SECONDS = 0.15
 _GLANCE_SECONDS = 0.02
-
-
-@dataclass(frozen=True)
-class Event:
-    """How the command `handle` ended.
-
-    `kind` is `"done"` once it is complete. `result` is the leader's word, if that was asked for.
-    `microseconds` is card time, from its issue to its completion.
-    """
-
-    handle: int
-    kind: str
-    result: int | None
-    microseconds: float
-    auxiliary: int
-    """The first core of its group."""
-
-    @property
-    def us(self) -> float:
-        """Short for `microseconds`."""
-        return self.microseconds
-
-    @property
-    def ticks(self) -> int:
-        """That time on the dispatcher's 50 MHz timer."""
-        return round(self.microseconds * chip.TICKS_PER_MICROSECOND)
 
 
 class Driver:
@@ -62,22 +34,18 @@ class Driver:
         self.log = log
         self.turns = turns
         self.threads = loaded.threads
-        self.pending: dict[int, tuple[tuple[int, int], bool]] = {}  # the group, and `result`
-        self.events: dict[int, Event] = {}  # ended, and not yet returned by a wait
-        self.recent: dict[int, Command] = {}
-        self.watchers: list[Callable[[], None]] = []  # views that follow a live run
-        self.last_handle = 0
+        self.commands = Commands()
+        self.watchers: dict[object, Callable[[], object]] = {}  # from `Run.follow`
         self.ended_because: str | None = None
         self.error: KomorebiError | None = None
         self.error_was_raised = False
-        self._completed = 0
         self._last_submit = time.monotonic()
         self._shown: set[object] = set()
 
     @property
     def busy(self) -> bool:
         """Whether the card has a command to get on with."""
-        return self.ended_because is None and bool(self.pending)
+        return self.ended_because is None and bool(self.commands.pending)
 
     def send(
         self,
@@ -90,10 +58,10 @@ class Driver:
     ) -> int:
         exclusive |= handler in self.settings.one_at_a_time and not queued
         words += [0] * (chip.COMMAND_WORDS - len(words))
-        self.last_handle = self.loaded.submit(handler, group, words, exclusive, result, queued)
-        self.pending[self.last_handle] = group, result
+        handle = self.loaded.submit(handler, group, words, exclusive, result, queued)
+        self.commands.note_sent(handle, group, result)
         self._last_submit = time.monotonic()
-        return self.last_handle
+        return handle
 
     def wait_until(
         self, done: Callable[[], bool], seconds: float, handles: list[int], every: bool = True
@@ -107,7 +75,7 @@ class Driver:
         if not (self.error_was_raised and done()):
             self.raise_failure()
         if not in_time:
-            pending = [handle for handle in handles if handle in self.pending]
+            pending = [handle for handle in handles if handle in self.commands.pending]
             raise WaitTimeout(
                 f"{len(pending)} command{'s had' if len(pending) > 1 else ' had'} not completed "
                 f"after {seconds:g} s of the host's time. The run goes on: wait again, or pass a "
@@ -119,7 +87,7 @@ class Driver:
             self.require_live()
 
     def wait_for_all(self, seconds: float) -> None:
-        self.wait_until(lambda: not self.pending, seconds, list(self.pending))
+        self.wait_until(lambda: not self.commands.pending, seconds, list(self.commands.pending))
 
     def glance(self, done: Callable[[], bool]) -> None:
         """Let the card move a little, as a real one would have while the host was away."""
@@ -127,11 +95,15 @@ class Driver:
         overdue = time.monotonic() - self._last_submit > self.settings.deadline > 0
         self.pump(done, _GLANCE_SECONDS, waiting=overdue)
 
-    def advance(self, cycles: int) -> None:
-        """For a view's Step button."""
-        with self.turns.lock:
-            loaded, until = self.loaded, self.loaded.cycles + cycles
-            self.pump(lambda: not self.pending or loaded.cycles >= until, math.inf, until=until)
+    def step(self, cycles: int, seconds: float) -> None:
+        loaded, until = self.loaded, self.loaded.cycles + cycles
+
+        def has_work() -> bool:
+            threads = self.threads
+            return self.busy or bool(threads and any(map(threads.is_live, threads.runs)))
+
+        self.pump(lambda: not has_work() or loaded.cycles >= until, seconds, until=until)
+        if not self.error_was_raised:
             self.raise_failure()
 
     def pump(
@@ -192,7 +164,11 @@ class Driver:
     def record(self) -> dict[str, Any]:
         failure = self.loaded.failure
         status = "ok" if failure is None else "timeout" if failure.timed_out else "fault"
-        return {"status": status, "submitted": self.last_handle, "completed": self._completed}
+        return {
+            "status": status,
+            "submitted": self.commands.last_handle,
+            "completed": self.commands.completed,
+        }
 
     def stop(self, seconds: float) -> None:
         """End the kernels, which have no command left."""
@@ -215,7 +191,8 @@ class Driver:
         self.ended_because = "another program was loaded"
         if self.error is not None:
             self.log(f"{type(self.error).__name__}: {self.error}")
-        lost = f"; {len(self.pending)} of its commands had not completed" if self.pending else ""
+        left = len(self.commands.pending)
+        lost = f"; {left} of its commands had not completed" if left else ""
         self.log(f"Stopped the run of {self.name!r}, which was still loaded{lost}.")
 
     def see_launch_through(self, seconds: float) -> None:
@@ -243,7 +220,7 @@ class Driver:
             raise
         if ended:
             for command in ended:
-                self._note(command)
+                self.commands.note_ended(command)
             ended.clear()
         if self.loaded.over:
             failed = self.loaded.failure is not None
@@ -253,22 +230,6 @@ class Driver:
             self.ended_because = "it failed" if failed else "it was stopped"
         return ended is not None
 
-    def _note(self, command: Command) -> None:
-        handle = command.handle
-        if handle not in self.pending:
-            return
-        self.recent[handle] = command
-        self.recent.pop(handle - REMEMBERED_COMMANDS, None)
-        self.events[handle] = Event(
-            handle,
-            "rejected" if command.rejected else "done",
-            command.result if self.pending[handle][1] else None,
-            (command.completed - command.issued) / chip.CYCLES_PER_MICROSECOND,
-            command.first,
-        )
-        self._completed += not command.rejected
-        del self.pending[handle]
-
     def _tell_watchers(self) -> None:
-        for watcher in self.watchers:
+        for watcher in tuple(self.watchers.values()):
             watcher()

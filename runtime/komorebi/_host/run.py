@@ -1,42 +1,25 @@
 """A loaded program: submitting commands, and waiting for them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, overload
 
 import numpy as np
 
 from komorebi import _cpu_states
-from komorebi._backend import Command, Loaded
+from komorebi._backend import Command
 from komorebi._base import arguments, chip
+from komorebi._base.event import Event
 from komorebi._base.turns import in_turn
-from komorebi._errors import CommandRejected, KomorebiError
+from komorebi._errors import KomorebiError
 from komorebi._findings import Finding
-from komorebi._host import hostfed
-from komorebi._host.driver import REMEMBERED_COMMANDS, Driver, Event
+from komorebi._host.driver import Driver
 from komorebi._host.thread_waits import ThreadWaits
 from komorebi._programs.handlers import Handler, look_up
 from komorebi._tracing.trace import Trace
+from komorebi.engines import _hostfed
 from komorebi.engines.graph import Graph, GraphResult
 from komorebi.layout import Group
 from komorebi.thread import ThreadResult, ThreadRun
-
-_QUEUE_IS_FULL = 9
-
-
-@dataclass(frozen=True)
-class Launch:
-    """What `Session.launch` returns: the kernels' card time in `microseconds`, and their
-    `findings`.
-    """
-
-    microseconds: float
-    findings: list[Finding]
-    _loaded: Loaded = field(repr=False)
-
-    def trace(self) -> Trace:
-        """What the kernels did, as a `Trace`."""
-        return self._loaded.trace()
 
 
 class Run:
@@ -49,13 +32,23 @@ class Run:
         self._turns = driver.turns
         self._handlers = handlers
         self._grid_timeout = grid_timeout
-        self._drained_through = 0
+        self._commands = driver.commands
         self._thread_waits = ThreadWaits(driver, driver.threads) if driver.threads else None
 
     @property
     def findings(self) -> list[Finding]:
         """Every warning so far, and the error that ended the run, if one did."""
         return list(self._driver.loaded.findings())
+
+    @property
+    def busy(self) -> bool:
+        """Whether a submitted command has yet to end, in a run that is not over."""
+        return self._driver.busy
+
+    @property
+    def cycles(self) -> int:
+        """The card's clock, in cycles since the load. It is the clock of a trace's events."""
+        return self._driver.loaded.cycles
 
     @property
     def threads(self) -> dict[int, ThreadRun]:
@@ -141,10 +134,10 @@ class Run:
             cores = arguments.group((row["firsts"], row["counts"]))
             commands.append((self._handler_number(row["handler"]), cores, words))
             self._require_ranks(commands[-1][0], cores[1])
-        first = self._driver.last_handle + 1
+        first = self._commands.last_handle + 1
         for command in commands:
             self._driver.send(*command, exclusive, False, False)
-        return range(first, self._driver.last_handle + 1)
+        return range(first, self._commands.last_handle + 1)
 
     @overload
     def wait(self, handles: int, timeout: float | None = 10.0) -> Event: ...
@@ -154,8 +147,8 @@ class Run:
     def wait(self, handles: Any, timeout: float | None = 10.0) -> Event | list[Event]:
         """The `Event` of one handle, or those of a list in its order. Each is returned once."""
         single = type(handles) is int or not np.iterable(handles)
-        wanted = self._known([handles] if single else handles)
-        ended, left = self._driver.events, wanted[::-1]
+        wanted = self._commands.known([handles] if single else handles)
+        ended, left = self._commands.events, wanted[::-1]
 
         def all_ended() -> bool:
             while left and left[-1] in ended:
@@ -163,27 +156,50 @@ class Run:
             return not left
 
         self._driver.wait_until(all_ended, arguments.timeout(timeout), wanted)
-        events = self._hand_over(wanted)
+        events = self._commands.hand_over(wanted)
         return events[0] if single else events
 
     @in_turn
     def wait_any(self, handles: Iterable[int], timeout: float | None = 10.0) -> Event:
         """The event of one of these that has ended, the lowest handle first."""
-        wanted = sorted(self._known(handles if np.iterable(handles) else [handles]))
+        wanted = sorted(self._commands.known(handles if np.iterable(handles) else [handles]))
         if not wanted:
             raise ValueError("wait_any needs at least one handle")
-        ended, seconds = self._driver.events.keys(), arguments.timeout(timeout)
+        ended, seconds = self._commands.events.keys(), arguments.timeout(timeout)
         self._driver.wait_until(lambda: not ended.isdisjoint(wanted), seconds, wanted, every=False)
-        return self._hand_over([next(handle for handle in wanted if handle in ended)])[0]
+        return self._commands.hand_over([next(handle for handle in wanted if handle in ended)])[0]
 
     @in_turn
     def drain(self, timeout: float | None = 10.0) -> int:
         """Wait for every command that no wait has covered yet, and say how many those were."""
         self._driver.wait_for_all(arguments.timeout(timeout))
-        fresh = [handle for handle in self._driver.events if handle > self._drained_through]
-        self._refuse_rejected(fresh)
-        self._drained_through = self._driver.last_handle
-        return len(fresh)
+        return self._commands.drain()
+
+    @in_turn
+    def step(self, cycles: int, timeout: float | None = 10.0) -> None:
+        """Let the card's clock move on by `cycles`. A mistake on the way is raised, as by a wait.
+
+        It returns sooner once no command or thread is left to run, or at the timeout. An attached
+        card cannot be held back, so its clock goes further.
+        """
+        self._driver.step(arguments.whole(cycles, "cycles", 1, 2**62), arguments.timeout(timeout))
+
+    def follow(self, callback: Callable[[], object]) -> Callable[[], None]:
+        """Have `callback()` called after each wait or step, and every so often during a long one.
+
+        It may look at the run, but must not wait or step. Call the returned function to stop it.
+        """
+        if not callable(callback):
+            raise arguments.WrongKind(
+                f"follow takes a function with no arguments, not {arguments.shown(callback)}"
+            )
+        watchers, key = self._driver.watchers, object()
+        watchers[key] = callback
+
+        def unfollow() -> None:
+            watchers.pop(key, None)
+
+        return unfollow
 
     @in_turn
     def run_hostfed(
@@ -191,21 +207,21 @@ class Run:
     ) -> GraphResult:
         """Execute a graph from the host, with its named registers set from `bindings`."""
         self._driver.require_live()
-        return hostfed.execute(self, graph, bindings, arguments.timeout(timeout))
+        return _hostfed.execute(self, self._driver.log, graph, bindings, arguments.timeout(timeout))
 
     @in_turn
     def event(self, handle: int) -> Event | None:
         """The command's event if it has ended, without waiting or forgetting it."""
-        (handle,) = self._known([handle])
-        self._driver.glance(lambda: handle in self._driver.events)
+        (handle,) = self._commands.known([handle])
+        self._driver.glance(lambda: handle in self._commands.events)
         failure = self._driver.loaded.failure
         if failure and failure.command and failure.command.handle == handle:
             return Event(
                 handle, "timeout", None, self._driver.settings.deadline * 1e6, failure.command.first
             )
-        if handle not in self._driver.events:
+        if handle not in self._commands.events:
             self._driver.raise_failure()
-        return self._driver.events.get(handle)
+        return self._commands.events.get(handle)
 
     @in_turn
     def group(self, handle: int) -> tuple[int, int]:
@@ -214,7 +230,7 @@ class Run:
         The last 4,096 commands are remembered.
         """
         command = self._issued(handle)
-        return (command.first, command.count) if command else self._driver.pending[handle][0]
+        return (command.first, command.count) if command else self._commands.pending[handle][0]
 
     @in_turn
     def sequence(self, handle: int) -> int | None:
@@ -287,41 +303,6 @@ class Run:
             raise KomorebiError(f"{name!r} has no thread: declare one with program.thread.")
         return self._thread_waits
 
-    def _known(self, handles: Iterable[object]) -> list[int]:
-        given = arguments.listed(handles, "handles", "handles", ordered=False)
-        checked = [arguments.whole(handle, "a handle", 1, 2**64) for handle in given]
-        for handle in checked:
-            if handle > self._driver.last_handle:
-                raise KomorebiError(f"This run has given out no handle {handle}.")
-            if handle not in self._driver.pending and handle not in self._driver.events:
-                raise KomorebiError(
-                    f"Handle {handle} has been waited for already; a wait returns each event once."
-                )
-        return checked
-
     def _issued(self, handle: int) -> Command | None:
         handle = arguments.whole(handle, "a handle", 1)
-        if handle in self._driver.recent:
-            return self._driver.recent[handle]
-        if self._known([handle])[0] not in self._driver.pending:
-            raise KomorebiError(f"Only the last {REMEMBERED_COMMANDS} commands are remembered.")
-        return self._driver.loaded.in_flight(handle)
-
-    def _hand_over(self, handles: list[int]) -> list[Event]:
-        self._refuse_rejected(handles)
-        events = [self._driver.events[handle] for handle in handles]
-        for handle in handles:
-            self._driver.events.pop(handle, None)
-        return events
-
-    def _refuse_rejected(self, handles: Iterable[int]) -> None:
-        for handle in handles:
-            if self._driver.events[handle].kind == "rejected":
-                del self._driver.events[handle]
-                raise CommandRejected(
-                    f"The dispatcher refused command {handle}: 64 queued commands were already "
-                    "waiting for cores. Wait for some of them, then submit it again.",
-                    handle=handle,
-                    reason=_QUEUE_IS_FULL,
-                    reason_name="queue",
-                )
+        return self._commands.remembered(handle) or self._driver.loaded.in_flight(handle)

@@ -2,16 +2,15 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from types import TracebackType
 from typing import Self
 
 from numpy.typing import ArrayLike, DTypeLike
 
-from komorebi._backend import Card, Pages, Settings
+from komorebi._backend import Pages, Settings
 from komorebi._base import arguments, chip
 from komorebi._base.paging import Paging, as_array, paging_of, sizes, to_pages
-from komorebi._base.turns import Turns, in_turn
+from komorebi._base.turns import in_turn
 from komorebi._errors import (
     CardLost,
     CommandTimeout,
@@ -23,9 +22,11 @@ from komorebi._errors import (
 )
 from komorebi._host import backends
 from komorebi._host.driver import Driver
+from komorebi._host.launch import Launch
 from komorebi._host.message_memory import MessageMemory
-from komorebi._host.run import Launch, Run
-from komorebi._host.tensor import Tensor
+from komorebi._host.open_card import OpenCard
+from komorebi._host.run import Run
+from komorebi._host.tensor import Allocation, Tensor, allocation_of
 from komorebi._programs.handlers import numbered
 from komorebi._programs.program import Program, arguments_by_core, checked_arguments, spec_of
 from komorebi._programs.spec import Arguments, ProgramSpec
@@ -75,12 +76,12 @@ class Session:
         if kernel_bytes is not None:
             most = chip.L1_BYTES - chip.L1_RESERVED_BYTES
             kernel_bytes = arguments.whole(kernel_bytes, "kernel_bytes", 1, most)
-        self._log = log or _to_stderr
         self._kernel_bytes = kernel_bytes or chip.KERNEL_BYTES
         self._grid_timeout = arguments.seconds(grid_timeout, "grid_timeout")
-        self._card: Card | None = backends.open_card(backend, number, kernel_bytes, self._log)
+        log = log or _to_stderr
+        self._open = OpenCard(backends.open_card(backend, number, kernel_bytes, log), log)
+        self._turns = self._open.turns
         self._run: Run | None = None
-        self._turns = Turns()
         self._messages = MessageMemory()
 
     def nocs(self) -> chip.Nocs:
@@ -90,7 +91,7 @@ class Session:
         `get_noc_addr`, and `noc0` to the physical ones. `words` has `x | y << 16` of `noc_xy` in
         core order, and `panels` the first and last column of each run of adjacent columns.
         """
-        return self._open_card().nocs()
+        return self._open.require().nocs()
 
     def l1(self) -> tuple[int, int]:
         """The bytes of each core's L1 for code, and for buffers and tensors."""
@@ -116,7 +117,7 @@ class Session:
         # Room comes first: a broadcast view can stand for more values than any memory holds.
         tensor = self._allocate(paging, _shard_grid(shard_grid), array.shape)
         try:
-            self._open_card().write(tensor.address, to_pages(array, paging))
+            self._open.require().write(tensor.address, to_pages(array, paging))
         except BaseException:
             tensor.free()
             raise
@@ -129,16 +130,17 @@ class Session:
 
     def read(self, *tensors: Tensor) -> list[Pages]:
         """Each tensor's bytes as `[pages, page_bytes]`, at once, even while a program runs."""
-        card = self._open_card()
+        card, allocations = self._open.require(), []
         for tensor in tensors:
             if not isinstance(tensor, Tensor):
                 raise arguments.WrongKind(
                     f"read takes tensors, as in read(a, b), not {arguments.shown(tensor)}"
                 )
-            if tensor._open_card() is not card:
+            allocations.append(allocation_of(tensor))
+            if allocations[-1].card() is not card:
                 raise KomorebiError("That tensor is on another session's card.")
-        with nullcontext() if card.reads_during_waits else self._turns.lock:
-            return [card.read(tensor.address, tensor._paging) for tensor in tensors]
+        with self._open.reading():
+            return [allocation.read() for allocation in allocations]
 
     @in_turn
     def load(
@@ -182,7 +184,7 @@ class Session:
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
-        return self._start(spec, settings)
+        return self._start(spec, settings)[0]
 
     @in_turn
     def launch(
@@ -223,24 +225,23 @@ class Session:
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
-        run = self._start(spec, settings)
-        run._driver.see_launch_through(seconds)
-        loaded = run._driver.loaded
-        return Launch(loaded.cycles / chip.CYCLES_PER_MICROSECOND, run.findings, loaded)
+        run, driver = self._start(spec, settings)
+        driver.see_launch_through(seconds)
+        return Launch(run.cycles / chip.CYCLES_PER_MICROSECOND, run.findings, driver.loaded)
 
     def close(self) -> None:
         """Stop a run that is still loaded, and close the card. Closing again does nothing."""
         with self._turns.for_closing(self._grid_timeout):
             try:
-                if run := self._live_run():
-                    run.stop(self._grid_timeout)
+                if self._run and self._open.live:
+                    self._run.stop(self._grid_timeout)
             except (CardLost, CommandTimeout, WaitTimeout, GridTimeout, ThreadFailed) as error:
-                self._log(f"While the card was closing: {error}")
+                self._open.log(f"While the card was closing: {error}")
             finally:
                 self._abort_and_close()
 
     def __enter__(self) -> Self:
-        self._open_card()
+        self._open.require()
         return self
 
     def __exit__(
@@ -252,47 +253,40 @@ class Session:
             self._abort_and_close()
 
     def __repr__(self) -> str:
-        return f"<Session: {self._card.description if self._card else 'closed'}>"
+        card = self._open.card
+        return f"<Session: {card.description if card else 'closed'}>"
 
     def _abort_and_close(self) -> None:
-        card, run = self._card, self._live_run()
-        self._card = self._run = None
-        try:
-            if run:
-                run._driver.abort("its card was closed")
-        finally:
-            if card:
-                card.close()
+        self._run = None
+        self._open.abort_and_close()
 
     def _rehearses(self, given: bool | None) -> bool:
         return self._rehearse if given is None else arguments.flag(given, "rehearse")
 
-    def _open_card(self) -> Card:
-        if self._card is None:
-            raise KomorebiError("This session has been closed. Open another with km.Session().")
-        return self._card
-
-    def _live_run(self) -> Run | None:
-        return self._run if self._run and self._run._driver.ended_because is None else None
-
     def _allocate(
         self, paging: Paging, grid: tuple[int, int] | None, shape: tuple[int, ...]
     ) -> Tensor:
-        if self._live_run() is None:
-            self._messages.release(self._open_card())
-        return Tensor(self, paging, self._open_card().allocate(paging, grid), grid is None, shape)
+        card = self._open.require()
+        if self._open.live is None:
+            self._messages.release(card)
+        placed = card.allocate(paging, grid)
+        return Tensor(Allocation(self._open, paging, placed, shape), grid is None)
 
-    def _start(self, program: ProgramSpec, settings: Settings) -> Run:
-        card = self._open_card()
-        if old := self._live_run():
-            old._driver.make_way(_LAST_CHANCE_SECONDS)
-        self._run = None
+    def _start(self, program: ProgramSpec, settings: Settings) -> tuple[Run, Driver]:
+        card = self._open.require()
+        if old := self._open.live:
+            old.make_way(_LAST_CHANCE_SECONDS)
+        self._run = self._open.driver = None
         handlers = numbered(program.handlers)
         program, settings = self._messages.prepare(card, program, settings)
         loaded = card.load(program, settings)
-        driver = Driver(program.name, loaded, settings, self._log, self._turns)
-        self._run = Run(driver, handlers, self._grid_timeout)
-        return self._run
+        driver = Driver(program.name, loaded, settings, self._open.log, self._turns)
+        self._run, self._open.driver = Run(driver, handlers, self._grid_timeout), driver
+        return self._run, driver
+
+
+def open_card_of(session: Session) -> OpenCard:
+    return session._open  # noqa: SLF001
 
 
 def _traced(commands: object) -> int:

@@ -1,6 +1,7 @@
 """An array on the card."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
 
@@ -8,9 +9,51 @@ from komorebi._backend import Card, Pages, Placed
 from komorebi._base.paging import Paging, as_array, from_pages, to_pages
 from komorebi._base.turns import in_turn
 from komorebi._errors import KomorebiError
+from komorebi._host.open_card import OpenCard
 
-if TYPE_CHECKING:
-    from komorebi._host.session import Session
+
+@dataclass
+class Allocation:
+    """A tensor's memory."""
+
+    owner: OpenCard
+    paging: Paging
+    placed: Placed
+    given_shape: tuple[int, ...]  # before padding
+    freed: bool = False
+
+    def card(self) -> Card:
+        if self.owner.card is None:
+            raise KomorebiError(
+                f"This {self} was on a card that has been closed. Make it again with "
+                "the session that is open now; in a notebook, run the cell that makes it."
+            )
+        if self.freed:
+            raise KomorebiError(f"This {self} has been freed.")
+        return self.owner.card
+
+    def idle_card(self, done: str) -> Card:
+        card = self.card()
+        if self.owner.live:
+            raise KomorebiError(
+                f"A tensor cannot be {done} while a program is loaded. Call run.stop() first"
+                + (", or use session.read(tensor) for its bytes." if done == "read" else ".")
+            )
+        return card
+
+    def read(self) -> Pages:
+        """Even while a program is loaded."""
+        card = self.card()
+        with self.owner.reading():
+            return card.read(self.placed.address, self.paging)
+
+    def free(self) -> None:
+        if not self.freed and self.owner.card is not None:
+            self.owner.card.free(self.placed.address)
+        self.freed = True
+
+    def __str__(self) -> str:
+        return f"{' x '.join(map(str, self.paging.shape))} {self.paging.format.name} tensor"
 
 
 class Tensor:
@@ -23,20 +66,11 @@ class Tensor:
     It cannot be read or written while a program is loaded, except by `Session.read`.
     """
 
-    def __init__(
-        self,
-        session: "Session",
-        paging: Paging,
-        placed: Placed,
-        in_dram: bool,
-        given_shape: tuple[int, ...],
-    ) -> None:
-        self._session = session
-        self._turns = session._turns
-        self._paging = paging
-        self._placed = placed
-        self._given_shape = given_shape
-        self._freed = False
+    def __init__(self, allocation: Allocation, in_dram: bool) -> None:
+        self._allocation = allocation
+        self._turns = allocation.owner.turns
+        self._paging = paging = allocation.paging
+        self._placed = placed = allocation.placed
         self.shape = paging.shape
         self.dtype = paging.format.name
         self.layout = paging.layout
@@ -50,8 +84,8 @@ class Tensor:
     def address(self) -> int:
         """What a kernel gives to `TensorAccessor`."""
         # On another card it would quietly name some other tensor. A freed one's use is a finding.
-        if self._session._card is None:
-            self._open_card()
+        if self._allocation.owner.card is None:
+            self._allocation.card()
         return self._placed.address
 
     def accessor_args(self) -> list[int]:
@@ -70,45 +104,25 @@ class Tensor:
     @in_turn
     def read_bytes(self) -> Pages:
         """`[pages, page_bytes]`, as stored."""
-        return self._idle_card("read").read(self._placed.address, self._paging)
+        return self._allocation.idle_card("read").read(self._placed.address, self._paging)
 
     @in_turn
     def write(self, data: ArrayLike) -> None:
         """Replace all the values."""
-        card = self._idle_card("written")
+        card = self._allocation.idle_card("written")
         card.write(self._placed.address, to_pages(as_array(data), self._paging))
 
     @in_turn
     def free(self) -> None:
         """Give its memory back. Freeing it again does nothing."""
-        if not self._freed and self._session._card is not None:
-            self._session._card.free(self._placed.address)
-        self._freed = True
-
-    def _open_card(self) -> Card:
-        if self._session._card is None:
-            raise KomorebiError(
-                f"This {self._described()} was on a card that has been closed. Make it again with "
-                "the session that is open now; in a notebook, run the cell that makes it."
-            )
-        if self._freed:
-            raise KomorebiError(f"This {self._described()} has been freed.")
-        return self._session._card
-
-    def _idle_card(self, done: str) -> Card:
-        card = self._open_card()
-        if self._session._live_run() is not None:
-            raise KomorebiError(
-                f"A tensor cannot be {done} while a program is loaded. Call run.stop() first"
-                + (", or use session.read(tensor) for its bytes." if done == "read" else ".")
-            )
-        return card
-
-    def _described(self) -> str:
-        return f"{' x '.join(map(str, self.shape))} {self.dtype} tensor"
+        self._allocation.free()
 
     def __repr__(self) -> str:
         return (
-            f"<{self._described()} in {'DRAM' if self.in_dram else 'L1'}: {self.pages} "
+            f"<{self._allocation} in {'DRAM' if self.in_dram else 'L1'}: {self.pages} "
             f"{self.layout} page{'s' * (self.pages != 1)} of {self.page_bytes} bytes>"
         )
+
+
+def allocation_of(tensor: Tensor) -> Allocation:
+    return tensor._allocation  # noqa: SLF001

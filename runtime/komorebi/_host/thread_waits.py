@@ -52,10 +52,6 @@ class ThreadWaits:
         self.log_findings()
         return {cluster: self._result(cluster) for cluster in clusters}
 
-    def end_within(self, card_seconds: float, host_seconds: float) -> None:
-        """Let the threads run until all have ended, with a limit of its own on each clock."""
-        self._wait(lambda: not self._live(self._threads.runs), host_seconds, card_seconds)
-
     def stop_all(self) -> ThreadFailed | None:
         """The error for a thread that turns out to be stuck."""
         running = self._live(self._threads.runs)

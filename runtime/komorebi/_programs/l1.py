@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from komorebi._base import chip, rules
 from komorebi._errors import KernelSizeError, L1BudgetError
 from komorebi._programs.buffers import Buffer
-from komorebi._tracing.trace import TracedBuffer
+from komorebi._tracing.recording import TracedBuffer
 
 
 @dataclass(frozen=True)

@@ -165,7 +165,7 @@ def spec_of(program: object) -> ProgramSpec:
     """The program as it is now. Later changes to it do not reach a run that has begun."""
     if not isinstance(program, Program):
         raise arguments.WrongKind(f"expected a km.Program, not {arguments.shown(program)}")
-    return replace(program._spec, name=program.name)
+    return replace(program._spec, name=program.name)  # noqa: SLF001
 
 
 def checked_arguments(args: Arguments | None) -> Arguments | None:

@@ -1,15 +1,13 @@
 """What each CPU was doing, from one moment of a trace to the next."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from komorebi._tracing.trace import Events, Trace
+from komorebi._tracing.recording import Events, Recording
 
-IDLE, WORKING, WAITING = range(3)
 _WAITS_FOR = {
     "command": "a command",
     "reads": "its reads",
@@ -25,33 +23,45 @@ _WAITS_FOR = {
 
 @dataclass(frozen=True)
 class Lane:
-    """One CPU. Stretch `n` starts with `events[n]`, and lasts from `times[n]` to `times[n + 1]`."""
+    """One CPU's time, cut into stretches.
 
-    events: "Events"
+    Stretch `n` starts with `events[n]`, and lasts from `times[n]` to `times[n + 1]`, in cycles.
+    `states[n]` is `Lane.WORKING`, `Lane.WAITING`, or `Lane.IDLE` outside any command.
+    """
+
+    IDLE: ClassVar = 0
+    WORKING: ClassVar = 1
+    WAITING: ClassVar = 2
+
+    events: Events
     times: NDArray[np.int64]
     states: NDArray[np.uint8]
 
     def time_in(self, chosen: NDArray[np.bool_], edges: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The cycles that the chosen stretches take up between each two edges."""
+        """The cycles that the stretches in the mask `chosen` take up between each two `edges`."""
         totals = np.concatenate([[0], np.cumsum(np.diff(self.times) * chosen)])
         return np.asarray(np.diff(np.interp(edges, self.times, totals)))
 
 
-def of_kind(trace: "Trace", events: "Events", *kinds: str) -> NDArray[np.bool_]:
+def of_kind(trace: Recording, events: Events, *kinds: str) -> NDArray[np.bool_]:
+    """For each of these events of the trace, whether it is of one of these kinds."""
     chosen = np.zeros(256, bool)
     chosen[[trace.kinds.index(kind) for kind in kinds]] = True
     return np.take(chosen, events["kind"])
 
 
-def is_plain(trace: "Trace") -> bool:
-    """Whether its kernels were launched once, and do not serve commands."""
+def is_plain(trace: Recording) -> bool:
+    """Whether the trace's kernels were launched once, and do not serve commands."""
     events = trace.events
     awaits = of_kind(trace, events, "block") & (events["peer"] == trace.waits.index("command"))
     return not (awaits | of_kind(trace, events, "issue")).any()
 
 
-def lanes_of(trace: "Trace", core: int | None = None) -> dict[tuple[int, int], Lane]:
-    """By core and CPU, the lane of each CPU that took a command or ran a plain kernel."""
+def lanes_of(trace: Recording, core: int | None = None) -> dict[tuple[int, int], Lane]:
+    """By core and CPU number, the `Lane` of each CPU that took a command or ran a plain kernel.
+
+    With `core`, only that core's.
+    """
     events = trace.events if core is None else trace.events[trace.events["core"] == core]
     events = events[of_kind(trace, events, "take", "finish", "block", "wake", "return", "fault")]
     for_command = events["peer"] == trace.waits.index("command")
@@ -72,18 +82,21 @@ def lanes_of(trace: "Trace", core: int | None = None) -> dict[tuple[int, int], L
     return lanes
 
 
-def _lane(trace: "Trace", events: "Events") -> Lane:
-    states = np.full(len(events), WORKING, np.uint8)
-    states[of_kind(trace, events, "block")] = WAITING
+def _lane(trace: Recording, events: Events) -> Lane:
+    states = np.full(len(events), Lane.WORKING, np.uint8)
+    states[of_kind(trace, events, "block")] = Lane.WAITING
     starts = of_kind(trace, events, "take").astype(int)
     in_command: NDArray[np.int64] = np.cumsum(starts - of_kind(trace, events, "finish"))
-    states[(in_command <= 0) | of_kind(trace, events, "return", "fault")] = IDLE
+    states[(in_command <= 0) | of_kind(trace, events, "return", "fault")] = Lane.IDLE
     times = np.append(events["time"], trace.events["time"][-1]).astype(np.int64)
     return Lane(events, times, states)
 
 
-def waits_for(trace: "Trace", cpu: int, wait: int, index: int) -> str:
-    """What a blocked CPU waits for, in a few words, from its `block` event."""
+def waits_for(trace: Recording, cpu: int, wait: int, index: int) -> str:
+    """What a blocked CPU waits for, in a few words.
+
+    The numbers are the `cpu`, `peer` and `index` of its `block` event.
+    """
     name = trace.waits[wait]
     if name in ("room", "data"):
         return f"{name} in buffer {index}"

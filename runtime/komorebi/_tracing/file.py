@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
 from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -22,14 +22,16 @@ from komorebi._base.formats import format_named
 from komorebi._base.paging import paging_of
 from komorebi._errors import KomorebiError
 from komorebi._tracing.activity import of_kind
-from komorebi._tracing.trace import EVENT, Events, Trace
+from komorebi._tracing.recording import EVENT, Events, Recording
+
+_Trace = TypeVar("_Trace", bound=Recording)
 
 FORMAT = 1
 _MOST_BYTES = 2**29  # several times what the caps on a trace allow
 _KINDS, _WAITS = 26, 11
 
 
-def save(trace: Trace, path: Path) -> None:
+def save(trace: Recording, path: Path) -> None:
     description = {
         "format": FORMAT,
         "card": trace.card,
@@ -58,7 +60,7 @@ def save(trace: Trace, path: Path) -> None:
         archive.writestr("contents.bin", b"".join(trace.contents.values()))
 
 
-def load(path: Path) -> Trace:
+def load(path: Path, make: type[_Trace]) -> _Trace:
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -69,7 +71,7 @@ def load(path: Path) -> Trace:
                         f"this release reads format {FORMAT}: update the course to open it"
                     )
                 events = _events(_member(archive, "events.npy"))
-                trace = _rebuild(saved, events, _member(archive, "contents.bin"))
+                trace = _rebuild(make, saved, events, _member(archive, "contents.bin"))
             _check(trace)
         except _OtherFormat as error:
             raise KomorebiError(str(error)) from None
@@ -96,18 +98,20 @@ def _events(content: bytes) -> Events:
     return events
 
 
-def _rebuild(saved: dict[str, Any], events: Events, contents_file: bytes) -> Trace:
+def _rebuild(
+    make: type[_Trace], saved: dict[str, Any], events: Events, contents_file: bytes
+) -> _Trace:
     sizes = _typed(saved["contents"], Sequence[tuple[int, ...]], "contents")
     if sum(size for _, size in sizes) != len(contents_file):
         raise ValueError("its pages' contents have the wrong length")
     contents = io.BytesIO(contents_file)
     described = {
         name: _typed(saved[name], kind, name)
-        for name, kind in _fields(Trace).items()
+        for name, kind in _fields(Recording).items()
         if name in saved and name not in ("events", "contents")
     }
     pages = {row: contents.read(size) for row, size in sizes}
-    return Trace(events=events, contents=pages, **described)
+    return make(events=events, contents=pages, **described)
 
 
 _fields = functools.cache(get_type_hints)
@@ -129,7 +133,7 @@ def _typed(saved: Any, kind: Any, name: str) -> Any:
     return saved
 
 
-def _check(trace: Trace) -> None:
+def _check(trace: Recording) -> None:
     """What every run's trace has in common, and so what views and exports take for granted."""
 
     def require(holds: Any, what: str) -> None:

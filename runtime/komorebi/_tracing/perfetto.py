@@ -1,13 +1,11 @@
 """A trace in the JSON trace event format, which Perfetto opens."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from komorebi._base import chip
-from komorebi._tracing.activity import IDLE, WAITING, Lane, lanes_of, waits_for
-
-if TYPE_CHECKING:
-    from komorebi._tracing.trace import Trace
+from komorebi._tracing.activity import Lane, lanes_of, waits_for
+from komorebi._tracing.recording import Recording
 
 _INSTANTS = (
     *("reserve", "push", "wait", "pop", "barrier", "unpack", "math", "pack"),
@@ -17,7 +15,7 @@ _INSTANTS = (
 _Record = dict[str, Any]
 
 
-def records(trace: "Trace") -> Iterator[_Record]:
+def records(trace: Recording) -> Iterator[_Record]:
     """A process for each core, and a thread for each of its CPUs."""
     yield _name("process_name", chip.DISPATCHER, 0, "dispatcher")
     for (core, cpu), lane in lanes_of(trace).items():
@@ -32,12 +30,12 @@ def records(trace: "Trace") -> Iterator[_Record]:
         yield {"ph": "i", "name": trace.kinds[event["kind"]], **place, "args": arguments}
 
 
-def _stretches(trace: "Trace", core: int, cpu: int, lane: Lane) -> Iterator[_Record]:
+def _stretches(trace: Recording, core: int, cpu: int, lane: Lane) -> Iterator[_Record]:
     for event, state, end in zip(lane.events, lane.states, lane.times[1:].tolist(), strict=True):
         start = int(event["time"])
-        if state != IDLE and end > start:
+        if state != Lane.IDLE and end > start:
             name = "working"
-            if state == WAITING:
+            if state == Lane.WAITING:
                 name = f"waits for {waits_for(trace, cpu, event['peer'], event['index'])}"
             yield {
                 "ph": "X",
@@ -54,7 +52,7 @@ def _duration(start: int, end: int) -> float:
     return (last - first) / 1000
 
 
-def _spans(trace: "Trace") -> Iterator[_Record]:
+def _spans(trace: Recording) -> Iterator[_Record]:
     """Commands and transfers. They overlap, so they are asynchronous slices."""
     open_spans: dict[str, _Record] = {}
     for event in trace.select("issue", "complete", "read", "write", "atomic", "landed"):
@@ -90,6 +88,6 @@ def _name(what: str, core: int, cpu: int, name: str) -> _Record:
     return {"ph": "M", "name": what, **_place(core, cpu, 0), "args": {"name": name}}
 
 
-def _line(trace: "Trace", site: int) -> _Record:
+def _line(trace: Recording, site: int) -> _Record:
     where = trace.sites[int(site)]
     return {"line": str(where)} if where else {}

@@ -2,65 +2,17 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-
-import numpy as np
-import numpy.typing as npt
 
 from komorebi._base import arguments, chip, sources
 from komorebi._base.files import replacing
 from komorebi._errors import KomorebiError
-from komorebi._findings import Finding, SourceLine
-from komorebi._tracing import perfetto, transfers
-
-Events = npt.NDArray[np.void]
-
-# The same layout as TraceEvent in runtime/card/trace.hpp.
-EVENT = np.dtype(
-    [
-        ("time", "<u8"),
-        ("kind", "u1"),
-        ("core", "u1"),
-        ("cpu", "u1"),
-        ("peer", "u1"),
-        ("site", "<u4"),
-        ("index", "<u4"),
-        ("count", "<u4"),
-        ("address", "<u4"),
-        ("peer_address", "<u4"),
-        ("link", "<u8"),
-    ]
-)
-
-
-@dataclass(frozen=True)
-class TracedBuffer:
-    """A circular buffer, and where it lies in every core's L1."""
-
-    index: int
-    format: str
-    page_bytes: int
-    pages: int
-    address: int
-
-
-@dataclass(frozen=True)
-class TracedTensor:
-    """A tensor that existed during the run."""
-
-    address: int
-    dtype: str
-    layout: str
-    shape: tuple[int, ...]
-    pages: int
-    page_bytes: int
-    aligned_page_bytes: int
-    in_dram: bool
+from komorebi._tracing import file, perfetto, transfers
+from komorebi._tracing.recording import Recording
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trace:
+class Trace(Recording):
     """What a run did, in order of modelled time.
 
     `events` is a numpy record array. Every event has `time` (cycles), `kind` (an index into
@@ -85,47 +37,6 @@ class Trace:
     | `return` | `kernel_main` returned |
     | `fault` | the run failed here; the last event |
     """
-
-    card: str
-    """`"virtual"`; or `"tenstorrent"`, whose trace has commands and buffer calls only."""
-    program: str
-    """The program's name."""
-    events: Events
-    kinds: tuple[str, ...]
-    waits: tuple[str, ...]
-    sites: Sequence[SourceLine | None]
-    sources: Mapping[str, str]
-    """The text of each of the program's own files."""
-    kernels: Mapping[str, str]
-    """The file that each CPU runs; a CPU with nothing to do is left out."""
-    buffers: tuple[TracedBuffer, ...]
-    """Each has `index`, `format`, `page_bytes`, `pages` and its `address` in L1."""
-    tensors: tuple[TracedTensor, ...]
-    """Those that existed during the run, each with the address and sizes of its `Tensor`."""
-    findings: tuple[Finding, ...]
-    """The mistakes that the card had named."""
-    contents: Mapping[int, bytes]
-    """For the row of a `push`, the bytes of its pages. Kept with `load(..., trace=N)`."""
-    truncated: bool
-    """Whether the log, or the contents, reached their cap."""
-    rehearsal: bool = False
-    """Whether the virtual card ran this as the rehearsal of an attached card's run."""
-    message_slots: tuple[int, ...] = ()
-    """In a dynamic program: where in L1 routed messages land, from and until, and one's bytes."""
-
-    cpus = chip.CPUS
-
-    def select(self, *kinds: str, core: int | None = None, cpu: str | None = None) -> Events:
-        """The events of these kinds (all, if none is named), of one core or CPU if given."""
-        chosen = np.ones(len(self.events), bool)
-        if kinds:
-            codes = [_position(kind, self.kinds, "kind of event") for kind in kinds]
-            chosen &= np.isin(self.events["kind"], codes)
-        if core is not None:
-            chosen &= self.events["core"] == arguments.whole(core, "core", 0)
-        if cpu is not None:
-            chosen &= self.events["cpu"] == _position(cpu, self.cpus, "CPU")
-        return self.events[chosen]
 
     def transfers(self) -> list[transfers.Transfer]:
         """The NoC's traffic in order of issue, with routes. A multicast has one for each core."""
@@ -162,30 +73,20 @@ class Trace:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole trace to a file, for `Trace.load`."""
-        from komorebi._tracing import file
-
         file.save(self, sources.as_path(path, "path"))
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Trace":
         """Read a trace that this or an earlier release saved."""
-        from komorebi._tracing import file
-
-        return file.load(sources.as_path(path, "path"))
+        return file.load(sources.as_path(path, "path"), Trace)
 
     def to_perfetto(self, path: str | os.PathLike[str]) -> None:
         """Write JSON for the Perfetto trace viewer."""
         document = {"displayTimeUnit": "ns", "traceEvents": list(perfetto.records(self))}
-        with replacing(sources.as_path(path, "path")) as file:
-            file.write(json.dumps(document).encode())
+        with file.replacing(sources.as_path(path, "path")) as out:
+            out.write(json.dumps(document).encode())
 
     def __repr__(self) -> str:
         cut = ", cut short at its cap" if self.truncated else ""
         card = f"{self.card} card{', in rehearsal' * self.rehearsal}"
         return f"<Trace of {self.program!r} on the {card}: {len(self.events)} events{cut}>"
-
-
-def _position(name: str, names: Sequence[str], what: str) -> int:
-    if not isinstance(name, str) or name not in names:
-        raise ValueError(f"{arguments.shown(name)} is no {what}; choose from {', '.join(names)}")
-    return names.index(name)

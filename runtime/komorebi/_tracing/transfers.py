@@ -2,15 +2,12 @@
 
 import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from komorebi import _card
 from komorebi._base import chip
 from komorebi._base.chip import Position
 from komorebi._findings import SourceLine
-
-if TYPE_CHECKING:
-    from komorebi._tracing.trace import Trace
+from komorebi._tracing.recording import Recording
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Transfer:
     where: SourceLine | None
 
 
-def of(trace: "Trace") -> list[Transfer]:
+def of(trace: Recording) -> list[Transfer]:
     landings = trace.select("landed")[["link", "peer", "time"]].tolist()
     landed = {(number, peer): time for number, peer, time in landings}
     columns = ["kind", "link", "core", "peer", "count", "index", "time", "site"]

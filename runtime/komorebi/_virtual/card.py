@@ -14,7 +14,7 @@ from komorebi._errors import KomorebiError
 from komorebi._programs import l1
 from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import build
-from komorebi._tracing.trace import TracedTensor
+from komorebi._tracing.recording import TracedTensor
 from komorebi._virtual.run import VirtualRun
 from komorebi._virtual.threads import VirtualThreads
 

@@ -11,7 +11,8 @@ from komorebi._base import chip, rules
 from komorebi._findings import Finding, Related, SourceLine, merged
 from komorebi._programs import l1
 from komorebi._toolchain.binary import Binary
-from komorebi._tracing.trace import EVENT, Trace, TracedTensor
+from komorebi._tracing.recording import EVENT, TracedTensor
+from komorebi._tracing.trace import Trace
 from komorebi._virtual.prints import Printer
 from komorebi._virtual.threads import VirtualThreads
 

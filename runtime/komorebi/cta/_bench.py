@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from komorebi import Session
 from komorebi._errors import KomorebiError
-from komorebi._host.session import Session
-from komorebi.cta._kernel import Kernel
+from komorebi.cta._kernel import Kernel, code_of, tuned
 from komorebi.cta._language import form as f
 from komorebi.cta._running.binding import DTYPES, Array, bind
 from komorebi.cta._running.grid import covering_grid
 from komorebi.cta._source import LaunchError
-from komorebi.cta._tuning import Candidate, disagreement, label_of, tune
+from komorebi.cta._tuning import Candidate, disagreement, label_of
 
 _ELEMENTS_LOG2 = 25
 _SAMPLES, _LAUNCHES_IN_SAMPLE = 5, 10
@@ -39,7 +39,7 @@ _IN_CUDA = {
 
 def bench(kernel: Kernel, extents: Mapping[str, int]) -> Iterator[str]:
     """Yields the report, a line at a time."""
-    form = kernel._form
+    form = code_of(kernel).form
     sizes = _full_sizes(form, extents)
     if any(tensor.type == "bf16" for tensor in form.tensors):
         raise LaunchError("A kernel with a bf16 tensor cannot be timed: CuPy has no such arrays.")
@@ -51,7 +51,7 @@ def bench(kernel: Kernel, extents: Mapping[str, int]) -> Iterator[str]:
     yield "On a small, ragged size the GPU gives the virtual card's result."
 
     problem = _Problem(cupy, form, sizes)
-    tuning = tune(kernel, problem.measure, progress=True)
+    tuning = tuned(kernel, problem.measure, progress=True)
     yield from ("", repr(tuning), "")
     best = tuning.results[0]
     name, run_peer, peer_bytes = problem.peer(best.kernel)
@@ -111,7 +111,7 @@ def _shape(tensor: f.Memory, sizes: Mapping[str, int]) -> list[int]:
 
 
 def _check_against_card(cupy: Any, kernel: Kernel, sizes: Mapping[str, int]) -> None:
-    form = kernel._form
+    form = code_of(kernel).form
     side = {1: 1003, 2: 37}.get(max((len(tensor.shape) for tensor in form.tensors), default=1), 7)
     small = {
         name: min(size, side + -side % form.multiples.get(name, 1)) for name, size in sizes.items()
@@ -165,7 +165,7 @@ class _Problem:
         return sum(self.arrays[tensor.name].nbytes for tensor in moved)
 
     def launcher(self, kernel: Kernel) -> Callable[[], object]:
-        form = kernel._form
+        form = code_of(kernel).form
         bind(form, self.arguments)
         grid = covering_grid(form, self._sizes)
         if max(grid[1:]) > _MOST_ROWS:
@@ -187,14 +187,14 @@ class _Problem:
         run()
         return {name: self._on_gpu[name].get() for name in names}
 
-    def measure(self, kernel: Kernel) -> tuple[Candidate, dict[str, Array]]:
+    def measure(self, kernel: Kernel) -> tuple[Candidate[Kernel], dict[str, Array]]:
         run = self.launcher(kernel)
-        outputs, grid = self.result(run), covering_grid(kernel._form, self._sizes)
+        outputs, grid = self.result(run), covering_grid(code_of(kernel).form, self._sizes)
         return Candidate(kernel, grid, _timed(self._cupy, run)), outputs
 
     def peer(self, kernel: Kernel) -> tuple[str, Callable[[], object], int]:
         """CuPy's own kernel for the same formula, whose result must be ours; or else its copy."""
-        cupy, form = self._cupy, kernel._form
+        cupy, form = self._cupy, code_of(kernel).form
         operands: dict[f.Expr, str] = {}
         store = _only_store(form)
         formula = store and _in_cuda(store.value, store.target, form, operands)

@@ -4,22 +4,19 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
-from komorebi._base import arguments as _arguments
+from komorebi._base.arguments import flag, whole
 from komorebi._base.sources import PathLike
-from komorebi._host.session import Session
+from komorebi._host.session import Session, open_card_of
 from komorebi.cta._codegen import gpu
 from komorebi.cta._codegen.tensix import Tensix
 from komorebi.cta._codegen.tiles import Tiles
 from komorebi.cta._language import attributes, checker, parser, printer
 from komorebi.cta._language import form as f
-from komorebi.cta._running.binding import WrongType, bind
-from komorebi.cta._running.execution import Execution
-from komorebi.cta._running.grid import Counts, checked_grid, checked_slices
+from komorebi.cta._running.execution import launch_quietly
+from komorebi.cta._running.grid import Counts
 from komorebi.cta._running.launch import Launch
 from komorebi.cta._source import CompileError, Place, Source, source_of
-from komorebi.cta._tuning import Tuning, tune_on_card
-
-_MOST_HARTS = 255
+from komorebi.cta._tuning import Measure, Tuning, measure_on_card, tune
 
 
 class Kernel:
@@ -86,9 +83,11 @@ class Kernel:
         `slices` issues only those slices. `cores` is the most that a slice may use; 0 is all.
         `deadline` is card seconds for each slice, and `timeout` is the host's for the launch.
         """
-        launch = self._launch_quietly(session, grid, arguments, slices, cores, deadline, timeout)
+        launch = launch_quietly(
+            session, self._code, grid, arguments, slices, cores, deadline, timeout
+        )
         for finding in launch.findings:
-            session._log(str(finding))
+            open_card_of(session).log(str(finding))
         return launch
 
     def autotune(
@@ -97,36 +96,30 @@ class Kernel:
         grid: Callable[[dict[str, int]], Counts] | Counts | None,
         *arguments: object,
         progress: bool = True,
-    ) -> Tuning:
+    ) -> "Tuning[Kernel]":
         """Launch every candidate on copies of the arrays, and rank them by card time.
 
         `grid` is a function from the constants to the grid. None works it out from the stores.
         """
-        return tune_on_card(self, session, grid, arguments, _arguments.flag(progress, "progress"))
-
-    def _launch_quietly(
-        self,
-        session: Session,
-        grid: object,
-        arguments: Iterable[object],
-        slices: object = None,
-        cores: int = 0,
-        deadline: float = 1.0,
-        timeout: float | None = 60.0,
-    ) -> Launch:
-        if not isinstance(session, Session):
-            raise WrongType(f"A launch takes a km.Session first, not {_arguments.shown(session)}.")
-        counts = checked_grid(grid)
-        ids = checked_slices(slices, counts)
-        most_cores = _arguments.whole(cores, "cores", 0, _MOST_HARTS)
-        execution = Execution(
-            session, self._code, bind(self._form, list(arguments)), counts, most_cores
-        )
-        return execution.run(ids, deadline, _arguments.timeout(timeout))
+        measure = measure_on_card(session, grid, arguments, code_of)
+        return tuned(self, measure, flag(progress, "progress"))
 
     def __repr__(self) -> str:
         constants = ", ".join(f"{name}={value}" for name, value in self._form.constants.items())
         return f"<CTA kernel {printer.signature(self._form)}{constants and ' with ' + constants}>"
+
+
+def code_of(kernel: Kernel) -> Tensix:
+    return kernel._code  # noqa: SLF001
+
+
+def tuned(kernel: Kernel, measure: Measure[Kernel], progress: bool) -> Tuning[Kernel]:
+    """A constant that was given a value keeps it."""
+    given = kernel._overrides  # noqa: SLF001
+    choices = kernel.candidates | {
+        name: (given[name],) for name in kernel.candidates if name in given
+    }
+    return tune(kernel, choices, code_of(kernel).form.outputs, measure, progress)
 
 
 def compile(source: str | PathLike, **constants: int) -> Kernel:
@@ -143,7 +136,7 @@ def one_kernel(source: Source, constants: Mapping[str, object]) -> Kernel:
     first, *others = all_kernels(source, constants).values()
     if others:
         raise source.error(
-            parser.place_of(others[0]._tree.children[1]),
+            parser.place_of(others[0]._tree.children[1]),  # noqa: SLF001
             f"`{others[0].name}` is a second kernel, where one is expected. "
             "cta.compile_all takes several",
         )
@@ -164,7 +157,7 @@ def all_kernels(source: Source, constants: Mapping[str, object]) -> dict[str, Ke
         if name in kernels:
             raise source.error(parser.place_of(name), f"there is already a kernel called `{name}`")
         kernels[str(name)] = kernel = Kernel(source, tree, overrides)
-        for note in kernel._form.notes:
+        for note in code_of(kernel).form.notes:
             warnings.warn(note, stacklevel=4)
     return kernels
 
@@ -173,4 +166,4 @@ def _checked_overrides(given: Mapping[str, object], declared: Iterable[str]) -> 
     for name in sorted(given.keys() - declared):
         listed = ", ".join(sorted(declared)) or "none"
         raise CompileError(f"`{name}` is not an @autotune constant. The source declares {listed}.")
-    return {name: _arguments.whole(value, name, f.LEAST, f.MOST) for name, value in given.items()}
+    return {name: whole(value, name, f.LEAST, f.MOST) for name, value in given.items()}

@@ -5,30 +5,43 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
 from komorebi._errors import KomorebiError, ProgramError
-from komorebi._host.session import Session
+from komorebi._host.session import Session, open_card_of
+from komorebi.cta._codegen.tensix import Tensix
 from komorebi.cta._language import form as f
 from komorebi.cta._running.binding import Array, bind
+from komorebi.cta._running.execution import launch_quietly
 from komorebi.cta._running.grid import Grid, covering_grid
 from komorebi.cta._source import LaunchError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from komorebi.cta._kernel import Kernel
-
 _MOST_CANDIDATES = 1024
 # Candidates may add in different orders. This is a share of the value, and of a typical one.
 _TOLERANCES = {"f32": 1e-4, "f16": 1e-2, "bf16": 5e-2}
 
 
+class Tunable(Protocol):
+    """What a search needs of a `Kernel`."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def constants(self) -> dict[str, int]: ...
+    def with_constants(self, /, **constants: int) -> Self: ...
+
+
+_Kernel = TypeVar("_Kernel", bound=Tunable)
+
+
 @dataclass(frozen=True)
-class Candidate:
-    kernel: "Kernel"
+class Candidate(Generic[_Kernel]):
+    kernel: _Kernel
     grid: Grid
     microseconds: float
 
@@ -37,19 +50,19 @@ class Candidate:
         return self.kernel.constants
 
 
-Measure = Callable[["Kernel"], tuple[Candidate, Mapping[str, Any]]]
+Measure = Callable[[_Kernel], tuple[Candidate[_Kernel], Mapping[str, Any]]]
 """Runs a kernel. Returns its time, and its outputs by name."""
 
 
 @dataclass(frozen=True, repr=False)
-class Tuning:
+class Tuning(Generic[_Kernel]):
     """`results` has the fastest first. `skipped` has the constants that were refused, and why."""
 
-    results: list[Candidate]
+    results: list[Candidate[_Kernel]]
     skipped: list[tuple[dict[str, int], str]]
 
     @property
-    def best(self) -> "Kernel":
+    def best(self) -> _Kernel:
         """The fastest kernel."""
         return self.results[0].kernel
 
@@ -95,10 +108,17 @@ def label_of(constants: Mapping[str, int]) -> str:
     return ", ".join(f"{name}={value}" for name, value in constants.items()) or "no constants"
 
 
-def tune(kernel: "Kernel", measure: Measure, progress: bool) -> Tuning:
-    results: list[Candidate] = []
+def tune(
+    kernel: _Kernel,
+    choices: Mapping[str, Iterable[int]],
+    compared: Sequence[f.Memory],
+    measure: Measure[_Kernel],
+    progress: bool,
+) -> Tuning[_Kernel]:
+    space = _space(kernel.name, choices)
+    results: list[Candidate[_Kernel]] = []
     refused: list[tuple[dict[str, int], KomorebiError]] = []
-    for constants in _with_bar(_space(kernel), kernel.name) if progress else _space(kernel):
+    for constants in _with_bar(space, kernel.name) if progress else space:
         try:
             result, outputs = measure(kernel.with_constants(**constants))
         except (ProgramError, LaunchError) as error:
@@ -109,7 +129,7 @@ def tune(kernel: "Kernel", measure: Measure, progress: bool) -> Tuning:
             raise
         if not results:
             expected = outputs
-        elif problem := disagreement(kernel._form.outputs, outputs, expected):
+        elif problem := disagreement(compared, outputs, expected):
             raise KomorebiError(
                 f"The candidates give different answers: with {label_of(constants)}, {problem} "
                 f"with {label_of(results[0].constants)}. Check that the grid follows the "
@@ -122,13 +142,13 @@ def tune(kernel: "Kernel", measure: Measure, progress: bool) -> Tuning:
     return Tuning(sorted(results, key=lambda result: result.microseconds), skipped)
 
 
-def tune_on_card(
-    kernel: "Kernel", session: Session, grid: Any, arguments: Sequence[object], progress: bool
-) -> Tuning:
+def measure_on_card(
+    session: Session, grid: Any, arguments: Sequence[object], code_of: Callable[[_Kernel], Tensix]
+) -> Measure[_Kernel]:
     warned: set[object] = set()
 
-    def measure(candidate: "Kernel") -> tuple[Candidate, dict[str, Array]]:
-        form = candidate._form
+    def measure(candidate: _Kernel) -> tuple[Candidate[_Kernel], dict[str, Array]]:
+        form = code_of(candidate).form
         binding = bind(form, arguments)
         copies = {owner: binding.arrays[owner].copy() for owner in set(binding.owners.values())}
         arrays = {name: copies[owner] for name, owner in binding.owners.items()}
@@ -138,14 +158,14 @@ def tune_on_card(
         counts = grid(candidate.constants) if callable(grid) else grid
         if counts is None:
             counts = covering_grid(form, binding.extents)
-        launch = candidate._launch_quietly(session, counts, given)
+        launch = launch_quietly(session, code_of(candidate), counts, given)
         for finding in launch.findings:
             if (finding.rule, finding.where) not in warned:
                 warned.add((finding.rule, finding.where))
-                session._log(f"With {label_of(candidate.constants)}: {finding}")
+                open_card_of(session).log(f"With {label_of(candidate.constants)}: {finding}")
         return Candidate(candidate, launch.grid, launch.microseconds), arrays
 
-    return tune(kernel, measure, progress)
+    return measure
 
 
 def disagreement(
@@ -167,15 +187,11 @@ def disagreement(
     return None
 
 
-def _space(kernel: "Kernel") -> list[dict[str, int]]:
-    """A constant that was given a value keeps it."""
-    choices = {
-        name: [kernel._overrides[name]] if name in kernel._overrides else dict.fromkeys(values)
-        for name, values in kernel.candidates.items()
-    }
+def _space(name: str, offered: Mapping[str, Iterable[int]]) -> list[dict[str, int]]:
+    choices = {constant: dict.fromkeys(values) for constant, values in offered.items()}
     if (count := math.prod(map(len, choices.values()))) > _MOST_CANDIDATES:
         raise LaunchError(
-            f"`{kernel.name}` has {count:,} candidates, and a search takes at most "
+            f"`{name}` has {count:,} candidates, and a search takes at most "
             f"{_MOST_CANDIDATES:,}. Give some of its constants a value."
         )
     return [

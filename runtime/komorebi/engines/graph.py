@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from komorebi._base import arguments, chip
 from komorebi._base.arguments import LARGEST_WORD, WrongKind, shown
+from komorebi._base.event import Event
 from komorebi.layout import Group
-
-if TYPE_CHECKING:
-    from komorebi._host.driver import Event
 
 __all__ = ["CpuNode", "Graph", "GraphError", "GraphResult", "Label", "Node", "Register", "Sent"]
 
@@ -414,7 +412,7 @@ class GraphResult:
     registers: list[int]
     runs: int
     commands: list[Sent]
-    events: "list[Event]"
+    events: list[Event]
 
     @property
     def regs(self) -> list[int]:

@@ -5,16 +5,17 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._base import chip
-from komorebi._tracing.activity import WAITING, WORKING, is_plain, lanes_of, of_kind
-from komorebi._tracing.trace import Events, Trace
+from komorebi import Trace
+from komorebi.analysis import Lane, is_plain, lanes_of, of_kind
+from komorebi_widgets import _chip
 from komorebi_widgets._data.core_state import FIRST_BANK
-from komorebi_widgets._data.source import counted, start_of
+from komorebi_widgets._data.source import start_of
 from komorebi_widgets._view import Json, encoded
+from komorebi_widgets._words import counted
 
 FRAMES = 100
 _MOST_LISTED = 120
-_MOST_LINKS = 5 * chip.CORES  # enough for every core to read itself and its four neighbours
+_MOST_LINKS = 5 * _chip.CORES  # enough for every core to read itself and its four neighbours
 
 
 class CardFrames:
@@ -29,7 +30,7 @@ class CardFrames:
         self.length = max(self.end + 1 - self.start, FRAMES) / FRAMES
         self._edges = self.start + self.length * np.arange(FRAMES + 1)
         self.cpus = self._cpu_states()
-        self.banks = np.zeros((2, FRAMES, chip.CORES), np.uint8)
+        self.banks = np.zeros((2, FRAMES, _chip.CORES), np.uint8)
         self.links: list[list[list[int]]] = [[] for _ in range(FRAMES)]
         self._bytes = np.zeros((2, FRAMES))
         self._messages: list[Counter[tuple[int, int]]] = [Counter() for _ in range(FRAMES)]
@@ -48,10 +49,10 @@ class CardFrames:
 
     def sentence(self, frame: int) -> str:
         states = self.cpus[frame]
-        busy = int((states == WORKING).any(axis=1).sum())
+        busy = int((states == Lane.WORKING).any(axis=1).sum())
         waiting = int(states.any(axis=1).sum()) - busy
         text = f"{counted(busy, 'core')} working, {waiting} waiting, "
-        text += f"{chip.CORES - busy - waiting} idle."
+        text += f"{_chip.CORES - busy - waiting} idle."
         read, written = (int(self._bytes[way, frame]) for way in range(2))
         if read or written:
             text += f" {read:,} bytes arrive from DRAM, and {written:,} land in it."
@@ -89,16 +90,18 @@ class CardFrames:
 
     def _cpu_states(self) -> NDArray[np.uint8]:
         """By frame, core and CPU: of working and waiting, whichever takes more of the frame."""
-        cycles = np.zeros((2, FRAMES, chip.CORES, len(self._trace.cpus)))
+        cycles = np.zeros((2, FRAMES, _chip.CORES, len(self._trace.cpus)))
         for (core, cpu), lane in lanes_of(self._trace).items():
-            for which, state in enumerate((WORKING, WAITING)):
+            for which, state in enumerate((Lane.WORKING, Lane.WAITING)):
                 cycles[which, :, core, cpu] = lane.time_in(lane.states == state, self._edges)
         working, waiting = cycles
         # A CPU that only glances at each command is idle beside the others of its core.
         active = working + waiting > (working + waiting).max(axis=2, keepdims=True) / 4
-        return np.asarray(np.where(waiting > working, WAITING, WORKING) * active, np.uint8)
+        return np.asarray(
+            np.where(waiting > working, Lane.WAITING, Lane.WORKING) * active, np.uint8
+        )
 
-    def _end_frames(self, starts: Events, ends: Events) -> NDArray[np.intp]:
+    def _end_frames(self, starts: NDArray[np.void], ends: NDArray[np.void]) -> NDArray[np.intp]:
         """The frame of the end with each start's `link`; the last frame if there is none."""
         if not len(ends):
             return np.full(len(starts), FRAMES - 1)
@@ -114,7 +117,7 @@ class CardFrames:
         start, end, message_bytes = self._trace.message_slots
         writes, landings = self._trace.select("write"), self._trace.select("landed")
         places = writes["peer_address"]
-        writes = writes[(writes["peer"] < chip.CORES) & (places >= start) & (places < end)]
+        writes = writes[(writes["peer"] < _chip.CORES) & (places >= start) & (places < end)]
         counts = writes["count"] // message_bytes
         first, last = self._frame_of(writes["time"]), self._end_frames(writes, landings)
         landed = np.isin(writes["link"], landings["link"])
@@ -130,13 +133,13 @@ class CardFrames:
         first, last = self._frame_of(starts["time"]), self._end_frames(starts, landings)
         way = (~of_kind(trace, starts, "read")).astype(np.intp)
         # Transfers under way, by direction, frame, core and peer: +1 at a start, -1 after its end.
-        peers = FIRST_BANK + chip.DRAM_BANKS
-        changes = np.zeros((2, FRAMES + 1, chip.CORES, peers), np.int32)
+        peers = FIRST_BANK + _chip.DRAM_BANKS
+        changes = np.zeros((2, FRAMES + 1, _chip.CORES, peers), np.int32)
         np.add.at(changes, (way, first, starts["core"], starts["peer"]), 1)
         np.add.at(changes, (way, last + 1, starts["core"], starts["peer"]), -1)
         active = changes.cumsum(axis=1, dtype=np.int32)[:, :FRAMES] > 0
         self.banks = np.packbits(active[..., FIRST_BANK:], axis=-1, bitorder="little")[..., 0]
-        for outward, frame, core, peer in np.argwhere(active[..., : chip.CORES]).tolist():
+        for outward, frame, core, peer in np.argwhere(active[..., : _chip.CORES]).tolist():
             if (core, peer) not in self._messages[frame]:
                 self.links[frame].append([core, peer] if outward else [peer, core])
         landed = (starts["peer"] >= FIRST_BANK) & np.isin(starts["link"], landings["link"])

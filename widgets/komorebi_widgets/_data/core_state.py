@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._base import chip
-from komorebi._tracing.trace import Trace, TracedBuffer, TracedTensor
+from komorebi import Trace
+from komorebi.analysis import TracedBuffer, TracedTensor
+from komorebi_widgets import _chip
 
 FIRST_BANK = 128
 _Whole = TypeVar("_Whole", int, NDArray[np.int64])
@@ -55,7 +56,7 @@ class Kept(NamedTuple):
 def page_in(tensor: TracedTensor, peer: _Whole, address: _Whole) -> _Whole:
     """The tensor's page at an address of a bank. Out of its range, the address is not its own."""
     row = (address - tensor.address) // tensor.aligned_page_bytes
-    return row * chip.DRAM_BANKS + peer - FIRST_BANK
+    return row * _chip.DRAM_BANKS + peer - FIRST_BANK
 
 
 class Ring:

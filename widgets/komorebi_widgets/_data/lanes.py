@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._base import chip
-from komorebi._tracing.activity import IDLE, WAITING, WORKING, Lane, lanes_of, waits_for
-from komorebi._tracing.trace import Trace
-from komorebi_widgets._data.source import named
+from komorebi import Trace
+from komorebi.analysis import Lane, lanes_of, waits_for
+from komorebi_widgets import _chip
 from komorebi_widgets._view import Json
+from komorebi_widgets._words import named
 
 MOST_STRETCHES = 1000
 BINS = 400
@@ -27,7 +27,7 @@ class _CpuLane:
         self.name = trace.cpus[cpu]
         self.lane = lane
         waits = lane.events["peer"].astype(np.int64) << 32 | lane.events["index"]
-        keys = np.where(lane.states == WAITING, waits, -1 - lane.states.astype(np.int64))
+        keys = np.where(lane.states == Lane.WAITING, waits, -1 - lane.states.astype(np.int64))
         distinct, positions = np.unique(keys, return_inverse=True)
         described = [_activity(trace, cpu, key) for key in distinct.tolist()]
         self.activities = list(dict.fromkeys(described))
@@ -60,7 +60,7 @@ class CoreLanes:
         lanes = [_CpuLane(trace, cpu, lane) for (_, cpu), lane in lanes_of(trace, core).items()]
         self._lanes = sorted(lanes, key=lambda each: _PIPELINE_ORDER.index(each.name))
         self._start = min((int(each.lane.times[0]) for each in lanes), default=0)
-        ends = [each.lane.times[1:][each.lane.states != IDLE].max(initial=0) for each in lanes]
+        ends = [each.lane.times[1:][each.lane.states != Lane.IDLE].max(initial=0) for each in lanes]
         self.cycles = int(max(ends, default=0)) - self._start
         self.is_long = any(len(each.doing) > MOST_STRETCHES for each in lanes)
 
@@ -97,7 +97,7 @@ class CoreLanes:
         lane, times = each.lane, each.lane.times - self._start
         data: Json = {"cpu": each.name, "activities": each.activities}
         data["busy"] = round(100 * each.busy / max(self.cycles, 1))
-        seen = np.flatnonzero((times[1:] > start) & (times[:-1] < end) & (lane.states != IDLE))
+        seen = np.flatnonzero((times[1:] > start) & (times[:-1] < end) & (lane.states != Lane.IDLE))
         if len(seen) <= MOST_STRETCHES:
             sites = lane.events["site"][seen].tolist()
             lines = {site: str(self._trace.sites[site] or "") for site in set(sites)}
@@ -113,14 +113,14 @@ class CoreLanes:
 
 
 def _duration(cycles: int) -> str:
-    microseconds = cycles / chip.CYCLES_PER_MICROSECOND
+    microseconds = cycles / _chip.CYCLES_PER_MICROSECOND
     return f"{microseconds:.2f} µs" if microseconds < 1000 else f"{microseconds / 1000:,.2f} ms"
 
 
 def _activity(trace: Trace, cpu: int, key: int) -> tuple[str, str]:
     """A style and a description."""
     if key < 0:
-        return ("working", "working") if -1 - key == WORKING else ("idle", "idle")
+        return ("working", "working") if -1 - key == Lane.WORKING else ("idle", "idle")
     wait, index = divmod(key, 2**32)
     style = _STYLES.get(trace.waits[wait], "other")
     return style, f"waits for {waits_for(trace, cpu, wait, index)}"

@@ -1,8 +1,8 @@
 """A sentence for each event of a core."""
 
-from komorebi._tracing.activity import waits_for
+from komorebi.analysis import waits_for
 from komorebi_widgets._data.core_state import FIRST_BANK, CoreState, Event, Ring
-from komorebi_widgets._data.source import counted, named
+from komorebi_widgets._words import counted, named
 
 _BARRIERS = (
     "passes the read barrier: all its reads have landed",

@@ -1,15 +1,10 @@
 """Finds the trace in whatever a view is given, and answers questions that several views ask."""
 
-import operator
-from typing import Any
-
 import numpy as np
 
-from komorebi._base import chip
-from komorebi._errors import KomorebiError
-from komorebi._host.run import Launch, Run
-from komorebi._tracing.activity import is_plain, of_kind
-from komorebi._tracing.trace import Trace
+from komorebi import KomorebiError, Launch, Run, Trace
+from komorebi.analysis import is_plain, of_kind
+from komorebi_widgets import _chip
 
 Source = Trace | Run | Launch | KomorebiError
 
@@ -28,7 +23,7 @@ def trace_of(source: object, view: str) -> Trace:
             f"{view} shows a run, its trace or the error that it raised, "
             f"not {type(source).__name__}"
         )
-    if trace.card != "virtual" and view == "Timeline":
+    if not trace.modelled and view == "Timeline":
         raise ValueError(
             f"{view} needs the trace of a rehearsal, and this run on the attached card had none. "
             "The card stops for each event that it traces, so its own would mislead."
@@ -37,24 +32,10 @@ def trace_of(source: object, view: str) -> Trace:
 
 
 def origin_of(*traces: Trace) -> str:
-    if traces[0].card != "virtual":
+    if not traces[0].modelled:
         has_calls = len(traces[0].select("reserve", "push", "wait", "pop"))
         return "attached card" if has_calls else "attached card; buffers need load(trace=N)"
     return "virtual card, in rehearsal" if any(trace.rehearsal for trace in traces) else ""
-
-
-def whole_number(value: Any, name: str) -> int:
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
-
-
-def checked_core(value: object) -> int:
-    core = whole_number(value, "core")
-    if not 0 <= core < chip.CORES:
-        raise ValueError(f"the card has cores 0 to {chip.CORES - 1}, and no core {core}")
-    return core
 
 
 def working_cores(trace: Trace) -> list[int]:
@@ -62,23 +43,15 @@ def working_cores(trace: Trace) -> list[int]:
     cores = trace.events["core"]
     if not is_plain(trace):
         cores = cores[of_kind(trace, trace.events, "take", "fault")]
-    return [int(core) for core in np.flatnonzero(np.bincount(cores)[: chip.CORES])]
+    return [int(core) for core in np.flatnonzero(np.bincount(cores)[: _chip.CORES])]
 
 
 def first_core(trace: Trace) -> int:
     """The core to show if none is asked for: the one that failed, or the first that worked."""
-    failed = [core for core in trace.select("fault")["core"].tolist() if core < chip.CORES]
+    failed = [core for core in trace.select("fault")["core"].tolist() if core < _chip.CORES]
     return next(iter(failed or working_cores(trace)), 0)
 
 
 def start_of(trace: Trace) -> int:
     """The cycle that views count from: when the first command was issued."""
     return int(next(iter(trace.select("issue")["time"]), 0))
-
-
-def named(cpu: str) -> str:
-    return f"the {cpu}" if cpu in ("reader", "writer") else cpu
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._tracing.activity import is_plain, of_kind
-from komorebi._tracing.trace import Trace, TracedTensor
+from komorebi import Trace
+from komorebi.analysis import TracedTensor, is_plain, of_kind
 from komorebi_widgets._data.core_state import FIRST_BANK, Event, page_in
 
 _COMPUTE_CPUS = ("unpack", "math", "pack")

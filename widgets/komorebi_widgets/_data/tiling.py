@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._base import paging
-from komorebi._base.formats import format_named
-from komorebi._host.tensor import Tensor
-from komorebi_widgets._data.source import counted
+from komorebi import Tensor
+from komorebi.analysis import StoredTensor
 from komorebi_widgets._view import Json, encoded
+from komorebi_widgets._words import counted
 
 SIDE = 32
 # A tile is one piece. A longer row is inspected a piece at a time.
@@ -23,25 +22,18 @@ _MOST_PIXELS = 128 * 256
 class Tiling:
     """Leading dimensions are stacked, so that the tensor is one matrix."""
 
-    def __init__(self, data: object, dtype: object) -> None:
-        self.address: int | None = None
-        self.in_dram = True
-        self._was_narrowed = False
-        if isinstance(data, Tensor):
-            if dtype is not None and format_named(dtype).name != data.dtype:
-                raise ValueError(f"dtype is for arrays; this tensor is already {data.dtype}")
-            self.paging = data._paging
-            self.pages = _stored(data)
-            self.given_shape = tuple(data._given_shape)
-            self.address, self.in_dram = data.address, data.in_dram
-        else:
-            array = paging.as_array(data)
-            self.paging = paging.paging_of(array.shape, dtype or _format_for(array), "tile")
-            self.pages = paging.to_pages(array, self.paging)
-            self.given_shape = array.shape
-            self._was_narrowed = dtype is None and not np.can_cast(array.dtype, np.float32)
-        self.tiled = self.paging.layout == "tile"
-        self.values = paging.from_pages(self.pages, self.paging).reshape(-1, self.paging.shape[-1])
+    def __init__(self, data: Any, dtype: Any) -> None:
+        stored = StoredTensor(data, dtype)
+        on_card = isinstance(data, Tensor)
+        self.address: int | None = data.address if on_card else None
+        self.in_dram: bool = data.in_dram if on_card else True
+        self._was_narrowed = (
+            not on_card and dtype is None and not np.can_cast(stored.given.dtype, np.float32)
+        )
+        self.dtype, self.layout, self.pages = stored.dtype, stored.layout, stored.pages
+        self.shape, self.given_shape = stored.values.shape, stored.given.shape
+        self.tiled = self.layout == "tile"
+        self.values = stored.values.reshape(-1, self.shape[-1])
         self.pieces_per_page = 1 if self.tiled else -(-self.values.shape[1] // PIECE)
         self.expected: NDArray[Any] | None = None
         self.differs = np.zeros(self.values.shape, bool)
@@ -50,20 +42,19 @@ class Tiling:
     @property
     def real(self) -> NDArray[np.bool_]:
         """Which values are not padding."""
-        real = np.zeros(self.paging.shape, bool)
+        real = np.zeros(self.shape, bool)
         real[self._within(self.given_shape)] = True
         return real.reshape(self.values.shape)
 
-    def compare(self, expected: object, rtol: float, atol: float) -> None:
-        if isinstance(expected, Tensor):
-            expected = paging.from_pages(_stored(expected), expected._paging)
-        array = paging.as_array(expected)
-        if self._was_narrowed and self.paging.format.name == "float32":
+    def compare(self, expected: Any, rtol: float, atol: float) -> None:
+        stored = StoredTensor(expected)
+        array = stored.values if isinstance(expected, Tensor) else stored.given
+        if self._was_narrowed and self.dtype == "float32":
             # The rounding was the view's own doing, and must not count as a difference.
             with np.errstate(over="ignore"):
                 array = array.astype(np.float32)
-        shape = self.paging.shape
-        padded = paging.paging_of(array.shape, self.paging.format.name, self.paging.layout).shape
+        shape = self.shape
+        padded = _in_whole_tiles(array.shape) if self.tiled else array.shape
         # Data that was read back from a tensor has its padding, which `expected` may lack.
         fits = self.given_shape == shape or array.shape in (shape, self.given_shape)
         if padded != shape or not fits:
@@ -116,19 +107,19 @@ class Tiling:
         total, wrong = math.prod(self.given_shape), int(np.count_nonzero(self.differs))
         if self.expected is None:
             padding = self.values.size - total
-            size = f"{counted(self.paging.pages, unit)} of {self.paging.page_bytes:,} bytes"
+            size = f"{counted(len(self.pages), unit)} of {self.pages.shape[1]:,} bytes"
             return f"{size}." + (f" {padding:,} of the values are padding." if padding else "")
         if not wrong:
             return "Every value is as expected."
         row, column = self.worst()
         pages = np.count_nonzero(self.differences_by_page())
-        place = [int(n) for n in np.unravel_index(row, self.paging.shape[:-1])] if row else []
-        place = [0] * (len(self.paging.shape) - 1 - len(place)) + [*place, column]
+        place = [int(n) for n in np.unravel_index(row, self.shape[:-1])] if row else []
+        place = [0] * (len(self.shape) - 1 - len(place)) + [*place, column]
         found = _plain(self.values[row, column])
         wanted = _brief(self.expected[row, column], self.values[row, column])
         return (
             f"{counted(wrong, 'value')} {'differs' if wrong == 1 else 'differ'}, in {pages:,} of "
-            f"{counted(self.paging.pages, unit)}. The worst, at {place}, is "
+            f"{counted(len(self.pages), unit)}. The worst, at {place}, is "
             f"{found} where {wanted} was expected."
         )
 
@@ -161,7 +152,7 @@ class Tiling:
 
     def piece(self, number: int) -> Json:
         page, part = divmod(number, self.pieces_per_page)
-        if not 0 <= page < self.paging.pages:
+        if not 0 <= page < len(self.pages):
             return {}
         stored = self.pages[page]
         if self.tiled:
@@ -169,9 +160,9 @@ class Tiling:
             within = np.s_[row : row + SIDE, column : column + SIDE]
         else:
             within = np.s_[page : page + 1, part * PIECE : (part + 1) * PIECE]
-            size = PIECE * (self.paging.format.value_bytes or 1)
+            size = PIECE * len(stored) // self.shape[-1]
             stored = stored[part * size : (part + 1) * size]
-        piece: Json = {"format": self.paging.format.name, "rows": not self.tiled}
+        piece: Json = {"format": self.dtype, "rows": not self.tiled}
         piece["bytes"] = encoded(stored.tobytes())
         if self.expected is not None:
             places = np.flatnonzero(self.differs[within])
@@ -180,7 +171,11 @@ class Tiling:
         return piece
 
     def _within(self, shape: tuple[int, ...]) -> tuple[slice, ...]:
-        return tuple(map(slice, (1, *shape)[-len(self.paging.shape) :]))
+        return tuple(map(slice, (1, *shape)[-len(self.shape) :]))
+
+
+def _in_whole_tiles(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return (*shape[:-2], *(size + -size % SIDE for size in (1, *shape)[-2:]))
 
 
 def _plain(value: object) -> str:
@@ -192,23 +187,6 @@ def _brief(wanted: Any, found: Any) -> str:
     rounded = float(f"{wanted:.7g}")
     hides = abs(wanted) >= 1e7 or rounded == float(f"{found:.7g}")
     return _plain(wanted if hides else rounded)
-
-
-def _stored(tensor: Tensor) -> NDArray[np.uint8]:
-    """Unlike `tensor.read_bytes()`, this works while a program is loaded."""
-    tensor._open_card()
-    return tensor._session.read(tensor)[0]
-
-
-def _format_for(array: NDArray[Any]) -> str:
-    """The array's own format if the card has it, or else one that holds its values."""
-    if array.dtype.name in ("float16", "int32", "uint32", "uint16", "uint8"):
-        return array.dtype.name
-    if array.dtype.kind in "biu":
-        for name in ("int32", "uint32"):
-            if np.iinfo(name).min <= int(array.min()) and int(array.max()) <= np.iinfo(name).max:
-                return name
-    return "float32"
 
 
 def _pooled(how: np.ufunc, matrix: NDArray[Any], block: list[int], dtype: type) -> NDArray[Any]:

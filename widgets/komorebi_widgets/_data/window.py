@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from komorebi._findings import Finding
-from komorebi._tracing.activity import waits_for
+from komorebi import Finding
+from komorebi.analysis import waits_for
 from komorebi_widgets._data.core_state import CoreState, Event, Kept, Ring
 from komorebi_widgets._data.dram import MOST_CELLS, Dram, pages_per_cell
 from komorebi_widgets._data.narrator import Narrator

@@ -1,13 +1,13 @@
 /** BufferView: one core as a pipeline, a step at a time. */
-import { clamp, duration, grouped, html, refill, svg } from "./dom.js";
-import { PageValues } from "./formats.js";
-import { defineView, iconButton } from "./frame.js";
-import { heatImage } from "./heat.js";
-import { Inspector } from "./inspector.js";
-import { PAGE_STATES, Pipeline } from "./pipeline.js";
-import { MATH, PACK, READER, UNPACK, WRITER } from "./pipeline_layout.js";
-import { Player } from "./player.js";
-import { SourcePane } from "./sources.js";
+import { clamp, duration, grouped, html, refill, svg } from "./parts/dom.js";
+import { PageValues } from "./parts/formats.js";
+import { defineView, iconButton } from "./parts/frame.js";
+import { heatImage } from "./parts/heat.js";
+import { Inspector } from "./parts/inspector.js";
+import { PAGE_STATES, Pipeline } from "./parts/pipeline.js";
+import { MATH, PACK, READER, UNPACK, WRITER } from "./parts/pipeline_layout.js";
+import { Player } from "./parts/player.js";
+import { SourcePane } from "./parts/sources.js";
 
 /** @typedef {Record<string, any>} Picture The state of each part, as `window.py` names them. */
 /**
@@ -37,9 +37,9 @@ import { SourcePane } from "./sources.js";
  * @property {number} halves
  * @property {Record<string, string>} kernels
  * @property {Record<string, string>} sources
- * @property {Record<number, import("./formats.js").StoredPage>} tiles
+ * @property {Record<number, import("./parts/formats.js").StoredPage>} tiles
  * @property {{severity: string, title: string, message: string, advice: string,
- *   place: import("./sources.js").Place | null, related: [string, string][]}[]} findings
+ *   place: import("./parts/sources.js").Place | null, related: [string, string][]}[]} findings
  * @property {boolean} truncated
  * @property {boolean} running Whether the card can be stepped further.
  */
@@ -47,7 +47,7 @@ import { SourcePane } from "./sources.js";
 const PANES = { reader: [READER], compute: [UNPACK, MATH, PACK], writer: [WRITER] };
 
 class BufferView {
-  /** @param {import("./frame.js").Frame} frame */
+  /** @param {import("./parts/frame.js").Frame} frame */
   constructor(frame) {
     this.frame = frame;
     /** @type {Data} */

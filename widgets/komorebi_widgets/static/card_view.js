@@ -1,8 +1,8 @@
 /** CardView: the chip's floor plan over time. */
-import { clamp, duration, html, inset, label, rect, refill, svg, upTo } from "./dom.js";
-import { bytesOf } from "./formats.js";
-import { defineView, legendEntry } from "./frame.js";
-import { Player } from "./player.js";
+import { clamp, duration, html, inset, label, rect, refill, svg, upTo } from "./parts/dom.js";
+import { bytesOf } from "./parts/formats.js";
+import { defineView, legendEntry } from "./parts/frame.js";
+import { Player } from "./parts/player.js";
 
 /**
  * @typedef {object} CardData
@@ -62,14 +62,14 @@ class FloorPlan {
   }
 }
 
-/** @param {import("./dom.js").Box} from @param {import("./dom.js").Box} to */
+/** @param {import("./parts/dom.js").Box} from @param {import("./dom.js").Box} to */
 function arc(from, to) {
   const [x0, y0, x1, y1] = [from, to].flatMap((b) => [b.x + b.width / 2, b.y + b.height / 2]);
   const bend = [(x0 + x1) / 2 + (y1 - y0) / 8, (y0 + y1) / 2 - (x1 - x0) / 8];
   return `M${x0} ${y0}Q${bend} ${x1} ${y1}`;
 }
 
-/** @param {import("./dom.js").Box} box @param {string} text @param {string} classes */
+/** @param {import("./parts/dom.js").Box} box @param {string} text @param {string} classes */
 function block(box, text, classes) {
   const name = label(0, 4, text, "km-small km-middle");
   name.setAttribute(
@@ -90,7 +90,7 @@ function leaderFlag(x, y) {
 }
 
 class CardView {
-  /** @param {import("./frame.js").Frame} frame */
+  /** @param {import("./parts/frame.js").Frame} frame */
   constructor(frame) {
     this.frame = frame;
     this.cpus = this.reads = this.writes = new Uint8Array();
@@ -242,7 +242,7 @@ class CardView {
     this.player.show(number, 0, data.sentences.length - 1, data.sentences[number]);
   }
 
-  /** @param {import("./dom.js").Box} box @param {number} core @param {number} number */
+  /** @param {import("./parts/dom.js").Box} box @param {number} core @param {number} number */
   drawCore(box, core, number) {
     const { groups, failed, sentences } = this.data, states = this.statesOf(number, core);
     const group = groups[number].find(([first, count]) => core >= first && core < first + count);

@@ -1,13 +1,13 @@
 /** CoverageView: a CTA's regions, its warp's lanes, or the grid filling slice by slice. */
-import { clamp, grouped, html, rect, refill, svg } from "./dom.js";
-import { defineView, legendEntry, stripes } from "./frame.js";
-import { drawShared, drawTensor, drawThreads, overhangOf } from "./coverage_parts.js";
-import { drawLanes, product } from "./lanes.js";
-import { Planes } from "./planes.js";
-import { Player } from "./player.js";
-import { colouredLines } from "./sources.js";
+import { clamp, grouped, html, rect, refill, svg } from "./parts/dom.js";
+import { defineView, legendEntry, stripes } from "./parts/frame.js";
+import { drawShared, drawTensor, drawThreads, overhangOf } from "./parts/coverage_parts.js";
+import { drawLanes, product } from "./parts/lanes.js";
+import { Planes } from "./parts/planes.js";
+import { Player } from "./parts/player.js";
+import { colouredLines } from "./parts/sources.js";
 
-/** @typedef {import("./lanes.js").Access} Access */
+/** @typedef {import("./parts/lanes.js").Access} Access */
 /** @typedef {{site: number, accesses: Access[], tiles: string, lanes: string}} Step */
 /**
  * @typedef {object} CoverageData
@@ -16,8 +16,8 @@ import { colouredLines } from "./sources.js";
  * @property {number} threads
  * @property {number} sharedBytes
  * @property {number[]} grid
- * @property {import("./planes.js").CellMap} gridMap
- * @property {import("./lanes.js").Tensor[]} tensors
+ * @property {import("./parts/planes.js").CellMap} gridMap
+ * @property {import("./parts/lanes.js").Tensor[]} tensors
  * @property {Record<number, {line: number, elements: number, tiles: [string, number, number][]}>} sites
  * @property {Record<number, Step[]>} ctas
  * @property {boolean} complete Whether `ctas` has every CTA that took a step.
@@ -29,7 +29,7 @@ import { colouredLines } from "./sources.js";
 
 const MODES = { tiles: "Tiles", lanes: "Lanes", slices: "Slices" };
 
-/** @param {string} heading @param {string} aside @param {import("./dom.js").Child[]} children */
+/** @param {string} heading @param {string} aside @param {import("./parts/dom.js").Child[]} children */
 function section(heading, aside, ...children) {
   const head = html("div", { class: "km-section-head" }, html("b", {}, heading), aside);
   return html(
@@ -41,7 +41,7 @@ function section(heading, aside, ...children) {
 }
 
 class Coverage {
-  /** @param {import("./frame.js").Frame} frame */
+  /** @param {import("./parts/frame.js").Frame} frame */
   constructor(frame) {
     this.frame = frame;
     /** @type {CoverageData} */

@@ -22,7 +22,7 @@
     Object.assign(state, values);
     for (const name of names) changes.dispatchEvent(new Event(`change:${name}`));
   };
-  /** @type {import("./frame.js").Model} */
+  /** @type {import("./parts/frame.js").Model} */
   const model = {
     get: (name) => state[name],
     set: (name, value) => live ? live.set(name, value) : take({ [name]: value }),

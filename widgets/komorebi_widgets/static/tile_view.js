@@ -1,12 +1,12 @@
 /** TileView: a tensor as the card stores it. */
-import { clamp, html, rect, refill } from "./dom.js";
-import { briefly, PageValues } from "./formats.js";
-import { defineView, legendEntry } from "./frame.js";
-import { heatScale } from "./heat.js";
-import { Inspector } from "./inspector.js";
-import { BANKS, errorColour, TensorMap } from "./tensor_map.js";
+import { clamp, html, rect, refill } from "./parts/dom.js";
+import { briefly, PageValues } from "./parts/formats.js";
+import { defineView, legendEntry } from "./parts/frame.js";
+import { heatScale } from "./parts/heat.js";
+import { Inspector } from "./parts/inspector.js";
+import { BANKS, errorColour, TensorMap } from "./parts/tensor_map.js";
 
-/** @typedef {import("./formats.js").StoredPage & {expected?: Record<number, string>}} Piece */
+/** @typedef {import("./parts/formats.js").StoredPage & {expected?: Record<number, string>}} Piece */
 /**
  * @typedef {object} TensorData
  * @property {number[]} shape
@@ -20,7 +20,7 @@ import { BANKS, errorColour, TensorMap } from "./tensor_map.js";
  * @property {Record<number, number>} wrongPages
  * @property {Record<number, Piece>} pieces
  * @property {[number, number]} block The rows and columns that one level stands for.
- * @property {import("./heat.js").Range} range
+ * @property {import("./parts/heat.js").Range} range
  * @property {string} levels
  * @property {string} [errors]
  * @property {number} [largest]
@@ -29,7 +29,7 @@ import { BANKS, errorColour, TensorMap } from "./tensor_map.js";
 const PIECE = 1024;
 
 class TileView {
-  /** @param {import("./frame.js").Frame} frame */
+  /** @param {import("./parts/frame.js").Frame} frame */
   constructor(frame) {
     this.frame = frame;
     /** @type {TensorData} */

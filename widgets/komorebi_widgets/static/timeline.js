@@ -1,6 +1,6 @@
 /** Timeline: a lane for each CPU, working or waiting. */
-import { clamp, duration, html, label, rect, refill, svg, upTo } from "./dom.js";
-import { defineView, iconButton, legendEntry, stripes } from "./frame.js";
+import { clamp, duration, html, label, rect, refill, svg, upTo } from "./parts/dom.js";
+import { defineView, iconButton, legendEntry, stripes } from "./parts/frame.js";
 
 /**
  * @typedef {object} Lane
@@ -42,7 +42,7 @@ function nameOf(runs, number) {
 }
 
 class Timeline {
-  /** @param {import("./frame.js").Frame} frame */
+  /** @param {import("./parts/frame.js").Frame} frame */
   constructor(frame) {
     this.frame = frame;
     this.patterns = { own: stripes("own"), room: stripes("room") };

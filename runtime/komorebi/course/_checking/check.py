@@ -12,8 +12,8 @@ import numpy as np
 
 from komorebi._base.cpp_text import without_comments
 from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
-from komorebi.course._checking.exercise import Exercise
-from komorebi.course._checking.trial import Mismatch, Trial
+from komorebi.course._checking.exercise import Exercise, is_cta, is_python
+from komorebi.course._checking.trial import Mismatch, judge
 
 if TYPE_CHECKING:
     from komorebi import cta
@@ -55,11 +55,11 @@ class Verdict:
 
 def bare_code(exercise: Exercise, source: str) -> str:
     """`source` without its comments and layout."""
-    if exercise._is_python:
+    if is_python(exercise):
         lines = _PYTHON_COMMENT.sub(r"\1", source).splitlines()
         return "\n".join(line.rstrip() for line in lines if line.strip())
     # A CTA kernel has no literals, and does not continue a line that ends in a backslash.
-    code = re.sub(r"//.*", "", source) if exercise._is_cta else without_comments(source)
+    code = re.sub(r"//.*", "", source) if is_cta(exercise) else without_comments(source)
     return "".join(code.split())
 
 
@@ -89,12 +89,12 @@ def check_answer(
             file = Path(folder, exercise.file_name)
             _write_sources(file, exercise, answer, first_line)
             for trial_seed in trial_seeds(seed):
-                trial = Trial(file, trial_seed)
-                if (failure := trial._judge(exercise.check)) is not None:
+                if failure := judge(exercise.check, file, trial_seed):
+                    message = failure.message
                     _require_disk_room(Path(folder))
-                    if "poisoned identifier" in failure:
-                        failure += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
-                    return Verdict(Status.FAILED, failure, trial._mismatch, trial._launch)
+                    if "poisoned identifier" in message:
+                        message += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
+                    return Verdict(Status.FAILED, message, failure.mismatch, failure.launch)
     except Refused as refusal:
         return Verdict(Status.FAILED, str(refusal))
     except Exception as error:  # a broken check or machine is not the learner's mistake
@@ -109,7 +109,7 @@ def _require_disk_room(folder: Path) -> None:
 
 
 def _write_sources(file: Path, exercise: Exercise, answer: str, first_line: int) -> None:
-    if exercise._is_python or exercise._is_cta:
+    if is_python(exercise) or is_cta(exercise):
         file.write_text("\n" * (first_line - 1) + answer, "utf-8", "replace")
         return
     confined = confine(answer, file.name, first_line)

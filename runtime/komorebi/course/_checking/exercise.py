@@ -71,10 +71,10 @@ class Exercise:
         """The first number of the id."""
         return int(self.id.partition(".")[0])
 
-    @property
-    def _is_cta(self) -> bool:
-        return self.file_name.endswith(".ph")
 
-    @property
-    def _is_python(self) -> bool:
-        return self.file_name.endswith(".py")
+def is_cta(exercise: Exercise) -> bool:
+    return exercise.file_name.endswith(".ph")
+
+
+def is_python(exercise: Exercise) -> bool:
+    return exercise.file_name.endswith(".py")

@@ -23,7 +23,7 @@ class StandIn:
         return lambda *args, **named: self._note(name, args, named)
 
     def _note(self, name: str, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
-        line = sys._getframe(2).f_lineno
+        line = sys._getframe(2).f_lineno  # noqa: SLF001
         self._calls.append([line, self._number, name, _plain(args), _plain(list(named.items()))])
         if name in ("registers", "regs"):
             count = [*args, *named.values()][0]
@@ -36,7 +36,7 @@ class StandIn:
 
 def _plain(value: object) -> object:
     if isinstance(value, StandIn):
-        return {"made": value._number}
+        return {"made": value._number}  # noqa: SLF001
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return value

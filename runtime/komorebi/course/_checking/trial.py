@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 import komorebi as km
-from komorebi._findings import Finding
 from komorebi.course._checking.graph_answer import build_graph
 from komorebi.course._checking.python_answer import AnswerFailed, call_answer
 from komorebi.engines.graph import Graph
@@ -38,6 +37,14 @@ class WrongResult(Exception):
 _LEARNERS_MISTAKES = WrongResult, km.ProgramError, km.KernelFailed, km.GridTimeout, km.ThreadFailed
 
 
+class Failure(NamedTuple):
+    """What an answer got wrong, with whatever a view can show of it."""
+
+    message: str
+    mismatch: Mismatch | None
+    launch: "cta.Launch | None"
+
+
 class Trial:
     """One run of a check. Draw every input from `rng`, a seeded numpy generator."""
 
@@ -47,7 +54,7 @@ class Trial:
         self._seed = seed
         # What the check is asking for at the moment, which introduces any failure.
         self._doing = ""
-        self._warnings: list[Finding] = []
+        self._warnings: list[km.Finding] = []
         self._mismatch: Mismatch | None = None
         self._launch: cta.Launch | None = None
 
@@ -101,9 +108,8 @@ class Trial:
         if ports:
             program.ports(None if ports is True else ports)
         run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
-        assert run._thread_waits
         # Past the deadline, so that a thread which notices it can say where it was waiting.
-        run._thread_waits.end_within(THREAD_BUDGET * 1.1, HOST_PATIENCE)
+        run.step(round(THREAD_BUDGET * 1.1 * 1e6 * km.session.aiclk_mhz()), HOST_PATIENCE)
         run.thread_results(timeout=1e-6)
         run.stop(timeout=HOST_PATIENCE)
         if run.findings:
@@ -235,3 +241,9 @@ class Trial:
             reports = "\n\n".join(map(str, self._warnings))
             return f"The numbers are right, but the card has a warning.\n\n{reports}"
         return None
+
+
+def judge(check: Callable[[Trial], None], answer: Path, seed: int) -> Failure | None:
+    trial = Trial(answer, seed)
+    message = trial._judge(check)  # noqa: SLF001
+    return None if message is None else Failure(message, trial._mismatch, trial._launch)  # noqa: SLF001

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import Status, Verdict, is_attempted
 from komorebi.course._checking.exercise import Exercise
-from komorebi.course._grading.jobs import Job, Settings, run_jobs
+from komorebi.course._grading.jobs import Job, GradingSettings, run_jobs
 from komorebi.course._handed_in.submission import Answer, Submission
 from komorebi.course._text import some_of
 
@@ -53,7 +53,7 @@ class GradedSubmission:
 
 
 def grade(
-    submissions: Sequence[Submission], selected: Sequence[Exercise], settings: Settings
+    submissions: Sequence[Submission], selected: Sequence[Exercise], settings: GradingSettings
 ) -> list[GradedSubmission]:
     known = exercises(settings.private)
     attempts = [{e.id: _attempts(one, e) for e in selected} for one in submissions]

@@ -14,6 +14,7 @@ from tqdm import tqdm
 from komorebi.course._checking import sandbox
 from komorebi.course._checking.catalogue import course_version, exercises
 from komorebi.course._checking.check import Status, Verdict, check_answer
+from komorebi.course._checking.exercise import is_python
 from komorebi.course._errors import WrongCall
 from komorebi.course._in_notebook.views import view_as_html
 
@@ -31,7 +32,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Settings:
+class GradingSettings:
     private: Path | None = None
     needs_sandbox: bool = False
     scheduler: str | None = None
@@ -39,7 +40,7 @@ class Settings:
     with_views: bool = False
 
 
-def run_jobs(jobs: Sequence[Job], settings: Settings) -> dict[Job, Verdict]:
+def run_jobs(jobs: Sequence[Job], settings: GradingSettings) -> dict[Job, Verdict]:
     if settings.scheduler:
         finished = _on_dask(jobs, settings)
     else:
@@ -49,9 +50,9 @@ def run_jobs(jobs: Sequence[Job], settings: Settings) -> dict[Job, Verdict]:
     return dict(iter(tqdm(finished, "Checking", len(jobs), False, unit="answer", disable=None)))
 
 
-def _run(job: Job, settings: Settings) -> Verdict:
+def _run(job: Job, settings: GradingSettings) -> Verdict:
     exercise = exercises(settings.private)[job.exercise]
-    if exercise._is_python and settings.needs_sandbox and not sandbox.works():
+    if is_python(exercise) and settings.needs_sandbox and not sandbox.works():
         return Verdict(Status.ERROR, _NO_SANDBOX)
     verdict = check_answer(exercise, job.source, job.first_line, settings.seed)
     view = view_as_html(verdict) if settings.with_views else ""
@@ -59,7 +60,7 @@ def _run(job: Job, settings: Settings) -> Verdict:
 
 
 def _in_processes(
-    jobs: Sequence[Job], settings: Settings, workers: int
+    jobs: Sequence[Job], settings: GradingSettings, workers: int
 ) -> Iterator[tuple[Job, Verdict]]:
     if not jobs:
         return
@@ -90,7 +91,7 @@ def _describe_worker(private: Path | None) -> tuple[str, list[str]]:
     return course_version(), list(exercises(private))
 
 
-def _on_dask(jobs: Sequence[Job], settings: Settings) -> Iterator[tuple[Job, Verdict]]:
+def _on_dask(jobs: Sequence[Job], settings: GradingSettings) -> Iterator[tuple[Job, Verdict]]:
     try:
         import distributed
     except ImportError as error:

@@ -22,7 +22,7 @@ from komorebi.course._copies.workflow import course_source
 from komorebi.course._errors import WrongCall
 from komorebi.course._files import can_write
 from komorebi.course._grading import grade, terminal
-from komorebi.course._grading.jobs import Settings
+from komorebi.course._grading.jobs import GradingSettings
 from komorebi.course._handed_in.submission import read_submission
 from komorebi.course._text import printable
 
@@ -138,6 +138,6 @@ def progress(call: Namespace) -> int:
     selected = [exercise for exercise in exercises().values() if exercise.lesson in numbers]
     submission = read_submission(folder)
     submission.unread.clear()  # a learner's own folder is not handed in
-    [graded] = grade.grade([submission], selected, Settings())
+    [graded] = grade.grade([submission], selected, GradingSettings())
     print(terminal.progress_report(graded))
     return 0

@@ -19,7 +19,7 @@ from komorebi.course._files import can_write, write_output, write_whole
 from komorebi.course._grading import terminal
 from komorebi.course._grading.grade import grade as grade_all
 from komorebi.course._grading.gradebook import Gradebook
-from komorebi.course._grading.jobs import Settings
+from komorebi.course._grading.jobs import GradingSettings
 from komorebi.course._grading.likeness import note_identical_answers
 from komorebi.course._grading.pages import feedback_pages
 from komorebi.course._grading.reports import (
@@ -127,7 +127,7 @@ def grade(call: Namespace) -> int:
         raise WrongCall("there are no exercises to grade: see `kmr doctor`")
 
     needs_sandbox = bool(call.class_) and not call.no_sandbox
-    settings = Settings(private, needs_sandbox, call.scheduler, call.seed, bool(call.feedback))
+    settings = GradingSettings(private, needs_sandbox, call.scheduler, call.seed, bool(call.feedback))
     graded = grade_all(class_.submissions, selected, settings)
     if call.class_:
         note_identical_answers(graded)

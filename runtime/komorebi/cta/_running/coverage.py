@@ -26,7 +26,8 @@ class Step:
     accesses: tuple[Access, ...]
     tiles: Mapping[str, int]
     """The bytes of each tile that is alive."""
-    _site: int = field(repr=False)
+    statement: int = field(repr=False)
+    """Its key in the outline's `statements`."""
 
 
 class Coverage:
@@ -78,9 +79,8 @@ class Coverage:
             statement, access = self.code.sites[row[SITE]].statement, self.access(row)
             if statement not in widths:
                 widths[statement] = lanes.WIDE if lanes.may_move_fours(statement) else 1
-            if access.masked or not lanes.rows_are_aligned(
-                access.start, access.shape, access._extents
-            ):
+            extents = self.shapes[access.tensor]
+            if access.masked or not lanes.rows_are_aligned(access.start, access.shape, extents):
                 widths[statement] = 1
         accesses = (self.access(row, widths[self.code.sites[row[SITE]].statement]) for row in rows)
         tiles = {tile.name: f.bytes_of(tile) for tile in self.code.tiles.alive(step)}

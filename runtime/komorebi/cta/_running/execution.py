@@ -1,38 +1,56 @@
 """One launch on a card: tensors in, the command buffer executed, results and coverage out."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from komorebi._base import chip, paging
+from komorebi import Buffer, Program, Run, Tensor
+from komorebi._base import arguments, chip, paging
 from komorebi._errors import KernelFailed, KernelFault, WaitTimeout
 from komorebi._findings import Finding, merged
-from komorebi._host.run import Run
-from komorebi._host.session import Session
-from komorebi._host.tensor import Tensor
-from komorebi._programs.buffers import Buffer
-from komorebi._programs.program import Program
+from komorebi._host.session import Session, open_card_of
 from komorebi._toolchain.scratch import scratch_folder
 from komorebi.cta._codegen.tensix import PAGE_BYTES, Tensix
 from komorebi.cta._language import form as f
-from komorebi.cta._running.binding import Array, Binding
-from komorebi.cta._running.commands import Register, Registers, encode, execute
+from komorebi.cta._running.binding import Array, Binding, WrongType, bind
+from komorebi.cta._running.commands import ControlRegister, ControlRegisters, encode, execute
 from komorebi.cta._running.coverage import Coverage, totals
-from komorebi.cta._running.grid import Grid, Slice
+from komorebi.cta._running.grid import Grid, Slice, checked_grid, checked_slices, executed_slice
 from komorebi.cta._running.launch import Launch
 from komorebi.cta._running.log import Log
 from komorebi.cta._running.mistakes import Mistakes
 
 _FILE = "writer.cpp"
 _HANDLER = 1
+_MOST_HARTS = 255
 _LOW = 0xFFFF_FFFF
 
 
-class Execution:
+def launch_quietly(
+    session: Session,
+    code: Tensix,
+    grid: object,
+    given: Iterable[object],
+    slices: object = None,
+    cores: int = 0,
+    deadline: float = 1.0,
+    timeout: float | None = 60.0,
+) -> Launch:
+    """Its warnings are the caller's to show."""
+    if not isinstance(session, Session):
+        raise WrongType(f"A launch takes a km.Session first, not {arguments.shown(session)}.")
+    counts = checked_grid(grid)
+    ids = checked_slices(slices, counts)
+    most_cores = arguments.whole(cores, "cores", 0, _MOST_HARTS)
+    execution = _Execution(session, code, bind(code.form, list(given)), counts, most_cores)
+    return execution.run(ids, deadline, arguments.timeout(timeout))
+
+
+class _Execution:
     def __init__(
         self, session: Session, code: Tensix, binding: Binding, grid: Grid, most_cores: int
     ) -> None:
@@ -47,7 +65,7 @@ class Execution:
 
     def run(self, slices: Sequence[int], deadline: float, timeout: float) -> Launch:
         binding, code = self._binding, self._code
-        with self._session._turns.lock, self._cleanup:
+        with open_card_of(self._session).turns.lock, self._cleanup:
             tensors = {
                 tensor.name: self._upload(_stored(tensor, binding.arrays[tensor.name]))
                 for tensor in code.form.tensors
@@ -105,7 +123,7 @@ class Execution:
             counts = totals(coverage.accesses([output.name], True), array.shape)
             np.copyto(array, values.reshape(array.shape), where=counts > 0)
 
-    def _block(self, tensors: dict[str, Tensor], log: Log) -> tuple[Tensor, Registers]:
+    def _block(self, tensors: dict[str, Tensor], log: Log) -> tuple[Tensor, ControlRegisters]:
         """What every core reads: the arguments, then the kernel's `Schedule`."""
         binding, form = self._binding, self._code.form
         words = [
@@ -117,12 +135,12 @@ class Execution:
         argument_bytes, schedule_bytes = 4 * len(words), 4 * len(schedule)
         # A register that describes bytes has their count above their place.
         return block, {
-            Register.ENTRY_PT_FN: _HANDLER,
-            Register.RETURN_ADDR: 0,  # a CTA returns to the command loop
-            Register.KUB_DESC: argument_bytes + schedule_bytes << 32 | block.address,
-            Register.KARGS_INFO: argument_bytes << 32,
-            Register.TSD_INFO: schedule_bytes << 32 | argument_bytes,
-            Register.STACK_TOP: self._code.memory_bytes,
+            ControlRegister.ENTRY_PT_FN: _HANDLER,
+            ControlRegister.RETURN_ADDR: 0,  # a CTA returns to the command loop
+            ControlRegister.KUB_DESC: argument_bytes + schedule_bytes << 32 | block.address,
+            ControlRegister.KARGS_INFO: argument_bytes << 32,
+            ControlRegister.TSD_INFO: schedule_bytes << 32 | argument_bytes,
+            ControlRegister.STACK_TOP: self._code.memory_bytes,
         }
 
     def _program(self, paged_like: Tensor) -> Program:
@@ -140,7 +158,7 @@ class Execution:
         self, program: Program, commands: bytes, deadline: float, timeout: float
     ) -> list[str]:
         run = self._session.load(program, deadline=deadline)
-        self._cleanup.callback(run._driver.abort, "its launch ended")
+        self._cleanup.callback(open_card_of(self._session).abort_run, "its launch ended")
         until = time.monotonic() + timeout
         try:
             lines = list(execute(commands, lambda *command: self._run_slice(run, until, *command)))
@@ -159,19 +177,29 @@ class Execution:
         return lines
 
     def _run_slice(
-        self, run: Run, until: float, registers: Registers, instances: int, id: int, most: int
+        self,
+        run: Run,
+        until: float,
+        registers: ControlRegisters,
+        instances: int,
+        id: int,
+        most: int,
     ) -> None:
-        block = registers[Register.KUB_DESC]
+        block = registers[ControlRegister.KUB_DESC]
         words = [instances, id, block & _LOW, block >> 32]
         words += [
             registers[r] & _LOW
-            for r in (Register.KARGS_INFO, Register.TSD_INFO, Register.STACK_TOP)
+            for r in (
+                ControlRegister.KARGS_INFO,
+                ControlRegister.TSD_INFO,
+                ControlRegister.STACK_TOP,
+            )
         ]
         cores, rows = _cores_for(instances, most), self._grid[1]
-        handle = run.submit(registers[Register.ENTRY_PT_FN], (0, cores), words)
+        handle = run.submit(registers[ControlRegister.ENTRY_PT_FN], (0, cores), words)
         event = run.wait(handle, max(0.0, until - time.monotonic()))
         self._slices.append(
-            Slice._of(
+            executed_slice(
                 id,
                 y=id % rows,
                 z=id // rows,

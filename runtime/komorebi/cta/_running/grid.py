@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -27,15 +27,15 @@ class Slice(int):
     """How many shared its instances: instance `i` ran on core `i % cores`."""
     microseconds: float
 
-    @classmethod
-    def _of(cls, id: int, **facts: float) -> Self:
-        made = cls(id)
-        vars(made).update(facts)
-        return made
-
     @property
     def id(self) -> int:
         return int(self)
+
+
+def executed_slice(id: int, **facts: float) -> Slice:
+    made = Slice(id)
+    vars(made).update(facts)
+    return made
 
 
 def grid(global_size: Counts, local_size: Counts) -> tuple[int, ...]:

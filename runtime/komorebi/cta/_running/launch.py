@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from komorebi._base.arguments import shown
+from komorebi._base.arguments import LARGEST_WORD, shown, whole
 from komorebi._findings import Finding
-from komorebi.cta._running.coverage import Coverage, Step, totals
+from komorebi.cta._running.coverage import CTA, Coverage, Step, totals
 from komorebi.cta._running.grid import Counts, Grid, Slice, number_of
+from komorebi.cta._running.outline import JointStep, Outline, joint_steps, outline_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,24 +34,61 @@ class Launch:
         """Card time: the slices ran one after another."""
         return sum(each.microseconds for each in self.slices)
 
-    def stores(self, name: str) -> NDArray[np.int64]:
-        """How many times each element of this tensor was stored."""
-        return self._counts(name, stores=True)
+    def stores(self, name: str, weights: ArrayLike | None = None) -> NDArray[np.int64]:
+        """How many times each element of this tensor was stored.
+
+        `weights` has a whole number for each slice id. A store then counts as its slice's weight.
+        """
+        return self._counts(name, True, weights)
 
     def loads(self, name: str) -> NDArray[np.int64]:
         """How many times each element of this tensor was loaded."""
-        return self._counts(name, stores=False)
+        return self._counts(name, False, None)
 
-    def steps(self, cta: Counts = 0) -> list[Step]:
-        """What one CTA did. It is given by its `(x, y, z)`, or by its number in that order."""
+    def number_of(self, cta: Counts) -> int:
+        """A CTA's number. It is given by its `(x, y, z)`, or by its number in that order."""
+        return number_of(cta, self.grid)
+
+    def steps(self, cta: Counts = 0, most: int | None = None) -> list[Step]:
+        """What one CTA did, or the first `most` steps of that. `cta` is as in `number_of`."""
         coverage = self._coverage
-        return coverage.steps(coverage.records[coverage.rows_of(number_of(cta, self.grid))])
+        rows = coverage.rows_of(self.number_of(cta))
+        records = coverage.records[rows]
+        if most is not None:
+            records = records[coverage.step_numbers[rows] < _checked_most(most)]
+        return coverage.steps(records)
 
-    def _counts(self, name: str, stores: bool) -> NDArray[np.int64]:
+    def joint_steps(self, most: int) -> list[JointStep]:
+        """The first `most` steps of all CTAs together.
+
+        Each has its `statement`, how many `ctas` took it, their `masked` elements, and `boxes`.
+        A box encloses one access of all of them, and has `tensor`, `stores`, `start` and `shape`.
+        """
+        return joint_steps(self._coverage, _checked_most(most))
+
+    def outline(self) -> Outline:
+        """The kernel that ran: its `name`, `source`, `threads` and `shared_bytes`, and these.
+
+        - `tensors`, by name, have `type`, `element_bytes`, `shape` and `is_output`.
+        - `statements`, by a step's `statement`, have `line`, the `elements` that one stores (0 if
+          that varies) and its live `tiles`, each as `(name, offset, bytes)` in shared memory.
+        - `step_counts` has how many steps each CTA took, by its number.
+        """
+        return outline_of(self._coverage)
+
+    def _counts(self, name: str, stores: bool, weights: ArrayLike | None) -> NDArray[np.int64]:
         shapes = self._coverage.shapes
         if not isinstance(name, str) or name not in shapes:
             raise KeyError(f"the kernel has no tensor {shown(name)}; it has {', '.join(shapes)}")
-        return totals(self._coverage.accesses([name], stores), shapes[name])
+        accesses = self._coverage.accesses([name], stores)
+        if weights is None:
+            return totals(accesses, shapes[name])
+        by_slice, count = np.asarray(weights), self.grid[1] * self.grid[2]
+        if by_slice.shape != (count,) or by_slice.dtype.kind not in "iu":
+            raise ValueError(
+                f"weights must be {count} whole numbers, one for each slice, not {shown(weights)}"
+            )
+        return totals(accesses, shapes[name], by_slice[accesses[:, CTA] // self.grid[0]])
 
     def __repr__(self) -> str:
         count, slices = self.grid[0] * len(self.slices), len(self.slices)
@@ -59,3 +97,7 @@ class Launch:
             f"<Launch of {self._coverage.code.form.name!r}: {count:,}{of} CTAs in "
             f"{slices:,} slice{'s' * (slices != 1)}, {self.microseconds:,.1f} µs on the card>"
         )
+
+
+def _checked_most(most: object) -> int:
+    return whole(most, "most", 0, LARGEST_WORD)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from komorebi._host.tensor import Tensor
+from komorebi import Tensor
 from komorebi.cta._codegen.tensix import PAGE_BYTES
 
 MOST_BYTES = 128 << 20

@@ -4,10 +4,12 @@ import heapq
 import operator
 import time
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from komorebi._base import arguments, chip
+from komorebi._base.event import Event
 from komorebi._errors import CommandTimeout, WaitTimeout
+from komorebi._tracing.trace import Trace
 from komorebi.engines.graph import (
     _REGISTERS,
     CpuNode,
@@ -21,10 +23,6 @@ from komorebi.engines.graph import (
     _Command,
     _word,
 )
-
-if TYPE_CHECKING:
-    from komorebi._host.driver import Event
-    from komorebi._host.run import Run
 
 _STEP_LIMIT, _MOD_BY_ZERO, _DEADLINE, _BAD_COUNT, _BAD_GROUP, _STILL_AGAIN = 6, 7, 8, 9, 11, 14
 _NO_NODE = 0xFFFF
@@ -44,14 +42,32 @@ _ARITHMETIC: dict[str, Callable[..., int]] = {
 }
 
 
-def execute(run: "Run", graph: Graph, bindings: object, seconds: float) -> GraphResult:
+class Commander(Protocol):
+    """What a graph needs of a `Run`."""
+
+    def submit(
+        self,
+        handler: int,
+        group: tuple[int, int] | int,
+        args: tuple[int, ...],
+        exclusive: bool,
+        result: bool,
+        queued: bool,
+    ) -> int: ...
+    def wait_any(self, handles: list[int], timeout: float) -> Event: ...
+    def trace(self) -> Trace: ...
+
+
+def execute(
+    run: Commander, log: Callable[[str], object], graph: Graph, bindings: object, seconds: float
+) -> GraphResult:
     if not isinstance(graph, Graph):
         raise arguments.WrongKind(f"expected a Graph, not {arguments.shown(graph)}")
     for node in graph._nodes:
         if isinstance(node, CpuNode):
             _require_complete(node)
     bound = arguments.mapping(bindings, "bindings", "values by name")
-    return _Execution(run, graph, _first_values(graph, bound), seconds).result()
+    return _Execution(run, log, graph, _first_values(graph, bound), seconds).result()
 
 
 def _require_complete(node: CpuNode) -> None:
@@ -76,8 +92,16 @@ def _first_values(graph: Graph, bound: Mapping[str, object]) -> list[int]:
 
 
 class _Execution:
-    def __init__(self, run: "Run", graph: Graph, values: list[int], seconds: float) -> None:
+    def __init__(
+        self,
+        run: Commander,
+        log: Callable[[str], object],
+        graph: Graph,
+        values: list[int],
+        seconds: float,
+    ) -> None:
         self._run = run
+        self._log = log
         self._graph = graph
         self._values = values
         self._seconds = seconds
@@ -185,7 +209,7 @@ class _Execution:
             if error.handle not in self._in_flight:
                 raise
             # The error is returned as a number, which must not hide why.
-            self._run._driver.log(f"CommandTimeout: {error}")
+            self._log(f"CommandTimeout: {error}")
             self._fail(_DEADLINE, self._sent[self._in_flight[error.handle]].node)
             self._in_flight.clear()
             return None

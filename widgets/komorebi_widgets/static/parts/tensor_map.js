@@ -4,7 +4,7 @@ import { bytesOf } from "./formats.js";
 import { stripes } from "./frame.js";
 import { heatColour, pixelImage } from "./heat.js";
 
-/** @typedef {import("./tile_view.js").TensorData} TensorData */
+/** @typedef {import("../tile_view.js").TensorData} TensorData */
 
 const [LEVELS, LEVEL_NOT_FINITE, LEVEL_PADDING] = [64, 254, 255];
 export const BANKS = 8;

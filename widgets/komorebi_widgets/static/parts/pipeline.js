@@ -3,9 +3,9 @@ import { counted, inset, label, rect, refill, svg, upTo } from "./dom.js";
 import { legendEntry, stripes } from "./frame.js";
 import { cellCount, layOut, POINTER, UNPACK } from "./pipeline_layout.js";
 
-/** @typedef {import("./buffer_view.js").Data} Data */
-/** @typedef {import("./buffer_view.js").Step} Step */
-/** @typedef {import("./buffer_view.js").Picture} Picture */
+/** @typedef {import("../buffer_view.js").Data} Data */
+/** @typedef {import("../buffer_view.js").Step} Step */
+/** @typedef {import("../buffer_view.js").Picture} Picture */
 /** @typedef {import("./dom.js").Box} Box */
 
 export const PAGE_STATES = ["free", "reserved", "being filled", "ready", "being read"];

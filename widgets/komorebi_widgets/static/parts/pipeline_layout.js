@@ -5,7 +5,7 @@
 import { clamp, upTo } from "./dom.js";
 
 /** @typedef {import("./dom.js").Box} Box */
-/** @typedef {import("./buffer_view.js").Data} Data */
+/** @typedef {import("../buffer_view.js").Data} Data */
 /** @typedef {{from: string, to: string, path: string}} Wire */
 /**
  * @typedef {object} Layout

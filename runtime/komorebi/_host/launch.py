@@ -1,0 +1,22 @@
+"""Plain kernels that have run once."""
+
+from dataclasses import dataclass, field
+
+from komorebi._backend import Loaded
+from komorebi._findings import Finding
+from komorebi._tracing.trace import Trace
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What `Session.launch` returns: the kernels' card time in `microseconds`, and their
+    `findings`.
+    """
+
+    microseconds: float
+    findings: list[Finding]
+    _loaded: Loaded = field(repr=False)
+
+    def trace(self) -> Trace:
+        """What the kernels did, as a `Trace`."""
+        return self._loaded.trace()
