@@ -70,6 +70,8 @@ test-book: book
 lint: built
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/ruff check --preview --select PLC2701 runtime/komorebi widgets
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	$(DENO) lint --config deno.json $(JS_FILES)
 	$(DENO) fmt --check --config deno.json $(JS_FILES)
