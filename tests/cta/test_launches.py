@@ -191,3 +191,28 @@ def test_aligned_removes_the_masks_from_the_ptx(session):
         run_ptx(kernel, 2, x, extents=[12])
     with pytest.raises(ptx.Trap):
         run_ptx(kernel, 1, x, extents=[10])
+
+
+def test_a_launch_gives_its_coverage_as_plain_records(session):
+    kernel = cta.compile(
+        """@launch(64)
+        kernel halves(x: tensor<f32>[H, W], out: tensor<f32>[H, W]) {
+          out[ctx.block.y, 8 * ctx.block.x :+ 4] = x[ctx.block.y, 8 * ctx.block.x :+ 4]
+          out[ctx.block.y, 8 * ctx.block.x + 4 :+ 4] = 0
+        }"""
+    )
+    launch = kernel.launch(session, (2, 3), floats(3, 14), floats(3, 14))
+    outline = launch.outline()
+    assert (outline.name, outline.threads) == ("halves", 64)
+    assert outline.tensors == {"x": ("f32", 4, (3, 14), False), "out": ("f32", 4, (3, 14), True)}
+    assert outline.step_counts == dict.fromkeys(range(6), 2)
+    assert launch.number_of((1, 2)) == 5
+    assert launch.steps((1, 2), most=1) == launch.steps(5)[:1]
+    assert [outline.statements[step.statement].line for step in launch.steps(5)] == [3, 4]
+    first, second = launch.joint_steps(10)
+    assert (first.ctas, first.masked, second.masked) == (6, 0, 3 * 2)
+    assert second.boxes == [("out", True, (0, 4), (3, 12))]
+    assert launch.joint_steps(1) == [first]
+    assert_array_equal(launch.stores("out", [5, 6, 7]), np.broadcast_to([[5], [6], [7]], (3, 14)))
+    with pytest.raises(ValueError, match="3 whole numbers"):
+        launch.stores("out", [1, 2])

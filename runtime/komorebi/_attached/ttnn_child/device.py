@@ -144,7 +144,7 @@ class Device:
             arguments[core % _COLUMNS][core // _COLUMNS] = words
         options = {}
         if kernel["opt"]:
-            levels = ttnn._ttnn.operations.experimental.fabric_mux.KernelBuildOptLevel
+            levels = ttnn._ttnn.operations.experimental.fabric_mux.KernelBuildOptLevel  # noqa: SLF001
             options["opt_level"] = getattr(levels, kernel["opt"])
         return ttnn.KernelDescriptor(
             kernel_source=kernel["source"],

@@ -172,8 +172,8 @@ def main(descriptor: int) -> None:
     status = 1
     try:
         with contextlib.suppress(EOFError):
-            server._serve(Wire(socket.socket(fileno=descriptor)))
-        server._close()
+            server._serve(Wire(socket.socket(fileno=descriptor)))  # noqa: SLF001
+        server._close()  # noqa: SLF001
         status = 0
     except Exception:
         traceback.print_exc()
