@@ -28,6 +28,7 @@ install: .venv/installed
 built: install
 	@$(BIN)/cmake --build .venv/build
 	@$(BIN)/cmake --install .venv/build --prefix "$$($(BIN)/python -c '$(PACKAGES)')" > /dev/null
+	@cp -p .venv/build/stubs/komorebi/_card.pyi runtime/komorebi/
 
 test: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
