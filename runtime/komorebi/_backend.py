@@ -37,6 +37,8 @@ class Settings:
     counter_tiles: int = 0
     message_slots: tuple[int, ...] = ()
     """As in `Trace`."""
+    signal_words: tuple[int, int] = (0, 0)
+    """The address and bytes, in every L1, of the words that routed messages use as flags."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,9 @@ class Loaded(Protocol):
 
         The caller empties the list once it has noted them. Until then they may come again.
         """
+
+    def saw(self, handles: Iterable[int]) -> None:
+        """The host program has learnt that these have ended, so what it does next follows them."""
 
     def stop(self) -> None:
         """Ask the kernels to end once every command has; `advance` then leads to `over`."""

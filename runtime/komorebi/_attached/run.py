@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -118,6 +118,10 @@ class AttachedRun:
         if rehearsal and rehearsal.failed and self._on_card <= rehearsal.unfinished:
             self._fail_in_rehearsal(rehearsal)
         return ended if ended or self._on_card or self._held or self._stop_wanted else None
+
+    def saw(self, handles: Iterable[int]) -> None:
+        if rehearsal := self._rehearsing():
+            rehearsal.mirror.saw(one for one in handles if one not in rehearsal.unfinished)
 
     def stop(self) -> None:
         self._stop_wanted = True

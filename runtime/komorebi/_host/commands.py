@@ -1,6 +1,6 @@
 """The books on a run's commands: which are pending, which have ended, which were waited for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from komorebi._backend import Command
 from komorebi._base import arguments, chip
@@ -12,12 +12,14 @@ _QUEUE_IS_FULL = 9
 
 
 class Commands:
-    def __init__(self) -> None:
+    def __init__(self, saw: Callable[[Iterable[int]], None]) -> None:
+        self._saw = saw  # told of the commands whose end the host program learns of
         self.pending: dict[int, tuple[tuple[int, int], bool]] = {}  # the group, and `result`
         self.events: dict[int, Event] = {}  # ended, and not yet returned by a wait
         self.last_handle = 0
         self.completed = 0
         self._recent: dict[int, Command] = {}
+        self._unseen: set[int] = set()  # ended, but the host program does not know
         self._drained_through = 0
 
     def note_sent(self, handle: int, group: tuple[int, int], result: bool) -> None:
@@ -37,6 +39,7 @@ class Commands:
             (command.completed - command.issued) / chip.CYCLES_PER_MICROSECOND,
             command.first,
         )
+        self._unseen.add(handle)
         self.completed += not command.rejected
         del self.pending[handle]
 
@@ -62,15 +65,26 @@ class Commands:
     def hand_over(self, handles: list[int]) -> list[Event]:
         self._refuse_rejected(handles)
         events = [self.events[handle] for handle in handles]
+        self.learn(handles)
         for handle in handles:
             self.events.pop(handle, None)
         return events
+
+    def learn(self, handles: Iterable[int]) -> None:
+        """The host program is being told that these have ended."""
+        if fresh := [handle for handle in handles if handle in self._unseen]:
+            self._saw(fresh)
+            self._unseen.difference_update(fresh)
+
+    def learn_all(self) -> None:
+        self.learn(sorted(self._unseen))
 
     def drain(self) -> int:
         """How many have ended that no wait, and no earlier drain, has covered."""
         fresh = [handle for handle in self.events if handle > self._drained_through]
         self._refuse_rejected(fresh)
         self._drained_through = self.last_handle
+        self.learn_all()
         return len(fresh)
 
     def _refuse_rejected(self, handles: Iterable[int]) -> None:

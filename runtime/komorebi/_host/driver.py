@@ -34,8 +34,9 @@ class Driver:
         self.log = log
         self.turns = turns
         self.threads = loaded.threads
-        self.commands = Commands()
+        self.commands = Commands(loaded.saw)
         self.watchers: dict[object, Callable[[], object]] = {}  # from `Run.follow`
+        self.telling_watchers = False
         self.ended_because: str | None = None
         self.error: KomorebiError | None = None
         self.error_was_raised = False
@@ -172,6 +173,7 @@ class Driver:
 
     def stop(self, seconds: float) -> None:
         """End the kernels, which have no command left."""
+        self.commands.learn_all()
         self.loaded.stop()
         if not self.pump(lambda: False, seconds):
             message = f"The kernels had not returned {seconds:g} s after the stop."
@@ -231,5 +233,9 @@ class Driver:
         return ended is not None
 
     def _tell_watchers(self) -> None:
-        for watcher in tuple(self.watchers.values()):
-            watcher()
+        self.telling_watchers = True
+        try:
+            for watcher in tuple(self.watchers.values()):
+                watcher()
+        finally:
+            self.telling_watchers = False

@@ -55,7 +55,7 @@ class MessageMemory:
             )
         room_bytes = 2 * _QUEUE_MESSAGES * dynamic.message_bytes + chip.CORES * _SLOT_BYTES
         words = [
-            self._allocate(card, _SIGNAL_BYTES, _GRID, zeroed=True),
+            signals := self._allocate(card, _SIGNAL_BYTES, _GRID, zeroed=True),
             room := self._allocate(card, room_bytes, _GRID),
             self._allocate(card, dynamic.inbox_bytes, None),
             dynamic.queue_messages,
@@ -81,7 +81,11 @@ class MessageMemory:
         end = room + room_bytes
         slots = (end - chip.CORES * _SLOT_BYTES, end, dynamic.message_bytes)
         return whole, replace(
-            settings, one_at_a_time=numbers, counter_tiles=dynamic.counters, message_slots=slots
+            settings,
+            one_at_a_time=numbers,
+            counter_tiles=dynamic.counters,
+            message_slots=slots,
+            signal_words=(signals, _SIGNAL_BYTES),
         )
 
     def release(self, card: Card) -> None:

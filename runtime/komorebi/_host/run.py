@@ -43,7 +43,10 @@ class Run:
     @property
     def busy(self) -> bool:
         """Whether a submitted command has yet to end, in a run that is not over."""
-        return self._driver.busy
+        # A view that follows the run asks too, and must not change what is found.
+        if not (busy := self._driver.busy) and not self._driver.telling_watchers:
+            self._commands.learn_all()
+        return busy
 
     @property
     def cycles(self) -> int:
@@ -221,6 +224,7 @@ class Run:
             )
         if handle not in self._commands.events:
             self._driver.raise_failure()
+        self._commands.learn([handle])
         return self._commands.events.get(handle)
 
     @in_turn

@@ -139,6 +139,7 @@ class VirtualCard:
             [list(program.common_args.get(name, ())) for name in chip.KERNELS]
         )
         native.set_semaphores(list(program.semaphores))
+        native.set_signal_words(*settings.signal_words)
 
         with self._lock:
             machine = _card.Machine(self._memory, native, _options(settings))

@@ -1,7 +1,7 @@
 """A run on the virtual card, with its sites turned into source lines."""
 
 import threading
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 
@@ -89,6 +89,11 @@ class VirtualRun:
             if machine.over:
                 self.abort()
             return self._ended if busy or self._ended else None
+
+    def saw(self, handles: Iterable[int]) -> None:
+        with self._lock:
+            for handle in handles:
+                self._machine.saw(handle)
 
     def stop(self) -> None:
         with self._lock:
