@@ -29,7 +29,7 @@ class Settings:
     wait: float
     idle: float
     trace: int
-    carry_on: bool
+    checks: str
     seed: int | None
     rehearse: bool = True
     one_at_a_time: tuple[int, ...] = ()
@@ -39,6 +39,14 @@ class Settings:
     """As in `Trace`."""
     signal_words: tuple[int, int] = (0, 0)
     """The address and bytes, in every L1, of the words that routed messages use as flags."""
+
+    @property
+    def carry_on(self) -> bool:
+        return self.checks == "warn"
+
+    @property
+    def strict(self) -> bool:
+        return self.checks == "strict"
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,13 @@
 """Findings: the one type for every mistake that the card names."""
 
-import re
+import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
 _WIDTH = 96
-_PROSE = re.compile(r"  (?! |--> |\d+ \| )")
-_OPENINGS = ("To fix it: ", "Lesson ")
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,18 @@ class Related:
 
 
 @dataclass(frozen=True)
+class Access:
+    """One side of a race. `core` is None for an X280 core, which `cpu` then names."""
+
+    where: SourceLine | None
+    cpu: str
+    core: int | None
+    time: int
+    cores: tuple[int, ...]
+    """Every core on which this line took part in the race."""
+
+
+@dataclass(frozen=True)
 class Finding:
     """One mistake, however many cores made it. `str(finding)` is its report.
 
@@ -62,6 +72,9 @@ class Finding:
     """The other lines that take part, each with a `note` and a `where`."""
     callers: tuple[SourceLine, ...] = field(default=(), repr=False)
     """The calls that led to `where`, innermost first."""
+    accesses: tuple[Access, ...] = field(default=(), repr=False)
+    """For a race, its two accesses, the one at `where` first. Each has its `where`, and the `core`,
+    `cpu` and `time` (in a trace's cycles) at which the race was first seen."""
 
     @property
     def file(self) -> str | None:
@@ -74,50 +87,40 @@ class Finding:
         return self.where.line if self.where else None
 
     def __str__(self) -> str:
-        rows = [f"{self.severity}: {self.title} [{self.rule}]"]
-        who = ", ".join(filter(None, [self.cpu, describe_cores(self.cores)]))
-        if self.where:
-            rows += _quote(self.where, f" ({who})" if who else "")
-        elif who:
-            rows.append(f"  ({who})")
-        for caller, count in Counter(self.callers).items():  # a recursion's lines show once
-            rows.append(f"      called from {caller}" + (f" ({count} times)" if count > 1 else ""))
-        rows += _paragraph(self.message)
-        for related in self.related:
-            rows += ["", *(_quote(related.where) if related.where else [])]
-            rows += _paragraph(related.note)
-        rows.append("")
-        rows += _paragraph(f"On a real card: {self.on_card}")
-        rows += _paragraph(f"To fix it: {self.advice}")
-        rows += _paragraph(f"Lesson {self.lesson} explains this.")
-        return "\n".join(rows)
+        return report_of(self, _WIDTH)
 
 
-def _quote(where: SourceLine, suffix: str = "") -> list[str]:
+def report_of(finding: Finding, width: int | None) -> str:
+    """With no `width` a paragraph stays on one line, for a page that wraps text itself."""
+    rows = [f"{finding.severity}: {finding.title} [{finding.rule}]"]
+    rows += _quote(finding.where, finding.cpu, finding.cores)
+    for caller, count in Counter(finding.callers).items():  # a recursion's lines show once
+        rows.append(f"      called from {caller}" + (f" ({count} times)" if count > 1 else ""))
+    rows += _paragraph(finding.message, width)
+    others = {access.where: (access.cpu, access.cores) for access in finding.accesses[1:]}
+    for related in finding.related:
+        rows += ["", *_quote(related.where, *others.pop(related.where, (None, ())))]
+        rows += _paragraph(related.note, width)
+    rows.append("")
+    rows += _paragraph(f"On a real card: {finding.on_card}", width)
+    rows += _paragraph(f"To fix it: {finding.advice}", width)
+    rows += _paragraph(f"Lesson {finding.lesson} explains this.", width)
+    return "\n".join(rows)
+
+
+def _quote(where: SourceLine | None, cpu: str | None, cores: Iterable[int]) -> list[str]:
+    who = ", ".join(filter(None, [cpu, describe_cores(cores)]))
+    if where is None:
+        return [f"  ({who})"] if who else []
     shown = "".join(c if c.isprintable() else " " for c in where.text.strip())
-    return [f"  --> {where}{suffix}", f"  {where.line:>5} | {shown[:200]}"]
+    return [f"  --> {where}{who and f' ({who})'}", f"  {where.line:>5} | {shown[:200]}"]
 
 
-def _paragraph(text: str) -> list[str]:
+def _paragraph(text: str, width: int | None) -> list[str]:
     """Wraps prose. An indented line is a row of a table or a quotation, and stays whole."""
-    wrapper = textwrap.TextWrapper(_WIDTH, "  ", "  ", break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(width or sys.maxsize, "  ", "  ", break_on_hyphens=False)
     wrapper.break_long_words = False
     return [f"  {line}" if line[:1] == " " else wrapper.fill(line) for line in text.splitlines()]
-
-
-def unwrapped(report: str) -> str:
-    """With each paragraph of a finding on one line again, for a page that wraps text itself."""
-    lines = report.split("\n")
-    pieces = lines[:1]
-    for above, line in pairwise(lines):
-        was_wrapped = (
-            _PROSE.match(above)
-            and _PROSE.match(line)
-            and len(f"{above} {line[2:].partition(' ')[0]}") > _WIDTH
-            and not line.startswith(_OPENINGS, 2)
-        )
-        pieces.append(line[1:] if was_wrapped else f"\n{line}")
-    return "".join(pieces)
 
 
 def describe_cores(cores: Iterable[int]) -> str:
@@ -128,16 +131,35 @@ def describe_cores(cores: Iterable[int]) -> str:
     return listed and f"core{'s' * (len(numbers) > 1)} {listed}"
 
 
+def identity_of(finding: Finding) -> object:
+    """Equal for one mistake: the same rule at the same line, or at the same two in either order."""
+    return finding.rule, frozenset(one.where for one in finding.accesses) or finding.where
+
+
 def merged(findings: Iterable[Finding]) -> list[Finding]:
-    """Joins what is one mistake: the same rule at the same line, on any core or CPU."""
-    by_place: dict[tuple[str, SourceLine | None], Finding] = {}
+    """Joins what is one mistake, on any core or CPU."""
+    mistakes: dict[object, Finding] = {}
     for finding in findings:
-        key = finding.rule, finding.where
-        first = by_place.get(key, finding)
+        key = identity_of(finding)
+        first = mistakes.get(key, finding)
         if finding.severity == "error" != first.severity:  # what was let pass has now been fatal
             first = finding
-        named = {entry.where for entry in first.related}
-        related = (*first.related, *(one for one in finding.related if one.where not in named))
-        cores = tuple(sorted({*first.cores, *finding.cores}))
-        by_place[key] = replace(first, cores=cores, related=related)
-    return list(by_place.values())
+        mistakes[key] = (_joined_races if finding.accesses else _joined)(first, finding)
+    return list(mistakes.values())
+
+
+def _joined(first: Finding, later: Finding) -> Finding:
+    named = {entry.where for entry in first.related}
+    related = (*first.related, *(one for one in later.related if one.where not in named))
+    return replace(first, cores=_union(first.cores, later.cores), related=related)
+
+
+def _joined_races(first: Finding, later: Finding) -> Finding:
+    swapped = later.accesses[0].where != first.accesses[0].where
+    pairs = zip(first.accesses, later.accesses[:: -1 if swapped else 1], strict=True)
+    accesses = tuple(replace(kept, cores=_union(kept.cores, new.cores)) for kept, new in pairs)
+    return replace(first, cores=accesses[0].cores, accesses=accesses)
+
+
+def _union(some: Iterable[int], others: Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted({*some, *others}))

@@ -12,15 +12,16 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
     """The error for a run that has failed."""
     failure = loaded.failure
     assert failure is not None
-    findings = [finding for finding in loaded.findings() if finding.severity == "error"]
+    errors = [finding for finding in loaded.findings() if finding.severity == "error"]
+    findings = loaded.findings() if settings.strict else errors
     cores = sorted(set(failure.cores))
     details = {"result": record, "cores": cores, "_make_trace": loaded.trace}
     remark = loaded.remark and f" {loaded.remark}"
     if not failure.timed_out:
         culprit = "kernel" if cores else "thread"
-        return KernelFault(
-            f"The card stopped a {culprit} at a mistake.{remark}", findings, **details
-        )
+        only_warned = findings and not errors
+        cause = 'a warning, because of checks="strict"' if only_warned else "a mistake"
+        return KernelFault(f"The card stopped a {culprit} at {cause}.{remark}", findings, **details)
     command = failure.command
     if command is None and not settings.plain:
         return GridTimeout(

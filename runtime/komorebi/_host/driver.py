@@ -9,8 +9,8 @@ from komorebi._base import chip
 from komorebi._base.turns import Turns
 from komorebi._cpu_states import whereabouts
 from komorebi._errors import CardLost, GridTimeout, KomorebiError, WaitTimeout
-from komorebi._findings import Finding
-from komorebi._host import diagnosis
+from komorebi._findings import Finding, identity_of
+from komorebi._host import diagnosis, showing
 from komorebi._host.commands import Commands
 
 _WATCH_SECONDS = 0.15
@@ -135,17 +135,17 @@ class Driver:
         finally:
             for finding in loaded.findings():
                 if finding.severity == "warning" and self.first_showing(finding):
-                    self.log(str(finding))
+                    showing.show(finding, self.log)
             self._tell_watchers()
 
     def first_showing(self, finding: Finding) -> bool:
-        """True once for each rule and line."""
-        fresh = (finding.rule, finding.where) not in self._shown
-        self._shown.add((finding.rule, finding.where))
+        """True once for each mistake."""
+        fresh = identity_of(finding) not in self._shown
+        self._shown.add(identity_of(finding))
         return fresh
 
     def told_threads_of_failure(self) -> bool:
-        return self.threads is not None and self.threads.told_of_failure()
+        return not self.settings.strict and bool(self.threads and self.threads.told_of_failure())
 
     def raise_failure(self) -> None:
         if self.error is not None:
@@ -228,6 +228,8 @@ class Driver:
             failed = self.loaded.failure is not None
             if failed:
                 self.error = diagnosis.error_of(self.loaded, self.settings, self.record())
+                if self.settings.strict:  # its warnings are in the error
+                    self._shown.update(map(identity_of, self.error.findings))
                 self.error_was_raised = self.told_threads_of_failure()
             self.ended_because = "it failed" if failed else "it was stopped"
         return ended is not None

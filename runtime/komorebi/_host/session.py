@@ -1,6 +1,5 @@
 """An open card."""
 
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from types import TracebackType
 from typing import Self
@@ -20,7 +19,7 @@ from komorebi._errors import (
     ThreadFailed,
     WaitTimeout,
 )
-from komorebi._host import backends
+from komorebi._host import backends, showing
 from komorebi._host.driver import Driver
 from komorebi._host.launch import Launch
 from komorebi._host.message_memory import MessageMemory
@@ -33,10 +32,7 @@ from komorebi._programs.spec import Arguments, ProgramSpec
 
 # How long a run that is being replaced may take over its last commands.
 _LAST_CHANCE_SECONDS = 0.5
-
-
-def _to_stderr(message: str) -> None:
-    print(message, file=sys.stderr)
+_CHECKS = ("error", "warn", "strict")
 
 
 class Session:
@@ -78,7 +74,7 @@ class Session:
             kernel_bytes = arguments.whole(kernel_bytes, "kernel_bytes", 1, most)
         self._kernel_bytes = kernel_bytes or chip.KERNEL_BYTES
         self._grid_timeout = arguments.seconds(grid_timeout, "grid_timeout")
-        log = log or _to_stderr
+        log = log or showing.to_stderr
         self._open = OpenCard(backends.open_card(backend, number, kernel_bytes, log), log)
         self._turns = self._open.turns
         self._run: Run | None = None
@@ -163,7 +159,9 @@ class Session:
         - `deadline` limits a command, `wait` a kernel's `reserve` or `wait_front`, and `idle` a
           core's time between commands. They are seconds on the card's clock; 0 is no limit.
         - The trace keeps the pages' contents for each core's first `trace` commands.
-        - With `checks="warn"` the card carries on past a mistake, as the hardware would.
+        - By default an error is raised, and a warning is logged while the run goes on. With
+          `checks="warn"` the card carries on past errors too, as the hardware would. With
+          `checks="strict"` a warning ends the run too, with a `KernelFault`.
         - `seed` varies the timing, reproducibly.
         - `depth` overrides the program's, and `rehearse` the session's.
         """
@@ -180,7 +178,7 @@ class Session:
             wait=arguments.seconds(wait, "wait"),
             idle=arguments.seconds(idle, "idle"),
             trace=_traced(trace),
-            carry_on=_carries_on(checks),
+            checks=arguments.choice(checks, "checks", _CHECKS),
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
@@ -221,7 +219,7 @@ class Session:
             wait=0,
             idle=0,
             trace=_traced(trace),
-            carry_on=_carries_on(checks),
+            checks=arguments.choice(checks, "checks", _CHECKS),
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
@@ -292,10 +290,6 @@ def open_card_of(session: Session) -> OpenCard:
 def _traced(commands: object) -> int:
     count = int(commands) if isinstance(commands, bool) else commands
     return arguments.whole(count, "trace", 0, arguments.LARGEST_WORD)
-
-
-def _carries_on(checks: object) -> bool:
-    return arguments.choice(checks, "checks", ("error", "warn")) == "warn"
 
 
 def _seed(seed: object) -> int | None:

@@ -6,6 +6,7 @@ from komorebi._backend import Threads
 from komorebi._base import arguments, chip
 from komorebi._errors import ThreadFailed
 from komorebi._findings import Finding
+from komorebi._host import showing
 from komorebi._host.driver import Driver
 from komorebi.thread import ThreadResult
 
@@ -63,7 +64,7 @@ class ThreadWaits:
     def log_findings(self) -> None:
         """Errors that a thread has had in its own terms, and that so are not raised."""
         for finding in self._unshown_errors():
-            self._driver.log(str(finding))
+            showing.show(finding, self._driver.log)
 
     def _unshown_errors(self) -> list[Finding]:
         return list(filter(self._driver.first_showing, self._driver.loaded.findings()))
@@ -89,7 +90,9 @@ class ThreadWaits:
 
     def _raise_run_failure(self, clusters: list[int]) -> None:
         returned = all(self._threads.result(cluster).ran for cluster in clusters)
-        if not self._driver.error_was_raised or not (returned or self._threads.told_of_failure()):
+        if not self._driver.error_was_raised or not (
+            returned or self._driver.told_threads_of_failure()
+        ):
             self._driver.raise_failure()
 
     def _result(self, cluster: int) -> ThreadResult:

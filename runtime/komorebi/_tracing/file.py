@@ -1,6 +1,7 @@
 """Saved traces. Every later release must open each format that was released.
 
 Format 1 is a zip archive of `trace.json`, `events.npy` and `contents.bin`. It holds no pickle.
+A reader ignores the keys of `trace.json` that it does not know, so adding one needs no new format.
 """
 
 import functools
@@ -32,6 +33,7 @@ _KINDS, _WAITS = 26, 11
 
 
 def save(trace: Recording, path: Path) -> None:
+    findings = [asdict(finding) for finding in trace.findings]
     description = {
         "format": FORMAT,
         "card": trace.card,
@@ -43,7 +45,9 @@ def save(trace: Recording, path: Path) -> None:
         "kernels": dict(trace.kernels),
         "buffers": [asdict(buffer) for buffer in trace.buffers],
         "tensors": [asdict(tensor) for tensor in trace.tensors],
-        "findings": [asdict(finding) for finding in trace.findings],
+        "findings": findings,
+        # Apart from their findings, where the first release would refuse them.
+        "accesses": [finding.pop("accesses") for finding in findings],
         "contents": [[int(row), len(pages)] for row, pages in trace.contents.items()],
         "truncated": trace.truncated,
         "rehearsal": trace.rehearsal,
@@ -105,6 +109,9 @@ def _rebuild(
     if sum(size for _, size in sizes) != len(contents_file):
         raise ValueError("its pages' contents have the wrong length")
     contents = io.BytesIO(contents_file)
+    if "accesses" in saved:
+        for finding, accesses in zip(saved["findings"], saved["accesses"], strict=True):
+            finding["accesses"] = accesses
     described = {
         name: _typed(saved[name], kind, name)
         for name, kind in _fields(Recording).items()
@@ -161,6 +168,10 @@ def _check(trace: Recording) -> None:
     require([row < len(events) for row in trace.contents], "contents")
     require(trace.kernels.keys() <= set(chip.CPUS), "CPUs")
     require([core < chip.CORES for one in trace.findings for core in one.cores], "cores")
+    require([len(one.accesses) in (0, 2) for one in trace.findings], "races")
+    for access in (access for one in trace.findings for access in one.accesses):
+        require([core < chip.CORES for core in (access.core or 0, *access.cores)], "cores")
+        require(access.core is None or access.cpu in chip.CPUS, "CPUs")
     for buffer in trace.buffers:
         format_named(buffer.format)
         require(0 < buffer.pages * buffer.page_bytes <= chip.L1_BYTES - buffer.address, "buffers")

@@ -145,10 +145,10 @@ class VirtualCard:
             machine = _card.Machine(self._memory, native, _options(settings))
         if threads:
             threads.start(machine)
+        tensors = [*self.tensors.values()]
         run = VirtualRun(
-            program.name, machine, self._lock, binaries, plan, [*self.tensors.values()], threads
+            program.name, machine, self._lock, binaries, plan, tensors, threads, settings
         )
-        run.message_slots = settings.message_slots
         self._run = weakref.ref(run)
         return run
 

@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from komorebi import _card
-from komorebi._backend import Command, CpuState, Failure
+from komorebi._backend import Command, CpuState, Failure, Settings
 from komorebi._base import chip, rules
-from komorebi._findings import Finding, Related, SourceLine, merged
+from komorebi._findings import Access, Finding, Related, SourceLine, merged
 from komorebi._programs import l1
 from komorebi._toolchain.binary import Binary
 from komorebi._tracing.recording import EVENT, TracedTensor
@@ -18,6 +19,17 @@ from komorebi._virtual.threads import VirtualThreads
 
 # About a millisecond of work, after which Python can see Ctrl-C and its timeout.
 _EFFORT = 500_000
+
+_Place = tuple[int, int, int, int]  # core, role, site and time
+
+
+@dataclass(frozen=True)
+class _StoppedAtFinding:
+    """How a strict run fails where the card itself would have gone on."""
+
+    cores: list[int]
+    timed_out: bool = False
+    command: None = None
 
 
 class VirtualRun:
@@ -34,13 +46,14 @@ class VirtualRun:
         plan: l1.Plan,
         tensors: list[TracedTensor],
         threads: VirtualThreads | None,
+        settings: Settings,
     ) -> None:
         self.threads = threads
         self._name = name
         self._machine = machine
         self._lock = lock
         self._binaries = binaries
-        self.message_slots: tuple[int, ...] = ()
+        self._settings = settings
         self._buffers = plan.buffers
         self.l1_end = plan.end
         self.tensors = tensors
@@ -85,6 +98,10 @@ class VirtualRun:
                 self._printer.show(printed)
             if machine.prints_dropped:
                 self._printer.say_dropped()
+            if self._settings.strict and not machine.failure and (found := self.findings()):
+                self.failure = _StoppedAtFinding([core for one in found for core in one.cores])
+                self.abort()
+                return self._ended
             machine.move_ended(self._ended)
             if machine.over:
                 self.abort()
@@ -160,33 +177,41 @@ class VirtualRun:
             findings=tuple(self.findings()),
             contents={int(moved_to[row]): pages for row, pages in contents.items()},
             truncated=truncated,
-            message_slots=self.message_slots,
+            message_slots=self._settings.message_slots,
         )
 
     def _finding(
         self,
         rule: str,
         is_error: bool,
-        core: int,
-        role: int,
-        site: int,
+        place: _Place,
         message: str,
-        related: list[tuple[int, str]],
+        related: list[tuple[int, str, _Place | None]],
     ) -> Finding:
-        cluster = role - len(chip.CPUS)
-        cpu = f"cluster {cluster}, X280 core {core}" if cluster > 0 else chip.CPUS[role]
-        stack = self._stack(site)
-        binary = self._binary(role)
+        own = self._access(*place)
+        others = [self._access(*access) for _, _, access in related if access]
         return rules.finding(
             rule,
             message,
             "error" if is_error else "warning",
-            where=stack[0] if stack else binary.main_line() if binary else None,
-            callers=tuple(stack[1:]),
-            cores=() if cluster > 0 else (core,),
-            cpu=cpu,
-            related=tuple(Related(note, self._line(other)) for other, note in related),
+            where=own.where,
+            callers=tuple(self._stack(place[2])[1:]),
+            cores=own.cores,
+            cpu=own.cpu,
+            related=tuple(
+                Related(note, self._access(*access).where if access else self._line(site))
+                for site, note, access in related
+            ),
+            accesses=(own, others[0]) if others else (),
         )
+
+    def _access(self, core: int, role: int, site: int, time: int) -> Access:
+        binary = self._binary(role)
+        where = self._line(site) or (binary.main_line() if binary else None)
+        time = self._machine.now if time == _card.NEVER else time
+        if (cluster := role - len(chip.CPUS)) > 0:
+            return Access(where, f"cluster {cluster}, X280 core {core}", None, time, ())
+        return Access(where, chip.CPUS[role], core, time, (core,))
 
     def _binary(self, role: int) -> Binary | None:
         """After the five Tensix CPUs, roles count the X280 clusters."""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from komorebi._base.arguments import flag, whole
 from komorebi._base.sources import PathLike
+from komorebi._host import showing
 from komorebi._host.session import Session, open_card_of
 from komorebi.cta._codegen import gpu
 from komorebi.cta._codegen.tensix import Tensix
@@ -77,17 +78,19 @@ class Kernel:
         cores: int = 0,
         deadline: float = 1.0,
         timeout: float | None = 60.0,
+        checks: str = "error",
     ) -> Launch:
         """Run a grid of CTAs (x first), and write what they store back into the arrays.
 
         `slices` issues only those slices. `cores` is the most that a slice may use; 0 is all.
         `deadline` is card seconds for each slice, and `timeout` is the host's for the launch.
+        With `checks="strict"` a warning is raised as an error is, and the arrays stay as they were.
         """
         launch = launch_quietly(
-            session, self._code, grid, arguments, slices, cores, deadline, timeout
+            session, self._code, grid, arguments, slices, cores, deadline, timeout, checks
         )
         for finding in launch.findings:
-            open_card_of(session).log(str(finding))
+            showing.show(finding, open_card_of(session).log)
         return launch
 
     def autotune(

@@ -16,7 +16,9 @@ from komorebi.course._checking.exercise import Exercise, is_cta, is_python
 from komorebi.course._checking.trial import Mismatch, judge
 
 if TYPE_CHECKING:
-    from komorebi import cta
+    from collections.abc import Sequence
+
+    from komorebi import Finding, cta
 
 MAX_ANSWER_CHARACTERS = 65_536
 TRIALS = 3
@@ -49,6 +51,8 @@ class Verdict:
     mismatch: Mismatch | None = field(default=None, compare=False)
     launch: "cta.Launch | None" = field(default=None, compare=False)
     """A CTA answer's launch, if its coverage shows the mistake."""
+    findings: "Sequence[Finding]" = field(default=(), compare=False)
+    """Those that the message quotes."""
     view: str = field(default="", compare=False)
     """The view of either as HTML, where the grader was asked for it."""
 
@@ -94,7 +98,7 @@ def check_answer(
                     _require_disk_room(Path(folder))
                     if "poisoned identifier" in message:
                         message += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
-                    return Verdict(Status.FAILED, message, failure.mismatch, failure.launch)
+                    return Verdict(Status.FAILED, message, *failure[1:])
     except Refused as refusal:
         return Verdict(Status.FAILED, str(refusal))
     except Exception as error:  # a broken check or machine is not the learner's mistake

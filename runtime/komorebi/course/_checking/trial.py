@@ -43,6 +43,7 @@ class Failure(NamedTuple):
     message: str
     mismatch: Mismatch | None
     launch: "cta.Launch | None"
+    findings: Sequence[km.Finding]
 
 
 class Trial:
@@ -113,6 +114,7 @@ class Trial:
         run.thread_results(timeout=1e-6)
         run.stop(timeout=HOST_PATIENCE)
         if run.findings:
+            self._warnings = run.findings
             raise WrongResult("\n\n".join(map(str, run.findings)))
         return run
 
@@ -162,7 +164,7 @@ class Trial:
             self._launch = getattr(error, "launch", None)
             raise
         if launch.findings:
-            self._launch = launch
+            self._launch, self._warnings = launch, launch.findings
             raise WrongResult("\n\n".join(map(str, launch.findings)))
         return launch
 
@@ -228,22 +230,23 @@ class Trial:
             f"it is {got[row, column]:.10g} and should be {expected[row, column]:.10g}."
         )
 
-    def _judge(self, check: "Callable[[Trial], None]") -> str | None:
+    def _judge(self, check: "Callable[[Trial], None]") -> Failure | None:
         """What the answer got wrong, if anything."""
         try:
             check(self)
         except _LEARNERS_MISTAKES as error:
-            return f"The check asked for {self._doing}.\n\n{error}" if self._doing else str(error)
+            asked = self._doing and f"The check asked for {self._doing}.\n\n"
+            findings = error.findings if isinstance(error, km.KomorebiError) else self._warnings
+            return Failure(f"{asked}{error}", self._mismatch, self._launch, findings)
         finally:
             if "session" in vars(self):
                 self.session.close()
         if self._warnings:
             reports = "\n\n".join(map(str, self._warnings))
-            return f"The numbers are right, but the card has a warning.\n\n{reports}"
+            message = f"The numbers are right, but the card has a warning.\n\n{reports}"
+            return Failure(message, self._mismatch, self._launch, self._warnings)
         return None
 
 
 def judge(check: Callable[[Trial], None], answer: Path, seed: int) -> Failure | None:
-    trial = Trial(answer, seed)
-    message = trial._judge(check)  # noqa: SLF001
-    return None if message is None else Failure(message, trial._mismatch, trial._launch)  # noqa: SLF001
+    return Trial(answer, seed)._judge(check)  # noqa: SLF001

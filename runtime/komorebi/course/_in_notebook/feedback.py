@@ -37,7 +37,10 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         status = self.verdict.status
-        body = (html.report if status is Status.FAILED else html.prose)(self._message)
+        if status is Status.FAILED:
+            body = html.report(self._message, self.verdict.findings)
+        else:
+            body = html.prose(self._message)
         if self.exercise:
             body += self._help(self.exercise) + _given(self.exercise)
         colour, line = LOOKS[status]

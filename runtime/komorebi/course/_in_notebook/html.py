@@ -1,6 +1,7 @@
 """Pieces of HTML output. They carry no script, and suit light and dark themes alike."""
 
 import re
+from collections.abc import Iterable
 from html import escape
 from pathlib import PurePath
 
@@ -8,7 +9,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from komorebi._findings import unwrapped
+from komorebi._findings import Finding, report_of
 
 # JupyterLab and the book both colour Pygments' classes.
 _FORMATTER = HtmlFormatter(cssclass="highlight", prestyles="margin:0;padding:0.6em")
@@ -29,12 +30,15 @@ def listing(file_name: str, source: str) -> str:
     return highlight(source, lexer, _FORMATTER)
 
 
-def report(text: str) -> str:
+def report(text: str, findings: Iterable[Finding]) -> str:
+    """`text` quotes these findings, whose paragraphs are here left for the page to wrap."""
+    for finding in findings:
+        text = text.replace(str(finding), report_of(finding, None))
     style = (
         "white-space:pre-wrap;text-indent:2ch hanging each-line;max-width:110ch;"
         "margin:0.5em 0;padding:0;border:0;background:none"
     )
-    return f'<pre style="{style}">{escape(unwrapped(text))}</pre>'
+    return f'<pre style="{style}">{escape(text)}</pre>'
 
 
 def prose(text: str) -> str:

@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import komorebi as km
+from komorebi._host import showing
 from komorebi.course._in_notebook import html
 
 
@@ -22,33 +23,43 @@ def _public_name(error: km.KomorebiError) -> str:
 
 @dataclass(repr=False)
 class Mistake:
-    """`error` is what the card raised, or None."""
+    """`error` is what the card raised, or None. `warnings` has the findings that it went past."""
 
     error: km.KomorebiError | None = None
+    warnings: list[km.Finding] = field(default_factory=list)
 
     def __repr__(self) -> str:
-        if self.error is None:
-            return "The card found no mistake."
-        return f"{type(self.error).__name__}: {self.error}"
+        raised = [f"{type(self.error).__name__}: {self.error}"] if self.error else []
+        return "\n\n".join([*map(str, self.warnings), *raised]) or "The card found no mistake."
 
     def _repr_html_(self) -> str | None:
-        if self.error is None:
-            return None
-        heading = f"The card raised {_public_name(self.error)}"
-        return html.panel("mistake", "#d55e00", heading, html.report(str(self.error)))
+        reports = [("The card warned, and went on", str(one), [one]) for one in self.warnings]
+        if error := self.error:
+            reports.append((f"The card raised {_public_name(error)}", str(error), error.findings))
+        panels = (
+            html.panel("mistake", "#d55e00", heading, html.report(text, findings))
+            for heading, text, findings in reports
+        )
+        return "".join(panels) or None
 
 
 @contextmanager
 def show_mistake() -> Iterator[Mistake]:
-    """Show the report of a `km.KomorebiError` in the block, and carry on after it.
+    """Show the block's warnings, and the report of a `km.KomorebiError`, and carry on after it.
 
-    After `with show_mistake() as mistake:`, `mistake.error` is that error, or None.
+    After `with show_mistake() as mistake:`, `mistake.error` is that error, or None, and
+    `mistake.warnings` is a list of findings.
     """
     from IPython.display import display
 
     mistake = Mistake()
     try:
-        yield mistake
+        with showing.collecting(mistake.warnings):
+            yield mistake
     except km.KomorebiError as error:
         mistake.error = error
+    except BaseException:
+        if mistake.warnings:
+            display(mistake)
+        raise
     display(mistake)

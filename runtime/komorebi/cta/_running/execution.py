@@ -39,6 +39,7 @@ def launch_quietly(
     cores: int = 0,
     deadline: float = 1.0,
     timeout: float | None = 60.0,
+    checks: str = "error",
 ) -> Launch:
     """Its warnings are the caller's to show."""
     if not isinstance(session, Session):
@@ -46,8 +47,9 @@ def launch_quietly(
     counts = checked_grid(grid)
     ids = checked_slices(slices, counts)
     most_cores = arguments.whole(cores, "cores", 0, _MOST_HARTS)
+    strict = arguments.choice(checks, "checks", ("error", "strict")) == "strict"
     execution = _Execution(session, code, bind(code.form, list(given)), counts, most_cores)
-    return execution.run(ids, deadline, arguments.timeout(timeout))
+    return execution.run(ids, deadline, arguments.timeout(timeout), strict)
 
 
 class _Execution:
@@ -63,7 +65,7 @@ class _Execution:
         self._cleanup = ExitStack()
         self._slices: list[Slice] = []
 
-    def run(self, slices: Sequence[int], deadline: float, timeout: float) -> Launch:
+    def run(self, slices: Sequence[int], deadline: float, timeout: float, strict: bool) -> Launch:
         binding, code = self._binding, self._code
         with open_card_of(self._session).turns.lock, self._cleanup:
             tensors = {
@@ -89,7 +91,7 @@ class _Execution:
             launch = Launch(
                 self._grid, self._slices, commands, "\n".join(lines), findings, coverage
             )
-            if errors := [finding for finding in findings if finding.severity == "error"]:
+            if errors := [finding for finding in findings if strict or finding.severity == "error"]:
                 raise KernelFault(
                     f"`{code.form.name}` made a mistake, so its arrays are left as they were.",
                     errors,
@@ -216,7 +218,7 @@ class _Execution:
         lines = (code.origins[place.line - 1] for place in places if place.file == _FILE)
         line = next(filter(None, lines), None)
         where = code.form.source.line(line) if line else None
-        return replace(finding, where=where, cpu=None, callers=(), related=())
+        return replace(finding, where=where, cpu=None, callers=(), related=(), accesses=())
 
 
 def _cores_for(instances: int, most: int) -> int:
