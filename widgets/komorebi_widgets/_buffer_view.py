@@ -6,6 +6,7 @@ import traitlets
 
 from komorebi_widgets import _assets
 from komorebi_widgets._checks import checked_core, whole_number
+from komorebi_widgets._data.findings import race_on
 from komorebi_widgets._data.source import Source, first_core, working_cores
 from komorebi_widgets._data.story import Story
 from komorebi_widgets._data.window import Window
@@ -22,12 +23,18 @@ class BufferView(RunView):
     """One core's circular buffers, CPUs and source lines, a step at a time.
 
     `source` is a run, its trace, or the error that it raised. The view opens at the start of the
-    first core that worked, or at the fault if there was one. `core` and `step` choose otherwise,
-    and can be set or linked later. A negative `step` counts from the end.
+    first core that worked, or at the fault or race if there was one. `core` and `step` choose
+    otherwise, and can be set or linked later. A negative `step` counts from the end.
     """
 
     _esm = _assets.module("buffer_view.js")
-    _css = _assets.read("parts/frame.css", "parts/tile.css", "parts/sources.css", "buffer_view.css")
+    _css = _assets.read(
+        "parts/frame.css",
+        "parts/findings.css",
+        "parts/tile.css",
+        "parts/sources.css",
+        "buffer_view.css",
+    )
 
     core = traitlets.Any(0).tag(sync=True)
     step = traitlets.Any(0).tag(sync=True)
@@ -63,7 +70,10 @@ class BufferView(RunView):
         return draw_buffers(title, self._data, self._window.picture(self.step))
 
     def _opening_step(self) -> int:
-        return self.steps if self._story.failed or self._from_error else 0
+        story = self._story
+        if not story.failed and (race := race_on(self._trace, story.core)):
+            return story.step_at(max(one.time for one in race.accesses if one.core == story.core))
+        return self.steps if story.failed or self._from_error else 0
 
     def _checked_step(self, value: object) -> int:
         step = whole_number(value, "step")

@@ -26,7 +26,7 @@ class CardView(RunView):
     """
 
     _esm = _assets.module("card_view.js")
-    _css = _assets.read("parts/frame.css", "card_view.css")
+    _css = _assets.read("parts/frame.css", "parts/findings.css", "card_view.css")
 
     core = traitlets.Any(0).tag(sync=True)
     _frame = traitlets.Int(0, min=0, max=FRAMES - 1).tag(sync=True)
@@ -37,7 +37,7 @@ class CardView(RunView):
         super().__init__()
         self.core = core
         self._show()
-        self._frame = FRAMES - 1 if self._data["failed"] else self._frames.busiest()
+        self._frame = self._frames.opening()
         self._start_following()
 
     @property

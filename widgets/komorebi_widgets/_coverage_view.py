@@ -28,7 +28,9 @@ class CoverageView(View):
     """
 
     _esm = _assets.module("coverage_view.js")
-    _css = _assets.read("parts/frame.css", "parts/sources.css", "coverage_view.css")
+    _css = _assets.read(
+        "parts/frame.css", "parts/findings.css", "parts/sources.css", "coverage_view.css"
+    )
 
     cta: Any = traitlets.Any(0).tag(sync=True)
     all_ctas = traitlets.Bool(False).tag(sync=True)

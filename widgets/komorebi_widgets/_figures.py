@@ -29,6 +29,7 @@ _PAGES: dict[str, Json] = {
     "ready": {"facecolor": _BLUE, "edgecolor": _BLUE},
     "being read": {"facecolor": "white", "edgecolor": _PURPLE, "hatch": "OO"},
 }
+_BADGE = {"boxstyle": "circle", "facecolor": "white", "edgecolor": "#d55e00"}
 _ACTIVITIES: dict[str, tuple[str, Json]] = {
     "working": ("working", {"facecolor": _GREEN}),
     "own": ("waits for a transfer", {"facecolor": "white", "edgecolor": _BLUE, "hatch": "////"}),
@@ -119,7 +120,13 @@ def draw_lanes(data: Json, span: list[float]) -> Figure:
             _draw_lane(axes, row, lane)
         axes.set_yticks(range(len(run["lanes"])), [lane["cpu"] for lane in run["lanes"]])
         axes.set_ylim(max(len(run["lanes"]), 1) - 0.5, -0.5)
-        _title(axes, f"{run.get('label', run['program'])}, core {data['core']}. {run['sentence']}")
+        core, rows = run.get("core", data["core"]), [lane["cpu"] for lane in run["lanes"]]
+        for number, mark in enumerate(data.get("marks", ()), 1):
+            if mark["core"] == core and mark["cpu"] in rows:
+                place = mark["time"] / _chip.CYCLES_PER_MICROSECOND, rows.index(mark["cpu"])
+                axes.annotate(str(number), place, ha="center", va="center", bbox=_BADGE)
+        name = run["program"] if "core" in run else run.get("label", run["program"])
+        _title(axes, f"{name}, core {core}. {run['sentence']}")
     panels[-1].set(xlabel="µs, modelled", xlim=np.array(span) / _chip.CYCLES_PER_MICROSECOND)
     _legend(figure, dict(_ACTIVITIES.values()))
     return figure

@@ -9,6 +9,7 @@ from komorebi import Trace
 from komorebi.analysis import Lane, is_plain, lanes_of, of_kind
 from komorebi_widgets import _chip
 from komorebi_widgets._data.core_state import FIRST_BANK
+from komorebi_widgets._data.findings import cores_of, described, warnings_of
 from komorebi_widgets._data.source import start_of
 from komorebi_widgets._view import Json, encoded
 from komorebi_widgets._words import counted
@@ -39,7 +40,15 @@ class CardFrames:
         self._add_transfers()
         self.groups = self._groups()
 
-    def busiest(self) -> int:
+    def opening(self) -> int:
+        """The frame of a fault, or in which a race's later access is made, or the busiest."""
+        if any(one.severity == "error" and one.cores for one in self._trace.findings):
+            return FRAMES - 1
+        for race in (one for one in warnings_of(self._trace) if one.accesses):
+            return int(self._frame_of(np.array([one.time for one in race.accesses])).max())
+        return self._busiest()
+
+    def _busiest(self) -> int:
         """The frame with the most cores in a command and the most traffic, or messages."""
         if self._delivered.any():
             return int(self._delivered.argmax())
@@ -69,7 +78,11 @@ class CardFrames:
             [[*pair, count] for pair, count in frame.most_common(_MOST_LISTED)]
             for frame in self._messages
         ]
-        return ({"messages": messages} if self._trace.message_slots else {}) | {
+        extras: Json = {"messages": messages} if self._trace.message_slots else {}
+        if warnings := warnings_of(self._trace):
+            extras["warnings"] = list(map(described, warnings))
+            extras["warned"] = sorted(set().union(*map(cores_of, warnings)))
+        return extras | {
             "program": self._trace.program,
             "length": self.length,
             "cpus": encoded(self.cpus.tobytes()),

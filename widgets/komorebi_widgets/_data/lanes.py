@@ -56,18 +56,24 @@ class _CpuLane:
 
 class CoreLanes:
     def __init__(self, trace: Trace, core: int) -> None:
-        self._trace, self._core = trace, core
+        self._trace, self.core = trace, core
         lanes = [_CpuLane(trace, cpu, lane) for (_, cpu), lane in lanes_of(trace, core).items()]
         self._lanes = sorted(lanes, key=lambda each: _PIPELINE_ORDER.index(each.name))
-        self._start = min((int(each.lane.times[0]) for each in lanes), default=0)
+        self.first_cycle = min((int(each.lane.times[0]) for each in lanes), default=0)
+        self.origin = self.first_cycle  # the cycle that is drawn at time 0
         ends = [each.lane.times[1:][each.lane.states != Lane.IDLE].max(initial=0) for each in lanes]
-        self.cycles = int(max(ends, default=0)) - self._start
+        self.cycles = int(max(ends, default=0)) - self.first_cycle
         self.is_long = any(len(each.doing) > MOST_STRETCHES for each in lanes)
+
+    @property
+    def end(self) -> int:
+        """In cycles from `origin`."""
+        return self.first_cycle + self.cycles - self.origin
 
     def bottleneck(self) -> str:
         """The busiest CPU sets the pace. Waiting for its own transfers counts as busy."""
         if not self.cycles:
-            return f"Core {self._core} took no command."
+            return f"Core {self.core} took no command."
         busiest, *others = sorted(self._lanes, key=lambda each: -each.busy)
         span = _duration(self.cycles)
         share = busiest.busy / self.cycles
@@ -84,7 +90,7 @@ class CoreLanes:
 
     def data(self, start: float, end: float) -> Json:
         if not self.is_long:
-            start, end = 0, self.cycles
+            start, end = 0, self.end
         return {
             "program": self._trace.program,
             "sentence": self.bottleneck(),
@@ -94,7 +100,7 @@ class CoreLanes:
 
     def _lane_data(self, each: _CpuLane, start: float, end: float) -> Json:
         """Its stretches; or if there are too many, each activity's share of even bins."""
-        lane, times = each.lane, each.lane.times - self._start
+        lane, times = each.lane, each.lane.times - self.origin
         data: Json = {"cpu": each.name, "activities": each.activities}
         data["busy"] = round(100 * each.busy / max(self.cycles, 1))
         seen = np.flatnonzero((times[1:] > start) & (times[:-1] < end) & (lane.states != Lane.IDLE))
@@ -104,7 +110,7 @@ class CoreLanes:
             columns = (times[seen], times[seen + 1] - times[seen], each.doing[seen])
             rows = zip(*(column.tolist() for column in columns), map(lines.get, sites), strict=True)
             return data | {"stretches": [list(row) for row in rows if row[1]]}
-        edges = np.linspace(start, end, BINS + 1) + self._start
+        edges = np.linspace(start, end, BINS + 1) + self.origin
         shares = [
             np.rint(lane.time_in(each.doing == number, edges) / np.diff(edges) * 100)
             for number in range(len(each.activities))

@@ -5,6 +5,7 @@ import numpy as np
 from komorebi import KomorebiError, Launch, Run, Trace
 from komorebi.analysis import is_plain, of_kind
 from komorebi_widgets import _chip
+from komorebi_widgets._data.findings import warnings_of
 
 Source = Trace | Run | Launch | KomorebiError
 
@@ -47,9 +48,12 @@ def working_cores(trace: Trace) -> list[int]:
 
 
 def first_core(trace: Trace) -> int:
-    """The core to show if none is asked for: the one that failed, or the first that worked."""
+    """The core to show if none is asked for: the one that failed, or was warned, or worked."""
     failed = [core for core in trace.select("fault")["core"].tolist() if core < _chip.CORES]
-    return next(iter(failed or working_cores(trace)), 0)
+    warnings = warnings_of(trace)
+    raced = [each.core for one in warnings for each in one.accesses if each.core is not None]
+    warned = [core for one in warnings for core in one.cores]
+    return next(iter(failed or raced or warned or working_cores(trace)), 0)
 
 
 def start_of(trace: Trace) -> int:

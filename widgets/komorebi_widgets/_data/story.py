@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from komorebi import Trace
 from komorebi.analysis import TracedTensor, is_plain, of_kind
 from komorebi_widgets._data.core_state import FIRST_BANK, Event, page_in
+from komorebi_widgets._data.findings import cores_of
 
 _COMPUTE_CPUS = ("unpack", "math", "pack")
 _MOST_PRODUCTS = 1024
@@ -21,7 +22,7 @@ class Story:
         self._events = trace.events[self._rows]
         self._step_places = np.flatnonzero(self._is_step())
         self.steps = len(self._step_places)
-        self.findings = [f for f in trace.findings if core in f.cores or not f.cores]
+        self.findings = [f for f in trace.findings if core in (cores_of(f) or {core})]
         self.failed = len(trace.events) > 0 and trace.kinds[trace.events["kind"][-1]] == "fault"
 
     def _is_step(self) -> NDArray[np.bool_]:
@@ -35,6 +36,10 @@ class Story:
         routine = quiet | of_kind(trace, events, "take", "finish", "return")
         self.computes = bool((computing & ~routine).any())
         return ~quiet if self.computes else ~quiet & ~computing
+
+    def step_at(self, time: int) -> int:
+        """The last step that has happened by this cycle."""
+        return int(self._events["time"][self._step_places].searchsorted(time, "right"))
 
     def lead_up(self, step: int) -> list[Event]:
         """Enough events to rebuild the state at a step: the last two of a kind at each place."""

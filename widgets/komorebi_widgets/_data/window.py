@@ -7,6 +7,7 @@ from komorebi import Finding
 from komorebi.analysis import waits_for
 from komorebi_widgets._data.core_state import CoreState, Event, Kept, Ring
 from komorebi_widgets._data.dram import MOST_CELLS, Dram, pages_per_cell
+from komorebi_widgets._data.findings import described
 from komorebi_widgets._data.narrator import Narrator
 from komorebi_widgets._data.source import start_of
 from komorebi_widgets._data.story import Story
@@ -65,7 +66,7 @@ class Window:
             "kernels": dict(trace.kernels),
             "sources": {file: text for file, text in trace.sources.items() if file in files},
             "tiles": self._affordable_tiles(),
-            "findings": [_describe_finding(finding) for finding in story.findings],
+            "findings": [self._describe_finding(finding) for finding in story.findings],
             "truncated": trace.truncated,
         }
 
@@ -178,6 +179,13 @@ class Window:
             self._sites[site] = [where.file, where.line] if where else None
         return None if site is None else self._sites[site]
 
+    def _describe_finding(self, finding: Finding) -> Json:
+        data = described(finding)
+        for access, shown in zip(finding.accesses, data.get("accesses", ()), strict=True):
+            if access.core == self._story.core:
+                shown["step"] = self._story.step_at(access.time)
+        return data
+
     def _describe_ring(self, ring: Ring) -> Json:
         buffer = ring.buffer
         return {
@@ -190,14 +198,3 @@ class Window:
             "fillers": self._story.users(buffer.index, "reserve", "push"),
             "drainers": self._story.users(buffer.index, "wait", "pop"),
         }
-
-
-def _describe_finding(finding: Finding) -> Json:
-    return {
-        "severity": finding.severity,
-        "title": finding.title,
-        "message": finding.message,
-        "advice": finding.advice,
-        "place": finding.where and [finding.where.file, finding.where.line],
-        "related": [[str(each.where or ""), each.note] for each in finding.related],
-    }

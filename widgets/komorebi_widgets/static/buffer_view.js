@@ -1,5 +1,6 @@
 /** BufferView: one core as a pipeline, a step at a time. */
 import { clamp, duration, grouped, html, refill, svg } from "./parts/dom.js";
+import { describeFinding } from "./parts/findings.js";
 import { PageValues } from "./parts/formats.js";
 import { defineView, iconButton } from "./parts/frame.js";
 import { heatImage } from "./parts/heat.js";
@@ -38,8 +39,7 @@ import { SourcePane } from "./parts/sources.js";
  * @property {Record<string, string>} kernels
  * @property {Record<string, string>} sources
  * @property {Record<number, import("./parts/formats.js").StoredPage>} tiles
- * @property {{severity: string, title: string, message: string, advice: string,
- *   place: import("./parts/sources.js").Place | null, related: [string, string][]}[]} findings
+ * @property {import("./parts/findings.js").Finding[]} findings
  * @property {boolean} truncated
  * @property {boolean} running Whether the card can be stepped further.
  */
@@ -89,6 +89,7 @@ class BufferView {
     const { frame } = this;
     const data = this.data = frame.model.get("_data");
     this.thumbnails.clear();
+    refill(this.findings);
     refill(frame.title, html("b", {}, data.program), ` on core ${data.core}`);
     refill(frame.tools, frame.coreMenu(data.cores));
     this.panes = Object.entries(PANES).flatMap(([role, cpus]) => {
@@ -166,10 +167,16 @@ class BufferView {
       html("span", {}, `step ${grouped(number)} of ${grouped(data.total)}`),
       number > 0 && html("span", {}, `${duration(step.time)}, ${this.frame.timeKind}`),
     );
-    const findings = number === data.total ? data.findings : [];
-    refill(this.findings, ...findings.map(describeFinding));
-    const blamed = findings.flatMap(({ severity, place }) =>
-      severity === "error" && place ? [place] : []
+    // An error ends the run, so it belongs to the last step. A warning holds throughout.
+    const findings = data.findings.filter((one) =>
+      number === data.total || one.severity !== "error"
+    );
+    if (findings.length !== this.findings.childElementCount) {
+      const described = findings.map((one) => describeFinding(one, (each) => this.goTo(each)));
+      refill(this.findings, ...described);
+    }
+    const blamed = findings.flatMap(({ place, accesses }) =>
+      accesses?.map((each, access) => ({ place: each.place, access })) ?? [{ place }]
     );
     for (const [pane, cpus] of this.panes) {
       const markers = cpus.map((cpu) => {
@@ -179,6 +186,15 @@ class BufferView {
       pane.show(cpus[0] === UNPACK && !data.computes ? [] : markers, blamed);
     }
     this.drawPage(picture);
+  }
+
+  /** @param {import("./parts/findings.js").RaceAccess} access */
+  goTo({ core, step }) {
+    const { frame } = this;
+    const button = (/** @type {string} */ text, /** @type {() => void} */ click) =>
+      html("button", { type: "button", class: "km-button", click }, text);
+    if (step !== undefined) return button(`Step ${grouped(step)}`, () => frame.send("step", step));
+    return core !== null && frame.live && button(`Core ${core}`, () => frame.send("core", core));
   }
 
   /** @param {Picture} picture */
@@ -213,21 +229,6 @@ class BufferView {
     }
     refill(this.pageBody, html("div", { class: "km-aside" }, why));
   }
-}
-
-/** @param {Data["findings"][0]} finding */
-function describeFinding({ severity, title, message, advice, place, related }) {
-  return html(
-    "div",
-    { class: "km-finding", "data-severity": severity },
-    html("b", {}, `${severity}: ${title}`),
-    place && html("span", { class: "km-aside" }, ` ${place.join(":")}`),
-    html("div", {}, message),
-    ...related.map(([where, note]) =>
-      html("div", {}, where && html("span", { class: "km-aside" }, `${where} `), note)
-    ),
-    html("div", {}, `To fix it: ${advice}`),
-  );
 }
 
 export default defineView("BufferView", (frame) => new BufferView(frame));

@@ -1,5 +1,6 @@
 /** CardView: the chip's floor plan over time. */
 import { clamp, duration, html, inset, label, rect, refill, svg, upTo } from "./parts/dom.js";
+import { accessMark, describeFinding } from "./parts/findings.js";
 import { bytesOf } from "./parts/formats.js";
 import { defineView, legendEntry } from "./parts/frame.js";
 import { Player } from "./parts/player.js";
@@ -16,6 +17,8 @@ import { Player } from "./parts/player.js";
  * @property {[first: number, count: number][][]} groups
  * @property {string[]} sentences
  * @property {number[]} failed
+ * @property {number[]} [warned]
+ * @property {import("./parts/findings.js").Finding[]} [warnings] Races first.
  * @property {boolean} truncated
  * @property {boolean} running Whether the card can be stepped further.
  */
@@ -62,7 +65,7 @@ class FloorPlan {
   }
 }
 
-/** @param {import("./parts/dom.js").Box} from @param {import("./dom.js").Box} to */
+/** @param {import("./parts/dom.js").Box} from @param {import("./parts/dom.js").Box} to */
 function arc(from, to) {
   const [x0, y0, x1, y1] = [from, to].flatMap((b) => [b.x + b.width / 2, b.y + b.height / 2]);
   const bend = [(x0 + x1) / 2 + (y1 - y0) / 8, (y0 + y1) / 2 - (x1 - x0) / 8];
@@ -100,7 +103,8 @@ class CardView {
     this.sentence = html("span", { class: "km-sentence" });
     this.clock = html("span", { class: "km-clock" });
     const caption = html("div", { class: "km-caption" }, this.sentence, this.clock);
-    refill(frame.body, this.stage, frame.legend, this.player.node, caption);
+    this.findings = html("div", { class: "km-findings" });
+    refill(frame.body, this.stage, frame.legend, this.player.node, caption, this.findings);
     const line = (/** @type {string} */ kind) =>
       svg("path", { class: `km-transfer km-${kind} km-own`, d: "M0 9h18" });
     const square = { x: 2, y: 2, width: 14, height: 14 };
@@ -139,6 +143,7 @@ class CardView {
       data.running && frame.live && "The run is live: a step past the end advances the card.",
       data.truncated && "The trace reached its cap: its end may be missing.",
     );
+    refill(this.findings, ...(data.warnings ?? []).map((one) => describeFinding(one)));
     this.player.follow(data.running);
     const active = data.sentences.map((_, number) =>
       upTo(CORES).filter((core) => this.statesOf(number, core).some(Boolean)).length
@@ -212,6 +217,10 @@ class CardView {
         );
       }),
       rect(inset(plan.core(chosen), -1.5), "km-choice", 6),
+      ...(data.warnings?.[0].accesses ?? []).map(({ core }, index) => {
+        const box = core === null ? plan.at(7, 2.5, 2.5) : plan.core(core);
+        return accessMark(index, box.x + box.width, box.y + index * box.height);
+      }),
     );
     const states = this.statesOf(number, chosen);
     const doing = STATES.slice(1).flatMap((state, n) => {
@@ -248,6 +257,7 @@ class CardView {
     const group = groups[number].find(([first, count]) => core >= first && core < first + count);
     const leads = groups[number].some(([first]) => first === core);
     const fails = number === sentences.length - 1 && failed.includes(core);
+    const warned = !fails && this.data.warned?.includes(core);
     const status = fails
       ? "failed"
       : states.includes(1)
@@ -263,11 +273,17 @@ class CardView {
         class: "km-core",
         "data-core": core,
         "data-status": status,
+        "data-warned": warned && "",
         pointerdown: () => this.frame.send("core", core),
       },
       svg("title", {}, `Core ${core}: ${status}${within}`),
       rect(box, `km-part${group ? " km-grouped" : ""}`, 4),
-      label(box.x + 3, box.y + 10.5, `${fails ? "×" : ""}${core}`, "km-number-of-core"),
+      label(
+        box.x + 3,
+        box.y + 10.5,
+        `${fails ? "×" : warned ? "!" : ""}${core}`,
+        "km-number-of-core",
+      ),
       ...states.map((state, cpu) => {
         const height = state === 1 ? tallest : tallest / 3;
         const bar = {

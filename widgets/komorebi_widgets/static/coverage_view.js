@@ -199,7 +199,7 @@ class Coverage {
   /** @param {number | undefined} line */
   lightLine(line) {
     [...this.lines.children].forEach((row, index) => {
-      const blamed = this.data.findings.some((each) => each.error && each.line === index + 1);
+      const blamed = this.data.findings.some((each) => each.line === index + 1);
       row.removeAttribute("data-status");
       if (blamed || index + 1 === line) {
         row.setAttribute("data-status", blamed ? "failed" : "working");

@@ -1,5 +1,6 @@
 /** Timeline: a lane for each CPU, working or waiting. */
 import { clamp, duration, html, label, rect, refill, svg, upTo } from "./parts/dom.js";
+import { accessMark, describeFinding } from "./parts/findings.js";
 import { defineView, iconButton, legendEntry, stripes } from "./parts/frame.js";
 
 /**
@@ -15,11 +16,20 @@ import { defineView, iconButton, legendEntry, stripes } from "./parts/frame.js";
  * @typedef {object} Run
  * @property {string} program
  * @property {string} [label]
+ * @property {number} [core] If the runs are the two cores of a race.
  * @property {string} sentence
  * @property {boolean} truncated
  * @property {Lane[]} lanes
  */
-/** @typedef {{core: number, cores: number[], cycles: number, runs: Run[]}} TimelineData */
+/**
+ * @typedef {object} TimelineData
+ * @property {number} core
+ * @property {number[]} cores
+ * @property {number} cycles
+ * @property {Run[]} runs
+ * @property {import("./parts/findings.js").Finding[]} [warnings]
+ * @property {{core: number | null, cpu: string, time: number}[]} [marks] A race's two accesses.
+ */
 
 const STYLES = {
   working: "working",
@@ -67,7 +77,8 @@ class Timeline {
       html("button", { type: "button", class: "km-button", click: all }, "All"),
     ];
     const controls = html("div", { class: "km-player" }, this.readout, ...this.buttons);
-    refill(frame.body, this.runs, controls);
+    this.findings = html("div", { class: "km-findings" });
+    refill(frame.body, this.runs, controls, this.findings);
     refill(
       frame.legend,
       ...Object.entries(STYLES).map(([style, text]) =>
@@ -102,11 +113,13 @@ class Timeline {
   load() {
     const { frame, data } = this;
     const programs = new Set(data.runs.map(({ program }) => program));
+    const cores = data.runs.flatMap(({ core }) => core ?? []);
+    refill(this.findings, ...(data.warnings ?? []).map((one) => describeFinding(one)));
     refill(
       frame.title,
-      programs.size < data.runs.length && "Two runs of ",
+      programs.size < data.runs.length && !cores.length && "Two runs of ",
       html("b", {}, [...programs].join(" and ")),
-      ` on core ${data.core}`,
+      cores.length ? ` on cores ${cores.join(" and ")}` : ` on core ${data.core}`,
     );
     refill(frame.tools, frame.coreMenu(data.cores));
     frame.setNotes(
@@ -160,7 +173,7 @@ class Timeline {
   }
 
   /** @param {Run} run @param {boolean} isFirst */
-  drawRun({ lanes }, isFirst) {
+  drawRun({ lanes, core = this.data.core }, isFirst) {
     const pitch = this.frame.fullSize ? 2 * LANE_HEIGHT : LANE_HEIGHT;
     const height = AXIS_HEIGHT + lanes.length * pitch,
       right = NAMES_WIDTH + this.width + BUSY_WIDTH;
@@ -182,10 +195,26 @@ class Timeline {
             : this.drawStretches(lane, middle, scale)),
         );
       }),
+      ...this.drawMarks(core, lanes, pitch),
     );
     picture.onpointerdown = (event) => this.drag(picture, event, height);
     picture.onpointerleave = () => this.readout.textContent = HINT;
     return picture;
+  }
+
+  /**
+   * An access that has no lane, such as an X280 core's, is marked on the axis.
+   * @param {number} core @param {Lane[]} lanes @param {number} pitch
+   */
+  drawMarks(core, lanes, pitch) {
+    const [start, end] = this.span;
+    return (this.data.marks ?? []).flatMap((mark, index) => {
+      if ((mark.core ?? core) !== core || mark.time < start || mark.time > end) return [];
+      const row = lanes.findIndex(({ cpu }) => cpu === mark.cpu);
+      // One sits high and one low, so that neither hides the other.
+      const y = row < 0 ? AXIS_HEIGHT / 2 : AXIS_HEIGHT + (row + 0.25 + index / 2) * pitch;
+      return accessMark(index, this.xOf(mark.time), y);
+    });
   }
 
   /** @param {number} height */

@@ -1,5 +1,6 @@
 /** The kernels' text, with the line that each CPU is at. */
 import { html, refill } from "./dom.js";
+import { accessBadge } from "./findings.js";
 
 const CPP_TOKEN = new RegExp(
   [
@@ -57,7 +58,7 @@ export class SourcePane {
     this.node = html("div", { class: "km-source", "data-role": role }, this.name, this.lines);
   }
 
-  /** @param {Marker[]} markers @param {Place[]} blamed */
+  /** @param {Marker[]} markers @param {{place: Place | null, access?: number}[]} blamed */
   show(markers, blamed) {
     const placed = markers.filter(({ place }) => place && Object.hasOwn(this.sources, place[0]));
     const chief = placed.find((marker) => marker.acts) ?? placed[0];
@@ -78,9 +79,13 @@ export class SourcePane {
       lineAt(place)?.setAttribute("data-status", status);
       lineAt(place)?.querySelector(".km-markers")?.append(marker);
     }
-    for (const place of blamed) lineAt(place)?.setAttribute("data-status", "failed");
+    for (const { place, access } of blamed) {
+      lineAt(place)?.setAttribute("data-status", "failed");
+      if (access === undefined) continue;
+      lineAt(place)?.querySelector(".km-markers")?.append(accessBadge(access));
+    }
 
-    const line = blamed.map(lineAt).find(Boolean) ?? lineAt(chief?.place);
+    const line = blamed.map(({ place }) => lineAt(place)).find(Boolean) ?? lineAt(chief?.place);
     if (line) {
       // All the lit lines if they fit, and otherwise the one that matters most.
       const lit = this.lines.querySelectorAll(".km-line[data-status]");
