@@ -127,6 +127,31 @@ def test_math_and_pack_see_the_packets_if_they_have_work(bench, seed):
     assert rows[:, :3].tolist() == [[3 * 2550] * 3, [3 * 2500] * 3, *[[0] * 3] * 3]
 
 
+@pytest.mark.parametrize(
+    ("work", "cpus"),
+    [
+        ("#define ON_MATH MATH\nON_MATH((km::spin(1)));", 3),
+        ("#ifdef TRISC_PACK\nkm::spin(1);\n#endif", 3),
+        (
+            "compute_kernel_hw_startup(0, 1); auto* take = &tile_regs_acquire; take();"
+            "tile_regs_commit(); tile_regs_wait(); tile_regs_release();",
+            3,
+        ),
+        ('#if 0\nMATH((km::spin(1)));\n#endif\nstatic_assert(sizeof("PACK(") == 6);', 1),
+    ],
+)
+def test_whether_math_and_pack_have_work_does_not_depend_on_spelling(bench, work, cpus):
+    body = f"""
+        km::Messages m(compute, command);
+        m.send(0, message);
+        while (km::Packet packet = m.next()) {{
+            out[COMPILE_FOR_TRISC] = 1;
+            m.consume();
+            m.done(packet);
+        }}\n{work}"""
+    assert served(bench, body, (0, 3))[0].sum() == cpus
+
+
 def test_a_program_may_bring_its_own_movers_and_common_arguments(bench):
     include = '#include "komorebi/device/messages/km_messages.hpp"\n---\n'
     given = {

@@ -1,7 +1,6 @@
 """What a dynamic program's routed messages need besides its own kernels: memory, and movers."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,12 +8,11 @@ import numpy as np
 
 from komorebi._backend import Card, Settings
 from komorebi._base import chip, sources
-from komorebi._base.cpp_text import without_comments
 from komorebi._base.paging import paging_of
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._programs.handlers import numbered
 from komorebi._programs.spec import ProgramSpec
-from komorebi._toolchain import includes, tools
+from komorebi._toolchain import build, tools
 
 _GRID = (chip.COLUMNS, chip.ROWS)
 _MOVERS = tools.INCLUDE / "komorebi/device/messages"
@@ -23,7 +21,6 @@ _QUEUE_MESSAGES = 64
 _SLOT_BYTES = 1024
 _SIGNAL_BYTES = 384
 _SETTINGS = 7
-_WORK_FOR_MATH_OR_PACK = re.compile(r"\b(MATH|PACK|tile_regs_acquire|acquire_dst)\s*\(")
 
 
 class NoRoom(KomorebiError, ValueError):
@@ -47,7 +44,7 @@ class MessageMemory:
         if settings.plain:
             raise ProgramError("A dynamic program takes commands: use session.load, not launch.")
         kernels = _kernels(program.kernels)
-        compute = sources.kernel_files(kernels)["compute"]
+        sources.kernel_files(kernels)  # which says what is wrong with them
         first = max(map(len, program.common_args.values()), default=0)
         if first + _SETTINGS > chip.RUNTIME_WORDS:
             raise ProgramError(
@@ -75,12 +72,11 @@ class MessageMemory:
             "KM_MESSAGE_BYTES": str(dynamic.message_bytes),
             "KM_MESSAGE_COUNTERS": str(dynamic.counters),
             "KM_MESSAGE_ARGUMENTS": str(first),
-            "KM_MESSAGES_ON_EVERY_CPU": f"{_uses_math_or_pack(compute, program.include_paths):d}",
         }
         whole = replace(program, kernels=kernels, common_args=common_args, defines=defines)
         end = room + room_bytes
         slots = (end - chip.CORES * _SLOT_BYTES, end, dynamic.message_bytes)
-        return whole, replace(
+        return _with_cpus_that_get_packets(whole), replace(
             settings,
             one_at_a_time=numbers,
             counter_tiles=dynamic.counters,
@@ -125,8 +121,17 @@ def _kernels(given: Path | Mapping[str, Path]) -> dict[str, Path]:
     return files
 
 
-def _uses_math_or_pack(compute: Path, search: Sequence[Path]) -> bool:
-    """If it does not, those two CPUs need not follow unpack from packet to packet."""
-    texts = map(sources.as_text, includes.own_files(compute, search).values())
-    codes = (without_comments(text, keep_literals=False) for text in texts)
-    return any(map(_WORK_FOR_MATH_OR_PACK.search, codes))
+def _with_cpus_that_get_packets(program: ProgramSpec) -> ProgramSpec:
+    """Math and pack follow unpack from packet to packet only if they have work.
+
+    The compiler decides: see KM_UNPACK_ALONE. Any other error comes again from the real build.
+    """
+    alone, together = (
+        replace(program, defines={**program.defines, "KM_MESSAGES_ON_EVERY_CPU": value})
+        for value in "01"
+    )
+    try:
+        build.for_program(alone)
+    except ProgramError:
+        return together
+    return alone

@@ -83,7 +83,7 @@ class Trace(Recording):
     def to_perfetto(self, path: str | os.PathLike[str]) -> None:
         """Write JSON for the Perfetto trace viewer."""
         document = {"displayTimeUnit": "ns", "traceEvents": list(perfetto.records(self))}
-        with file.replacing(sources.as_path(path, "path")) as out:
+        with replacing(sources.as_path(path, "path")) as out:
             out.write(json.dumps(document).encode())
 
     def __repr__(self) -> str:

@@ -19,6 +19,20 @@
 #define PACK(...)
 #endif
 
+// A dynamic program is first built for unpack alone to get the packets. A kernel that has work for
+// math or pack fails that build, here or in tile_regs_acquire, and is then built for all three.
+#if defined(KM_MESSAGES_ON_EVERY_CPU) && KM_DYNAMIC_HANDLERS && !KM_MESSAGES_ON_EVERY_CPU
+#define KM_UNPACK_ALONE
+#pragma clang diagnostic error "-Wdeprecated-pragma"
+#pragma clang deprecated(MATH)
+#pragma clang deprecated(PACK)
+#ifdef TRISC_MATH
+#pragma clang deprecated(TRISC_MATH)
+#elif defined(TRISC_PACK)
+#pragma clang deprecated(TRISC_PACK)
+#endif
+#endif
+
 namespace ckernel {
 
 enum class MathFidelity : uint8_t { LoFi = 0, HiFi2 = 2, HiFi3 = 3, HiFi4 = 4 };

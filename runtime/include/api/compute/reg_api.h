@@ -6,7 +6,12 @@
 namespace ckernel {
 
 // Math: waits until pack has released a part of dest.
-ALWI void tile_regs_acquire() { km::detail::on_math(km::abi::kAcquire); }
+ALWI void tile_regs_acquire() {
+#ifdef KM_UNPACK_ALONE
+    asm(".error \"math has work\"");
+#endif
+    km::detail::on_math(km::abi::kAcquire);
+}
 
 // Math: hands that part to pack.
 template <bool kWide = DST_ACCUM_MODE>

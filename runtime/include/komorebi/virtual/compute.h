@@ -15,15 +15,15 @@ using abi::VectorOp;
 
 template <class... Arguments>
 ALWI void on_unpack([[maybe_unused]] Arguments... arguments) {
-    UNPACK(call(static_cast<uint32_t>(arguments)...));
+    if constexpr (COMPILE_FOR_TRISC == 0) call(static_cast<uint32_t>(arguments)...);
 }
 template <class... Arguments>
 ALWI void on_math([[maybe_unused]] Arguments... arguments) {
-    MATH(call(static_cast<uint32_t>(arguments)...));
+    if constexpr (COMPILE_FOR_TRISC == 1) call(static_cast<uint32_t>(arguments)...);
 }
 template <class... Arguments>
 ALWI void on_pack([[maybe_unused]] Arguments... arguments) {
-    PACK(call(static_cast<uint32_t>(arguments)...));
+    if constexpr (COMPILE_FOR_TRISC == 2) call(static_cast<uint32_t>(arguments)...);
 }
 
 // Many calls take dest's width as a template argument.
