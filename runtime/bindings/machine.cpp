@@ -167,18 +167,22 @@ void bind_records(nb::module_& module) {
     module.attr("WAIT_KINDS") = nb::tuple(nb::cast(kWaitNames));
 }
 
+using PlaceRow = Row<int, int, int, int>;
+
+nb::object row_of(const Place& place) {
+    return nb::make_tuple(place.core, int{place.role}, place.site, place.time);
+}
+
 auto findings_from(const Machine& machine, size_t first) {
-    Rows<Text, bool, int, int, int, Text, Rows<int, Text>> findings;
+    Rows<Text, bool, PlaceRow, Text, Rows<int, Text, std::optional<PlaceRow>>> findings;
     for (size_t index = first; index < machine.findings.size(); ++index) {
         const Finding& finding = machine.findings[index];
         nb::list related;
         for (const auto& [site, note, access] : finding.related) {
-            related.append(nb::make_tuple(site, as_text(note)));
+            related.append(nb::make_tuple(site, as_text(note), access ? row_of(*access) : nb::none()));
         }
-        const Place& place = finding.place;
-        findings.append(nb::make_tuple(finding.rule->id, finding.is_error, place.core,
-                                       int{place.role}, place.site, as_text(finding.message),
-                                       related));
+        findings.append(nb::make_tuple(finding.rule->id, finding.is_error, row_of(finding.place),
+                                       as_text(finding.message), related));
     }
     return findings;
 }

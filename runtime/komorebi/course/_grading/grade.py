@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import Status, Verdict, is_attempted
 from komorebi.course._checking.exercise import Exercise
-from komorebi.course._grading.jobs import Job, GradingSettings, run_jobs
+from komorebi.course._grading.jobs import GradingSettings, Job, run_jobs
 from komorebi.course._handed_in.submission import Answer, Submission
 from komorebi.course._text import some_of
 

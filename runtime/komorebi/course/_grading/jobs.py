@@ -56,7 +56,8 @@ def _run(job: Job, settings: GradingSettings) -> Verdict:
         return Verdict(Status.ERROR, _NO_SANDBOX)
     verdict = check_answer(exercise, job.source, job.first_line, settings.seed)
     view = view_as_html(verdict) if settings.with_views else ""
-    return Verdict(verdict.status, verdict.message, view=view)  # no report shows the arrays
+    # No report shows the arrays.
+    return Verdict(verdict.status, verdict.message, findings=verdict.findings, view=view)
 
 
 def _in_processes(

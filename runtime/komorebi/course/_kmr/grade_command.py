@@ -127,7 +127,9 @@ def grade(call: Namespace) -> int:
         raise WrongCall("there are no exercises to grade: see `kmr doctor`")
 
     needs_sandbox = bool(call.class_) and not call.no_sandbox
-    settings = GradingSettings(private, needs_sandbox, call.scheduler, call.seed, bool(call.feedback))
+    settings = GradingSettings(
+        private, needs_sandbox, call.scheduler, call.seed, bool(call.feedback)
+    )
     graded = grade_all(class_.submissions, selected, settings)
     if call.class_:
         note_identical_answers(graded)
