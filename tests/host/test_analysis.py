@@ -16,6 +16,13 @@ def session():
         yield opened
 
 
+def by_cpu(trace):
+    """Events of different CPUs in one cycle have no order, and sites are numbered as they come."""
+    events = trace.events[np.lexsort((trace.events["cpu"], trace.events["core"]))]
+    columns = [name for name in events.dtype.names if name != "site"]
+    return events[columns].tolist(), [trace.sites[site] for site in events["site"]]
+
+
 def test_steps_give_the_trace_that_one_wait_does(session):
     run, submit = pipeline.start(session)
     assert not run.busy
@@ -29,7 +36,7 @@ def test_steps_give_the_trace_that_one_wait_does(session):
     assert run.cycles == clock[-1]
     assert run.wait(handle).kind == "done"
     run.stop()
-    assert_array_equal(run.trace().events, pipeline.traced().events)
+    assert by_cpu(run.trace()) == by_cpu(pipeline.traced())
 
 
 def test_a_step_raises_a_mistake(session):
