@@ -179,7 +179,8 @@ auto findings_from(const Machine& machine, size_t first) {
         const Finding& finding = machine.findings[index];
         nb::list related;
         for (const auto& [site, note, access] : finding.related) {
-            related.append(nb::make_tuple(site, as_text(note), access ? row_of(*access) : nb::none()));
+            related.append(
+                nb::make_tuple(site, as_text(note), access ? row_of(*access) : nb::none()));
         }
         findings.append(nb::make_tuple(finding.rule->id, finding.is_error, row_of(finding.place),
                                        as_text(finding.message), related));
