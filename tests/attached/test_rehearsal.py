@@ -6,6 +6,7 @@ import komorebi as km
 from komorebi._attached import rehearsal
 from komorebi._base import rules
 from komorebi_widgets import BufferView, CardView, Timeline
+from support.bench import WARNED_AT_2
 
 # By a0: 2 corrupts, 3 waits for what only 4 sends, and 5 never ends.
 WRITER = """
@@ -93,6 +94,35 @@ def test_a_call_that_the_virtual_card_lacks_is_left_to_the_card(pretence):
     (warning,) = bench.log
     assert "without a rehearsal" in warning
     assert "not on the virtual card" in warning
+
+
+def test_a_format_that_the_virtual_card_lacks_is_left_to_the_card_and_a_wrong_one_is_not(pretence):
+    def add(format, page_bytes):
+        compute = """#include "api/compute/eltwise_binary.h"\n---
+            constexpr auto kReuse = EltwiseBinaryReuseDestType::DEST_TO_SRCA;
+            compute_kernel_hw_startup(0, 0, 1); cb_wait_front(0, 1);
+            add_reuse_dest_init<kReuse>(0);
+            tile_regs_acquire();
+            add_reuse_dest_tiles<kReuse>(0, 0, 0);"""
+        buffers = [km.Buffer(index, format, page_bytes, 1) for index in (0, 1)]
+        reader = "cb_reserve_back(0, 1); cb_push_back(0, 1);"
+        return bench.command(reader=reader, compute=compute, writer="", buffers=buffers)[1]
+
+    bench = pretence.bench()
+    with pytest.raises(km.KernelFault, match="format-not-supported"):
+        add("int32", 4096)
+    assert pretence.commands() == []
+    assert add("uint8", 1024).kind == "done"
+    assert any("without a rehearsal" in line and "uint8" in line for line in bench.log)
+
+
+def test_a_strict_rehearsal_holds_back_the_command_that_was_warned_of(pretence):
+    bench = pretence.bench()
+    run = bench.load({"checks": "strict", "depth": 1}, compute=WARNED_AT_2)
+    with pytest.raises(km.KernelFault, match=r"(?s)strict.*in the rehearsal.*init-left-out"):
+        run.wait([run.submit(1, (0, 1), [word]) for word in (1, 2, 3)])
+    assert pretence.commands() == [1]
+    assert bench.log == []
 
 
 @pytest.mark.parametrize(("session", "run"), [({"rehearse": False}, {}), ({}, {"rehearse": False})])

@@ -157,6 +157,22 @@ def test_show_mistake_reports_the_cards_errors_and_no_others(shell):
         raise ZeroDivisionError
 
 
+def test_show_mistake_shows_a_warning_as_it_does_an_error(shell):
+    body = WRITER.format("7); cb_reserve_back(0, 1")
+    shell.run_cell(f"%%kernel writer.cpp\n{body}")
+    program = km.Program(
+        "warned", {"writer": course.cells / "writer.cpp"}, [km.Buffer(0, "uint32", 64, 1)]
+    )
+    with capture_output() as captured, course.show_mistake() as mistake, km.Session() as session:
+        run = session.load(program)
+        assert run.wait(run.submit(1, (0, 1), result=True)).result == 7
+    assert (mistake.error, mistake.warnings, captured.stderr) == (None, run.findings, "")
+    [output] = captured.outputs
+    assert output.data["text/plain"] == str(run.findings[0])
+    assert "km-mistake" in output.data["text/html"]
+    assert "[unfinished-pages]" in output.data["text/html"]
+
+
 def test_show_mistake_names_a_class_that_can_be_caught(shell):
     shell.run_cell("import komorebi as km; from komorebi import course, cta")
     shell.run_cell("kernel = cta.compile('kernel k(x: tensor<f32>[N]) { x[0] = 1.0 }')")

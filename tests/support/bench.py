@@ -40,6 +40,22 @@ _LOOPS = {
 }
 
 
+# A compute body that is warned of `init-left-out` in the middle of a command whose a0 is 2.
+WARNED_AT_2 = """\
+#include "api/compute/compute_kernel_api.h"
+#include "api/compute/eltwise_unary/exp.h"
+#include "api/compute/eltwise_unary/fill.h"
+bool started;
+---
+if (!started) compute_kernel_hw_startup(0, 1);
+started = true;
+tile_regs_acquire();
+fill_tile_init(); fill_tile(0, 1.0f);
+exp_tile_init();
+if (command.a0 == 2) abs_tile(0);
+tile_regs_commit(); tile_regs_wait(); tile_regs_release();"""
+
+
 def buffer(index=0, pages=2, page_bytes=PAGE, format="uint32"):
     return km.Buffer(index, format, page_bytes, pages)
 

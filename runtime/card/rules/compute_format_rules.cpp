@@ -28,6 +28,20 @@ const Rule kUnfitFormat{
      "A format that the unit has no path for, such as int32 in the matrix unit.",
      "nothing complains, and the numbers are nonsense.",
      "use a format that the operation takes; the book's page on numbers lists them."}};
+// A rehearsal that meets an "unmodelled" variant leaves the run to the attached card.
+const Rule kUnmodelledFormat{
+    kComputeTopic,
+    {"format-not-supported/unmodelled", Severity::kError, 22,
+     "this operation cannot take this format",
+     "A format that silicon takes for this operation, and the virtual card does not.",
+     "this may well work. It is only the virtual card that lacks it.", kUnfitFormat.advice}};
+
+struct Unfit {
+    Unfit(const char* why, const Rule& broken = kUnfitFormat) : reason(why), rule(broken) {}
+
+    const char* reason;  // null if the format is fit
+    const Rule& rule;
+};
 
 constexpr Format family_of(Format format) {
     return format == Format::kUint32 ? Format::kInt32 : format;
@@ -139,14 +153,13 @@ private:
                                      setting.buffer, ".")));
     }
 
-    // Null if it is fit.
-    const char* why_unfit(const Unpacking& step, const Operand& operand) const {
+    Unfit why_unfit(const Unpacking& step, const Operand& operand) const {
         const uint32_t buffer = operand.place.buffer;
         const Format format = format_of(buffer);
         const bool wide_dest = machine.program.compute.fp32_dest_acc_en;
         const bool whole = goes_whole(machine.program, buffer, format);
         const MatrixOp op = step.operation.op;
-        if (format == Format::kFloat16) return kNoFloat16;
+        if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
         if (format == Format::kBfp8B && op == MatrixOp::kTilize) return kNoRows;
         if (whole && format == Format::kFloat32 && !wide_dest) {
             return "It is set to UnpackToDestFp32, which needs fp32_dest_acc_en.";
@@ -166,15 +179,15 @@ private:
         };
         const bool reduces = op == MatrixOp::kReduceSum || op == MatrixOp::kReduceMax;
         if (reduces || step.operation.reuse != abi::Reuse::kNone) {
-            return "This operation on it is not on the virtual card.";
+            return {"This operation on it is not on the virtual card.", kUnmodelledFormat};
         }
         if (std::ranges::all_of(step.operands, is_uint8)) return nullptr;
         return "The matrix unit cannot mix integers with floats.";
     }
 
-    const char* why_unfit(Cpu& cpu, const PackStep& step) {
+    Unfit why_unfit(Cpu& cpu, const PackStep& step) {
         const Format format = format_of(step.place.buffer);
-        if (format == Format::kFloat16) return kNoFloat16;
+        if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
         if (format == Format::kBfp8B && step.place.tiles_per_row) return kNoRows;
         if (format == Format::kUint16 && machine.program.compute.fp32_dest_acc_en) {
             return "With fp32_dest_acc_en the packer takes the upper half of each 32-bit value, "
@@ -182,17 +195,19 @@ private:
         }
         if (format != Format::kBfloat16 && format != Format::kFloat32 &&
             engine_of(machine, *cpu.core).packing.adds) {
-            return "pack_reconfig_l1_acc is on, and adding to such a page is not on the virtual "
-                   "card: it takes bfloat16 and float32.";
+            return {
+                "pack_reconfig_l1_acc is on, and adding to such a page is not on the virtual "
+                "card: it takes bfloat16 and float32.",
+                kUnmodelledFormat};
         }
         return nullptr;
     }
 
-    void report_unfit(Cpu& cpu, uint32_t buffer, const char* reason) {
-        if (!reason) return;
+    void report_unfit(Cpu& cpu, uint32_t buffer, Unfit unfit) {
+        if (!unfit.reason) return;
         machine.report(
-            kUnfitFormat, cpu,
-            text("Buffer ", buffer, " holds ", name_of(format_of(buffer)), ". ", reason));
+            unfit.rule, cpu,
+            text("Buffer ", buffer, " holds ", name_of(format_of(buffer)), ". ", unfit.reason));
     }
 
     std::array<State, kCores> cores_;

@@ -207,8 +207,8 @@ class AttachedCard:
                     f"{mailbox.BYTES:,}. Open the session with a larger kernel_bytes.",
                     sizes={},
                 ) from None
-            # Both compilers object, and the virtual card's explains more.
-            if complaint and rehearsal.LACKING not in str(complaint):
-                raise complaint from None
-            raise kernels.error_for(text) from None
+            error = kernels.error_for(text)
+            if complaint:  # its hints may explain more
+                error = ProgramError(f"{error}\n\nFor the virtual card, {complaint}")
+            raise error from None
         self._loading = False

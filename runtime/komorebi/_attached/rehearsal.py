@@ -12,8 +12,6 @@ from komorebi._virtual.run import VirtualRun
 
 LIMIT_SECONDS = 2.0
 _SLICE_SECONDS = 0.02
-# How the compiler's hints and the rules name what tt-metal has and the virtual card does not.
-LACKING = "not on the virtual card"
 
 
 def warning(reason: str) -> str:
@@ -112,9 +110,8 @@ class Rehearsal:
                     return False
                 self._abandon(f"the virtual card needed over {LIMIT_SECONDS:g} s")
         self._spent = 0
-        if self.failed and (lacking := [f for f in mirror.findings() if LACKING in f.message]):
-            first = lacking[0]
-            self._abandon(f"of {first.where}: {first.message.rstrip('.')}")
+        if self.failed and (gap := mirror.unmodelled()):
+            self._abandon(f"of {gap.where}: {gap.message.rstrip('.')}")
         return True
 
     def _hold_back(self) -> bool:

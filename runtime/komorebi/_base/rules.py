@@ -31,6 +31,11 @@ def table() -> dict[str, Rule]:
     return {key: rule for key, rule in _with_variants().items() if key == rule.id}
 
 
+def is_unmodelled(rule_id: str) -> bool:
+    """Whether this variant names what silicon may do, and the virtual card cannot."""
+    return rule_id.endswith("/unmodelled")
+
+
 def finding(rule_id: str, message: str, severity: str = "error", **place: Any) -> Finding:
     rule = _with_variants()[rule_id]
     return Finding(

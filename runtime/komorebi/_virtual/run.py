@@ -62,6 +62,7 @@ class VirtualRun:
         self._lines: dict[int, SourceLine | None] = {}
         self._findings: list[Finding] = []
         self._findings_seen = 0
+        self._unmodelled: Finding | None = None
         self._ended: list[_card.Command] = []
         self.over = False
         self.failure: Failure | None = None
@@ -149,9 +150,18 @@ class VirtualRun:
     def findings(self) -> list[Finding]:
         with self._lock:
             if fresh := self._machine.findings_from(self._findings_seen):
-                self._findings = merged([*self._findings, *(self._finding(*row) for row in fresh)])
+                found = [self._finding(*row) for row in fresh]
+                pairs = zip(fresh, found, strict=True)
+                unmodelled = (finding for row, finding in pairs if rules.is_unmodelled(row[0]))
+                self._unmodelled = self._unmodelled or next(unmodelled, None)
+                self._findings = merged([*self._findings, *found])
                 self._findings_seen += len(fresh)
             return self._findings
+
+    def unmodelled(self) -> Finding | None:
+        """The first finding that is no mistake of the kernel's, but a gap in the virtual card."""
+        self.findings()
+        return self._unmodelled
 
     def trace(self) -> Trace:
         with self._lock:
