@@ -1,7 +1,6 @@
 """The vector unit against numpy. The bounds are those of book/reference/numbers.md."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -179,31 +178,6 @@ def test_a_vector_mode_leaves_the_other_faces(core):
     fours = np.full((32, 32), 4)
     result = apply(core, "recip_tile_init()", "recip_tile(0, VectorMode::C)", fours)
     assert (result == np.tile([0.25] * 16 + [4] * 16, (32, 1))).all()
-
-
-@pytest.mark.parametrize("width", ["d16", "d32"])
-@pytest.mark.parametrize(
-    ("name", "init", "step"),
-    [
-        ("exp", "exp_tile_init()", "exp_tile(0)"),
-        ("expapprox", "exp_tile_init<true>()", "exp_tile<true>(0)"),
-        ("relu", "relu_tile_init()", "relu_tile(0)"),
-        ("sigmoid", "sigmoid_tile_init()", "sigmoid_tile(0)"),
-    ],
-)
-def test_edge_values_agree_with_the_simulator(core, name, init, step, width):
-    """The file holds results of Tenstorrent's ttsim 1.10.0, through ttnn 0.81.1 and 0.77.0."""
-    recorded = np.load(Path(__file__).parent / "ttsim_vector.npz")
-    wide = width == "d32"
-    made = Kernel(
-        f"copy_init(0); {init}",
-        f"copy_tile(0, i, 0); {step}",
-        (B, B, F if wide else B),
-        {"fp32_dest_acc_en": wide},
-    )
-    result = core.run(made, (recorded["a"].astype(np.uint32) << 16).view(np.float32)).read()
-    words = result.view(np.uint32).astype(np.int64) >> (0 if wide else 16)
-    assert abs(words - recorded[f"{name}_{width}"]).max() <= (3 if wide else 0)
 
 
 @pytest.mark.parametrize(

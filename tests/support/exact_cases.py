@@ -1,9 +1,10 @@
-"""Kernels and awkward inputs whose results must be ttsim's, bit for bit."""
+"""Kernels and awkward inputs, whose results on ttsim compute/record_ttsim.py records."""
 
 import hashlib
 
 import numpy as np
 
+from support import recordings
 from support.tiles import Kernel
 
 B, F, P = "bfloat16", "float32", "bfp8_b"
@@ -30,14 +31,17 @@ def awkward(format, name):
     return tiles.view(np.float32)
 
 
-def inputs_of(name):
+def _inputs_of(name):
+    if name in EDGE_CASES:  # bfloat16 tiles: widely spread, finite edges, and special values
+        bits = np.load(recordings.FOLDER / "edge_inputs.npy")
+        return [(bits.astype(np.uint32) << 16).view(np.float32)]
     kernel = CASES[name]
     a, b = awkward(kernel.formats[0], "a"), awkward(kernel.formats[1], "b")
     return a, np.ones_like(b) if "MAX" in kernel.step else b  # ttsim's max takes only that scaler
 
 
-def digest(pages):
-    return hashlib.sha256(pages.tobytes()).hexdigest()[:16]
+def result_of(core, name):
+    return recordings.bits_of(core.run(ALL_CASES[name], *_inputs_of(name)))
 
 
 def _matrix_cases(out, settings):
@@ -122,4 +126,19 @@ def _cases():
         yield name, _copy(B, B, {}, init, step)
 
 
-CASES = dict(_cases())
+def _edge_cases():
+    for name, init, step in (
+        ("exp", "exp_tile_init()", "exp_tile(0)"),
+        ("fast exp", "exp_tile_init<true>()", "exp_tile<true>(0)"),
+        ("relu", "relu_tile_init()", "relu_tile(0)"),
+        ("sigmoid", "sigmoid_tile_init()", "sigmoid_tile(0)"),
+    ):
+        # relu and sigmoid are recorded through ttnn 0.77.0, which has no copy_init.
+        calls = f"copy_tile_init(0); {init}", f"copy_tile(0, i, 0); {step}"
+        yield f"edges of {name}, dest 16", Kernel(*calls)
+        yield f"edges of {name}, dest 32", Kernel(*calls, (B, B, F), WIDE)
+
+
+CASES = dict(_cases())  # these must agree bit for bit
+EDGE_CASES = dict(_edge_cases())
+ALL_CASES = CASES | EDGE_CASES

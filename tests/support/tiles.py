@@ -74,9 +74,9 @@ void kernel_main() {{
 
 
 class Core:
-    def __init__(self, folder):
+    def __init__(self, folder, **options):
         self.folder = folder
-        self.session = km.Session(log=lambda line: None)
+        self.session = km.Session(log=lambda line: None, **options)
         self.findings = []
 
     def tiles(self, values, format="bfloat16"):

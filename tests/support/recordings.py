@@ -1,0 +1,53 @@
+"""The results that compute/record_ttsim.py has recorded, as each element's bits."""
+
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+
+FOLDER = Path(__file__).parents[1] / "compute/recorded"
+_BFP8_EXPONENTS = 64
+
+
+def bits_of(tensor):
+    """By tile, row and column. A bfp8_b element has its shared exponent in the upper byte."""
+    pages = tensor.read_bytes()
+    if tensor.dtype == "bfp8_b":
+        exponents = pages[:, :_BFP8_EXPONENTS].astype("<u2").repeat(16, axis=1)
+        faces = exponents << 8 | pages[:, _BFP8_EXPONENTS:]
+    else:
+        faces = pages.view(f"<u{tensor.page_bytes // 1024}")
+    return faces.reshape(-1, 2, 2, 16, 16).transpose(0, 1, 3, 2, 4).reshape(-1, 32, 32)
+
+
+def difference(bits, recorded, steps=0):
+    """In words, the elements that are more than `steps` apart; empty if there is none."""
+    if (bits.shape, bits.dtype) != (recorded.shape, recorded.dtype):
+        return f"{bits.dtype}{bits.shape} in place of {recorded.dtype}{recorded.shape}"
+    wrong = np.argwhere(abs(bits.astype(np.int64) - recorded) > steps)
+    if len(wrong) == 0:
+        return ""
+    tile, row, column = first = tuple(wrong[0])
+    return (
+        f"{len(wrong)} of {bits.size} elements differ; the first, in tile {tile} at row {row}, "
+        f"column {column}, is {bits[first]:#x} and was recorded as {recorded[first]:#x}"
+    )
+
+
+def load():
+    with np.load(FOLDER / "results.npz") as stored:
+        return dict(stored)
+
+
+def versions():
+    """What each case was recorded with."""
+    return json.loads((FOLDER / "versions.json").read_text())
+
+
+def store(name, bits, recorded_with):
+    packed = io.BytesIO()
+    np.savez_compressed(packed, **dict(sorted((load() | {name: bits}).items())))
+    listed = json.dumps(versions() | {name: recorded_with}, indent=2, sort_keys=True)
+    (FOLDER / "results.npz").write_bytes(packed.getvalue())
+    (FOLDER / "versions.json").write_text(f"{listed}\n")
