@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from komorebi._backend import Failure, Settings
+from komorebi._backend import Settings
 from komorebi._base import rules
 from komorebi._findings import Finding
 from komorebi._virtual.run import VirtualRun
@@ -21,15 +21,6 @@ def warning(reason: str) -> str:
     )
 
 
-@dataclass
-class _HeldBack:
-    """The failure of a run whose mistake is only a warning on the virtual card."""
-
-    cores: list[int]
-    timed_out: bool = False
-    command: None = None
-
-
 def _stops_silicon(finding: Finding) -> bool:
     return rules.table()[finding.rule].stops_silicon
 
@@ -43,18 +34,14 @@ class Rehearsal:
         self.mirror = mirror
         self.abandoned = False
         self.unfinished: set[int] = set()
-        self.held_back: _HeldBack | None = None
+        self.held_back = False
         self._settings = settings
         self._log = log
         self._spent = 0.0
 
     @property
-    def failure(self) -> Failure | None:
-        return None if self.abandoned else self.held_back or self.mirror.failure
-
-    @property
     def failed(self) -> bool:
-        return self.failure is not None
+        return not self.abandoned and self.mirror.failure is not None
 
     def findings(self) -> list[Finding]:
         return [
@@ -116,13 +103,11 @@ class Rehearsal:
 
     def _hold_back(self) -> bool:
         """Ends the rehearsal at a warning of something that would stop a real card."""
-        if self._settings.carry_on:
+        if self._settings.carry_on or self._settings.strict:
             return False
         if found := [one for one in self.mirror.findings() if _stops_silicon(one)]:
-            # What the compiler finds names no core, and is on them all.
-            cores = {core for one in found for core in one.cores or self._settings.cores}
-            self.held_back = _HeldBack(sorted(cores))
-            self.mirror.abort()
+            self.mirror.stop_at(found)
+            self.held_back = True
         return bool(found)
 
     def _abandon(self, reason: str) -> None:

@@ -256,7 +256,7 @@ class AttachedRun:
         # A stop would run what follows the command loops, which may be where the mistake is.
         self._end(at_once=self._stop_wanted)
         self._failed_in_rehearsal = True
-        self.failure = rehearsal.failure
+        self.failure = rehearsal.mirror.failure
         self.remark = f"{_REHEARSED}\n{_HELD_BACK}" if rehearsal.held_back else _REHEARSED
 
     def _end(self, at_once: bool) -> None:

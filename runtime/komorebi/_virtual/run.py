@@ -25,7 +25,7 @@ _Place = tuple[int, int, int, int]  # core, role, site and time
 
 @dataclass(frozen=True)
 class _StoppedAtFinding:
-    """How a strict run fails where the card itself would have gone on."""
+    """How a strict run or a rehearsal fails where the card itself would have gone on."""
 
     cores: list[int]
     timed_out: bool = False
@@ -100,13 +100,18 @@ class VirtualRun:
             if machine.prints_dropped:
                 self._printer.say_dropped()
             if self._settings.strict and not machine.failure and (found := self.findings()):
-                self.failure = _StoppedAtFinding([core for one in found for core in one.cores])
-                self.abort()
+                self.stop_at(found)
                 return self._ended
             machine.move_ended(self._ended)
             if machine.over:
                 self.abort()
             return self._ended if busy or self._ended else None
+
+    def stop_at(self, findings: list[Finding]) -> None:
+        """End the run as a failure. What the compiler found names no core, and is on them all."""
+        in_kernels = (one.cores or self._settings.cores for one in findings if one.cpu in chip.CPUS)
+        self.failure = _StoppedAtFinding([core for cores in in_kernels for core in cores])
+        self.abort()
 
     def saw(self, handles: Iterable[int]) -> None:
         with self._lock:
