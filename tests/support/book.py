@@ -28,7 +28,7 @@ class Book:
         nbformat.write(notebook, folder / "book/page.ipynb")
 
     def make(self):
-        command = ["make", "book", "--old-file=install", f"BIN={Path(sys.executable).parent}"]
+        command = ["make", "book", "--old-file=built", f"BIN={Path(sys.executable).parent}"]
         return subprocess.run(
             command, cwd=self.folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
