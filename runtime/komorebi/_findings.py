@@ -36,7 +36,7 @@ class Related:
 
 
 @dataclass(frozen=True)
-class Access:
+class RaceAccess:
     """One side of a race. `core` is None for an X280 core, which `cpu` then names."""
 
     where: SourceLine | None
@@ -72,7 +72,7 @@ class Finding:
     """The other lines that take part, each with a `note` and a `where`."""
     callers: tuple[SourceLine, ...] = field(default=(), repr=False)
     """The calls that led to `where`, innermost first."""
-    accesses: tuple[Access, ...] = field(default=(), repr=False)
+    accesses: tuple[RaceAccess, ...] = field(default=(), repr=False)
     """For a race, its two accesses, the one at `where` first. Each has its `where`, and the `core`,
     `cpu` and `time` (in a trace's cycles) at which the race was first seen."""
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 import komorebi as km
+from komorebi.analysis import FIRST_BANK
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
-FIRST_DRAM_BANK = 128  # as the trace's `peer` column counts
 
 
 def random_picture(trial: Trial, height: int, width: int) -> np.ndarray:
@@ -83,7 +83,7 @@ def check_column(trial: Trial) -> None:
     trace = run.trace()
     events = trace.select("read", "barrier", cpu="reader")
     is_read = events["kind"] == trace.kinds.index("read")
-    reads = np.flatnonzero(is_read & (events["peer"] >= FIRST_DRAM_BANK))
+    reads = np.flatnonzero(is_read & (events["peer"] >= FIRST_BANK))
     if len(reads) != 4 * len(asked):
         each = len(reads) / len(asked)
         raise WrongResult(f"The right tiles arrive, but with {each:g} copies a command. Use 4.")

@@ -7,11 +7,11 @@ from dataclasses import replace
 from komorebi._attached import opening, rehearsal
 from komorebi._attached.installation import INSTALL_SFPI
 from komorebi._attached.kernels import Kernels
+from komorebi._attached.logbook import Logbook
 from komorebi._attached.memory import Stored
 from komorebi._attached.process import Refusal
 from komorebi._attached.rehearsal import Rehearsal
 from komorebi._attached.run import MAY_NEED_A_RESET, AttachedRun
-from komorebi._attached.timeline import Timeline
 from komorebi._attached.ttnn_child import mailbox
 from komorebi._backend import Pages, Placed, Settings
 from komorebi._base import chip
@@ -118,10 +118,10 @@ class AttachedCard:
         if kernels.prints:
             shown = "come from the rehearsal, on the virtual card" if rehearsed else "are not shown"
             self._log(f"note: the attached card's kernels do not print; DPRINT lines {shown}.")
-        timeline = Timeline(program.name, kernels, plan.buffers)
+        logbook = Logbook(program.name, kernels, plan.buffers)
         tensors = list(self._mirror.tensors.values())
         self._run = AttachedRun(
-            self._child, plan, timeline, tensors, rehearsed, settings.plain, self._simulated
+            self._child, plan, logbook, tensors, rehearsed, settings.plain, self._simulated
         )
         return self._run
 

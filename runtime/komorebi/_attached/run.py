@@ -8,9 +8,9 @@ from typing import Any
 
 from komorebi import _cpu_states
 from komorebi._attached import kernels
+from komorebi._attached.logbook import Logbook
 from komorebi._attached.process import Child
 from komorebi._attached.rehearsal import Rehearsal
-from komorebi._attached.timeline import Timeline
 from komorebi._attached.ttnn_child.cores import Note
 from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._backend import Command as AnyCommand
@@ -51,7 +51,7 @@ class AttachedRun:
         self,
         child: Child,
         plan: l1.Plan,
-        timeline: Timeline,
+        logbook: Logbook,
         tensors: list[TracedTensor],
         rehearsal: Rehearsal | None,
         plain: bool,
@@ -67,7 +67,7 @@ class AttachedRun:
         self._child = child
         self._simulated = simulated
         self._buffers = plan.buffers
-        self._timeline = timeline
+        self._logbook = logbook
         self._rehearsal = rehearsal
         self._handles = self._received = 0
         self._held: deque[tuple[Any, ...]] = deque()
@@ -171,7 +171,7 @@ class AttachedRun:
 
     def trace(self) -> Trace:
         if self._rehearsal is None:
-            return self._timeline.trace(self.tensors)
+            return self._logbook.trace(self.tensors)
         trace = self._rehearsal.mirror.trace()
         return replace(
             trace,
@@ -219,11 +219,11 @@ class AttachedRun:
         self.cycles = news["cycles"]
         ended = [Command(**fields) for fields in news["ended"]]
         self._received += len(ended)
-        self._timeline.add_notes(map(Note._make, news["notes"]), news["truncated"])
+        self._logbook.add_notes(map(Note._make, news["notes"]), news["truncated"])
         for command in ended:
             self._on_card.discard(command.handle)
             if self._rehearsal is None:
-                self._timeline.add(command)
+                self._logbook.add(command)
         if news["failure"]:
             self._fail_on_card(**news["failure"])
         elif news["returned"]:

@@ -9,7 +9,7 @@ import numpy as np
 from komorebi import _card
 from komorebi._backend import Command, CpuState, Failure, Settings
 from komorebi._base import chip, rules
-from komorebi._findings import Access, Finding, Related, SourceLine, merged
+from komorebi._findings import Finding, RaceAccess, Related, SourceLine, merged
 from komorebi._programs import l1
 from komorebi._toolchain.binary import Binary
 from komorebi._tracing.recording import EVENT, TracedTensor
@@ -220,13 +220,13 @@ class VirtualRun:
             accesses=(own, others[0]) if others else (),
         )
 
-    def _access(self, core: int, role: int, site: int, time: int) -> Access:
+    def _access(self, core: int, role: int, site: int, time: int) -> RaceAccess:
         binary = self._binary(role)
         where = self._line(site) or (binary.main_line() if binary else None)
         time = self._machine.now if time == _card.NEVER else time
         if (cluster := role - len(chip.CPUS)) > 0:
-            return Access(where, f"cluster {cluster}, X280 core {core}", None, time, ())
-        return Access(where, chip.CPUS[role], core, time, (core,))
+            return RaceAccess(where, f"cluster {cluster}, X280 core {core}", None, time, ())
+        return RaceAccess(where, chip.CPUS[role], core, time, (core,))
 
     def _binary(self, role: int) -> Binary | None:
         """After the five Tensix CPUs, roles count the X280 clusters."""

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from komorebi import Trace
-from komorebi.analysis import Lane, is_plain, lanes_of, of_kind
+from komorebi.analysis import FIRST_BANK, Lane, is_plain, lanes_of, of_kind
 from komorebi_widgets import _chip
-from komorebi_widgets._data.core_state import FIRST_BANK
 from komorebi_widgets._data.findings import cores_of, described, warnings_of
 from komorebi_widgets._data.source import start_of
 from komorebi_widgets._view import Json, encoded

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from komorebi import Trace
-from komorebi.analysis import TracedBuffer, TracedTensor
+from komorebi.analysis import FIRST_BANK, TracedBuffer, TracedTensor
 from komorebi_widgets import _chip
 
-FIRST_BANK = 128
 _Whole = TypeVar("_Whole", int, NDArray[np.int64])
 
 

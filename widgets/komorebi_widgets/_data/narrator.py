@@ -1,7 +1,7 @@
 """A sentence for each event of a core."""
 
-from komorebi.analysis import waits_for
-from komorebi_widgets._data.core_state import FIRST_BANK, CoreState, Event, Ring
+from komorebi.analysis import FIRST_BANK, waits_for
+from komorebi_widgets._data.core_state import CoreState, Event, Ring
 from komorebi_widgets._words import counted, named
 
 _BARRIERS = (

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from komorebi import Trace
-from komorebi.analysis import TracedTensor, is_plain, of_kind
-from komorebi_widgets._data.core_state import FIRST_BANK, Event, page_in
+from komorebi.analysis import FIRST_BANK, TracedTensor, is_plain, of_kind
+from komorebi_widgets._data.core_state import Event, page_in
 from komorebi_widgets._data.findings import cores_of
 
 _COMPUTE_CPUS = ("unpack", "math", "pack")
@@ -34,7 +34,9 @@ class Story:
         # A compute kernel with an empty body still takes each command, on three CPUs.
         computing = np.isin(events["cpu"], [trace.cpus.index(name) for name in _COMPUTE_CPUS])
         routine = quiet | of_kind(trace, events, "take", "finish", "return")
-        self.computes = bool((computing & ~routine).any())
+        racers = {(each.core, each.cpu) for one in trace.findings for each in one.accesses}
+        races = any((self.core, cpu) in racers for cpu in _COMPUTE_CPUS)
+        self.computes = races or bool((computing & ~routine).any())
         return ~quiet if self.computes else ~quiet & ~computing
 
     def step_at(self, time: int) -> int:

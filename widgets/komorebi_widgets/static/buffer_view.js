@@ -178,12 +178,14 @@ class BufferView {
     const blamed = findings.flatMap(({ place, accesses }) =>
       accesses?.map((each, access) => ({ place: each.place, access })) ?? [{ place }]
     );
+    const atMistake = number === data.total ||
+      findings.some(({ accesses }) => accesses?.some((each) => each.step === number));
     for (const [pane, cpus] of this.panes) {
       const markers = cpus.map((cpu) => {
         const [status, , place] = picture[`cpu${cpu}`];
         return { name: data.cpus[cpu], status, place, acts: cpu === step.cpu };
       });
-      pane.show(cpus[0] === UNPACK && !data.computes ? [] : markers, blamed);
+      pane.show(cpus[0] === UNPACK && !data.computes ? [] : markers, blamed, atMistake);
     }
     this.drawPage(picture);
   }

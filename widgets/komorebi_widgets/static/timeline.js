@@ -1,5 +1,15 @@
 /** Timeline: a lane for each CPU, working or waiting. */
-import { clamp, duration, html, label, rect, refill, svg, upTo } from "./parts/dom.js";
+import {
+  clamp,
+  CYCLES_PER_MICROSECOND,
+  duration,
+  html,
+  label,
+  rect,
+  refill,
+  svg,
+  upTo,
+} from "./parts/dom.js";
 import { accessMark, describeFinding } from "./parts/findings.js";
 import { defineView, iconButton, legendEntry, stripes } from "./parts/frame.js";
 
@@ -78,7 +88,7 @@ class Timeline {
     ];
     const controls = html("div", { class: "km-player" }, this.readout, ...this.buttons);
     this.findings = html("div", { class: "km-findings" });
-    refill(frame.body, this.runs, controls, this.findings);
+    refill(frame.body, this.runs, controls, frame.legend, this.findings);
     refill(
       frame.legend,
       ...Object.entries(STYLES).map(([style, text]) =>
@@ -219,12 +229,13 @@ class Timeline {
 
   /** @param {number} height */
   drawAxis(height) {
-    const [start, end] = this.span.map((cycles) => cycles / 1350);
+    const [start, end] = this.span.map((cycles) => cycles / CYCLES_PER_MICROSECOND);
     const rough = (end - start) / (this.width / 80), power = 10 ** Math.floor(Math.log10(rough));
     const gap = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
     const first = Math.ceil(start / gap);
     return upTo(Math.floor(end / gap) - first + 1).flatMap((n) => {
-      const time = Number(((first + n) * gap).toPrecision(12)), x = this.xOf(time * 1350);
+      const time = Number(((first + n) * gap).toPrecision(12)),
+        x = this.xOf(time * CYCLES_PER_MICROSECOND);
       const text = gap >= 1000 ? `${time / 1000} ms` : `${time} µs`;
       return [
         svg("path", { class: "km-tick", d: `M${x} 16V${height}` }),

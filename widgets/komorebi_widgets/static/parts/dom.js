@@ -79,9 +79,11 @@ export function counted(count, noun) {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** A time on the card's 1,350 MHz clock. @param {number} cycles */
+export const CYCLES_PER_MICROSECOND = 1350;
+
+/** A time on the card's clock. @param {number} cycles */
 export function duration(cycles) {
-  const microseconds = cycles / 1350;
+  const microseconds = cycles / CYCLES_PER_MICROSECOND;
   if (microseconds >= 1e6) return `${(microseconds / 1e6).toFixed(2)} s`;
   if (microseconds >= 1e3) return `${(microseconds / 1e3).toFixed(2)} ms`;
   return `${microseconds.toFixed(2)} µs`;

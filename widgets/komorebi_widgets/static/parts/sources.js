@@ -58,8 +58,11 @@ export class SourcePane {
     this.node = html("div", { class: "km-source", "data-role": role }, this.name, this.lines);
   }
 
-  /** @param {Marker[]} markers @param {{place: Place | null, access?: number}[]} blamed */
-  show(markers, blamed) {
+  /**
+   * @param {Marker[]} markers @param {{place: Place | null, access?: number}[]} blamed
+   * @param {boolean} atMistake Whether a blamed line matters more than where the CPUs are.
+   */
+  show(markers, blamed, atMistake) {
     const placed = markers.filter(({ place }) => place && Object.hasOwn(this.sources, place[0]));
     const chief = placed.find((marker) => marker.acts) ?? placed[0];
     const file = chief?.place?.[0] ?? this.home;
@@ -85,7 +88,11 @@ export class SourcePane {
       lineAt(place)?.querySelector(".km-markers")?.append(accessBadge(access));
     }
 
-    const line = blamed.map(({ place }) => lineAt(place)).find(Boolean) ?? lineAt(chief?.place);
+    const [culprit, current] = [
+      blamed.map(({ place }) => lineAt(place)).find(Boolean),
+      lineAt(chief?.place),
+    ];
+    const line = atMistake ? culprit ?? current : current ?? culprit;
     if (line) {
       // All the lit lines if they fit, and otherwise the one that matters most.
       const lit = this.lines.querySelectorAll(".km-line[data-status]");

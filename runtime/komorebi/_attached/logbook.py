@@ -15,7 +15,7 @@ from komorebi._tracing.trace import Trace
 _MOST_EVENTS = 200_000
 
 
-class Timeline:
+class Logbook:
     def __init__(self, name: str, kernels: Kernels, buffers: tuple[TracedBuffer, ...]) -> None:
         self._name = name
         self._kernels = kernels
