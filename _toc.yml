@@ -72,6 +72,7 @@ parts:
       - file: book/reference/modules
       - file: book/reference/calls
       - file: book/reference/rules
+      - file: book/reference/races
       - file: book/reference/cores-talking
       - file: book/reference/cta
       - file: book/reference/x280

@@ -141,6 +141,7 @@ void Noc::describe(Transfer& transfer, Cpu& cpu, abi::Call call) {
     transfer.first_corner = corner_of(address, 1);
     transfer.declared_destinations = transfer.multicast ? cpu.argument(5) : 1;
 
+    transfer.payload.clear();
     transfer.nodes.clear();
     if (transfer.multicast) {
         for (uint32_t core : cores_between(transfer.first_corner, transfer.place, transfer.noc)) {

@@ -15,6 +15,10 @@ _CHOICE = re.compile(r"\{\{((?:[^|]|\|\|)*?)\|(?!\|)(.*?)\}\}(?!\})", re.DOTALL)
 _SEEDS = (None, 1, 2, 3)
 
 
+def chosen(text, faulty):
+    return _CHOICE.sub(r"\1" if faulty else r"\2", text)
+
+
 @dataclass
 class Mistake:
     name: str
@@ -25,7 +29,7 @@ class Mistake:
 
     def run(self, bench, faulty, seed):
         given = {
-            key: _CHOICE.sub(r"\1" if faulty else r"\2", value) if isinstance(value, str) else value
+            key: chosen(value, faulty) if isinstance(value, str) else value
             for key, value in self.given.items()
         }
         twin = given.pop("twin", {})

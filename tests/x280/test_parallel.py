@@ -48,7 +48,11 @@ def test_atomics_and_locks_lose_no_update_and_a_plain_increment_does(x280, seed)
         ---
         kmx_parallel(count, 0);
         RESULT(added, swapped, locked, plain);"""
-    *safe, plain = x280.words(main, options={"seed": seed})
+    run = x280.load(main, options={"seed": seed})
+    *safe, plain = run.thread_result(60).words
+    run.stop()
+    (race,) = run.findings
+    assert "++plain" in race.where.text
     assert safe == [8000] * 3
     assert plain < 80_000
 

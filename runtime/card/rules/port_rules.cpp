@@ -1,6 +1,6 @@
 // Ports: every arrival needs its emits, and a slot is its sender's until it has been taken.
-#include "card/rules/causality.hpp"
 #include "card/rules/library_rules.hpp"
+#include "card/rules/races/causality.hpp"
 #include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
@@ -38,7 +38,8 @@ const Rule kNeverArrived{
 
 class PortRules final : public LibraryRules {
 public:
-    explicit PortRules(Machine& owner) : LibraryRules(owner), causality_(owner.unit<Causality>()) {}
+    explicit PortRules(Machine& owner)
+        : LibraryRules(owner), causality_(owner.unit<races::Causality>()) {}
 
     void on_issued(const Transfer& transfer) override {
         if (emitting_.empty()) return;
@@ -57,7 +58,7 @@ public:
                             machine.program.index_of(*buffer)};
         std::erase_if(slots_[node.index], [&](const Filled& earlier) {
             if (!earlier.bytes.overlaps(filled.bytes)) return false;
-            check_reuse(earlier, filled, causality_.carried_by(transfer).moments[node.index]);
+            check_reuse(earlier, filled, transfer);
             return true;
         });
         slots_[node.index].push_back(filled);
@@ -67,7 +68,7 @@ public:
         if (call != BufferCall::kWait) return;
         for (Filled& slot : slots_[cpu.core->index]) {
             if (slot.buffer == buffer && slot.pushed_at && !slot.taken) {
-                slot.taken = causality_.mark_moment(*cpu.core);
+                slot.taken = causality_.mark(cpu);
             }
         }
     }
@@ -91,8 +92,8 @@ private:
     struct Filled : Emit {
         Range bytes;
         uint32_t buffer;
-        std::optional<uint32_t> pushed_at;  // the buffer's count of pushes before its own
-        uint64_t taken = 0;                 // the moment when the consumer's wait ended
+        std::optional<uint32_t> pushed_at;      // the buffer's count of pushes before its own
+        std::optional<races::Milestone> taken;  // when the consumer's wait ended
     };
 
     static std::string emits(const Emit& emit) {
@@ -115,11 +116,15 @@ private:
         }
     }
 
-    void check_reuse(const Filled& earlier, const Filled& later, uint64_t known) {
+    void check_reuse(const Filled& earlier, const Filled& later, const Transfer& write) {
         const uint32_t pops = machine.cores[later.to].popped[earlier.buffer];
         const bool popped =
             earlier.pushed_at && static_cast<int32_t>(pops - *earlier.pushed_at) > 0;
-        if (popped && earlier.taken <= known) return;
+        // Where something was sent since, the search for races has the last word.
+        if (popped && (!earlier.taken || causality_.sender_knew(write, *earlier.taken) ||
+                       causality_.may_have_been_heard(*earlier.taken))) {
+            return;
+        }
         machine.report(
             kSlotOverwritten, later.place,
             text(emits(later),
@@ -215,7 +220,7 @@ private:
         }
     }
 
-    Causality& causality_;
+    races::Causality& causality_;
     std::map<const Cpu*, Emit> emitting_;
     std::map<uint64_t, Emit> travelling_;  // by transfer
     std::array<std::vector<Filled>, kCores> slots_;

@@ -1,5 +1,5 @@
 // Semaphores: a reset, or a wait for an exact value, must not race with another core's increment.
-#include "card/rules/causality.hpp"
+#include "card/rules/races/causality.hpp"
 #include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
@@ -26,7 +26,7 @@ const Rule kPassed{
 class SemaphoreRules final : public Observer {
 public:
     explicit SemaphoreRules(Machine& owner)
-        : Observer(owner), causality_(owner.unit<Causality>()) {}
+        : Observer(owner), causality_(owner.unit<races::Causality>()) {}
 
     void on_word_set(Cpu& cpu, uint32_t address) override { words_[cpu.core->index][address]; }
 
@@ -50,7 +50,7 @@ public:
         auto& words = words_[cpu.core->index];
         Word& word = words[address];
         if (test == abi::kEquals)
-            word.exact_wait = {machine.place_of(cpu), causality_.mark_moment(*cpu.core), value};
+            word.exact_wait = {machine.place_of(cpu), causality_.mark(cpu), value};
         word.wiped.reset();
         if (!word.unobserved || cpu.core->word(address) != value) return;
         // Seeing this signal also accounts for what its sender sent earlier to other words.
@@ -80,18 +80,20 @@ public:
                             transfer.number,
                             commands_.at(transfer.number),
                             adds};
-        const uint64_t known = causality_.carried_by(transfer).moments[node.index];
+        const auto is_news = [&](const Moment& moment) {
+            return !causality_.sender_knew(transfer, moment.milestone);
+        };
         const bool own = signal.place.core == node.index;
-        if (!own && word.reset.moment > known) {
-            machine.report(kResetRace, word.reset.place,
-                           text(subject(word.reset.place.role), " sets ",
-                                name_of_word(transfer.remote), ", and core ", signal.place.core,
-                                " signals it without knowing that this has happened. The signal "
-                                "came later this time, but nothing makes it."),
-                           {note_of(signal)});
-        } else if (!own && adds && transfer.value != 0 && word.exact_wait.moment > known) {
-            machine.report(
-                kPassed, word.exact_wait.place,
+        if (!own && is_news(word.reset)) {
+            report_race(kResetRace, word.reset,
+                        text(subject(word.reset.place.role), " sets ",
+                             name_of_word(transfer.remote), ", and core ", signal.place.core,
+                             " signals it without knowing that this has happened. The signal "
+                             "came later this time, but nothing makes it."),
+                        {note_of(signal)});
+        } else if (!own && adds && transfer.value != 0 && is_news(word.exact_wait)) {
+            report_race(
+                kPassed, word.exact_wait,
                 text(subject(word.exact_wait.place.role), " waits for ",
                      name_of_word(transfer.remote), " to be exactly ", word.exact_wait.value,
                      ", and core ", signal.place.core, " adds ", transfer.value,
@@ -122,7 +124,7 @@ private:
     };
     struct Moment {
         Place place;
-        uint64_t moment = 0;
+        races::Milestone milestone;
         uint32_t value = 0;
     };
     struct Word {
@@ -139,8 +141,16 @@ private:
                                         signal.adds ? " increments it here." : " sets it here.")};
     }
 
+    void report_race(const Rule& rule, const Moment& moment, std::string message,
+                     std::vector<Related> related) {
+        if (causality_.may_have_been_heard(moment.milestone)) {
+            return machine.warn(rule, moment.place, std::move(message), std::move(related));
+        }
+        machine.report(rule, moment.place, std::move(message), std::move(related));
+    }
+
     void reset(Cpu& cpu, uint32_t address, Word& word) {
-        word.reset = {machine.place_of(cpu), causality_.mark_moment(*cpu.core)};
+        word.reset = {machine.place_of(cpu), causality_.mark(cpu)};
         word.exact_wait = {};
         if (!word.unobserved) return;
         const Signal signal = *word.unobserved;
@@ -177,7 +187,7 @@ private:
         }
     }
 
-    Causality& causality_;
+    races::Causality& causality_;
     std::array<std::map<uint32_t, Word>, kCores> words_;
     std::unordered_map<uint64_t, uint64_t> commands_;  // of each signal in flight
 };

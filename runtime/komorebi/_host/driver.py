@@ -40,6 +40,7 @@ class Driver:
         self.ended_because: str | None = None
         self.error: KomorebiError | None = None
         self.error_was_raised = False
+        self.unshown_rules: frozenset[str] = frozenset()  # whose warnings its owner words itself
         self._last_submit = time.monotonic()
         self._shown: set[object] = set()
 
@@ -134,7 +135,8 @@ class Driver:
             return True
         finally:
             for finding in loaded.findings():
-                if finding.severity == "warning" and self.first_showing(finding):
+                is_shown = finding.severity == "warning" and finding.rule not in self.unshown_rules
+                if is_shown and self.first_showing(finding):
                     showing.show(finding, self.log)
             self._tell_watchers()
 

@@ -160,7 +160,11 @@ class _Execution:
         self, program: Program, commands: bytes, deadline: float, timeout: float
     ) -> list[str]:
         run = self._session.load(program, deadline=deadline)
-        self._cleanup.callback(open_card_of(self._session).abort_run, "its launch ended")
+        card = open_card_of(self._session)
+        self._cleanup.callback(card.abort_run, "its launch ended")
+        assert card.driver is not None
+        # The log tells of these by CTA and element, where the card could name only our own C++.
+        card.driver.unshown_rules = frozenset({"race"})
         until = time.monotonic() + timeout
         try:
             lines = list(execute(commands, lambda *command: self._run_slice(run, until, *command)))

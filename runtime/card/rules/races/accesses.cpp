@@ -1,0 +1,166 @@
+#include "card/rules/races/accesses.hpp"
+
+namespace km::races {
+namespace {
+
+uint64_t key_of(History history, DeedId deed, bool changes_nothing = false) {
+    return uint64_t{history} << 33 | uint64_t{changes_nothing} << 32 | deed;
+}
+
+// Gives `change`'s last answer again while the history stays the same, as it mostly does.
+template <typename Change>
+auto once_for_each_history(Change change) {
+    return [change, before = std::optional<History>(), after = kNoHistory](History history,
+                                                                           Range part) mutable {
+        if (history == before) return after;
+        const Histories::Change made = change(history, part);
+        before = made.depends_on_values ? std::nullopt : std::optional(history);
+        return after = made.history;
+    };
+}
+
+}  // namespace
+
+// Judges what one access meets in one cell.
+class Accesses::Judge final : public Histories::Judge {
+public:
+    Judge(Accesses& owner, Space space, Range part, DeedId deed, const Clock& known)
+        : owner_(owner), space_(space), part_(part), later_(owner.histories[deed]), known_(known) {}
+
+    void ordered(const Deed& earlier) override {
+        if (earlier.place.core != later_.place.core)
+            owner_.doubts_.relies(race_with(earlier), known_);
+    }
+    void unordered(const Deed& earlier) override {
+        has_met_a_race = true;
+        if (reports) owner_.reporter_.unordered(race_with(earlier), known_);
+    }
+    bool agrees_with(const Deed& write) override {
+        if (later_.kind == Deed::kPack) return false;
+        const Bytes ours = stored ? bytes_of(*stored) : carried_by(later_);
+        if (write.is_on_its_way()) return ours == carried_by(write);
+        if (held) return ours == bytes_of(*held);
+        // A thread's store may still be in its cache.
+        return write.place.on_grid() && ours == bytes_at({space_.node(), part_.begin});
+    }
+
+    bool reports = true, has_met_a_race = false;
+    std::optional<uint64_t> stored, held;  // by a CPU's store, from this cell on
+
+private:
+    using Bytes = std::array<uint8_t, 64>;
+
+    Race race_with(const Deed& earlier) const { return {earlier, later_, space_, part_.begin}; }
+
+    Bytes bytes_of(uint64_t value) const {
+        Bytes bytes{};
+        std::memcpy(bytes.data(), &value, part_.size());
+        return bytes;
+    }
+    Bytes bytes_at(Location location) const {
+        Bytes bytes{};
+        const Backing backing = owner_.machine_.memory->backing(location, part_.size());
+        if (backing) backing.read(std::span(bytes).first(part_.size()));
+        return bytes;
+    }
+    // What a transfer will leave in this cell.
+    Bytes carried_by(const Deed& deed) const {
+        const Transfer& transfer = *deed.flight->transfer;
+        if (transfer.kind == Transfer::kRead) {
+            if (transfer.nodes.empty()) return {};
+            return bytes_at(
+                {transfer.nodes.front(), transfer.remote + part_.begin - *transfer.local});
+        }
+        const uint64_t offset = part_.begin - transfer.remote;
+        if (!transfer.local) return bytes_of(transfer.value >> offset * 8);
+        if (transfer.payload.empty()) {
+            return bytes_at({Node::core(deed.place.core), *transfer.local + offset});
+        }
+        Bytes bytes{};
+        std::memcpy(bytes.data(), &transfer.payload[offset], part_.size());
+        return bytes;
+    }
+
+    Accesses& owner_;
+    const Space space_;
+    const Range part_;
+    const Deed& later_;
+    const Clock& known_;
+};
+
+void Accesses::read(Space space, Range bytes, DeedId deed, const Clock& known) {
+    shadow.update(space, bytes, once_for_each_history([&](History history, Range part) {
+                      Judge judge(*this, space, part, deed, known);
+                      return Histories::Change{histories.after_read(history, deed, known, judge)};
+                  }));
+}
+
+void Accesses::write(Space space, Range bytes, DeedId deed, const Clock& known) {
+    shadow.update(space, bytes, once_for_each_history([&](History history, Range part) {
+                      Judge judge(*this, space, part, deed, known);
+                      return histories.after_write(history, deed, known, false, judge);
+                  }));
+}
+
+void Accesses::flush(Space space, Range bytes, DeedId deed) {
+    shadow.revise(space, bytes, once_for_each_history([&](History history, Range) {
+                      return Histories::Change{histories.after_flush(history, deed)};
+                  }));
+}
+
+bool Accesses::load(Space space, Range bytes, DeedId deed, const Clock& known) {
+    bool is_ordered = true;
+    shadow.update(space, bytes, [&](History history, Range part) {
+        const uint64_t key = key_of(history, deed);
+        Step& step = step_for(key);
+        if (step.key == key) return step.after;
+        Judge judge(*this, space, part, deed, known);
+        judge.reports = false;
+        const History after = histories.after_read(history, deed, known, judge);
+        is_ordered &= !judge.has_met_a_race;
+        if (judge.has_met_a_race) return history;
+        step = {key, after};
+        return after;
+    });
+    return is_ordered;
+}
+
+void Accesses::store(Space space, Range bytes, DeedId deed, const Clock& known, uint64_t value,
+                     uint64_t held) {
+    const bool changes_nothing = (value ^ held) << (64 - bytes.size() * 8) == 0;
+    shadow.update(space, bytes, [&](History history, Range part) {
+        const uint64_t key = key_of(history, deed, changes_nothing);
+        Step& step = step_for(key);
+        if (step.key == key) return step.after;
+        Judge judge(*this, space, part, deed, known);
+        judge.stored = value >> (part.begin - bytes.begin) * 8;
+        judge.held = held >> (part.begin - bytes.begin) * 8;
+        const auto [after, depends_on_values] =
+            histories.after_write(history, deed, known, changes_nothing, judge);
+        if (!depends_on_values) step = {key, after};
+        return after;
+    });
+}
+
+const Deed* Accesses::blame(Space space, Range bytes,
+                            const std::function<bool(const Deed&)>& test) {
+    const Deed* first = nullptr;
+    shadow.revise(space, bytes, once_for_each_history([&](History history, Range) {
+                      if (Deed* deed = histories.find(history, test)) {
+                          if (!first) first = deed;
+                          deed->is_blamed = true;
+                      }
+                      return Histories::Change{history};
+                  }));
+    return first;
+}
+
+// The work of a collection is spread over at least as many new entries as it had to visit.
+void Accesses::collect() {
+    const size_t live = histories.collect([&](const auto& visit) { shadow.visit_all(visit); });
+    collect_after_ = kFewestToCollect + live + shadow.cells() / 4;
+    std::ranges::fill(steps_, Step{});
+    causality_.end_all_stretches();
+}
+
+}  // namespace km::races

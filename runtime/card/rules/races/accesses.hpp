@@ -1,0 +1,56 @@
+// Enters each access in the histories of its bytes, and reports those that it is not ordered with.
+#pragma once
+
+#include "card/rules/races/doubts.hpp"
+#include "card/rules/races/shadow.hpp"
+
+namespace km::races {
+
+class Accesses {
+public:
+    Accesses(Machine& machine, Causality& causality, Reporter& reporter, Doubts& doubts)
+        : machine_(machine), causality_(causality), reporter_(reporter), doubts_(doubts) {}
+
+    // Now and then it forgets the deeds that no history holds, and so ends every CPU's stretch.
+    void tidy() {
+        if (histories.made() > collect_after_) collect();
+    }
+
+    // For transfers and tiles.
+    void read(Space space, Range bytes, DeedId deed, const Clock& known);
+    void write(Space space, Range bytes, DeedId deed, const Clock& known);
+    void flush(Space space, Range bytes, DeedId deed);
+
+    // For a CPU, which repeats a few deeds very often. A load that meets an unordered write does
+    // nothing, and returns false.
+    bool load(Space space, Range bytes, DeedId deed, const Clock& known);
+    void store(Space space, Range bytes, DeedId deed, const Clock& known, uint64_t value,
+               uint64_t held);
+
+    // Returns the first deed on those bytes that passes the test. None that does is reported again.
+    const Deed* blame(Space space, Range bytes, const std::function<bool(const Deed&)>& test);
+
+    Histories histories;
+    Shadow shadow;
+
+private:
+    class Judge;
+    static constexpr size_t kFewestToCollect = 1 << 15;
+    // A history met a deed before, and became another.
+    struct Step {
+        uint64_t key = 0;
+        History after = kNoHistory;
+    };
+
+    Step& step_for(uint64_t key) { return steps_[key * 0x9E37'79B9'7F4A'7C15 >> 52]; }
+    void collect();
+
+    Machine& machine_;
+    Causality& causality_;
+    Reporter& reporter_;
+    Doubts& doubts_;
+    std::vector<Step> steps_{1 << 12};
+    size_t collect_after_ = kFewestToCollect;
+};
+
+}  // namespace km::races
