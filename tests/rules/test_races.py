@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
-from support.bench import buffer
-from support.mistakes import chosen, marked
 
 import komorebi as km
+from support.bench import buffer
+from support.mistakes import chosen, marked
 
 TOP = """\
 #define box get_common_arg_val<uint32_t>(2)
@@ -130,7 +130,7 @@ CASES = [
     ),
     race(
         "a read of L1 that its owner is still storing into",
-        "on core 0",
+        "core 0's part of",
         reader="""
         if (me_ == 0) {
             {{signal(1, 0);|}} first_lags;

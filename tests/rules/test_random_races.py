@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+
 from support.bench import buffer
 
 CORES = 3
@@ -43,7 +44,8 @@ for (uint32_t at = 1; at < get_arg_val<uint32_t>(0); ++at) {
         case k_inc: noc_semaphore_inc(on_core(b, get_semaphore(a)), 1); break;
         case k_wait: noc_semaphore_wait_min(semaphore(a), c); break;
         case k_poll: while (*semaphore(a) < c) {} break;
-        case k_push: cb_reserve_back(a, 1); km::l1(get_write_ptr(a))[0] = 1; cb_push_back(a, 1); break;
+        case k_push:
+            cb_reserve_back(a, 1); km::l1(get_write_ptr(a))[0] = 1; cb_push_back(a, 1); break;
         case k_pop: cb_wait_front(a, 1); cb_pop_front(a, 1); break;
         case k_spin: km::spin(c); break;
     }

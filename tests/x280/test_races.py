@@ -1,6 +1,7 @@
 """Races among a thread's cores, and between a thread and its commands."""
 
 import pytest
+
 from support.mistakes import chosen, marked
 
 LAGS = [(0, 0), (30, 0), (0, 30)]  # microseconds
