@@ -1,0 +1,68 @@
+"""Each exercise's solution, built by Tenstorrent's compiler and run on the attached card.
+
+Its check runs on the virtual card. The attached card then gets the same tensors, programs and
+commands, and must give the same results and bytes. What else the check judges plays no part.
+"""
+
+import shutil
+from contextlib import nullcontext
+
+import pytest
+
+from komorebi._attached import kernels
+from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.trial import judge
+from support.attached import needs_card
+from support.bench import Bench
+from support.replay import Replay, noting
+
+SIMULATOR_SECONDS = 900
+
+
+def calls_of(exercise, scratch):
+    (folder := scratch / "answer").mkdir()
+    for given in exercise.given:
+        shutil.copy(given, folder)
+    answer = folder / exercise.file_name
+    shutil.copy(exercise.solution, answer)
+    with noting(scratch) as calls:
+        assert judge(exercise.check, answer, seed=1) is None
+    return calls
+
+
+@needs_card
+@pytest.mark.parametrize("exercise", exercises().values(), ids=list(exercises()))
+def test_a_solution_gives_the_virtual_cards_results(exercise, tmp_path, monkeypatch):
+    monkeypatch.setattr(kernels, "WALL_GRACE_SECONDS", SIMULATOR_SECONDS)
+    calls = calls_of(exercise, tmp_path)
+    programs = [call.arguments[0] for call in calls if call.name == "load"]
+    if not programs:
+        pytest.skip("it runs no kernel")
+    if any(program.threads for program in programs):
+        pytest.skip("it needs an X280 thread, which tt-metal cannot start")
+    replay = Replay()
+    replay.play(calls)
+    assert replay.compared
+
+
+@pytest.mark.parametrize(
+    ("writer", "complaint"),
+    [
+        ("writer.result(1005);", None),
+        ("writer.result(5);", "the result of command 1"),
+        (
+            """writer.result(1005);
+            noc_async_write(get_semaphore(0), target.get_noc_addr(0), 4);
+            noc_async_write_barrier();""",
+            "by page and byte",
+        ),
+    ],
+)
+def test_a_replay_notices_a_difference(pretence, tmp_path, writer, complaint):
+    """The stand-in for ttnn runs no kernel, and answers 1000 + a0."""
+    (folder := tmp_path / "kernels").mkdir()
+    with noting(tmp_path) as calls, (bench := Bench(folder)).session:
+        bench.command(words=[5], writer=writer, semaphores=[9])
+        bench.target.read()
+    with pytest.raises(AssertionError, match=complaint) if complaint else nullcontext():
+        Replay().play(calls)
