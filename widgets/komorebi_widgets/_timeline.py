@@ -114,9 +114,9 @@ class Timeline(View):
                 for run, caption in zip(self._runs, captions, strict=True)
             ],
         }
-        if warnings := [one for trace in self._traces for one in warnings_of(trace)]:
-            warnings.sort(key=lambda one: one is not self._race)
-            data["warnings"] = list(map(described, warnings))
+        warnings = (one for trace in self._traces for one in warnings_of(trace))
+        if findings := dict.fromkeys(filter(None, [self._race, *warnings])):
+            data["findings"] = list(map(described, findings))
         if self._race:
             data["marks"] = [
                 {"core": access.core, "cpu": access.cpu, "time": time}

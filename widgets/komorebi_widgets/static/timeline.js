@@ -37,7 +37,7 @@ import { defineView, iconButton, legendEntry, stripes } from "./parts/frame.js";
  * @property {number[]} cores
  * @property {number} cycles
  * @property {Run[]} runs
- * @property {import("./parts/findings.js").Finding[]} [warnings]
+ * @property {import("./parts/findings.js").Finding[]} [findings] The marked race, then the warnings.
  * @property {{core: number | null, cpu: string, time: number}[]} [marks] A race's two accesses.
  */
 
@@ -124,7 +124,7 @@ class Timeline {
     const { frame, data } = this;
     const programs = new Set(data.runs.map(({ program }) => program));
     const cores = data.runs.flatMap(({ core }) => core ?? []);
-    refill(this.findings, ...(data.warnings ?? []).map((one) => describeFinding(one)));
+    refill(this.findings, ...(data.findings ?? []).map((one) => describeFinding(one)));
     refill(
       frame.title,
       programs.size < data.runs.length && !cores.length && "Two runs of ",
