@@ -30,8 +30,8 @@ def test_the_first_release_is_recorded():
 
 
 def test_python_names_and_signatures():
-    today = python.names()
-    assert [line for names in recorded("python") for line in python.broken(names, today)] == []
+    for release in recorded("python"):
+        assert python.broken(release, python.names(release)) == []
 
 
 @pytest.mark.parametrize(

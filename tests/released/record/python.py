@@ -21,13 +21,17 @@ MADE_BY_A_CALL = (
 BY_POSITION = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 
 
-def names():
-    """By dotted name. `name()` is what a call returns, if its class has no public name."""
+def names(release=None):
+    """By dotted name. `name()` is what a call returns, if its class has no public name.
+
+    With a release's names, a class that has been given its public name since counts as having none.
+    """
     found, exported = {}, {}
     for module in _modules():
         found[module.__name__] = "module"
         for name in getattr(module, "__all__", ()):
             exported[f"{module.__name__}.{name}"] = getattr(module, name)
+    exported = {name: one for name, one in exported.items() if release is None or name in release}
     classes = [value for value in exported.values() if inspect.isclass(value)]
     for name, value in exported.items():
         found.update(_described(name, value, classes))
