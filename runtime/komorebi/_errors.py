@@ -54,6 +54,13 @@ class BuildError(ProgramError):
     """An X280 thread does not compile or link."""
 
 
+class CompilerFailed(BuildError):
+    """The compiler was killed, or lacked something, so nothing is known about the source.
+
+    It is private, and is caught as the error of a kernel or of a thread.
+    """
+
+
 class L1BudgetError(ProgramError):
     """The buffers do not fit in L1."""
 

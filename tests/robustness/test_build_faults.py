@@ -100,7 +100,7 @@ def test_damaged_images(x280, cache, monkeypatch, role):
         except km.KomorebiError as error:
             endings.add(type(error).__name__)
             assert error.trace is not None or isinstance(error, km.ProgramError)  # noqa: PT017
-    assert endings >= {"KernelFault", "BuildError" if role == "thread" else "ProgramError"}
+    assert endings >= {"KernelFault", "CompilerFailed"}
 
 
 @pytest.mark.parametrize(

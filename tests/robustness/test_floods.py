@@ -101,13 +101,16 @@ def test_a_source_that_asks_too_much_of_the_compiler(bench, above, says):
 
 @pytest.mark.parametrize(
     ("limit", "lowered", "repeated", "says"),
-    [("_SECONDS", 0.2, "", "took over 0.2 s"), ("_MEMORY_BYTES", 400 << 20, "1,", "needed over")],
+    [
+        ("_SECONDS", 1, "", "took over 1 s of processor time"),
+        ("_MEMORY_BYTES", 400 << 20, "1,", "needed over"),
+    ],
     ids=["time", "memory"],
 )
 def test_the_compiler_is_stopped_at_its_limits(bench, monkeypatch, limit, lowered, repeated, says):
     if repeated and sys.platform != "linux":
         pytest.skip("only Linux limits the compiler's memory")
-    monkeypatch.setattr(f"komorebi._toolchain.tools.{limit}", lowered)
+    monkeypatch.setattr(f"komorebi._toolchain.native.{limit}", lowered)
     doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
     source = f"#define M0 {repeated}\n{doubling}int x[] = {{M40}};\nvoid kernel_main() {{}}"
     with pytest.raises(km.ProgramError, match=says):

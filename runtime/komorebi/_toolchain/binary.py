@@ -1,6 +1,8 @@
 """A linked kernel or thread."""
 
+import contextlib
 import functools
+import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import ClassVar
@@ -12,6 +14,13 @@ from komorebi._toolchain.elf import DamagedImage, ElfFile, span
 from komorebi._toolchain.lines import LineTable
 
 _COMMAND_LOOP = f"{tools.INCLUDE_ALIAS}/komorebi/device/km_worker.hpp"
+_NAMES_FOLLOW = b"\0km:files\0"
+
+
+def with_names(elf: bytes, names: Iterable[str]) -> bytes:
+    """For the cache. An image has the paths of files in other folders, and those differ where the
+    entry is used again. So it is followed by the names that it was built with."""
+    return elf + _NAMES_FOLLOW + json.dumps([*names]).encode()
 
 
 class Binary:
@@ -33,6 +42,18 @@ class Binary:
             raise DamagedImage.of(name, "it does not start in its code")
 
     @functools.cached_property
+    def _renamed(self) -> dict[str, str]:
+        with contextlib.suppress(ValueError, TypeError):  # it has no names, or damaged ones
+            built_with = json.loads(self._file.content.partition(_NAMES_FOLLOW)[2])
+            return dict(zip(built_with, self.sources, strict=True))
+        return {}
+
+    def own_line(self, file: str, line: int) -> SourceLine | None:
+        """`file` is as the compiler named it. None unless that is one of the sources."""
+        file = self._renamed.get(file, file)
+        return line_in(self.sources, file, line) if file in self.sources and line else None
+
+    @functools.cached_property
     def _table(self) -> LineTable:
         return LineTable(self._file.content)
 
@@ -43,8 +64,8 @@ class Binary:
             for file, line in self._table.frames(address):
                 if file == _COMMAND_LOOP and lines:
                     return lines  # that `run` calls its body tells nobody anything
-                if file in self.sources and line:
-                    lines.append(line_in(self.sources, file, line))
+                if own := self.own_line(file, line):
+                    lines.append(own)
         return lines
 
     def main_line(self) -> SourceLine | None:

@@ -13,7 +13,8 @@ from komorebi._errors import ProgramError
 from komorebi._findings import merged
 from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import cache, diagnostics, includes, tools
-from komorebi._toolchain.binary import KernelBinary, TooManyGlobals
+from komorebi._toolchain.binary import KernelBinary, TooManyGlobals, with_names
+from komorebi._toolchain.compiler import Task
 from komorebi._toolchain.elf import DamagedImage, ElfFile
 from komorebi._toolchain.scratch import scratch_folder
 
@@ -26,7 +27,8 @@ _CPU_MACROS = {
 }
 _NEEDS_STANDARD_LIBRARY = re.compile(r"error: .*('std'|'std::|undeclared identifier 'mem(cpy|set))")
 _MOST_REMEMBERED = 200
-_remembered: dict[str, KernelBinary] = {}
+# By key, and by the names that its findings give its files.
+_remembered: dict[tuple[str, ...], KernelBinary] = {}
 
 
 def for_program(program: ProgramSpec) -> dict[str, KernelBinary]:
@@ -68,14 +70,13 @@ class _Inputs:
 
     def __init__(self, source: Path, search: Sequence[Path]) -> None:
         self.source = source
-        self._search = search
-        self.files = includes.own_files(source, search)
+        self.search = search
+        self.files, digest = includes.survey(source, search)
         self.texts = {name: sources.as_text(content) for name, content in self.files.items()}
-        described = repr([source.name, sorted(self.files.items())])
-        self.digest = hashlib.sha256(tools.identity() + described.encode()).digest()
+        self.digest = tools.identity() + digest
 
     def are_unchanged(self) -> bool:
-        return includes.own_files(self.source, self._search) == self.files
+        return includes.own_files(self.source, self.search) == self.files
 
 
 class _Job:
@@ -92,7 +93,7 @@ class _Job:
         compile_args = program.compile_args.get(kernel)
         self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, compile_args)
         self._key = hashlib.sha256(inputs.digest + repr(self._options).encode()).hexdigest()
-        self.binary = _remembered.get(self._key)
+        self.binary = _remembered.get((self._key, *inputs.files))
         if self.binary is None and (elf := cache.fetch(self._key)):
             with contextlib.suppress(DamagedImage, TooManyGlobals):  # then it is built again
                 self._remember(KernelBinary(elf, source.name, self._sources, cpu))
@@ -100,30 +101,31 @@ class _Job:
     def steps(self, scratch: Path, cleanup: contextlib.ExitStack) -> Iterator[bool]:
         """Yields each time that it has started a tool."""
 
-        def start(arguments: list[str]) -> tools.Tool:
-            tool = tools.Tool(arguments, self.source.parent)
-            cleanup.callback(tool.end)
-            return tool
+        def start(arguments: list[str]) -> Task:
+            task = tools.compiler().start(arguments, self.source.parent)
+            cleanup.callback(task.end)
+            return task
 
         scratch.mkdir()
         name = self.source.name
+        options = [*self._options, *includes.search_options(self._inputs.search)]
         for extra in ([], ["-include", "komorebi/virtual/standard_library.h"]):
-            compiler = start(tools.compile_arguments(name, [*self._options, *extra], scratch))
+            compiler = start(tools.compile_arguments(name, [*options, *extra], scratch))
             yield True
-            complaints = compiler.complaints(name)
-            if complaints is None or not _NEEDS_STANDARD_LIBRARY.search(complaints):
+            compiled = compiler.wait(name)
+            if compiled.succeeded or not _NEEDS_STANDARD_LIBRARY.search(compiled.output):
                 break
-        if complaints is not None:
-            return self.problems.add_compiler_output(complaints)
+        if not compiled.succeeded:
+            return self.problems.add_compiler_output(compiled.output)
         linker = start(tools.link_arguments(scratch))
         yield True
-        if (complaints := linker.complaints(name)) is None:
+        if (linked := linker.wait(name)).succeeded:
             self._finish(scratch)
-        elif "exceeds available address space" in complaints:
+        elif "exceeds available address space" in linked.output:
             variables = ElfFile((scratch / "kernel.o").read_bytes(), name).variables()
             self.problems.add_too_many_globals(sum(variables.values()), variables)
         else:
-            self.problems.add_linker_output(complaints)
+            self.problems.add_linker_output(linked.output)
 
     def _finish(self, scratch: Path) -> None:
         elf = (scratch / "kernel.elf").read_bytes()
@@ -139,13 +141,13 @@ class _Job:
             return self.problems.add_too_many_globals(error.size, variables)
         # Cached only if the key covers every file that was read, as it was when it was read.
         if not unforeseen and self._inputs.are_unchanged():
-            cache.store(self._key, elf)
+            cache.store(self._key, with_names(elf, self._inputs.files))
             self._remember(binary)
 
     def _remember(self, binary: KernelBinary) -> None:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
-        self.binary = _remembered[self._key] = binary
+        self.binary = _remembered[self._key, *self._inputs.files] = binary
 
 
 def _options(program: ProgramSpec, kernel: str) -> list[str]:
@@ -168,5 +170,4 @@ def _options(program: ProgramSpec, kernel: str) -> list[str]:
     return [
         f"-{program.opt.get(kernel, 'O2')}",
         *(f"-D{macro}" for macro in macros),
-        *(f"-I{folder}" for folder in program.include_paths),
     ]

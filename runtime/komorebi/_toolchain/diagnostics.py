@@ -173,4 +173,4 @@ def _errors_in(output: str) -> list[_Message]:
 
 
 def _without_our_paths(text: str) -> str:
-    return text.replace(f"{tools.INCLUDE}/", "").replace(f"{tools.zig_folder()}/lib/", "")
+    return text.replace(f"{tools.INCLUDE}/", "").replace(f"{tools.compiler().library}/", "")

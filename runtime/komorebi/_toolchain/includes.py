@@ -3,10 +3,12 @@
 # os.path is several times quicker than pathlib, on the way of every load, and never raises.
 # ruff: noqa: PTH113, PTH118, PTH120
 
+import hashlib
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from komorebi._base import sources
 from komorebi._toolchain import tools
@@ -16,20 +18,38 @@ _INCLUDE = re.compile(
 )
 
 
-def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:
-    """By the name that the compiler will use. It may find too many, which does no harm."""
+class Survey(NamedTuple):
+    files: dict[str, bytes]
+    """By the name that the compiler will use. There may be too many, which does no harm."""
+    digest: bytes
+    """Of their contents, and of which #include finds which. No folder's name goes into it."""
+
+
+def survey(source: Path, search: Sequence[Path]) -> Survey:
     folder = source.parent
     files = {source.name: sources.read_source(source)}
+    numbers, routes = {source.name: 0}, []
     unread = [source.name]
     while unread:
         name = unread.pop()
         for included in map(os.fsdecode, _INCLUDE.findall(files[name])):
-            for start in dict.fromkeys([os.path.dirname(name), "", *map(str, search)]):
+            for start in [os.path.dirname(name), "", *map(str, search)]:
                 found = os.path.normpath(os.path.join(start, included))
                 if found not in files and os.path.isfile(os.path.join(folder, found)):
                     files[found] = sources.read_source(folder / found)
+                    numbers[found] = len(numbers)
                     unread.append(found)
-    return files
+                routes.append(numbers.get(found))
+    described = repr([source.name, [*files.values()], routes])
+    return Survey(files, hashlib.sha256(described.encode()).digest())
+
+
+def own_files(source: Path, search: Sequence[Path]) -> dict[str, bytes]:
+    return survey(source, search).files
+
+
+def search_options(search: Sequence[Path]) -> list[str]:
+    return [f"-I{folder}" for folder in search]
 
 
 def files_read(dependencies: Path) -> set[str]:

@@ -10,7 +10,7 @@ from komorebi._base import chip
 from komorebi._base.sources import MissingSource, as_text, describe_missing, read_source
 from komorebi._errors import BuildError, ProgramError
 from komorebi._toolchain import cache, diagnostics, includes, tools
-from komorebi._toolchain.binary import Binary
+from komorebi._toolchain.binary import Binary, with_names
 from komorebi._toolchain.elf import DamagedImage, span
 from komorebi._toolchain.scratch import scratch_folder
 from komorebi.thread import Thread
@@ -44,11 +44,11 @@ class ThreadBinary(Binary):
 
 
 def for_threads(threads: Mapping[int, Thread]) -> dict[int, ThreadBinary]:
-    built: dict[str, ThreadBinary] = {}
+    built: dict[tuple[str, ...], ThreadBinary] = {}
     binaries = {}
     for cluster, thread in threads.items():
         job = _Job(thread)
-        binaries[cluster] = built[job.key] = built.get(job.key) or job.binary()
+        binaries[cluster] = built[job.identity] = built.get(job.identity) or job.binary()
     return binaries
 
 
@@ -59,40 +59,43 @@ class _Job:
         self._thread = thread
         self._folder = thread.sources[0].parent
         self._names = [os.path.relpath(path, self._folder) for path in thread.sources]
-        self._options = [
-            *(f"-D{name}={value}" for name, value in thread.defines.items()),
-            *(f"-I{folder}" for folder in thread.includes),
-        ]
-        self._files = self._read()
+        self._defines = [f"-D{name}={value}" for name, value in thread.defines.items()]
+        self._files, self._digests = self._read()
         self._texts = {name: as_text(content) for name, content in self._files.items()}
-        self.key = _key_of(self._names, self._options, sorted(self._files.items()))
+        self._key = _key_of(self._defines, self._digests, len(self._files))
+        self.identity = (self._key, *self._files)
 
     def binary(self) -> ThreadBinary:
-        if elf := cache.fetch(self.key):
+        if elf := cache.fetch(self._key):
             with contextlib.suppress(ProgramError):  # then it is built again
                 return ThreadBinary(elf, self._names[0], self._texts)
         try:
             with scratch_folder() as scratch:
                 return self._build(scratch)
+        except BuildError:
+            raise
         except ProgramError as error:
             raise BuildError(str(error)) from None
 
-    def _read(self) -> dict[str, bytes]:
+    def _read(self) -> tuple[dict[str, bytes], list[bytes]]:
         sources = self._thread.sources
         if missing := [describe_missing(path) for path in sources if not path.is_file()]:
             raise MissingSource("The thread lacks a source: " + "; ".join(missing) + ".")
-        return {
+        surveys = [includes.survey(path, self._thread.includes) for path in sources]
+        files = {
             os.path.normpath(Path(name).parent / found): content
-            for name, path in zip(self._names, sources, strict=True)
-            for found, content in includes.own_files(path, self._thread.includes).items()
+            for name, survey in zip(self._names, surveys, strict=True)
+            for found, content in survey.files.items()
         }
+        return files, [survey.digest for survey in surveys]
 
     def _build(self, scratch: Path) -> ThreadBinary:
         objects, read = [self._library(scratch)], set()
         for number, name in enumerate(self._names):
             objects.append(scratch / f"{number}.o")
             listing = scratch / f"{number}.d"
-            options = [*self._options, "-MMD", "-MF", str(listing), "-MT", "thread"]
+            options = [*self._defines, *includes.search_options(self._thread.includes)]
+            options += ["-MMD", "-MF", str(listing), "-MT", "thread"]
             self._run(_compile_arguments(f"./{name}", options, objects[-1]), name)
             read |= includes.files_read(listing)
         script, image = tools.INCLUDE / "komorebi/virtual/x280.ld", scratch / "thread.elf"
@@ -103,8 +106,8 @@ class _Job:
         elf = image.read_bytes()
         binary = ThreadBinary(elf, self._names[0], self._texts)
         # Cached only if the key covers every file that was read, as it was when it was read.
-        if not unforeseen and self._read() == self._files:
-            cache.store(self.key, elf)
+        if not unforeseen and self._read()[1] == self._digests:
+            cache.store(self._key, with_names(elf, self._files))
         return binary
 
     def _library(self, scratch: Path) -> Path:
@@ -118,11 +121,8 @@ class _Job:
         return target
 
     def _run(self, arguments: list[str], name: str) -> None:
-        with contextlib.ExitStack() as cleanup:
-            tool = tools.Tool(arguments, self._folder)
-            cleanup.callback(tool.end)
-            complaints = tool.complaints(name)
-        if complaints is None:
+        succeeded, complaints = tools.run(arguments, self._folder, name)
+        if succeeded:
             return
         problems = diagnostics.Problems(self._folder / name, "thread", "thread", self._texts, None)
         if arguments[0] == "clang":
@@ -137,7 +137,7 @@ def _key_of(*parts: object) -> str:
 
 
 def _compile_arguments(source: str, options: list[str], target: Path) -> list[str]:
-    library = tools.zig_folder() / "lib"
+    library = tools.compiler().library
     return [
         "clang",
         *tools.COMMON_FLAGS,

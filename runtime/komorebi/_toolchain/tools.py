@@ -1,31 +1,21 @@
-"""Clang and lld from the ziglang wheel, and the flags that kernels are built with."""
+"""The compiler in use, and the flags that kernels are built with."""
 
 import contextlib
-import errno
 import functools
 import hashlib
-import importlib.util
-import os
 import shlex
-import signal
-import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from komorebi import _card
 from komorebi._base import chip
-from komorebi._errors import ProgramError
+from komorebi._toolchain.compiler import Compiler, Outcome
 
 _INSTALLED = Path(_card.__file__).parent
 INCLUDE = _INSTALLED / "include"
 _SUPPORT_LIBRARY = _INSTALLED / "lib" / "libtensix_rt.a"
 # What debugging information calls INCLUDE, wherever the package is.
 INCLUDE_ALIAS = "/komorebi"
-
-_SECONDS = 30
-_MEMORY_BYTES = 2 << 30
-_OUTPUT_BYTES = 32 << 20
 
 # For kernels and for X280 threads.
 COMMON_FLAGS = shlex.split(
@@ -60,30 +50,40 @@ _ADDRESSES = {
     "km_local_base": chip.LOCAL_BASE,
     "km_image_base": chip.THREAD_IMAGE_BASE,
 }
-# These would add to the search path behind the cache's back.
-_IGNORED_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS")
+_LINK_FLAGS = [
+    *("--gc-sections", "--nmagic", "--threads=1", "--error-limit=8"),
+    *(f"--defsym={name}={address}" for name, address in _ADDRESSES.items()),
+]
 
 
 @functools.cache
-def zig_folder() -> Path:
-    found = importlib.util.find_spec("ziglang")
-    if found is None or found.origin is None:
-        raise ProgramError("The kernel compiler is missing: install the `ziglang` package.")
-    return Path(found.origin).parent
+def compiler() -> Compiler:
+    """This is the only place that knows which compilers there are."""
+    # Imported late: it needs processes, which not every Python has.
+    from komorebi._toolchain.native import NativeCompiler
+
+    return NativeCompiler()
+
+
+def run(arguments: Sequence[str], folder: Path, source: str) -> Outcome:
+    with contextlib.ExitStack() as cleanup:
+        task = compiler().start(arguments, folder)
+        cleanup.callback(task.end)
+        return task.wait(source)
 
 
 @functools.cache
 def identity() -> bytes:
-    """Changes with anything of ours that goes into a kernel."""
-    digest = hashlib.sha256(repr([_FLAGS, _STANDARD_LIBRARY_SETTINGS]).encode())
+    """Changes with anything of ours that goes into a kernel, and not with where it is installed."""
+    settings = [compiler().version, _FLAGS, _STANDARD_LIBRARY_SETTINGS, _LINK_FLAGS]
+    digest = hashlib.sha256(repr(settings).encode() + _SUPPORT_LIBRARY.read_bytes())
     for path in sorted(INCLUDE.rglob("*.*")):
         digest.update(path.relative_to(INCLUDE).as_posix().encode() + path.read_bytes())
-    sizes = [path.stat().st_size for path in (zig_folder() / "zig", _SUPPORT_LIBRARY)]
-    return digest.digest() + repr(sizes).encode()
+    return digest.digest()
 
 
 def compile_arguments(source: str, options: Sequence[str], scratch: Path) -> list[str]:
-    library = zig_folder() / "lib"
+    library = compiler().library
     return [
         "clang",
         *_FLAGS,
@@ -106,61 +106,4 @@ def link_arguments(scratch: Path) -> list[str]:
 
 
 def link_arguments_for(script: Path, inputs: Sequence[Path], target: Path) -> list[str]:
-    return [
-        *("ld.lld", "--gc-sections", "--nmagic", "--threads=1", "--error-limit=8"),
-        *(f"--defsym={name}={address}" for name, address in _ADDRESSES.items()),
-        *("-T", str(script), *map(str, inputs), "-o", str(target)),
-    ]
-
-
-class Tool:
-    """A running compiler or linker. A source can make it run for ever, so it has limits."""
-
-    def __init__(self, arguments: Sequence[str], folder: Path) -> None:
-        environment = {k: v for k, v in os.environ.items() if k not in _IGNORED_VARIABLES}
-        try:
-            self._process = subprocess.Popen(
-                [zig_folder() / "zig", *arguments],
-                cwd=folder,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-            )
-        except OSError as error:
-            raise ProgramError(f"The kernel compiler could not be started: {error}") from None
-        if sys.platform == "linux":
-            import resource
-
-            for kind, most in (
-                (resource.RLIMIT_AS, _MEMORY_BYTES),
-                (resource.RLIMIT_FSIZE, _OUTPUT_BYTES),
-            ):
-                if not 0 <= resource.getrlimit(kind)[0] < most:  # a lower limit stands
-                    with contextlib.suppress(OSError):  # it has ended
-                        resource.prlimit(self._process.pid, kind, (most, most))
-
-    def complaints(self, source: str) -> str | None:
-        """Waits for it. None if it succeeded."""
-        try:
-            _, output = self._process.communicate(timeout=_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise ProgramError(f"{source} took over {_SECONDS} s to compile, the limit.") from None
-        text = output.decode(errors="replace")
-        if self._process.returncode == -signal.SIGBUS:  # the linker maps its output into memory
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        if self._process.returncode == -signal.SIGXFSZ or os.strerror(errno.EFBIG) in text:
-            raise ProgramError(
-                f"{source} compiles to a file that is too large: the limit is "
-                f"{_OUTPUT_BYTES >> 20} MB, or `ulimit -f` if that is less. Look for a huge array."
-            )
-        if self._process.returncode < 0 or "out of memory" in text:
-            raise ProgramError(
-                f"The compiler crashed on {source}, or needed over {_MEMORY_BYTES >> 30} GB, "
-                "the limit."
-            )
-        return text if self._process.returncode else None
-
-    def end(self) -> None:
-        with self._process:
-            self._process.kill()
+    return ["ld.lld", *_LINK_FLAGS, "-T", str(script), *map(str, inputs), "-o", str(target)]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
-from komorebi._errors import KomorebiError, ProgramError
+from komorebi._errors import CompilerFailed, KomorebiError, ProgramError
 from komorebi._host.session import Session, open_card_of
 from komorebi.cta._codegen.tensix import Tensix
 from komorebi.cta._language import form as f
@@ -121,6 +121,8 @@ def tune(
     for constants in _with_bar(space, kernel.name) if progress else space:
         try:
             result, outputs = measure(kernel.with_constants(**constants))
+        except CompilerFailed:  # which says nothing about these constants
+            raise
         except (ProgramError, LaunchError) as error:
             refused.append((constants, error))
             continue

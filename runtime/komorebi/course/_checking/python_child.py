@@ -7,7 +7,6 @@ import base64
 import json
 import linecache
 import os
-import resource
 import sys
 import traceback
 from typing import Any
@@ -73,6 +72,8 @@ def _run(file: str, source: str, function: str, calls: list[Any], wrapper: str) 
 
 
 def main() -> None:
+    import resource  # here, since a notebook imports this file and not every Python has it
+
     request = json.load(sys.stdin)
     for kind, limit in [
         (resource.RLIMIT_FSIZE, OUTPUT_BYTES),

@@ -215,12 +215,8 @@ def to_ptx(form: f.Form, tiles: Tiles) -> str:
             *f"clang {_TARGET} {_FLAGS} -S gpu.cpp -o gpu.ptx".split(),
             f"-I{tools.INCLUDE}",
         ]
-        compiler = tools.Tool(arguments, folder)
-        try:
-            complaints = compiler.complaints(form.source.name)
-        finally:
-            compiler.end()
-        if complaints is not None:
+        succeeded, complaints = tools.run(arguments, folder, form.source.name)
+        if not succeeded:
             raise ProgramError(f"`{form.name}` does not compile for a GPU.\n\n{complaints}")
         ptx = (folder / "gpu.ptx").read_text("utf-8")
     limits = {
