@@ -1,6 +1,7 @@
 """Reading a trace, and a tensor's pages. The widgets are built on these, and so can your own be."""
 
 from komorebi._base import chip
+from komorebi._base.formats import FORMATS
 from komorebi._host.stored import StoredTensor
 from komorebi._tracing.activity import Lane, is_plain, lanes_of, of_kind, waits_for
 from komorebi._tracing.recording import TracedBuffer, TracedTensor
@@ -14,8 +15,14 @@ __all__ = [
     "StoredTensor",
     "TracedBuffer",
     "TracedTensor",
+    "formats",
     "is_plain",
     "lanes_of",
     "of_kind",
     "waits_for",
 ]
+
+
+def formats() -> dict[str, tuple[int, int]]:
+    """For each number format, the bytes of a tile and the bits of a value's own exponent."""
+    return {name: (one.tile_bytes, one.exponent_bits) for name, one in FORMATS.items()}

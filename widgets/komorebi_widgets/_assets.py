@@ -1,12 +1,23 @@
 """Joins a view's ES modules into one: it is imported from a Blob, which has no neighbours."""
 
+import json
 import re
 from functools import cache
 from pathlib import Path
 
+from komorebi import analysis
+from komorebi_widgets import _chip
+
 _STATIC = Path(__file__).with_name("static")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w./]+)";\n', re.MULTILINE)
 _JSDOC = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n", re.MULTILINE | re.DOTALL)
+_CHIP = {
+    "columns": _chip.COLUMNS,
+    "rows": _chip.ROWS,
+    "banks": _chip.DRAM_BANKS,
+    "cyclesPerMicrosecond": _chip.CYCLES_PER_MICROSECOND,
+    "formats": analysis.formats(),
+}
 
 
 def read(*names: str) -> str:
@@ -26,4 +37,4 @@ def module(name: str) -> str:
             texts[name] = _JSDOC.sub("", _IMPORT.sub("", text))
 
     add(name)
-    return "".join(texts.values())
+    return "".join(texts.values()).replace('JSON.parse("the chip\'s facts")', json.dumps(_CHIP))

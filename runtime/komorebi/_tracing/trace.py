@@ -27,7 +27,7 @@ class Trace(Recording):
     | `block`, `wake` | `peer` is an index into `waits`; `index` buffer, `count` pages, `address` |
     | `reserve`, `push`, `wait`, `pop` | `index` buffer, `count` pages, `address` of the first |
     | `read`, `write`, `atomic` | a transfer starts: `address` in this core's L1, `count` bytes, |
-    | | `peer` (a core, or 128 + a DRAM bank), `peer_address`, `link` the transfer's number, |
+    | | `peer` (a core, or `FIRST_BANK` + a bank), `peer_address`, `link` the transfer's number, |
     | | `index` the NoC |
     | `sent`, `landed` | its source was read, its bytes arrived: the same columns |
     | `barrier` | `index`: 0 reads, 1 writes, 2 flush, 3 atomics |

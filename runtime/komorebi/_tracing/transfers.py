@@ -12,7 +12,7 @@ from komorebi._tracing.recording import Recording
 
 @dataclass(frozen=True)
 class Transfer:
-    """Bytes on their way. An end is a core's number, or 128 + a DRAM bank. Times are cycles."""
+    """Bytes on their way. An end is a core, or `FIRST_BANK` + a DRAM bank. Times are cycles."""
 
     kind: str
     """`"read"`, `"write"` or `"atomic"`."""

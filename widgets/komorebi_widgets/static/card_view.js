@@ -1,4 +1,5 @@
 /** CardView: the chip's floor plan over time. */
+import { CHIP } from "./parts/chip.js";
 import { clamp, duration, html, inset, label, rect, refill, svg, upTo } from "./parts/dom.js";
 import { accessMark, describeFinding } from "./parts/findings.js";
 import { bytesOf } from "./parts/formats.js";
@@ -23,7 +24,7 @@ import { Player } from "./parts/player.js";
  * @property {boolean} running Whether the card can be stepped further.
  */
 
-const [CORES, COLUMNS, ROWS] = [120, 12, 10];
+const { columns: COLUMNS, rows: ROWS } = CHIP, CORES = COLUMNS * ROWS;
 const STATES = ["idle", "working", "waiting"];
 /** In the order that data passes them, with their numbers in the trace. */
 const CPU_NUMBERS = { reader: 0, unpack: 2, math: 3, pack: 4, writer: 1 };
@@ -168,7 +169,7 @@ class CardView {
     this.node.setAttribute("width", String(width));
     this.node.setAttribute("height", String(ROWS * plan.rowPitch + 4));
     const traffic = (/** @type {"reads" | "writes"} */ kind, /** @type {number} */ core) =>
-      upTo(8).filter((bank) => this[kind][number * CORES + core] >> bank & 1).map((bank) =>
+      upTo(CHIP.banks).filter((bank) => this[kind][number * CORES + core] >> bank & 1).map((bank) =>
         kind === "reads"
           ? arc(plan.port(bank, core), plan.core(core))
           : arc(plan.core(core), plan.port(bank, core))
@@ -191,7 +192,7 @@ class CardView {
     this.node.style.setProperty("--km-faint", String(clamp(3 / Math.sqrt(count + 1), 0.1, 0.8)));
     refill(
       this.node,
-      ...upTo(8).map((bank) => block(plan.bank(bank), `DRAM ${bank}`, "km-bank")),
+      ...upTo(CHIP.banks).map((bank) => block(plan.bank(bank), `DRAM ${bank}`, "km-bank")),
       ...upTo(4).map((n) =>
         block(
           plan.at(7, n * 2.5, 2.5),

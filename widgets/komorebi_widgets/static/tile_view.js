@@ -1,10 +1,11 @@
 /** TileView: a tensor as the card stores it. */
+import { CHIP } from "./parts/chip.js";
 import { clamp, html, rect, refill } from "./parts/dom.js";
 import { briefly, PageValues } from "./parts/formats.js";
 import { defineView, legendEntry } from "./parts/frame.js";
 import { heatScale } from "./parts/heat.js";
 import { Inspector } from "./parts/inspector.js";
-import { BANKS, errorColour, TensorMap } from "./parts/tensor_map.js";
+import { errorColour, TensorMap } from "./parts/tensor_map.js";
 
 /** @typedef {import("./parts/formats.js").StoredPage & {expected?: Record<number, string>}} Piece */
 /**
@@ -156,7 +157,7 @@ class TileView {
           expected && ["off by", briefly(difference)],
           isPadding(at) && ["it is", "padding"],
           ["page", String(page)],
-          data.inDram && ["DRAM bank", String(page % BANKS)],
+          data.inDram && ["DRAM bank", String(page % CHIP.banks)],
         ].filter((fact) => Array.isArray(fact)).map(([name, value]) => [name, value]);
       },
     });

@@ -1,15 +1,6 @@
 /** Timeline: a lane for each CPU, working or waiting. */
-import {
-  clamp,
-  CYCLES_PER_MICROSECOND,
-  duration,
-  html,
-  label,
-  rect,
-  refill,
-  svg,
-  upTo,
-} from "./parts/dom.js";
+import { CHIP } from "./parts/chip.js";
+import { clamp, duration, html, label, rect, refill, svg, upTo } from "./parts/dom.js";
 import { accessMark, describeFinding } from "./parts/findings.js";
 import { defineView, iconButton, legendEntry, stripes } from "./parts/frame.js";
 
@@ -229,13 +220,13 @@ class Timeline {
 
   /** @param {number} height */
   drawAxis(height) {
-    const [start, end] = this.span.map((cycles) => cycles / CYCLES_PER_MICROSECOND);
+    const [start, end] = this.span.map((cycles) => cycles / CHIP.cyclesPerMicrosecond);
     const rough = (end - start) / (this.width / 80), power = 10 ** Math.floor(Math.log10(rough));
     const gap = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
     const first = Math.ceil(start / gap);
     return upTo(Math.floor(end / gap) - first + 1).flatMap((n) => {
       const time = Number(((first + n) * gap).toPrecision(12)),
-        x = this.xOf(time * CYCLES_PER_MICROSECOND);
+        x = this.xOf(time * CHIP.cyclesPerMicrosecond);
       const text = gap >= 1000 ? `${time / 1000} ms` : `${time} µs`;
       return [
         svg("path", { class: "km-tick", d: `M${x} 16V${height}` }),

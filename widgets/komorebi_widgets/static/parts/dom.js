@@ -1,5 +1,7 @@
 /** Builds elements. Strings always become text nodes, so nobody's text can become markup. */
 
+import { CHIP } from "./chip.js";
+
 /** @typedef {Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, any>} Attributes A function is a listener; null and false are left out. */
 
@@ -79,11 +81,9 @@ export function counted(count, noun) {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export const CYCLES_PER_MICROSECOND = 1350;
-
 /** A time on the card's clock. @param {number} cycles */
 export function duration(cycles) {
-  const microseconds = cycles / CYCLES_PER_MICROSECOND;
+  const microseconds = cycles / CHIP.cyclesPerMicrosecond;
   if (microseconds >= 1e6) return `${(microseconds / 1e6).toFixed(2)} s`;
   if (microseconds >= 1e3) return `${(microseconds / 1e3).toFixed(2)} ms`;
   return `${microseconds.toFixed(2)} µs`;

@@ -1,21 +1,11 @@
 /** Reads the values in a page's bytes, in each of the card's number formats. */
 
+import { CHIP } from "./chip.js";
+
 /** @typedef {{format: string, rows: boolean, bytes: string}} StoredPage `bytes` is base64. */
 /** @typedef {{name: string, bits: string}} Field */
 
-/** For each format, the bytes of a value, and for floats the bits of its exponent. */
-const FORMATS = {
-  bfloat16: [2, 8],
-  float16: [2, 5],
-  float32: [4, 8],
-  bfp8_b: [1, 0],
-  int32: [4, 0],
-  uint32: [4, 0],
-  uint16: [2, 0],
-  uint8: [1, 0],
-};
-/** A bfp8_b tile starts with an exponent for each run of 16 values. */
-const SHARED_EXPONENTS = 64;
+const TILE_VALUES = 32 * 32;
 
 /** @param {string} base64 */
 export function bytesOf(base64) {
@@ -52,12 +42,13 @@ export class PageValues {
   constructor({ format, rows, bytes }) {
     this.format = format;
     this.bytes = bytesOf(bytes);
-    const [size, exponentBits] = FORMATS[/** @type {keyof FORMATS} */ (format)];
-    this.size = size;
+    const [tileBytes, exponentBits] = CHIP.formats[format];
+    this.size = Math.floor(tileBytes / TILE_VALUES);
     this.exponentBits = exponentBits;
-    this.start = format === "bfp8_b" ? SHARED_EXPONENTS : 0;
+    // What is left over is a bfp8_b tile's exponents, one for each run of 16 values.
+    this.start = tileBytes % TILE_VALUES;
     this.count = Math.max(0, Math.floor((this.bytes.length - this.start) / this.size));
-    this.tiled = !rows && this.count === 1024;
+    this.tiled = !rows && this.count === TILE_VALUES;
     this.height = Math.ceil(this.count / 32);
     /** Row by row. */
     this.values = Array.from({ length: this.count }, (_, at) => this.decode(this.place(at)));

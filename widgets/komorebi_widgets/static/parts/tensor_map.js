@@ -1,4 +1,5 @@
 /** A whole tensor as a heat map: in its own shape, or as its pages lie in the eight DRAM banks. */
+import { CHIP } from "./chip.js";
 import { clamp, inset, label, rect, refill, svg, upTo } from "./dom.js";
 import { bytesOf } from "./formats.js";
 import { stripes } from "./frame.js";
@@ -7,7 +8,6 @@ import { heatColour, pixelImage } from "./heat.js";
 /** @typedef {import("../tile_view.js").TensorData} TensorData */
 
 const [LEVELS, LEVEL_NOT_FINITE, LEVEL_PADDING] = [64, 254, 255];
-export const BANKS = 8;
 
 /** Paler for a small difference, from 1 to 8. @param {number} size */
 export function errorColour(size) {
@@ -91,11 +91,11 @@ export class TensorMap {
   arrange(memoryOrder, room, tallest) {
     const { rows, columns, across, down, tiled } = this.paging;
     this.memoryOrder = memoryOrder;
-    this.across = memoryOrder ? Math.min(BANKS, this.data.pages) : across;
-    this.down = memoryOrder ? Math.ceil(this.data.pages / BANKS) : down;
+    this.across = memoryOrder ? Math.min(CHIP.banks, this.data.pages) : across;
+    this.down = memoryOrder ? Math.ceil(this.data.pages / CHIP.banks) : down;
     let width = room - 4;
     // A tile's four faces lie side by side, and stay square.
-    const pageHeight = width / (tiled ? this.across : BANKS) / 4;
+    const pageHeight = width / (tiled ? this.across : CHIP.banks) / 4;
     let height = Math.min(tallest, this.down * Math.max(22, pageHeight));
     if (!memoryOrder) {
       const scale = Math.min((room - 44) / columns, tallest / rows, tiled ? 6 : 24);
