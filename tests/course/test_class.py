@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support.course import mistaken, solved, unsolved, write_notebook
+from support.course import mistaken, run_python, solved, unsolved, write_notebook
 
 # Its check leaves a mark for each trial, and its function can end the checking process.
 PRIVATE = """
@@ -118,12 +118,17 @@ def test_a_broken_check_or_a_dead_worker_costs_one_answer(grade, private):
 def test_without_bubblewrap_a_class_runs_python_only_when_told_to(grade, private, monkeypatch):
     hand_in(ann="2 * n")
     broken = Path("bwrap").resolve()
-    broken.write_text("#!/bin/sh\nexit 1\n")
+    broken.write_text(
+        "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
+    )
     broken.chmod(0o755)
     monkeypatch.setenv("PATH", str(broken.parent), prepend=":")
     refused = grade("--class", "class", *OWN[:-1]).exercises()["90.1"]
     assert refused["status"] == "error"
     assert "--no-sandbox" in refused["message"]
+    reason = "is installed, but fails (bwrap: setting up uid map: Permission denied)"
+    assert reason in refused["message"]
+    assert reason in run_python("-m", "komorebi.course", "doctor")
     assert not (private / "trials").exists()
     assert grade("--class", "class", *OWN).code == 0
 

@@ -21,20 +21,37 @@ _FORBIDDEN_CALLS = {
     "x86_64": (0xC000003E, (56, 435, 29, 68, 57, 58)),
     "aarch64": (0xC00000B7, (220, 435, 194, 186)),
 }
+_APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+
+
+def works() -> bool:
+    return obstacle() is None
 
 
 @functools.cache
-def works() -> bool:
-    if not shutil.which("bwrap") or platform.machine() not in _FORBIDDEN_CALLS:
-        return False
-    with python() as (command, descriptors):
-        probe = subprocess.run(
-            [*command, "-c", "import numpy"],
-            env={"OPENBLAS_NUM_THREADS": "1"},
-            pass_fds=descriptors,
-            capture_output=True,
-        )
-    return probe.returncode == 0
+def obstacle() -> str | None:
+    """Why it cannot be used, as the rest of a sentence that starts with "bubblewrap"."""
+    if not shutil.which("bwrap"):
+        return "is not installed"
+    if platform.machine() not in _FORBIDDEN_CALLS:
+        return f"is not used on {platform.machine()} machines"
+    try:
+        with python() as (command, descriptors):
+            probe = subprocess.run(
+                [*command, "-c", "import numpy"],
+                env={"OPENBLAS_NUM_THREADS": "1"},
+                pass_fds=descriptors,
+                capture_output=True,
+            )
+    except OSError as error:
+        return f"cannot be started ({error})"
+    if probe.returncode == 0:
+        return None
+    said = probe.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    reason = f"is installed, but fails ({said or f'exit code {probe.returncode}'})"
+    if _APPARMOR.is_file() and _APPARMOR.read_text().strip() == "1":
+        reason += ", and AppArmor restricts the user namespaces that it needs"
+    return reason
 
 
 @contextmanager

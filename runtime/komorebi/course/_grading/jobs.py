@@ -19,8 +19,8 @@ from komorebi.course._errors import WrongCall
 from komorebi.course._in_notebook.views import view_as_html
 
 _NO_SANDBOX = (
-    "This Python answer was not checked, because bubblewrap cannot run here. "
-    "Install it, or pass --no-sandbox if you trust the answers."
+    "This Python answer was not checked, because bubblewrap {}. "
+    "Mend that, or pass --no-sandbox if you trust the answers."
 )
 
 
@@ -52,8 +52,8 @@ def run_jobs(jobs: Sequence[Job], settings: GradingSettings) -> dict[Job, Verdic
 
 def _run(job: Job, settings: GradingSettings) -> Verdict:
     exercise = exercises(settings.private)[job.exercise]
-    if is_python(exercise) and settings.needs_sandbox and not sandbox.works():
-        return Verdict(Status.ERROR, _NO_SANDBOX)
+    if is_python(exercise) and settings.needs_sandbox and (obstacle := sandbox.obstacle()):
+        return Verdict(Status.ERROR, _NO_SANDBOX.format(obstacle))
     verdict = check_answer(exercise, job.source, job.first_line, settings.seed)
     view = view_as_html(verdict) if settings.with_views else ""
     # No report shows the arrays.

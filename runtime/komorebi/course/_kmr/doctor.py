@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from komorebi.course._copies.next_step import next_step
 from komorebi.course._text import printable, table
 
 _REINSTALL = "install the course again (`make install` in a checkout)"
+_FOR_A_CLASS = "it isolates a class's Python answers"
 _KERNEL = """
 #include "komorebi/device/km_worker.hpp"
 void kernel_main() {
@@ -63,6 +65,13 @@ def _cell_colours() -> str | None:
     return "installed" if any(Path(folder).is_dir() for folder in folders) else None
 
 
+def _bubblewrap() -> str | None:
+    if not shutil.which("bwrap"):
+        return None
+    obstacle = sandbox.obstacle()
+    return f"{obstacle}. It is optional: {_FOR_A_CLASS}" if obstacle else "works"
+
+
 def _back_end() -> str | None:
     chosen = os.environ.get("KM_CARD") or "virtual"
     return chosen if chosen in BACKENDS else None
@@ -77,11 +86,7 @@ _CHECKS: list[tuple[str, Callable[[], str | None], str]] = [
     ("JupyterLab", lambda: metadata.version("jupyterlab"), _REINSTALL),
     ("Widgets", lambda: f"anywidget {metadata.version('anywidget')}", _REINSTALL),
     ("C++ cell colours", _cell_colours, _REINSTALL),
-    (
-        "bubblewrap",
-        lambda: "works" if sandbox.works() else None,
-        "optional, on Linux: it isolates a class's Python answers",
-    ),
+    ("bubblewrap", _bubblewrap, f"optional, on Linux: {_FOR_A_CLASS}"),
     ("Card in use", _back_end, f"set KM_CARD to {' or '.join(BACKENDS)}, or unset it"),
 ]
 _FOR_AN_ATTACHED_CARD: list[tuple[str, Callable[[], str | None], str]] = [
