@@ -24,6 +24,10 @@ SECRET = "a_secret_of_the_test"
         '\f#include "FILE"',
         '// a\r#include "FILE"',
         '#import "FILE"',
+        '#if 0\n#else\n#include "FILE"\n#endif',
+        '#if 0\n#if 1\n#endif\n#endif\n#include "FILE"',
+        'auto s = "/*";\n#include "FILE"\n// */',
+        '#\\\ninclude "FILE"',
         '#include_next "FILE"',
         'const char data[] = {\n#embed "FILE"\n};',
         'asm(".incbin \\"FILE\\"");',
@@ -62,6 +66,25 @@ def test_ordinary_use_of_the_preprocessor_passes():
 #endif
 """
     verdict = check_answer(EXERCISE, extras + SOLUTION.replace("/ 32", "/ SIDE"))
+    assert verdict.status == "passed", verdict.message
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "/*\n# my notes\n  %: and more\n*/",
+        '/*\n#include "gone.h"\n#include "../old.h"\n#pragma message("x")\n*/',
+        "// a comment that goes on \\\n# in this line",
+        "// a */ # b",
+        '/* what we include "here */ int x;',
+        "/* first\n# then */ #include /* this */ <stdint.h> /* and\n# that */",
+        '#if 0\n# my notes\n#include "gone.h"\n#ifdef X\n#else\n#endif\n#line 1\n#endif',
+        '#if 0\n#else\n#include "api/debug/assert.h"\nvoid f() { ASSERT(1); }\n#endif',
+        '#\n#pragma GCC diagnostic ignored "-Wunused"\n#pragma GCC optimize("O3")',
+    ],
+)
+def test_what_only_looks_like_a_forbidden_directive_passes(harmless):
+    verdict = check_answer(EXERCISE, f"{harmless}\n{SOLUTION}")
     assert verdict.status == "passed", verdict.message
 
 

@@ -36,3 +36,10 @@ def without_comments(source: str, *, keep_literals: bool = True) -> str:
         return token[0] if token["raw"] or "\n" not in token[0] else re.sub(_SPLICE, "", token[0])
 
     return _TOKEN.sub(rewritten, source.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def comments_blanked(source: str) -> str:
+    """Comments turned into spaces, so that every line and column stays where it is."""
+    return _TOKEN.sub(
+        lambda token: re.sub(".", " ", token[0]) if token["comment"] else token[0], source
+    )

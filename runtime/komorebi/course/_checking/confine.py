@@ -4,10 +4,15 @@ The compiler reads files on behalf of `#include`, `#embed`, `#line`, some pragma
 assembler's `.incbin`. Directives cannot be made by macros, so a scan of the text finds them all.
 `asm` can be, so the compiler itself forbids it: the answer's headers move into a prelude, out of
 reach of the answer's macros, and the prelude ends by poisoning the dangerous words.
+
+What only looks like a directive, in a comment or under `#if 0`, is rubbed out before the scan. The
+scan sees the very text that is compiled, so a comment that we misread can hide nothing.
 """
 
 import re
 from dataclasses import dataclass
+
+from komorebi._base.cpp_text import comments_blanked
 
 PRELUDE_NAME = "exercise.prelude.h"
 FORBIDDEN_WORDS = ("asm", "__asm", "__asm__", "_Pragma", "__has_include", "__has_include_next",
@@ -17,14 +22,16 @@ FORBIDDEN_WORDS = ("asm", "__asm", "__asm__", "_Pragma", "__has_include", "__has
 _HEADER = r"(?:\./)?(?:[\w-]+/)*[\w-]+(?:\.h|\.hpp)?"
 _INCLUDE = re.compile(rf'[ \t]*#[ \t]*include[ \t]*("{_HEADER}"|<{_HEADER}>)', re.ASCII)
 # The build cache opens whatever looks like an included file, even in a comment.
-_MENTIONED_PATH = re.compile(r'(include[ \t(]*["<])[^">\n]*')
+_MENTIONED_PATH = re.compile(r'(include[ \t(]*["<])[^">*\n]*')
 _CONTINUED = re.compile(r"\\[ \t\f\v]*$")
 # Errs on the side of seeing a directive: the compiler takes many characters for white space.
 _DIRECTIVE = re.compile(r"(?:^|\*/)(?:[^!-~]|\\[uUN](?:\{[^{}#%]*\}|[0-9a-fA-F]{4,8}+))*+(?:#|%:)")
 _HARMLESS = re.compile(
     r"[ \t]*(?:define|undef|if|ifdef|ifndef|elif|else|endif|error|warning"
-    r"|pragma[ \t]+(?:once|unroll|nounroll|GCC[ \t]+unroll|clang[ \t]+loop))\b"
+    r"|pragma[ \t]+(?:once|unroll|nounroll"
+    r"|(?:GCC|clang)[ \t]+(?:unroll|loop|optimize|diagnostic)))\b|[ \t]*$"
 )
+_CONDITIONAL = re.compile(r"\s*#\s*(?:(?P<never>if\s+(?:0|false)\s*$)|(?P<word>if|el|endif))")
 
 
 class Refused(Exception):
@@ -41,10 +48,17 @@ def confine(answer: str, file_name: str, first_line: int) -> Confined:
     """The answer as it is compiled, with the line numbers of its cell."""
     lines = re.split(r"\r\n?|\n", answer)
     prelude = []
-    for index, line in enumerate(lines):
-        if include := _INCLUDE.match(line):
+    skipped = 0  # how many conditionals are open, counted from an `#if 0`
+    for index, code in enumerate(comments_blanked("\n".join(lines)).split("\n")):
+        unwanted = 0  # the columns whose code goes
+        if conditional := _CONDITIONAL.match(code):
+            skipped = _skipped_after(conditional, skipped)
+        elif skipped and _DIRECTIVE.match(code):
+            unwanted = len(code)
+        elif include := _INCLUDE.match(code):
             prelude += [f'#line {first_line + index} "{file_name}"', f"#include {include[1]}"]
-            lines[index] = line[include.end() :]
+            unwanted = include.end()
+        lines[index] = _rubbed_out(lines[index], code, unwanted)
     for index, line in _logical_lines(lines):
         if not all(_HARMLESS.match(line, found.end()) for found in _DIRECTIVE.finditer(line)):
             raise Refused(
@@ -58,6 +72,21 @@ def confine(answer: str, file_name: str, first_line: int) -> Confined:
     top = f'#include "{PRELUDE_NAME}"' + "\n" * (first_line - 1)
     body = _MENTIONED_PATH.sub(r"\1", "\n".join(lines))
     return Confined(f"{top}{body}\n", "\n".join(prelude) + "\n")
+
+
+def _skipped_after(conditional: re.Match[str], skipped: int) -> int:
+    if conditional["never"] or (skipped and conditional["word"] == "if"):
+        return skipped + 1
+    return skipped - 1 if skipped == 1 or (skipped and conditional["word"] == "endif") else skipped
+
+
+def _rubbed_out(line: str, code: str, columns: int) -> str:
+    """Without the code in its first columns, and without any directive's mark in a comment."""
+    marks = {found.end() - 1 for found in _DIRECTIVE.finditer(line)}
+    return "".join(
+        " " if (at in marks if kept == " " else at < columns) else character
+        for at, (character, kept) in enumerate(zip(line, code, strict=True))
+    )
 
 
 def _logical_lines(lines: list[str]) -> list[tuple[int, str]]:
