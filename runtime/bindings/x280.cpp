@@ -62,6 +62,14 @@ auto outcome_of(Threads& threads, uint32_t number) {
                       outcome.where, outcome.where_after, outcome.ended_after);
 }
 
+std::vector<Cycle> busy_cycles_of(Threads& threads, uint32_t number) {
+    std::vector<Cycle> cycles;
+    for (const x280::Core& core : cluster_of(threads, number).cores) {
+        cycles.push_back(x280::to_card(core.busy));
+    }
+    return cycles;
+}
+
 }  // namespace
 
 void bind_x280(nb::module_& module) {
@@ -72,6 +80,7 @@ void bind_x280(nb::module_& module) {
     module.def("start_threads", start, nb::rv_policy::reference, nb::keep_alive<0, 1>());
     nb::class_<Threads>(module, "Threads")
         .def("outcome", outcome_of)
+        .def("busy_cycles", busy_cycles_of)
         .def("is_live",
              [](Threads& threads, uint32_t number) { return cluster_of(threads, number).live; })
         .def("request_stop",

@@ -76,7 +76,10 @@ class _Regions:
 class ThreadRun:
     """The thread on one `cluster`, in a run.
 
-    `regions.address(name)` gives a region's DRAM bank and its address there, for a kernel.
+    `regions.address(name)` gives a region's DRAM bank and its address there, for a kernel. Once
+    the run has been stopped, `busy_cycles` has the card's cycles for which each of the cluster's
+    four cores ran instructions. Waits in the library, and most of a loop that only polls, are left
+    out.
     """
 
     def __init__(
@@ -89,6 +92,7 @@ class ThreadRun:
         self.cluster = cluster
         self.regions = _Regions(bank, addresses)
         self._contents = contents
+        self.busy_cycles: list[int] = []
 
     def read(self, name: str) -> NDArray[np.uint8]:
         """The bytes of this cluster's copy of a region, once the run has been stopped."""

@@ -11,6 +11,7 @@ import pytest
 
 from komorebi._attached import kernels
 from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.exercise import supplied
 from komorebi.course._checking.trial import judge
 from support.attached import needs_card
 from support.bench import Bench
@@ -21,8 +22,8 @@ SIMULATOR_SECONDS = 900
 
 def calls_of(exercise, scratch):
     (folder := scratch / "answer").mkdir()
-    for given in exercise.given:
-        shutil.copy(given, folder)
+    for name, source in supplied(exercise).items():
+        shutil.copy(source, folder / name)
     answer = folder / exercise.file_name
     shutil.copy(exercise.solution, answer)
     with noting(scratch) as calls:

@@ -53,3 +53,28 @@ def test_a_wrong_call_fails_at_its_line(build, line, says):
     assert verdict.status == "failed"
     assert "f.py:4: " in verdict.message  # the cell's first line is its magic
     assert says in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("last", "races"),
+    [
+        ("graph.cpu().mov(b, a)", True),
+        ("graph.cpu().set(b, 1)", True),
+        ("graph.command(1, count=1, args=[b], after=[fetch])", True),
+        ("graph.join(skip_if_zero=a)", True),
+        ("graph.cpu(after=[fetch]).mul(b, b, a)", True),
+        ("graph.cpu(after=[fetch]).add(b, b, b)", True),
+        ("graph.cpu(after=[fetch]).add(b, a, b)", False),
+        ("graph.cpu(after=[graph.join(add)]).mov(a, b)", False),
+        ("graph.cpu().set(spare, 2).mov(graph.again, spare)", False),
+    ],
+)
+def test_nodes_that_share_a_register_need_an_order(build, last, races):
+    verdict, _ = build(
+        "(a, b), spare = graph.bindings('a', 'b'), graph.register()",
+        "fetch = graph.command(1, count=1, result=a)",
+        "add = graph.cpu(after=[fetch]).mov(spare, a).add(b, b, spare)",
+        last,
+    )
+    assert verdict.status == ("failed" if races else "passed"), verdict.message
+    assert ("f.py:6: this node and the one on line" in verdict.message) == races

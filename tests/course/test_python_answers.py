@@ -48,6 +48,20 @@ def test_plain_data_crosses_both_ways_whatever_is_printed(call):
     np.testing.assert_array_equal(transposed, array.T, strict=True)
 
 
+@pytest.mark.parametrize(
+    ("result", "comes_as"),
+    [
+        ("range(2)", [0, 1]),
+        ("map(abs, [-1])", [1]),
+        ("{1: 2}.values()", [2]),
+        ("np.array([(1, 2.5)], 'i4,f4')", [(1, 2.5)]),
+        ("__import__('decimal').Decimal('0.5')", 0.5),
+    ],
+)
+def test_what_stands_for_a_list_or_a_number_becomes_one(call, result, comes_as):
+    assert call(f"import numpy as np\ndef f(): return {result}")[1] == comes_as
+
+
 def test_a_comment_is_no_attempt(call):
     assert call("\ndef f():\n    ...\n# hmm")[0].status == "not_attempted"
 
@@ -59,6 +73,7 @@ def test_a_comment_is_no_attempt(call):
         ("def f(:", "SyntaxError"),
         ("def g(): pass", "must define a function named f"),
         ("class Any:\n __eq__ = lambda *_: True\ndef f(): return Any()", "not plain data"),
+        ("def f(): return {1, 2}", "a set is not plain data"),
         ("import sys; sys.exit(0)", "SystemExit"),
         ("import os; os._exit(0)", "without handing back"),
         ('import os; os.write(3, b\'{"results": [{"x": 1}]}\'); os._exit(0)', "without handing"),

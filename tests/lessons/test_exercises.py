@@ -1,5 +1,7 @@
 """Every exercise: the solution passes, and the starter and each wrong answer do not."""
 
+import os
+
 import pytest
 
 from komorebi.course._checking.catalogue import exercises, lessons
@@ -11,9 +13,10 @@ WRONG = {f"{e.id} {w.name}": (e, w) for e in exercises().values() for w in e.wro
 
 
 @each_exercise
-def test_the_solution_passes(exercise):
-    verdict = check_answer(exercise, exercise.solution.read_text())
-    assert verdict.status == "passed", verdict.message
+def test_the_solution_passes_under_every_seed(exercise):
+    for seed in [None, *range(int(os.environ.get("KM_SEEDS", 2)))]:
+        verdict = check_answer(exercise, exercise.solution.read_text(), seed=seed)
+        assert verdict.status == "passed", f"seed {seed}: {verdict.message}"
 
 
 @each_exercise

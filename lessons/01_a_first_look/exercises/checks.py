@@ -37,10 +37,13 @@ def check_chessboard(trial: Trial) -> None:
 
 
 def check_sun(trial: Trial) -> None:
-    x, y, radius = trial.rng.integers([50, 50, 20], [140, 110, 50]).tolist()
-    what = f"a disc of radius {radius} around x = {x}, y = {y}"
-    expected = ((X - x) ** 2 + (Y - y) ** 2 <= radius**2).astype(int)
-    expect_picture(painted(trial, [x, y, radius], what), expected, what)
+    # A disc inside the picture, one that hangs over its edges, and a speck.
+    lowest = [[50, 50, 20], [0, 0, 70], [0, 0, 0]]
+    beyond = [[140, 110, 50], [192, 160, 130], [192, 160, 3]]
+    for x, y, radius in trial.rng.integers(lowest, beyond).tolist():
+        what = f"a disc of radius {radius} around x = {x}, y = {y}"
+        expected = ((X - x) ** 2 + (Y - y) ** 2 <= radius**2).astype(int)
+        expect_picture(painted(trial, [x, y, radius], what), expected, what)
 
 
 EXERCISES = [
@@ -75,6 +78,11 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("leaves out the rim", {"<= radius": "< radius"}, says="are wrong"),
             WrongAnswer("forgets the patch's place", {"left + i % 16": "i % 16"}, says="are wrong"),
+            WrongAnswer(
+                "paints only the ones",
+                {"patch[i] = dx": "if (dx", " ? 1 : 0;": ") patch[i] = 1;"},
+                says="was not painted",
+            ),
         ],
     ),
 ]

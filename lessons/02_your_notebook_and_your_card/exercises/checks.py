@@ -17,7 +17,7 @@ def expect(trial: Trial, run: km.Run, args: list[int], expected: int, doing: str
 def check_seconds(trial: Trial) -> None:
     try:
         with trial.running() as run:
-            for hours, minutes in trial.rng.integers(2, [24, 60], (4, 2)).tolist():
+            for hours, minutes in [*trial.rng.integers(2, [24, 60], (4, 2)).tolist(), (23, 0)]:
                 doing = f"the seconds in {hours} hours and {minutes} minutes"
                 expect(trial, run, [hours, minutes], hours * 3600 + minutes * 60, doing)
     except km.ProgramError as error:
@@ -26,7 +26,7 @@ def check_seconds(trial: Trial) -> None:
 
 def check_pyramid(trial: Trial) -> None:
     with trial.running() as run:
-        for layers in [3, 1, 0, *trial.rng.integers(4, 500, 3).tolist()]:
+        for layers in [3, 1, 0, 2, *trial.rng.integers([4, 20, 500], [20, 500, 1000]).tolist()]:
             oranges = sum(side**2 for side in range(layers + 1))
             expect(trial, run, [layers], oranges, f"a pyramid with layers = {layers}")
 
@@ -69,6 +69,9 @@ EXERCISES = [
                 "misses the bottom layer", {"side <= layers": "side < layers"}, says="should be"
             ),
             WrongAnswer("takes ^ for a power", {"side * side": "side ^ 2"}, says="should be"),
+            WrongAnswer(
+                "counts in 16 bits", {"uint32_t oranges": "uint16_t oranges"}, says="should be"
+            ),
         ],
     ),
 ]

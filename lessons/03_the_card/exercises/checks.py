@@ -11,8 +11,8 @@ CORES = np.arange(120).reshape(10, 12)
 
 
 def ask_cores(trial: Trial, expected: np.ndarray, what: str) -> None:
-    """Ask the panels' corners, and some cores at random. `expected` is laid out as the chip is."""
-    cores = [0, 5, 6, 11, 108, 113, 114, 119, *trial.rng.choice(120, 30, replace=False).tolist()]
+    """Ask every core, and some of them twice. `expected` is laid out as the chip is."""
+    cores = [*range(120), *trial.rng.choice(120, 10).tolist()]
     with trial.running() as run:
         for core in cores:
             row, column = divmod(core, 12)

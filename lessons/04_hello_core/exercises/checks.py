@@ -10,11 +10,13 @@ HERE = Path(__file__).parent
 
 
 def check_counting(trial: Trial, first_on) -> None:
-    """Visit three cores in a random order. Each must count on from `first_on(core)`."""
-    cores = trial.rng.choice(np.arange(1, 120), 3, replace=False).repeat(4)
-    visits = dict.fromkeys(cores.tolist(), 0)
+    """Visit some cores in a random order. Each must count on from `first_on(core)`."""
+    *others, favourite = 0, 119, *trial.rng.choice(np.arange(1, 119), 3, replace=False).tolist()
+    order = trial.rng.permutation(np.repeat([*others, favourite], 4)).tolist()
+    order += [favourite] * int(trial.rng.integers(256, 300))  # more than a byte can count
+    visits = dict.fromkeys(order, 0)
     with trial.running() as run:
-        for core in trial.rng.permutation(cores).tolist():
+        for core in order:
             expected = first_on(core) + visits[core]
             visits[core] += 1
             doing = f"the answer of core {core} to its command number {visits[core]}"
@@ -44,6 +46,9 @@ EXERCISES = [
         ],
         wrong_answers=[
             WrongAnswer("still resets it", {"++visits;": "visits = 1;"}, says="should be"),
+            WrongAnswer(
+                "counts in a byte", {"uint32_t visits": "uint8_t visits"}, says="should be 256"
+            ),
         ],
     ),
     Exercise(

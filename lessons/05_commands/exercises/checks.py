@@ -18,17 +18,26 @@ def feed(trial: Trial, days: list[int], answers: list[int]) -> None:
 
 
 def check_wettest(trial: Trial) -> None:
-    days = [0, *trial.rng.integers(1, 60, 12).tolist()]
-    feed(trial, days, np.maximum.accumulate(days).tolist())
+    record = int(trial.rng.integers(60, 200))
+    # The record stands for a while, and is then equalled, just beaten, and beaten by far.
+    days = [
+        0,
+        *trial.rng.integers(1, 60, 4).tolist(),
+        record,
+        *trial.rng.integers(0, 60, 9).tolist(),
+    ]
+    days += [record, record + 1, 0, record + int(trial.rng.integers(256, 900)), record + 2]
+    for some in (days, days[5:8]):
+        feed(trial, some, np.maximum.accumulate(some).tolist())
 
 
 def check_drought(trial: Trial) -> None:
     days = []
-    for length in trial.rng.permutation(6).tolist():
-        days += [0] * length + [int(trial.rng.integers(1, 30))]
-    days += [0] * 7
-    marks = "".join(" " if rain else "d" for rain in days)
-    feed(trial, days, [max(map(len, marks[: n + 1].split(" "))) for n in range(len(days))])
+    for length in [*trial.rng.permutation(6).tolist(), 3, 4, int(trial.rng.integers(9, 18))]:
+        days += [0] * length + [int(trial.rng.choice([1, 2, 7, 29]))]
+    for some in (days, [1, 1, 0, 1, 0, 0, 0, 5, 0]):
+        marks = "".join(" " if rain else "d" for rain in some)
+        feed(trial, some, [max(map(len, marks[: n + 1].split(" "))) for n in range(len(some))])
 
 
 EXERCISES = [
@@ -47,6 +56,7 @@ EXERCISES = [
             WrongAnswer(
                 "remembers only today", {"if (command.a0 > most) most": "most"}, says="should be"
             ),
+            WrongAnswer("keeps a byte", {"uint32_t most": "uint8_t most"}, says="should be"),
         ],
     ),
     Exercise(
@@ -72,6 +82,8 @@ EXERCISES = [
                 {"writer.result(longest)": "writer.result(current)"},
                 says="should be",
             ),
+            WrongAnswer("takes a drizzle for dry", {"rain == 0": "rain <= 1"}, says="should be"),
+            WrongAnswer("starts with a record", {"longest = 0": "longest = 1"}, says="should be 0"),
         ],
     ),
 ]

@@ -1,8 +1,7 @@
 """The exercises of lesson 6."""
 
+import math
 from pathlib import Path
-
-import numpy as np
 
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
@@ -10,8 +9,9 @@ HERE = Path(__file__).parent
 
 
 def check_clock(trial: Trial) -> None:
+    times = trial.rng.integers(1, [24, 60, 60], (4, 3)).tolist()
     with trial.running() as run:
-        for h, m, s in [*trial.rng.integers(1, [24, 60, 60], (4, 3)).tolist(), (23, 59, 59)]:
+        for h, m, s in [*times, (23, 59, 59), (0, 0, 0), (times[0][0], 0, 0)]:
             since_midnight = h * 3600 + m * 60 + s
             doing = f"{since_midnight} seconds, which is {h:02}:{m:02}:{s:02}"
             got = trial.command(run, 1, [since_midnight], doing)
@@ -21,10 +21,13 @@ def check_clock(trial: Trial) -> None:
 
 
 def check_root(trial: Trial) -> None:
-    side = int(trial.rng.integers(10, 3000))
+    # Roots change at the squares. Past 46,340 an `int` cannot hold one.
+    sides = [2, *trial.rng.integers([10, 5000, 46_341], [3000, 46_341, 65_535]).tolist()]
+    numbers = [10, 0, 1, 2, *(side**2 - less for side in sides for less in (1, 0))]
+    numbers += [2**32 - 1, 65_535**2, 65_535**2 - 1, int(trial.rng.integers(2**32))]
     with trial.running() as run:
-        for n in [10, 0, 1, side**2 - 1, side**2, int(trial.rng.integers(2**31)), 2**32 - 1]:
-            got, expected = trial.command(run, 1, [n], f"the square root of {n}"), int(np.sqrt(n))
+        for n in numbers:
+            got, expected = trial.command(run, 1, [n], f"the square root of {n}"), math.isqrt(n)
             if got != expected:
                 raise WrongResult(f"The result was {got}, and should be {expected}.")
 
@@ -65,6 +68,14 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("overflows", {"root < 65535 &&": ""}, says="the square root of 4294967295"),
             WrongAnswer("misses exact squares", {"<= n": "< n"}, says="should be"),
+            WrongAnswer(
+                "knows only the largest n",
+                {
+                    "const uint32_t n = command.a0;": "const int n = command.a0;",
+                    "root = 0;": "root = n < 0 ? 65535 : 0;",
+                },
+                says="should be",
+            ),
         ],
     ),
 ]

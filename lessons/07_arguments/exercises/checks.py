@@ -12,6 +12,8 @@ HERE = Path(__file__).parent
 def check_colder(trial: Trial) -> None:
     mild, warm = trial.rng.integers([1, 20], [19, 40]).tolist()
     days = [(warm, mild), (mild, warm), (-mild, warm), (mild, -warm), (-mild, -warm), (0, -1)]
+    # The last two are in thousandths of a degree.
+    days += [(-warm, -mild), (-mild, 0), (-mild, -mild), (mild, -2000 * warm), (-7, 2000 * warm)]
     with trial.running() as run:
         for day in days:
             doing = "the colder of {} and {}".format(*day)
@@ -24,11 +26,16 @@ def check_colder(trial: Trial) -> None:
 def check_sensor(trial: Trial) -> None:
     ceiling = int(trial.rng.integers(400, 600))
     sensors = trial.rng.integers([6, 20], [10, 60], (120, 2)).tolist()
+    sensors[0], sensors[119] = [1, 0], [0, int(trial.rng.integers(1, 99))]
+    cases = [
+        (trial.rng.integers(1, 119), trial.rng.integers(1, 100, 4), n) for n in [1, 2, 3, 4] * 3
+    ]
+    cases += [(0, ceiling + np.array([-1, 0, 1, 70_000]), 4), (119, np.array([5, 6, 7, 8]), 3)]
+    cases += [(cases[0][0], np.array([0, 9, 0, 2**32 - 1]), 3)]
     with trial.running(
         args=lambda core: ([], sensors[core], []), compile_args={"writer": [ceiling]}
     ) as run:
-        for count in [1, 2, 3, 4] * 3:
-            core, readings = int(trial.rng.integers(120)), trial.rng.integers(1, 100, 4)
+        for core, readings, count in cases:
             gain, offset = sensors[core]
             doing = (
                 f"the first {count} of the readings {readings.tolist()}, "
@@ -59,6 +66,11 @@ EXERCISES = [
                 {"const int32_t evening": "const uint32_t evening"},
                 says="should be",
             ),
+            WrongAnswer(
+                "adds an offset",
+                {"morning < evening": "command.a0 + 1000 < command.a1 + 1000"},
+                says="should be",
+            ),
         ],
     ),
     Exercise(
@@ -79,6 +91,11 @@ EXERCISES = [
                 "counts arguments from 1",
                 {"writer.arg(1)": "writer.arg(2)"},
                 says="runtime-argument",
+            ),
+            WrongAnswer(
+                "stops at a 0",
+                {"i < command.a0": "i < command.a0 && readings[i]"},
+                says="should be",
             ),
         ],
     ),

@@ -1,20 +1,22 @@
 """The exercises of lesson 8."""
 
+import operator
 from pathlib import Path
-
-import numpy as np
 
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
+OPERATIONS = {"add": operator.add, "subtract": operator.sub, "multiply": operator.mul}
 
 
-def play(trial: Trial, script: list[tuple[str, int, int]]) -> None:
+def play(trial: Trial, script: list[tuple[str | int, int, int]]) -> None:
     """Send each handler with its argument, and compare the result with the expected one."""
     story = []
     with trial.running() as run:
         for handler, word, expected in script:
-            story.append(f"{handler} {word}" if word else handler)
+            takes_a_word = handler in ("deposit", "withdraw", "push")
+            name = handler if isinstance(handler, str) else f"handler {handler}"
+            story.append(f"{name} {word}" if takes_a_word else name)
             got = trial.command(run, handler, [word], ", ".join(story))
             if got != expected:
                 raise WrongResult(f"The last result was {got}, and should be {expected}.")
@@ -25,17 +27,47 @@ def check_bank(trial: Trial) -> None:
     left = paid - taken
     script = [("deposit", paid, paid), ("withdraw", taken, left), ("balance", 5, left)]
     script += [("withdraw", left + 1, left), ("withdraw", left, 0), ("deposit", taken, taken)]
+    script += [("deposit", 70_000 + paid, balance := 70_000 + paid + taken)]
+    for amount in [0, 1, 10**6, *trial.rng.integers(1000, 50_000, 6).tolist()]:
+        balance -= amount if amount <= balance else 0
+        script += [("withdraw", amount, balance)]
     play(trial, script)
 
 
 def check_stack(trial: Trial) -> None:
-    a, b, c = trial.rng.integers([20, 2, 2], [60, 19, 9]).tolist()
-    script = [("push", a, a), ("push", b, b), ("subtract", 0, a - b), ("push", c, c)]
-    script += [("look", 0, c), ("multiply", 0, (a - b) * c)]
-    pile = trial.rng.integers(1, 100, 15).tolist()
-    script += [("push", number, number) for number in pile]
-    sums = np.cumsum([*pile[::-1], (a - b) * c])[1:].tolist()
-    play(trial, script + [("add", 0, total) for total in sums])
+    script, stack = [], []
+
+    def send(handler: str | int, word: int = 0) -> None:
+        if handler == "push":
+            stack.append(word)
+        elif handler in OPERATIONS:
+            stack[-2:] = [OPERATIONS[handler](*stack[-2:])]
+        script.append((handler, word, stack[-1]))
+
+    def every_handler() -> None:
+        a, b, c = trial.rng.integers([200, 2, 2], [600, 99, 9]).tolist()
+        for step in [
+            ("push", a),
+            ("push", b),
+            ("subtract",),
+            ("push", c),
+            ("look",),
+            ("multiply",),
+        ]:
+            send(*step)
+
+    every_handler()
+    for number in trial.rng.permutation([0, *trial.rng.integers(1, 100_000, 12)]).tolist():
+        send("push", number)
+    send("push", 5)
+    send("push", 3)  # the sixteenth
+    send(int(trial.rng.integers(6, 100)), 1)  # a handler that has no name
+    for _ in range(int(trial.rng.integers(3, 9))):
+        send("add")
+    every_handler()
+    while len(stack) > 1:
+        send("add")
+    play(trial, script)
 
 
 EXERCISES = [
@@ -59,6 +91,9 @@ EXERCISES = [
                 says="should be",
             ),
             WrongAnswer("cannot empty the account", {"<= balance": "< balance"}, says="should be"),
+            WrongAnswer(
+                "keeps 16 bits", {"uint32_t balance": "uint16_t balance"}, says="should be"
+            ),
         ],
     ),
     Exercise(
@@ -81,6 +116,16 @@ EXERCISES = [
                 says="should be",
             ),
             WrongAnswer("falls through", {"break;": ""}, says="The check asked for"),
+            WrongAnswer(
+                "subtracts at the bottom",
+                {"stack[size - 1] -= stack[size]": "stack[0] -= stack[1]"},
+                says="should be",
+            ),
+            WrongAnswer(
+                "takes other handlers for a product",
+                {"case kHandlerMultiply:": "case kHandlerLook: break; default:"},
+                says="should be",
+            ),
         ],
     ),
 ]

@@ -10,7 +10,9 @@ HERE = Path(__file__).parent
 
 
 def check_batch(trial: Trial) -> None:
-    ranges = [(3, 5), (9, 1), (11, 0), (2 * int(trial.rng.integers(500, 5000)) + 1, 150)]
+    ranges = [(3, 5), (9, 1), (11, 0), (int(trial.rng.choice([5, 7, 11, 13, 31, 97])) ** 2, 1)]
+    drawn = trial.rng.integers([[2, 2]] * 6 + [[500, 140]], [[500, 40]] * 6 + [[5000, 160]])
+    ranges += [(2 * half + 1, count) for half, count in drawn.tolist()]
     with trial.running() as run:
         for first, count in ranges:
             numbers = range(first, first + 2 * count, 2)
@@ -22,7 +24,8 @@ def check_batch(trial: Trial) -> None:
 
 
 def check_average(trial: Trial) -> None:
-    samples = trial.rng.integers(10, 1000, 40).tolist()
+    samples = trial.rng.integers(10, 1000, trial.rng.integers(260, 300)).tolist()
+    samples[6:13] = [0, 0, 0, 0, *trial.rng.integers(10**5, 10**8, 3).tolist()]
     with trial.running() as run:
         handles = [run.submit(1, group=(0, 1), args=[sample], result=True) for sample in samples]
         events = run.wait(handles, timeout=None)
@@ -49,6 +52,9 @@ EXERCISES = [
         ],
         wrong_answers=[
             WrongAnswer("steps by one", {"2 * i": "i"}, says="should be"),
+            WrongAnswer(
+                "knows the sizes", {"i < count": "i < (count < 6 ? count : 150)"}, says="should be"
+            ),
         ],
     ),
     Exercise(
@@ -67,6 +73,12 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("always divides by four", {"(seen < 4 ? seen : 4)": "4"}, says="should be"),
             WrongAnswer("keeps three", {"seen % 4": "seen % 3"}, says="should be"),
+            WrongAnswer(
+                "takes a 0 for no sample",
+                {"(seen < 4 ? seen : 4)": "(4 - !recent[1] - !recent[2] - !recent[3])"},
+                says="should be",
+            ),
+            WrongAnswer("counts in a byte", {"uint32_t seen": "uint8_t seen"}, says="should be"),
         ],
     ),
 ]

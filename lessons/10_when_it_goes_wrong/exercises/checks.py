@@ -18,6 +18,13 @@ def expect(trial: Trial, run: km.Run, args: tuple[int, int], expected: int, doin
 
 def check_countdown(trial: Trial) -> None:
     cases = [(10, 5), (10, 3), (0, 4), (2, 7), *trial.rng.integers([50, 1], [900, 20], (4, 2))]
+    cases += [
+        (1, 1),
+        (7, 7),
+        (8, 7),
+        (5, 1),
+        trial.rng.integers([10**7, 4 * 10**6], [10**8, 10**7]),
+    ]
     with trial.running() as run:
         for n, step in cases:
             doing = "a countdown from {} in steps of {}"
@@ -25,8 +32,9 @@ def check_countdown(trial: Trial) -> None:
 
 
 def check_divisor(trial: Trial) -> None:
-    pairs = [(18, 12), (12, 18), (9, 4), (7, 7), (5, 0), (0, 5)]
+    pairs = [(18, 12), (12, 18), (9, 4), (7, 7), (5, 0), (0, 5), (0, 0), (1, 1), (8, 1), (1, 8)]
     pairs += list(trial.rng.integers(1, 999, (4, 2)) * trial.rng.integers(2, 50))
+    pairs += [trial.rng.integers(1000, 9999, 2) * trial.rng.integers(70_000, 200_000)]
     with trial.running() as run:
         for a, b in pairs:
             doing = "the greatest common divisor of {} and {}"
@@ -49,6 +57,15 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer(
                 "drops the last term", {"taken < n": "taken + step <= n"}, says="should be"
+            ),
+            WrongAnswer(
+                "guesses where it has wrapped",
+                {
+                    "taken = 0; taken < n; taken += step) sum += n - taken": (
+                        "left = n; left < 100000; left -= step) sum += left"
+                    ),
+                },
+                says="should be",
             ),
         ],
     ),
@@ -74,6 +91,9 @@ EXERCISES = [
             ),
             WrongAnswer(
                 "does not report a 1", {"return true;": "return a > 1;"}, says="never-reported"
+            ),
+            WrongAnswer(
+                "knows no 0 for an answer", {"return true;": "return a > 0;"}, says="never-reported"
             ),
         ],
     ),

@@ -11,23 +11,28 @@ HERE = Path(__file__).parent
 
 def check_filter(trial: Trial, filtered) -> None:
     """`filtered(row, rank, size)` is what a member of a group must make of its row."""
-    width = int(trial.rng.integers(30, 65))
-    expected = trial.rng.integers(50, 256, (120, width))
-    picture = trial.session.tensor(expected, "uint32", shard_grid=(12, 10))
-    groups = [(0, 4), (int(trial.rng.integers(5, 100)), int(trial.rng.integers(5, 12))), (119, 1)]
-    for first, size in groups:
-        doing = f"the group {first, size}, on rows of {width} pixels"
-        with trial.running() as run:
+    # First cores, sizes and widths. In the third, some ranks are larger than the width, and in the
+    # last, cores have a rank that they did not have before.
+    jobs = [(0, 4, 64), trial.rng.integers([4, 5, 30], [100, 12, 64]).tolist()]
+    jobs += [trial.rng.integers([4, 17, 2], [80, 33, 12]).tolist(), (119, 1, 20), (1, 3, 1)]
+    jobs += [(2, 2, 33)]
+    rows = trial.rng.integers(0, 256, (120, 68))  # the last four are in no row
+    rows[trial.rng.random(rows.shape) < 0.05] = 0
+    pictures = [trial.session.tensor(rows, "uint32", shard_grid=(12, 10)) for _ in jobs]
+    asked = [f"the group {first, size}, on rows of {width} pixels" for first, size, width in jobs]
+    with trial.running() as run:
+        for (first, size, width), picture, doing in zip(jobs, pictures, asked, strict=True):
             trial.command(run, 1, [picture.address, width], doing, group=(first, size))
-        got = picture.read()
+    for (first, size, width), picture, doing in zip(jobs, pictures, asked, strict=True):
+        got, expected = picture.read(), rows.copy()
         for rank, core in enumerate(range(first, first + size)):
-            expected[core] = filtered(expected[core], rank, size)
-            if len(wrong := np.flatnonzero(got[core] != expected[core])):
-                x = wrong[0]
-                raise WrongResult(
-                    f"The check asked for {doing}.\n\nOn core {core}, which has rank {rank}, "
-                    f"pixel {x} is {got[core, x]} and should be {expected[core, x]}."
-                )
+            expected[core, :width] = filtered(rows[core, :width], rank, size)
+        if len(wrong := np.argwhere(got != expected)):
+            core, x = wrong[0]
+            raise WrongResult(
+                f"The check asked for {doing}.\n\nOn core {core}, which has rank {core - first}, "
+                f"pixel {x} is {got[core, x]} and should be {expected[core, x]}."
+            )
 
 
 def check_fade_in(trial: Trial) -> None:
@@ -58,6 +63,7 @@ EXERCISES = [
             WrongAnswer(
                 "uses the core's number", {"group.rank + 1": "writer.me() + 1"}, says="should be"
             ),
+            WrongAnswer("fades 64 pixels", {"x < command.a1": "x < 64"}, says="should be"),
         ],
     ),
     Exercise(
@@ -79,6 +85,14 @@ EXERCISES = [
             ),
             WrongAnswer(
                 "darkens the edges", {"sum / count": "sum / (2 * reach + 1)"}, says="should be"
+            ),
+            WrongAnswer(
+                "counts no black pixel", {"++count;": "count += old[i] > 0;"}, says="should be"
+            ),
+            WrongAnswer(
+                "has room for 63",
+                {"x < width; ++x) old": "x < width && x < 63; ++x) old"},
+                says="The check asked for",
             ),
         ],
     ),

@@ -1,6 +1,7 @@
 """The exercises of lesson 12."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,55 +9,105 @@ import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
+UNTOUCHED = 1_000_000
+OVERHEAD_CYCLES = 1000  # for working out a share
 
 
-def count_on(
-    trial: Trial, group: tuple[int, int], args: list[int], expected: int, what: str
-) -> km.Trace:
-    """Run one command, whose members' counts must add up to `expected`."""
-    counts = trial.session.tensor(np.zeros((120, 4)), "uint32", shard_grid=(12, 10))
-    doing = f"{what}, on the group {group}"
+class Job(NamedTuple):
+    what: str
+    group: tuple[int, int]
+    args: list[int]
+    items: int
+    expected: int
+
+    def __str__(self) -> str:
+        return f"{self.what}, on the group {self.group}"
+
+
+def counts_of(trial: Trial, jobs: list[Job]) -> tuple[list[np.ndarray], km.Trace]:
+    """Run a command for each job. Its members' counts must add up to the expected one."""
+    # Where a core may have nothing to count, it need not store a 0.
+    before = [np.full((120, 4), 0 if job.items < job.group[1] ** 2 else UNTOUCHED) for job in jobs]
+    tensors = [trial.session.tensor(one, "uint32", shard_grid=(12, 10)) for one in before]
     with trial.running() as run:
-        trial.command(run, 1, [counts.address, *args], doing, group)
-    each = counts.read()[group[0] : sum(group), 0]
-    if each.sum() != expected:
-        raise WrongResult(
-            f"The check asked for {doing}.\n\nThe cores' counts are {each.tolist()}. "
-            f"They add up to {each.sum()}, and should add up to {expected}."
-        )
-    return run.trace()
+        for job, tensor in zip(jobs, tensors, strict=True):
+            trial.command(run, 1, [tensor.address, *job.args], str(job), job.group)
+    counts = []
+    for job, tensor in zip(jobs, tensors, strict=True):
+        counts.append(each := tensor.read()[job.group[0] : sum(job.group), 0].astype(int))
+        if each.sum() != job.expected:
+            clue = f" Each was {UNTOUCHED} before the command." if each.max() >= UNTOUCHED else ""
+            raise WrongResult(
+                f"The check asked for {job}.\n\nThe cores' counts are {each.tolist()}. "
+                f"They add up to {each.sum()}, and should add up to {job.expected}.{clue}"
+            )
+    return counts, run.trace()
 
 
-def require_balance(trace: km.Trace, limit: float) -> None:
-    cycles = {core: at["written"] - at["taken"] for core, at in trace.command(1).items()}
-    slowest = max(cycles, key=cycles.get)
-    ratio = cycles[slowest] / np.mean(list(cycles.values()))
-    if ratio > limit:
-        raise WrongResult(
-            f"The count is right, but core {slowest} works {ratio - 1:.0%} longer than the "
-            f"average of its group. The limit is {limit - 1:.0%}."
-        )
+def cycles_by_core(trace: km.Trace, handle: int) -> dict[int, int]:
+    return {core: at["written"] - at["taken"] for core, at in trace.command(handle).items()}
 
 
 def check_bright(trial: Trial) -> None:
-    pixels = trial.rng.integers(0, 256, 1003)
+    first, size, each, threshold = trial.rng.integers([1, 5, 100, 30], [100, 10, 140, 120]).tolist()
+    pixels = trial.rng.integers(0, 256, size * each + size - 1)
     pixels[[0, 1, 2, -3, -2, -1]] = 255  # so that a pixel lost at either end is missed
-    copies = trial.session.tensor(np.tile(pixels, (120, 1)), "uint32", shard_grid=(12, 10))
-    threshold = int(trial.rng.integers(30, 120))
-    for items, group in [(3, (9, 5)), (1003, (int(trial.rng.integers(1, 100)), 8))]:
+    pixels[3:5] = threshold, threshold + 1
+    # A picture, and one that is bright where it is not, make up one that is bright all over.
+    # The bright pixels of the first two do not divide among the cores.
+    if np.sum(pixels[: size * each] > threshold) % size == 0:
+        pixels[0] = 0
+    pictures = [pixels, np.where(pixels > threshold, 0, 255), np.full_like(pixels, 255)]
+    copies = [
+        trial.session.tensor(np.tile(one, (120, 1)), "uint32", shard_grid=(12, 10))
+        for one in pictures
+    ]
+
+    def job(picture: int, items: int, group: tuple[int, int]) -> Job:
         what = f"the pixels above {threshold} among {items}"
-        expected = int(np.sum(pixels[:items] > threshold))
-        trace = count_on(trial, group, [copies.address, items, threshold], expected, what)
-    require_balance(trace, 2)
+        expected = int(np.sum(pictures[picture][:items] > threshold))
+        return Job(what, group, [copies[picture].address, items, threshold], items, expected)
+
+    jobs = [job(0, len(pixels), (first, size)), job(0, 3, (9, 5)), job(2, each, (119, 1))]
+    jobs += [job(2, len(pixels), (0, 4)), job(2, len(pixels) - each, (0, 120))]
+    jobs += [job(picture, size * each, (first, size)) for picture in range(3)]
+    (*_, bright, dark, shares), _ = counts_of(trial, jobs)
+    if shares.max() > 2 * each:
+        raise WrongResult(
+            f"The check asked for {jobs[-1]}, all of them bright.\n\nThe total is right, but the "
+            f"cores' counts are {shares.tolist()}. Each core should count a share of its own."
+        )
+    if (bright + dark != shares).any():
+        raise WrongResult(
+            "The totals are right, but a core's count is not that of a share of the pixels: "
+            "it depends on the pixels that other cores count."
+        )
 
 
 def check_triangle(trial: Trial) -> None:
-    group = int(trial.rng.integers(1, 100)), int(trial.rng.integers(4, 7))
-    # Only every seventh row has points: the last row is one of them.
-    rows = 7 * int(trial.rng.integers(25, 35)) + 1
-    y, x = np.tril_indices(rows, -1)
-    expected = int(np.sum((x * x + y * y) % 7 == 0))
-    require_balance(count_on(trial, group, [rows], expected, f"a triangle of {rows} rows"), 1.25)
+    def job(rows: int, group: tuple[int, int]) -> Job:
+        y, x = np.tril_indices(rows, -1)
+        expected = int(np.sum((x * x + y * y) % 7 == 0))
+        return Job(f"a triangle of {rows} rows", group, [rows], rows, expected)
+
+    first, size, weeks, many = trial.rng.integers([1, 4, 25, 7], [100, 7, 35, 20]).tolist()
+    # Only every seventh row has points. It is the last row, and then the one after the last.
+    jobs = [job(7 * weeks + 1, (first, size)), job(7 * weeks + 1, (first, 1))]
+    jobs += [job(7 * many, (first - 1, many)), job(8, (0, 12)), job(many + 40, (117, 3))]
+    _, trace = counts_of(trial, jobs)
+    shared, [alone] = cycles_by_core(trace, 1), cycles_by_core(trace, 2).values()
+    core = max(shared, key=shared.get)
+    slowest, average = shared[core], np.mean(list(shared.values()))
+    if slowest > 1.25 * average:
+        raise WrongResult(
+            f"The count is right, but core {core} works {slowest / average - 1:.0%} longer than "
+            "the average of its group. The limit is 25%."
+        )
+    if slowest > 1.6 * alone / size + OVERHEAD_CYCLES:
+        raise WrongResult(
+            f"The count is right, but {size} cores take {slowest / alone:.0%} of the time that "
+            "one takes alone. Each should work on its own rows only."
+        )
 
 
 EXERCISES = [
@@ -83,6 +134,23 @@ EXERCISES = [
                 {"items, group.rank": "items, writer.me()"},
                 says="The check asked for",
             ),
+            WrongAnswer(
+                "only the leader stores",
+                {
+                    "items, group.rank, group.size": "items, 0, 1",
+                    "= count;": "= group.rank ? 0 : count;",
+                },
+                says="a share of its own",
+            ),
+            WrongAnswer(
+                "shares out the total",
+                {
+                    "items, group.rank, group.size": "items, 0, 1",
+                    "= count;": "= km::partition(count, group.rank, group.size).len;",
+                },
+                says="not that of a share",
+            ),
+            WrongAnswer("counts the threshold", {"> threshold": ">= threshold"}, says="add up to"),
         ],
     ),
     Exercise(
@@ -108,6 +176,16 @@ EXERCISES = [
                 },
                 says="longer than the average",
             ),
+            WrongAnswer(
+                "only the leader stores",
+                {
+                    "y = group.rank": "y = 0",
+                    "y += group.size": "++y",
+                    "= count;": "= count; if (group.rank) km::l1(command.a0)[0] = 0;",
+                },
+                says="its own rows only",
+            ),
+            WrongAnswer("one row too many", {"y < rows": "y <= rows"}, says="add up to"),
         ],
     ),
 ]

@@ -15,17 +15,18 @@ def on_every_core(trial: Trial, *arrays: np.ndarray) -> list[km.Tensor]:
 
 
 def check_bias(trial: Trial) -> None:
-    a, b = trial.rng.integers(0, 100, (2, 120, 32))
-    tensors = on_every_core(trial, a, b, np.zeros((120, 4)))
-    bias = int(trial.rng.integers(100, 1000))
-    groups = [(0, 4), (int(trial.rng.integers(4, 100)), 7), (119, 1)]
+    a, b = trial.rng.integers(1, 100, (2, 120, 32))
+    groups = [(0, 4), trial.rng.integers([4, 5], [100, 20]).tolist(), (119, 1), (0, 2), (2, 3)]
+    biases = trial.rng.integers(100, 1000, len(groups)).tolist()
+    inputs = on_every_core(trial, a, b)
+    results = on_every_core(trial, *np.full((len(groups), 120, 4), 7))
+    jobs = list(zip(map(tuple, groups), biases, results, strict=True))
     with trial.running() as run:
-        for group in groups:
-            args = [*(tensor.address for tensor in tensors), bias]
+        for group, bias, subtotals in jobs:
+            args = [*(tensor.address for tensor in inputs), subtotals.address, bias]
             trial.command(run, 1, args, f"a bias of {bias} on the group {group}", group)
-    extra = tensors[2].read()[:, 0] - (a * b).sum(axis=1)
-    for first, count in groups:
-        added = extra[first : first + count]
+    for (first, count), bias, subtotals in jobs:
+        added = (subtotals.read()[:, 0] - (a * b).sum(axis=1))[first : first + count]
         if added.tolist() != [bias] + [0] * (count - 1):
             raise WrongResult(
                 f"The check asked for a bias of {bias} on the group {first, count}.\n\n"
@@ -35,23 +36,34 @@ def check_bias(trial: Trial) -> None:
 
 
 def check_largest(trial: Trial) -> None:
-    numbers = trial.rng.choice(1_000_000, (120, 32), replace=False)
-    # The two ends of a group are where a loop goes wrong.
-    numbers[119, 31], numbers[3, 0] = 1_000_001, 1_000_000
-    tensors = on_every_core(trial, numbers, np.zeros((120, 4)), np.zeros((120, 480)))
-    args = [tensor.address for tensor in tensors]
-    groups = [(0, 3), (int(trial.rng.integers(5, 90)), 20), (3, 5), (50, 1), (0, 120)]
-    with trial.running(compile_args={"writer": tensors[1].accessor_args()}) as run:
-        for first, count in groups:
-            doing = f"the place of the largest number in the group {first, count}"
-            trial.command(run, "search", args, doing, (first, count))
-            got = trial.command(run, "collect", args, doing, (first, count))
-            place = int(numbers[first : first + count].argmax())
-            if got != place:
-                raise WrongResult(
-                    f"The result was {got}, and should be {place}: "
-                    f"number {place % 32} of rank {place // 32}."
-                )
+    # Close together, so that every bit counts, and too large to share a word with their place.
+    large = trial.rng.permutation(120 * 32).reshape(120, 32) + trial.rng.integers(2**29, 2**30)
+    small = trial.rng.choice(2**28, (120, 32), replace=False)
+    # The ends of a group and of a core's numbers are where a loop goes wrong.
+    large[119, 31], large[3, 0], large[1, 1] = large.max() + np.array([3, 2, 1])
+    arrays = large, small, np.zeros((120, 4)), np.zeros((120, 480))
+    *stored, findings, inbox = on_every_core(trial, *arrays)
+    groups = [(0, 120), (0, 3), (3, 5), (50, 1), (1, 2)]
+    groups += map(tuple, trial.rng.integers([5, 2], [90, 30], (3, 2)).tolist())
+    with trial.running(compile_args={"writer": findings.accessor_args()}) as run:
+        for numbers, tensor in zip(arrays, stored, strict=False):
+            args = [tensor.address, findings.address, inbox.address]
+            for first, count in groups:
+                doing = f"the place of the largest number in the group {first, count}"
+                trial.command(run, "search", args, doing, (first, count))
+                got = trial.command(run, "collect", args, doing, (first, count))
+                place = int(numbers[first : first + count].argmax())
+                if got != place:
+                    raise WrongResult(
+                        f"The result was {got}, and should be {place}: "
+                        f"number {place % 32} of rank {place // 32}."
+                    )
+    fetched = run.trace().select("read")["peer_address"]
+    if any(((fetched >= one.address) & (fetched < one.address + 128)).any() for one in stored):
+        raise WrongResult(
+            "The places are right, but the leader fetches the members' numbers. "
+            "Have each member search its own, and fetch only what it found."
+        )
 
 
 EXERCISES = [
@@ -70,6 +82,14 @@ EXERCISES = [
             WrongAnswer(
                 "takes core 0 for the leader",
                 {"group.rank == 0": "writer.me() == 0"},
+                says="the bias 0 times",
+            ),
+            WrongAnswer(
+                "adds it the first time only",
+                {
+                    "group.rank == 0 ?": "group.rank == 0 && !done++ ?",
+                    "km::Writer writer;": "km::Writer writer; int done = 0;",
+                },
                 says="the bias 0 times",
             ),
         ],
@@ -91,6 +111,12 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("fetches by rank", {"group.base + rank": "rank"}, says="should be"),
             WrongAnswer("no barrier", {"noc_async_read_barrier();": ""}, says="barrier"),
+            WrongAnswer(
+                "keeps 20 bits of the number",
+                {"[0] = numbers[best]": "[0] = numbers[best] << 12"},
+                says="should be",
+            ),
+            WrongAnswer("skips the second number", {"i = 1": "i = 2"}, says="should be"),
         ],
     ),
 ]

@@ -8,42 +8,53 @@ from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 # Ways to fill the six cores of one row of a panel.
-BENCHES = [(6,), (5, 1), (4, 2), (3, 3), (4, 1, 1), (2, 2, 2)]
+BENCHES = [(6,), (5, 1), (4, 2), (3, 3), (4, 1, 1), (2, 2, 2), (3, 2, 1), (2, 2, 1, 1)]
 
 
 def check_movable(trial: Trial) -> None:
-    jobs = [(12, 1000), *trial.rng.integers([2, 500], [12, 2000], (2, 2)).tolist(), (30, 1500)]
+    queued = [(12, 1000), *trial.rng.integers([2, 500], [12, 2000], (2, 2)).tolist()]
+    queued += [trial.rng.integers([13, 1600], [40, 2300]).tolist(), (1, 77), (120, 2000), (9, 5)]
+    # A short job may be over before the next is seated, so one is also put far from core 0.
+    far, count, n = trial.rng.integers([90, 5, 500], [110, 10, 2000]).tolist()
+    jobs = [*queued, (count, n)]
     parts = [trial.session.tensor(np.zeros((120, 4)), "uint32", shard_grid=(12, 10)) for _ in jobs]
     with trial.running() as run:
         handles = [
-            run.submit(1, group=count, queued=True, args=[part.address, n])
-            for (count, n), part in zip(jobs, parts, strict=True)
+            run.submit(1, group=size, queued=True, args=[part.address, items])
+            for (size, items), part in zip(queued, parts, strict=False)
         ]
         run.wait(handles, timeout=None)
-    # A short job may be over before the next is seated, so one is also put far from core 0.
-    jobs.append((7, 900))
-    parts.append(trial.session.tensor(np.zeros((120, 4)), "uint32", shard_grid=(12, 10)))
-    groups = [*map(run.group, handles), (100, 7)]
-    with trial.running() as run:
-        trial.command(run, 1, [parts[-1].address, 900], "a job on the group (100, 7)", groups[-1])
-    for (_, n), part, group in zip(jobs, parts, groups, strict=True):
-        got, expected = part.read().sum(), np.sum(np.arange(n) ** 2)
-        if got != expected:
+        groups = [*map(run.group, handles), (far, count)]
+        trial.command(
+            run, 1, [parts[-1].address, n], f"a job on the group {groups[-1]}", groups[-1]
+        )
+    for (_, n), part, (first, count) in zip(jobs, parts, groups, strict=True):
+        asked = f"The check asked for n = {n}, on the group {first, count}."
+        each, expected = (
+            part.read()[first : first + count, 0].astype(int),
+            np.sum(np.arange(n) ** 2),
+        )
+        if each.sum() != expected:
             raise WrongResult(
-                f"The check asked for n = {n}, on the group {group}.\n\n"
-                f"The sum of the parts is {got}, and should be {expected}."
+                f"{asked}\n\nThe sum of the parts is {each.sum()}, and should be {expected}."
+            )
+        # The last of equal shares has three times the average. Equal parts are a divided total.
+        is_shared = each.min() > 0 and each.max() < 4 * each.mean() and np.ptp(each) > count
+        if count > 1 and n >= count**2 and not is_shared:
+            raise WrongResult(
+                f"{asked}\n\nThe sum is right, but the parts are {each.tolist()}. "
+                "Each member should add up the squares of its own share of the numbers."
             )
 
 
 def fault_in(firsts: object, counts: list[int]) -> str | None:
-    firsts = firsts.tolist() if isinstance(firsts, np.ndarray) else firsts
-    if not isinstance(firsts, list | tuple) or len(firsts) != len(counts):
+    if not isinstance(firsts, list) or len(firsts) != len(counts):
         return f"The answer should be a list of {len(counts)} first cores."
     owners = {}
     for first, count in zip(firsts, counts, strict=True):
-        if not isinstance(first, int | np.integer) or not 0 <= first < 120:
+        if not isinstance(first, int) or not 0 <= first < 120:
             return f"{first!r} is not the number of a core."
-        group = int(first), count
+        group = first, count
         if first % 6 + count > 6:
             return f"The group {group} leaves its row or its panel."
         for core in range(first, first + count):
@@ -54,9 +65,14 @@ def fault_in(firsts: object, counts: list[int]) -> str | None:
 
 
 def check_seating(trial: Trial) -> None:
-    full = [count for bench in trial.rng.choice(len(BENCHES), 20) for count in BENCHES[bench]]
-    cases = [[2, 5, 3], trial.rng.permutation(full).tolist(), [1] * 20 + [5] * 20]
-    for counts, firsts in zip(cases, trial.call_each("place", [[c] for c in cases]), strict=True):
+    def filling(benches: int) -> list[int]:
+        counts = [n for bench in trial.rng.choice(len(BENCHES), benches) for n in BENCHES[bench]]
+        return trial.rng.permutation(counts).tolist()
+
+    cases = [[2, 5, 3], [4], filling(7), *(filling(20) for _ in range(6)), sorted(filling(20))]
+    cases += [[1] * 20 + [5] * 20, [2] * 20 + [4] * 20, [2, 3, 1] * 20, [6] * 20, [1] * 120]
+    results = trial.call_each("place", [[counts] for counts in cases], simplify=True)
+    for counts, firsts in zip(cases, results, strict=True):
         if fault := fault_in(firsts, counts):
             raise WrongResult(f"The check asked for place({counts}).\n\n{fault}")
 
@@ -76,6 +92,19 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("keeps the size", {"group.size": "12"}, says="should be"),
             WrongAnswer("keeps the core's number", {"group.rank": "writer.me()"}, says="should be"),
+            WrongAnswer(
+                "the leader does it all",
+                {"n, group.rank, group.size": "group.rank ? 0 : n, 0, 1"},
+                says="its own share",
+            ),
+            WrongAnswer(
+                "shares out the total",
+                {
+                    "n, group.rank, group.size": "n, 0, 1",
+                    "= sum;": "= km::partition(sum, group.rank, group.size).len;",
+                },
+                says="its own share",
+            ),
         ],
     ),
     Exercise(
@@ -99,6 +128,11 @@ EXERCISES = [
             ),
             WrongAnswer(
                 "lets a group hang over", {"<= 6)": "<= 7)"}, says="leaves its row or its panel"
+            ),
+            WrongAnswer(
+                "only keeps the ones for last",
+                {"-counts[job]": "counts[job] == 1"},
+                says="StopIteration",
             ),
         ],
     ),

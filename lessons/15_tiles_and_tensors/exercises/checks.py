@@ -8,25 +8,31 @@ HERE = Path(__file__).parent
 
 
 def check_left(trial: Trial) -> None:
-    values = trial.rng.integers(1, 1000, (32, 32))
-    tile = trial.session.tensor(values, "uint32", "tile", shard_grid=(1, 1))
+    pictures = [trial.rng.integers(1, most, (32, 32)) for most in (1000, 10**6)]
+    tiles = [trial.session.tensor(p, "uint32", "tile", shard_grid=(1, 1)) for p in pictures]
     with trial.running() as run:
-        got = trial.command(run, 1, [tile.address], "the total of a tile's left half")
-        if got != values[:, :16].sum():
-            known = {
-                values[:16].sum(): "top",
-                values[16:].sum(): "bottom",
-                values[:, 16:].sum(): "right",
-            }
-            clue = f" That is the {known[got]} half." if got in known else ""
-            raise WrongResult(f"The result was {got}, not {values[:, :16].sum()}.{clue}")
+        for values, tile in zip(pictures, tiles, strict=True):
+            got = trial.command(run, 1, [tile.address], "the total of a tile's left half")
+            if got != values[:, :16].sum():
+                known = {
+                    values[:16].sum(): "top",
+                    values[16:].sum(): "bottom",
+                    values[:, 16:].sum(): "right",
+                }
+                clue = f" That is the {known[got]} half." if got in known else ""
+                raise WrongResult(f"The result was {got}, not {values[:, :16].sum()}.{clue}")
 
 
 def check_darkest(trial: Trial) -> None:
     shapes = [(32, 32), (1, 1), (8, 32), (32, 6), *trial.rng.integers(17, 32, (2, 2)).tolist()]
     pictures = [trial.rng.integers(100, 10_000, shape) for shape in shapes]
     pictures[0][20, 3] = 0
-    pictures[-1][-1, -1] = trial.rng.integers(1, 100)
+    # The least is in each corner in turn, then a 0 beside the padding's, then all are large.
+    for corner in [(0, 0), (0, -1), (-1, 0), (-1, -1), (-1, -1)]:
+        pictures.append(trial.rng.integers(100, 10_000, trial.rng.integers(17, 32, 2)))
+        pictures[-1][corner] = trial.rng.integers(1, 100)
+    pictures[-1][-1, -1] = 0
+    pictures.append(trial.rng.integers(2**30, 2**31 - 1, trial.rng.integers(2, 16, 2)))
     tiles = [trial.session.tensor(p, "uint32", "tile", shard_grid=(1, 1)) for p in pictures]
     with trial.running() as run:
         for picture, tile in zip(pictures, tiles, strict=True):
@@ -50,7 +56,14 @@ EXERCISES = [
             "The left half is two whole faces. Which two?",
             "Faces 0 and 2. Face `f` starts at value `256 * f`.",
         ],
-        wrong_answers=[WrongAnswer("the last face", {"512 + i": "768 + i"}, says="The result was")],
+        wrong_answers=[
+            WrongAnswer("the last face", {"512 + i": "768 + i"}, says="The result was"),
+            WrongAnswer(
+                "keeps its total",
+                {"uint32_t total": "static uint32_t total"},
+                says="The result was",
+            ),
+        ],
     ),
     Exercise(
         id="15.2",
@@ -70,6 +83,12 @@ EXERCISES = [
                 says="Only the padding",
             ),
             WrongAnswer("skips every 0", {"value < least": "value && value < least"}, says="not 0"),
+            WrongAnswer("starts too low", {"0xFFFFFFFF": "1000000"}, says="The result was"),
+            WrongAnswer(
+                "skips a 0 in a padded tile",
+                {"value < least": "(value || rows * columns == 1024) && value < least"},
+                says="not 0",
+            ),
         ],
     ),
 ]

@@ -36,14 +36,17 @@ def expect_page(total: int, totals: list[int], page: int) -> None:
 
 
 def check_place(trial: Trial) -> None:
-    # One width fills its last tile exactly, and one does not.
-    widths = [32 * int(trial.rng.integers(2, 6)), 32 * int(trial.rng.integers(2, 6)) + 7]
-    pictures = [random_picture(trial, 96, width) for width in widths]
+    # The last tile of a row is full, has one column, lacks one, and has any number.
+    whole = trial.rng.permutation([2, 3, 4, int(trial.rng.integers(8, 12))])
+    widths = (32 * whole + [0, 1, 31, trial.rng.integers(2, 31)]).tolist()
+    widths.append(int(trial.rng.integers(1, 33)))
+    pictures = [random_picture(trial, 32 * int(trial.rng.integers(3, 6)), w) for w in widths]
     tensors = [trial.session.tensor(picture, "uint32", "tile") for picture in pictures]
     with loaded(trial, tensors[0]) as run:
         for width, picture, tensor in zip(widths, pictures, tensors, strict=True):
-            across, totals = tensor.shape[1] // 32, page_totals(picture)
-            for row, column in [(0, 1), (1, 0), (2, across - 1), (2, 0), (0, 0)]:
+            (down, across), totals = (size // 32 for size in tensor.shape), page_totals(picture)
+            anywhere = trial.rng.integers([down, across]).tolist()
+            for row, column in [(0, across - 1), (1, 0), (down - 1, across - 1), anywhere]:
                 doing = f"tile row {row}, tile column {column} of a picture {width} pixels wide"
                 total = trial.command(run, "fetch", [tensor.address, row, column, width], doing)
                 expect_page(total, totals, row * across + column)
@@ -68,24 +71,27 @@ def check_pixel(trial: Trial) -> None:
 
 
 def check_column(trial: Trial) -> None:
-    across = int(trial.rng.choice([3, 5, 6, 7]))
-    picture = random_picture(trial, 128, 32 * across)
-    tensor, totals = trial.session.tensor(picture, "uint32", "tile"), page_totals(picture)
-    asked = [(column, row) for column in (across - 1, 1) for row in range(4)]
-    with loaded(trial, tensor, pages=4) as run:
-        for column, row in asked:
-            doing = (
-                f"tile column {column} of a picture {across} tiles across, "
-                f"and looked at the buffer's tile {row}, counting from 0"
-            )
-            total = trial.command(run, "fetch", [tensor.address, column, across, row], doing)
-            expect_page(total, totals, row * across + column)
-    trace = run.trace()
+    widths = [int(trial.rng.choice([3, 5, 6, 7])), int(trial.rng.integers(8, 12)), 1]
+    pictures = [random_picture(trial, 128, 32 * across) for across in widths]
+    tensors = [trial.session.tensor(picture, "uint32", "tile") for picture in pictures]
+    with loaded(trial, tensors[0], pages=4) as run:
+        for across, picture, tensor in zip(widths, pictures, tensors, strict=True):
+            totals = page_totals(picture)
+            for row, column in enumerate(
+                [across - 1, *trial.rng.integers(across, size=3).tolist()]
+            ):
+                doing = (
+                    f"tile column {column} of a picture {across} tiles across, "
+                    f"and looked at the buffer's tile {row}, counting from 0"
+                )
+                total = trial.command(run, "fetch", [tensor.address, column, across, row], doing)
+                expect_page(total, totals, row * across + column)
+    trace, commands = run.trace(), 4 * len(widths)
     events = trace.select("read", "barrier", cpu="reader")
     is_read = events["kind"] == trace.kinds.index("read")
     reads = np.flatnonzero(is_read & (events["peer"] >= FIRST_BANK))
-    if len(reads) != 4 * len(asked):
-        each = len(reads) / len(asked)
+    if len(reads) != 4 * commands:
+        each = len(reads) / commands
         raise WrongResult(f"The right tiles arrive, but with {each:g} copies a command. Use 4.")
     if not all(is_read[first:last].all() for first, *_, last in reads.reshape(-1, 4)):
         raise WrongResult(
@@ -117,6 +123,7 @@ EXERCISES = [
             WrongAnswer("the lesson's width", {"(width + 31) / 32": "4"}, says="That tile is page"),
             WrongAnswer("counts pixels", {"(width + 31) / 32": "width"}, says="reader.cpp:"),
             NO_BARRIER,
+            WrongAnswer("adds 30", {"width + 31": "width + 30"}, says="That tile is page"),
         ],
     ),
     Exercise(
@@ -170,6 +177,11 @@ EXERCISES = [
             WrongAnswer("one place for all", {"room + i * kTileBytes": "room"}, says="The check"),
             WrongAnswer("a row", {"i * tiles_across + tile_column": "tile_column + i"}, "handed"),
             NO_BARRIER,
+            WrongAnswer(
+                "keeps the first width",
+                {"const uint32_t tiles_across": "static const uint32_t tiles_across"},
+                says="handed",
+            ),
         ],
     ),
 ]

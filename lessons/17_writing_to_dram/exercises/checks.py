@@ -19,22 +19,36 @@ def running(trial: Trial, tensor: km.Tensor):
 
 
 def check_flip(trial: Trial) -> None:
-    for down, across in [(2, 3), (int(trial.rng.integers(3, 6)), 2)]:
-        values = trial.rng.integers(1, 1000, (32 * down, 32 * across))
-        source, canvas = (trial.session.tensor(v, "uint32", "tile") for v in (values, 0 * values))
-        with running(trial, canvas) as run:
+    shapes = [(2, 3), (int(trial.rng.integers(3, 7)), 2), (1, 2), (3, 1)]
+    shapes.append(trial.rng.integers([3, 4], [6, 8]).tolist())
+    pictures = [trial.rng.integers(1, 1000, (32 * down, 32 * across)) for down, across in shapes]
+    sources = [trial.session.tensor(picture, "uint32", "tile") for picture in pictures]
+    canvases = [trial.session.tensor(0 * picture, "uint32", "tile") for picture in pictures]
+    firsts = [0, 0, *trial.rng.integers(1, 80, 3).tolist()]
+    asked = []
+    with running(trial, canvases[0]) as run:
+        for (down, across), first, source, canvas in zip(
+            shapes, firsts, sources, canvases, strict=True
+        ):
+            asked.append(f"{down} x {across} tiles, drawn from core {first} on")
             args = [canvas.address, down, across, 0, source.address]
-            trial.command(run, "draw", args, f"{down} x {across} tiles", (0, down * across))
-        trial.expect_tiles(canvas, np.vstack(np.vsplit(values, down)[::-1]), "the canvas")
+            trial.command(run, "draw", args, asked[-1], (first, down * across))
+    for (down, _), picture, canvas, what in zip(shapes, pictures, canvases, asked, strict=True):
+        trial.expect_tiles(
+            canvas, np.vstack(np.vsplit(picture, down)[::-1]), f"the canvas ({what})"
+        )
 
 
 def check_stamp(trial: Trial) -> None:
-    stamps = trial.rng.integers(1, 1000, (2, 32, 32))
-    expected = np.zeros((16, 32, 32), int)
+    # First pages, steps and copies.
+    lowest = [[0, 1, 17], [0, 3, 3], [3, 2, 2], [0, 1, 1]]
+    beyond = [[9, 2, 24], [3, 8, 6], [9, 3, 4], [9, 9, 2]]
+    orders = trial.rng.integers(lowest, beyond).tolist()
+    stamps = trial.rng.integers(1, 1000, (len(orders), 32, 32))
+    expected = np.zeros((40, 32, 32), int)
     source, canvas = (
         trial.session.tensor(np.hstack(v), "uint32", "tile") for v in (stamps, expected)
     )
-    orders = [(int(trial.rng.integers(0, 3)), 3, 5), (int(trial.rng.integers(3, 9)), 2, 3)]
     with running(trial, canvas) as run:
         for stamp, (first, step, copies) in enumerate(orders):
             args = [canvas.address, first, step, copies, source.address, stamp]
@@ -43,8 +57,10 @@ def check_stamp(trial: Trial) -> None:
     trial.expect_tiles(canvas, np.hstack(expected), "the canvas")
 
     trace = run.trace()
-    kinds = [trace.kinds[code] for code in trace.select("write", "barrier", cpu="writer")["kind"]]
-    if kinds[kinds.index("write") :][:5] != ["write"] * 5:
+    letters = {"take": "|", "write": "w", "barrier": " "}
+    events = trace.select(*letters, cpu="writer")
+    commands = "".join(letters[trace.kinds[code]] for code in events["kind"]).split("|")
+    if any(len(command.split()) > 1 for command in commands):
         raise WrongResult("The canvas is right, but the writer waits between its copies.")
 
 
@@ -68,6 +84,11 @@ EXERCISES = [
                 "are wrong",
             ),
             WrongAnswer("one row too far", {"down - 1 -": "down -"}, says="past-tensor"),
+            WrongAnswer(
+                "takes the core's number for its rank",
+                {"km::group_of(command, writer.me()).rank": "writer.me()"},
+                says="The check asked for",
+            ),
         ],
     ),
     Exercise(
@@ -89,6 +110,11 @@ EXERCISES = [
                 "waits between",
             ),
             WrongAnswer("the other barrier", {"write_barrier": "read_barrier"}, says="writer.cpp:"),
+            WrongAnswer(
+                "waits after every eight",
+                {"ptr(kTiles));": "ptr(kTiles)); if (i % 8 == 7) noc_async_write_barrier();"},
+                says="waits between",
+            ),
         ],
     ),
 ]

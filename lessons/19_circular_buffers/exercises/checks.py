@@ -12,34 +12,41 @@ HERE = Path(__file__).parent
 
 def check_copies(trial: Trial, orders: list[np.ndarray], pages: int, cpu: str, block: int) -> None:
     """Each order is a command: which source tile belongs in each page of its target."""
-    tiles = [trial.rng.integers(1, 1000, (len(order), 32, 32)) for order in orders]
+    tiles = [trial.rng.integers(1, 1000, (max(len(order), 1), 32, 32)) for order in orders]
     sources = [trial.session.tensor(np.hstack(each), "uint32", "tile") for each in tiles]
     targets = [trial.session.tensor(np.hstack(0 * each), "uint32", "tile") for each in tiles]
     with trial.running(
         buffers=[km.Buffer(0, "uint32", sources[0].page_bytes, pages)],
         compile_args=dict.fromkeys(["reader", "writer"], sources[0].accessor_args()),
     ) as run:
-        for number, (source, target) in enumerate(zip(sources, targets, strict=True), 1):
-            doing = f"{source.pages} tiles, in command {number}"
-            trial.command(run, "copy", [source.address, target.address, source.pages], doing)
+        for number, (source, target, order) in enumerate(
+            zip(sources, targets, orders, strict=True)
+        ):
+            doing = f"{len(order)} tiles, in command {number + 1}"
+            trial.command(run, "copy", [source.address, target.address, len(order)], doing)
     for target, each, order in zip(targets, tiles, orders, strict=True):
-        trial.expect_tiles(target, np.hstack(each[order]), "the target")
+        expected = np.hstack(each[order] if len(order) else 0 * each)
+        trial.expect_tiles(target, expected, f"the target of {len(order)} tiles")
 
     trace = run.trace()
-    events = trace.select("read", "write", "barrier", cpu=cpu)
-    transfers = "".join(" " if trace.kinds[kind] == "barrier" else "t" for kind in events["kind"])
-    waits, blocks = len(transfers.split()), sum(-(-len(order) // block) for order in orders)
-    if waits > blocks:
-        raise WrongResult(f"The tiles are right, but {blocks} blocks took {waits} barriers.")
+    letters = {"take": "|", "read": "t", "write": "t", "barrier": " "}
+    events = trace.select(*letters, cpu=cpu)
+    _, *commands = "".join(letters[trace.kinds[code]] for code in events["kind"]).split("|")
+    for transfers, order in zip(commands, orders, strict=True):
+        waits, blocks = len(transfers.split()), -(-len(order) // block)
+        if waits > blocks:
+            raise WrongResult(f"The tiles are right, but {blocks} blocks took {waits} barriers.")
 
 
 def check_pairs(trial: Trial) -> None:
-    counts = [6, 2 * int(trial.rng.integers(1, 5))]
+    counts = [6, 2, *(2 * trial.rng.integers([2, 9], [6, 14])).tolist()]
     check_copies(trial, [np.arange(count) ^ 1 for count in counts], 4, "writer", block=2)
 
 
 def check_ragged(trial: Trial) -> None:
-    counts = [int(trial.rng.integers(5, 8)), 8, 2, 9]
+    # Last blocks of every length, and no block at all.
+    counts = (4 * trial.rng.permutation([1, 1, 2, 5]) + trial.rng.permutation(4)).tolist()
+    counts += [int(trial.rng.integers(1, 4)), 0, 5]
     check_copies(trial, [np.arange(count) for count in counts], 8, "reader", block=4)
 
 
@@ -82,6 +89,11 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("reads a whole block", {" && first + i < tiles": ""}, "reader.cpp:"),
             WrongAnswer("drops the end", {"first < tiles;": "first + kBlock <= tiles;"}, "wait"),
+            WrongAnswer(
+                "always brings a block",
+                {"first < tiles;": "first < tiles || first == 0;"},
+                says="are wrong",
+            ),
         ],
     ),
 ]

@@ -10,7 +10,7 @@ from komorebi.course.authoring import Exercise, Trial, WrongAnswer
 
 HERE = Path(__file__).parent
 GIVEN = [HERE / "given/handlers.h", HERE / "given/reader.cpp"]
-PAGES = 12
+PAGES = 32
 UNTOUCHED = -512  # no sum or difference of the inputs comes to this
 
 Operation = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -57,7 +57,8 @@ def check_change(trial: Trial) -> None:
 
 def check_many(trial: Trial) -> None:
     split = int(trial.rng.integers(2, 6))
-    check_commands(trial, [(0, split), (split, 1), (0, 0), (split + 1, PAGES - split - 2)], SUM)
+    many = int(trial.rng.integers(17, 25))
+    check_commands(trial, [(0, split), (split, 1), (0, 0), (split + 2, many)], SUM)
 
 
 def check_both(trial: Trial) -> None:
@@ -107,6 +108,7 @@ EXERCISES = [
             WrongAnswer("one tile only", {"i < tiles": "i < 1"}, says="wait"),
             WrongAnswer("one too many", {"i < tiles": "i <= tiles"}, says="wait"),
             WrongAnswer("one pop", {"cb_pop_front(kEvening, 1);": ""}, says="pop"),
+            WrongAnswer("knows no more than 8", {"i < tiles": "i < tiles && i < 8"}, says="wait"),
         ],
     ),
     Exercise(

@@ -5,14 +5,16 @@ from pathlib import Path
 import numpy as np
 
 import komorebi as km
-from komorebi.course.authoring import Exercise, Trial, WrongAnswer
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 
 
-def check_squared_difference(trial: Trial) -> None:
+def check_squared_difference(trial: Trial) -> km.Trace:
     # More blocks than a half holds, then short last blocks, then cores with no tile.
-    jobs = [(43, "A", (3, 1)), (int(trial.rng.integers(52, 64)), "ABB", (2, 3)), (3, "BA", (1, 5))]
+    alone, shared, first = trial.rng.integers([33, 52, 1], [48, 64, 100]).tolist()
+    jobs = [(alone, "A", (3, 1)), (shared, "ABB", (2, 3)), (3, "BA", (1, 5))]
+    jobs.append((shared, "B" + "".join(trial.rng.choice(["A", "B"], 3)), (first, 2)))
     inputs = [trial.rng.integers(0, 16, (2, 32, 32 * tiles)) for tiles, _, _ in jobs]
     tensors = [
         [trial.session.tensor(data, "bfloat16", "tile") for data in (x, y, np.full(x.shape, -1))]
@@ -29,7 +31,30 @@ def check_squared_difference(trial: Trial) -> None:
             trial.command(run, "map", args, doing, group)
     for (x, y), (_, _, target) in zip(inputs, tensors, strict=True):
         trial.expect_tiles(target, (x - y) ** 2, "(x - y) ** 2")
+    return run.trace()
 
+
+def check_streams(trial: Trial) -> None:
+    check_squared_difference(trial)
+
+
+def check_both_units(trial: Trial) -> None:
+    # The matrix unit is handed two tiles at one moment. A copy to a dest register takes one.
+    unpacked = check_squared_difference(trial).select("unpack")
+    x, y = (unpacked[unpacked["index"] // 2 == pair][["core", "time"]].tolist() for pair in (0, 1))
+    if set(x) != set(y):
+        raise WrongResult(
+            "The numbers are right, but x and y do not go through the matrix unit together. "
+            "Subtract with sub_tiles."
+        )
+
+
+ONE_AT_A_TIME = """{
+    copy_init(x); copy_tile(x, i, 0); copy_init(y); copy_tile(y, i, 1);
+    sub_binary_tile_init(); sub_binary_tile(0, 1, 0); square_tile_init(); square_tile(0);
+    tile_regs_commit(); tile_regs_wait(); pack_tile(0, out); tile_regs_release();
+    tile_regs_acquire();
+}"""
 
 EXERCISES = [
     Exercise(
@@ -38,8 +63,9 @@ EXERCISES = [
         file_name="movement.cpp",
         starter=HERE / "streams/starter.cpp",
         solution=HERE / "streams/solution.cpp",
-        given=[HERE / "handlers.h", HERE / "streams/compute.cpp"],
-        check=check_squared_difference,
+        given=[HERE / "handlers.h"],
+        hidden={"compute.cpp": HERE / "difference/solution.cpp"},
+        check=check_streams,
         hints=[
             "`y` needs an accessor and a stream. The stream is like `in`, with the pair `kOther`.",
             "Give all three streams to one `move`. A second `move` would not start until the "
@@ -60,8 +86,9 @@ EXERCISES = [
         file_name="compute.cpp",
         starter=HERE / "difference/starter.cpp",
         solution=HERE / "difference/solution.cpp",
-        given=[HERE / "handlers.h", HERE / "difference/movement.cpp"],
-        check=check_squared_difference,
+        given=[HERE / "handlers.h"],
+        hidden={"movement.cpp": HERE / "streams/solution.cpp"},
+        check=check_both_units,
         hints=[
             "Start from the lesson's compute kernel. Each block now has three halves to look up, "
             "two to wait for, and two to pop.",
@@ -75,6 +102,18 @@ EXERCISES = [
                 "wait",
             ),
             WrongAnswer("squares one register", {"square_tile(i)": "square_tile(0)"}, "are wrong"),
+            WrongAnswer(
+                "subtracts on the vector unit",
+                {
+                    'reg_api.h"': 'reg_api.h"\n#include "api/compute/eltwise_binary_sfpu.h"',
+                    'pack.h"': 'pack.h"\n#include "api/compute/tile_move_copy.h"',
+                    "sub_init(x, y);": "",
+                    "sub_tiles(x, y, i, i, i);": ONE_AT_A_TIME,
+                    "square_tile(i)": "",
+                    "pack_tile(i, out)": "",
+                },
+                says="matrix unit together",
+            ),
         ],
     ),
 ]

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 import komorebi as km
-from komorebi.course.authoring import Exercise, Trial, WrongAnswer
+from komorebi.analysis import FIRST_BANK
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 
@@ -22,28 +23,48 @@ def running(trial: Trial, frames: km.Tensor, slots: int):
 
 
 def check_trails(trial: Trial) -> None:
-    values = trial.rng.integers(-1000, 200, (14, 32, 32))
+    # Forms, sizes, and the exposures of each core.
+    drawn = trial.rng.integers([[2, 1], [5, 2]], [[5, 3], [10, 4]]).tolist()
+    jobs = [(0, *drawn[0]), (1, *drawn[1]), (1, 2, 1), (0, 1, 3)]
+    values = trial.rng.integers(-1000, 1000, (27, 32, 32))
+    values[:, 0] = trial.rng.integers(-1000, -990, (27, 32))  # dark in every exposure
+    values[:, 1, 0] = -1000
     frames = trial.session.tensor(values, "float32", "tile")
-    results = {size: trial.session.tensor(0 * values[0], "float32", "tile") for size in (4, 7)}
+    results = [trial.session.tensor(0 * values[0], "float32", "tile") for _ in jobs]
+    first = int(trial.rng.integers(1, 100))
     with running(trial, frames, slots=3) as run:
-        for form, (size, result) in enumerate(results.items()):
-            doing = f"the {('owner', 'tree')[form]} form on {size} cores"
-            trial.command(run, 1, [frames.address, result.address, 2, form], doing, (5, size))
-    for size, result in results.items():
-        trial.expect_tiles(result, values[: 2 * size].max(axis=0), "the picture")
+        for (form, size, each), result in zip(jobs, results, strict=True):
+            doing = (
+                f"the {('owner', 'tree')[form]} form on {size} cores, with {each} exposures each"
+            )
+            trial.command(
+                run, 1, [frames.address, result.address, each, form], doing, (first, size)
+            )
+    for (_, size, each), result in zip(jobs, results, strict=True):
+        trial.expect_tiles(result, values[: each * size].max(axis=0), "the picture")
 
 
 def check_ring(trial: Trial) -> None:
-    values = trial.rng.integers(1, 1000, (7, 32, 32))
+    sizes = [3, 2, *trial.rng.integers([5, 13], [8, 16]).tolist()]
+    values = trial.rng.integers(1, 1000, (max(sizes), 32, 32))
     frames = trial.session.tensor(values, "float32", "tile")
-    results = {n: trial.session.tensor(np.zeros((32 * n, 32)), "float32", "tile") for n in (3, 7)}
-    first = int(trial.rng.integers(1, 30))
+    results = {n: trial.session.tensor(np.zeros((32 * n, 32)), "float32", "tile") for n in sizes}
+    first = int(trial.rng.integers(1, 100))
     with running(trial, frames, slots=1) as run:
         for size, result in results.items():
             doing = f"a ring of {size} cores from core {first}"
             trial.command(run, 1, [frames.address, result.address], doing, (first, size))
     for size, result in results.items():
         trial.expect_tiles(result, np.vstack(np.roll(values[:size], 1, axis=0)), "the result")
+    trace = run.trace()
+    reads, writes = (trace.select(kind, cpu="writer") for kind in ("read", "write"))
+    [own] = (buffer for buffer in trace.buffers if buffer.index == 0)
+    offsets = writes["address"][writes["peer"] >= FIRST_BANK].astype(int) - own.address
+    sends_own = ((offsets >= 0) & (offsets < own.pages * own.page_bytes)).any()
+    if sends_own or (reads["peer"] >= FIRST_BANK).any():
+        raise WrongResult(
+            "The result is right, but it is not made of the tiles that were received."
+        )
 
 
 EXERCISES = [
@@ -59,7 +80,10 @@ EXERCISES = [
             "The reduce only moves tiles. What is done with them is all in `include`.",
             "A sum starts from 0, which changes no sum. What start changes no maximum?",
         ],
-        wrong_answers=[WrongAnswer("starts from zero", {"-1000.0f": "0.0f"}, "are wrong")],
+        wrong_answers=[
+            WrongAnswer("starts from zero", {"-1000.0f": "0.0f"}, "are wrong"),
+            WrongAnswer("starts not quite low enough", {"-1000.0f": "-999.0f"}, says="are wrong"),
+        ],
     ),
     Exercise(
         id="25.2",
@@ -73,6 +97,20 @@ EXERCISES = [
             "Emit first. If every core waited to receive before it sent, none would ever send.",
             "`emit` wants a core: `group.base` plus the next rank. It pops `kFrames` itself.",
         ],
-        wrong_answers=[WrongAnswer("a rank for a core", {"group.base + ": ""}, "silent-port")],
+        wrong_answers=[
+            WrongAnswer("a rank for a core", {"group.base + ": ""}, "silent-port"),
+            WrongAnswer(
+                "writes its own tile to the next page",
+                {
+                    "noc_async_write_page(group.rank, result, get_read_ptr(kArrival.cb));": "",
+                    "if (!km::emit(": (
+                        "cb_wait_front(kFrames, 1); noc_async_write_page(next - group.base, "
+                        "result, get_read_ptr(kFrames)); noc_async_write_barrier(); if "
+                        "(!km::emit("
+                    ),
+                },
+                says="that were received",
+            ),
+        ],
     ),
 ]

@@ -1,45 +1,72 @@
 """The exercises of lesson 27."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer
 
 HERE = Path(__file__).parent
-FIRST, EACH = 14, 8
+# Math and pack get the packets too, as in a kernel that computes, so a store outside UNPACK races.
+EVERY_CPU = {"KM_MESSAGES_ON_EVERY_CPU": 1}
+Numbers = NDArray[np.int64]
 
 
-def result_of(trial: Trial, rows: NDArray[np.int64], doing: str) -> NDArray[np.int64]:
-    """Gives each rank its row, and returns the ranks' results in order of key."""
-    ranks, session = len(rows), trial.session
-    padded = np.pad(rows, [(FIRST, 120 - FIRST - ranks), (0, 0)])
-    given, result = (
-        session.tensor(values, "uint32", shard_grid=session.grid)
-        for values in (padded, np.zeros((120, EACH), int))
-    )
-    with trial.running(dynamic={"idle_cycles": 2000}) as run:
-        trial.command(run, 1, [given.address, result.address, EACH], doing, (FIRST, ranks + 2))
-    return result.read()[FIRST : FIRST + ranks].T.ravel()
+class Job(NamedTuple):
+    what: str
+    rows: Numbers  # what each rank is given
+    each: int  # a2
+    expected: Numbers  # in order of key
 
 
-def check_takings(trial: Trial) -> None:
-    ranks = int(trial.rng.integers(3, 7))
-    products, prices = trial.rng.integers(0, ranks * EACH, (2, ranks * EACH))
-    got = result_of(trial, np.c_[products, prices].reshape(ranks, -1), f"takings on {ranks} ranks")
-    trial.expect_close(got, np.bincount(products, prices, ranks * EACH), "takings", tolerance=0)
+def check_jobs(trial: Trial, make: Callable[[Trial, int, int], Job], name: str) -> None:
+    """`make` is given the number of ranks and `a2`. All the jobs are commands of one run."""
+    sizes = trial.rng.integers([[3, 5], [7, 1], [2, 12]], [[7, 11], [13, 4], [4, 20]]).tolist()
+    jobs = [make(trial, ranks, each) for ranks, each in sizes]
+    first, session = int(trial.rng.integers(1, 100)), trial.session
+
+    def on_ranks(rows: Numbers) -> km.Tensor:
+        padded = np.pad(rows, [(first, 120 - first - len(rows)), (0, 0)])
+        return session.tensor(padded, "uint32", shard_grid=session.grid)
+
+    results = [on_ranks(0 * job.expected.reshape(len(job.rows), -1)) for job in jobs]
+    inputs = [on_ranks(job.rows) for job in jobs]
+    with trial.running(dynamic={"idle_cycles": 2000}, defines=EVERY_CPU) as run:
+        for job, given, result in zip(jobs, inputs, results, strict=True):
+            args = [given.address, result.address, job.each]
+            trial.command(run, 1, args, job.what, (first, len(job.rows) + 2))
+    for job, result in zip(jobs, results, strict=True):
+        got = result.read()[first : first + len(job.rows)].T.ravel()
+        trial.expect_close(got, job.expected, name, tolerance=0)
 
 
-def check_rivers(trial: Trial) -> None:
-    ranks = int(trial.rng.integers(3, 7))
-    fields = np.arange(ranks * EACH)
-    downhill = np.maximum(fields - trial.rng.integers(0, 9, len(fields)), 0)
-    flow = np.ones_like(fields)
-    for field in fields[downhill != fields][::-1]:
-        flow[downhill[field]] += flow[field]
-    got = result_of(trial, downhill.reshape(EACH, ranks).T, f"rain on {len(fields)} fields")
-    trial.expect_close(got, flow, "flow", tolerance=0)
+def takings(trial: Trial, ranks: int, each: int) -> Job:
+    kinds = ranks * int(trial.rng.choice([4, 8, 100]))
+    products = trial.rng.integers(0, kinds, ranks * each)
+    prices = trial.rng.integers(0, trial.rng.choice([10, 200_000], len(products)))
+    products[-1] = products[0]  # bought twice
+    rows = np.c_[products, prices].reshape(ranks, -1)
+    what = f"the takings of {each} receipts on each of {ranks} ranks"
+    return Job(what, rows, each, np.bincount(products, prices, kinds).astype(int))
+
+
+def rivers(trial: Trial, ranks: int, each: int) -> Job:
+    places = np.arange(ranks * each)  # from the lowest field to the highest
+    lower = np.maximum(places - trial.rng.integers(0, trial.rng.choice([4, 9]), len(places)), 0)
+    if each > 10:  # one long river
+        lower = np.maximum(places - 1, 0)
+    drops = np.ones_like(places)
+    for place in places[lower != places][::-1]:
+        drops[lower[place]] += drops[place]
+    fields = trial.rng.permutation(places)  # a field's number says nothing of its height
+    downhill, flow = np.zeros((2, len(places)), int)
+    downhill[fields], flow[fields] = fields[lower], drops
+    what = f"rain on {each} fields on each of {ranks} ranks"
+    return Job(what, downhill.reshape(each, ranks).T, each, flow)
 
 
 EXERCISES = [
@@ -49,12 +76,17 @@ EXERCISES = [
         file_name="compute.cpp",
         starter=HERE / "takings/starter.cpp",
         solution=HERE / "takings/solution.cpp",
-        check=check_takings,
+        check=lambda trial: check_jobs(trial, takings, "takings"),
         hints=[
             "The owner cannot see the sender's receipts. All it knows is in the message.",
             "Words 2 to 15 of the message are free. Fill one, and add it in place of the 1.",
         ],
-        wrong_answers=[WrongAnswer("uses word 0", {"kPrice = 2": "kPrice = 0"}, "are wrong")],
+        wrong_answers=[
+            WrongAnswer("uses word 0", {"kPrice = 2": "kPrice = 0"}, "are wrong"),
+            WrongAnswer("eight receipts", {"i < command.a2": "i < 8"}, says="The check asked for"),
+            WrongAnswer("keeps the last price", {"] += packet": "] = packet"}, says="are wrong"),
+            WrongAnswer("all three CPUs add", {"UNPACK(({": "(({"}, says="[race]"),
+        ],
     ),
     Exercise(
         id="27.2",
@@ -62,13 +94,19 @@ EXERCISES = [
         file_name="compute.cpp",
         starter=HERE / "rivers/starter.cpp",
         solution=HERE / "rivers/solution.cpp",
-        check=check_rivers,
+        check=lambda trial: check_jobs(trial, rivers, "flow"),
         hints=[
             "Start from the lesson's loop. A message is a drop that has just reached a field.",
             "Count it, and look up the next field. Forward it to that field's rank, or consume it.",
         ],
         wrong_answers=[
-            WrongAnswer("sends a new drop", {"m.forward(": "m.send("}, "message-not-ended")
+            WrongAnswer("sends a new drop", {"m.forward(": "m.send("}, "message-not-ended"),
+            WrongAnswer(
+                "takes numbers for heights",
+                {"message[kField] == field": "message[kField] >= field"},
+                says="are wrong",
+            ),
+            WrongAnswer("all three CPUs add", {"UNPACK(({": "(({"}, says="[race]"),
         ],
     ),
 ]

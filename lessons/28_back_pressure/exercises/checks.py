@@ -8,38 +8,54 @@ from numpy.typing import NDArray
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer
 
 HERE = Path(__file__).parent
-FIRST, RANKS, EACH = 7, 4, 16
+# Math and pack get the packets too, as in a kernel that computes, so a store outside UNPACK races.
+EVERY_CPU = {"KM_MESSAGES_ON_EVERY_CPU": 1}
 Numbers = NDArray[np.int64]
 
 
 def result_of(trial: Trial, baskets: Numbers, prices: Numbers) -> Numbers:
-    session, quota = trial.session, int(trial.rng.integers(2, 5))
-    padding = [(FIRST, 120 - FIRST - RANKS), (0, 0)]
-    tensors = [
+    """Each rank's words of `a2`. It has as many of them as it has prices."""
+    session, (ranks, each) = trial.session, baskets.shape
+    first, quota = trial.rng.integers([1, 2], [100, 5]).tolist()
+    owned = prices.reshape(-1, ranks).T
+    padding = [(first, 120 - first - ranks), (0, 0)]
+    *inputs, early, result = (
         session.tensor(np.pad(rows, padding), "uint32", shard_grid=session.grid)
-        for rows in (baskets, prices.reshape(EACH, RANKS).T, 0 * baskets)
-    ]
-    with trial.running(dynamic={"max_live": 118 * quota, "idle_cycles": 2000}) as run:
-        args = [*(tensor.address for tensor in tensors), EACH]
-        doing = f"{EACH} products on each rank, with a quota of {quota}"
-        trial.command(run, 1, args, doing, (FIRST, RANKS + 2))
-    return tensors[2].read()[FIRST : FIRST + RANKS]
+        for rows in (baskets, owned, 0 * owned, 0 * owned)
+    )
+    dynamic = {"max_live": 118 * quota, "idle_cycles": 2000}
+    with trial.running(dynamic, defines=EVERY_CPU) as run:
+        # The first command shows, in the second, what an answer forgets to set afresh.
+        for count, output in [(2 * quota + 1, early), (each, result)]:
+            args = [*(tensor.address for tensor in inputs), output.address, count]
+            doing = f"{count} products on each of {ranks} ranks, with a quota of {quota}"
+            trial.command(run, 1, args, doing, (first, ranks + 2))
+    return result.read()[first : first + ranks]
+
+
+def sizes(trial: Trial) -> list[list[int]]:
+    """Ranks, and the products in the basket of each."""
+    return trial.rng.integers([[4, 12], [2, 65]], [[8, 24], [4, 80]]).tolist()
 
 
 def check_till(trial: Trial) -> None:
-    prices = trial.rng.integers(1, 100, RANKS * EACH)
-    baskets = trial.rng.integers(0, len(prices), (RANKS, EACH))
-    totals = result_of(trial, baskets, prices)[:, 0]
-    trial.expect_close(totals, prices[baskets].sum(axis=1), "totals", tolerance=0)
+    for ranks, each in sizes(trial):
+        prices = trial.rng.integers(1, 1000, ranks * 16)
+        baskets = trial.rng.integers(0, len(prices), (ranks, each))
+        prices[baskets[0, 0]] = 1
+        totals = result_of(trial, baskets, prices)[:, 0]
+        trial.expect_close(totals, prices[baskets].sum(axis=1), "totals", tolerance=0)
 
 
 def check_tally(trial: Trial) -> None:
-    # Even products only, so the odd ranks are sent no sale.
-    receipts = 2 * trial.rng.integers(0, RANKS * EACH // 2, (RANKS, EACH))
-    sold = result_of(trial, receipts, np.zeros(RANKS * EACH, int)).T.ravel()
-    trial.expect_close(
-        sold, np.bincount(receipts.ravel(), minlength=len(sold)), "sold", tolerance=0
-    )
+    for ranks, each in sizes(trial):
+        # Half of the ranks, or all but one, are sent no sale.
+        owners = trial.rng.choice(ranks, ranks // 2, replace=False)
+        receipts = trial.rng.choice(owners, (ranks, each))
+        receipts += ranks * trial.rng.integers(0, 40, receipts.shape)
+        sold = result_of(trial, receipts, np.zeros(ranks * 40, int)).T.ravel()
+        expected = np.bincount(receipts.ravel(), minlength=len(sold))
+        trial.expect_close(sold, expected, "sold", tolerance=0)
 
 
 EXERCISES = [
@@ -57,7 +73,13 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer(
                 "skips what was refused", {"[asked]": "[asked++]", "++asked;": ""}, "are wrong"
-            )
+            ),
+            WrongAnswer(
+                "asks in one command only",
+                {"uint32_t asked": "static uint32_t asked"},
+                says="are wrong",
+            ),
+            WrongAnswer("all three CPUs add", {"UNPACK(({": "(({"}, says="[race]"),
         ],
     ),
     Exercise(
@@ -76,7 +98,13 @@ EXERCISES = [
                 "the owner keeps the envelope",
                 {"m.forward(packet[i][kSender], thanks);": "(void)thanks; m.consume();"},
                 "are wrong",
-            )
+            ),
+            WrongAnswer(
+                "sixteen receipts",
+                {"sent < command.a3": "sent < command.a3 && sent < 16"},
+                says="are wrong",
+            ),
+            WrongAnswer("all three CPUs add", {"UNPACK(({": "(({"}, says="[race]"),
         ],
     ),
 ]

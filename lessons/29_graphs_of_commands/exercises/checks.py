@@ -1,6 +1,9 @@
 """The exercises of lesson 29."""
 
+import math
 from pathlib import Path
+
+import numpy as np
 
 import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
@@ -10,13 +13,15 @@ HERE = Path(__file__).parent
 
 
 def primes_below(end: int) -> int:
-    return sum(all(number % d for d in range(2, number)) for number in range(2, end))
+    return sum(all(n % d for d in range(2, math.isqrt(n) + 1)) for n in range(2, end))
 
 
-def execute(trial: Trial, bindings: dict[str, int], expected: dict[str, int]) -> km.Trace:
-    """Runs the answer's graph. The first of `bindings` must end with the `expected` values."""
+def execute(
+    trial: Trial, bindings: dict[str, int], expected: dict[str, int]
+) -> tuple[dict[int, range], km.Trace]:
+    """Runs the answer's graph. Returns the numbers that each command tried, by its handle."""
     graph = Graph(max_runs=20)
-    trial.build_graph("build", graph)
+    registers = trial.build_graph("build", graph)
     asked = f"The check asked for a run with {bindings}."
     program = km.Program("primes", {"writer": HERE / "primes.cpp"})
     run = trial.session.load(program, deadline=0.001)
@@ -27,30 +32,43 @@ def execute(trial: Trial, bindings: dict[str, int], expected: dict[str, int]) ->
     if result.error:
         raise WrongResult(f"{asked}\n\nThe graph stopped: {result.error.message}.")
     run.stop()
-    for got, (name, value) in zip(result.registers, expected.items(), strict=False):
-        if got != value:
+    for name, value in expected.items():
+        if (got := result.registers[registers[name]]) != value:
             raise WrongResult(f"{asked}\n\n`{name}` is {got} and should be {value}.")
-    return run.trace()
+    tried = {sent.handle: range(*(*sent.args, 0, 0)[:2]) for sent in result.commands}
+    end = (bindings | expected)["end"]
+    times = np.bincount([n for numbers in tried.values() for n in numbers], minlength=end)
+    if (times[2:end] != 1).any():
+        number = 2 + np.flatnonzero(times[2:end] != 1)[0]
+        raise WrongResult(
+            f"{asked}\n\nThe total is right, but the commands try the number {number} "
+            f"{times[number]} times. They should try each number once."
+        )
+    return {handle: numbers for handle, numbers in tried.items() if numbers}, run.trace()
 
 
 def check_halves(trial: Trial) -> None:
-    # The first half is the longer, so waiting for the second alone is not enough.
-    middle, end = int(trial.rng.integers(400, 500)), int(trial.rng.integers(550, 600))
-    trace = execute(trial, {"total": 0, "middle": middle, "end": end}, {"total": primes_below(end)})
-    taken, finished = (trace.select(kind, cpu="writer") for kind in ("take", "finish"))
-    if len(set(taken["core"])) < 2 or taken["time"].max() > finished["time"].min():
-        raise WrongResult("The check asked for two halves at once, but one waits for the other.")
+    # Each half is the longer once, so waiting for either alone is not enough.
+    for middle, end in trial.rng.integers(
+        [[400, 550], [250, 700]], [[500, 600], [300, 800]]
+    ).tolist():
+        bindings = {"total": 0, "middle": middle, "end": end}
+        tried, trace = execute(trial, bindings, {"total": primes_below(end)})
+        if max(map(len, tried.values())) > max(middle, end - middle):
+            raise WrongResult("The check asked for two halves, but one command does more than one.")
+        stages = [next(iter(trace.command(handle).values())) for handle in tried]
+        if max(at["taken"] for at in stages) > min(at["written"] for at in stages):
+            raise WrongResult(
+                "The check asked for two halves at once, but one waits for the other."
+            )
 
 
 def check_enough(trial: Trial) -> None:
     exact = primes_below(100 * int(trial.rng.integers(2, 5)))
-    for wanted in (exact, exact + int(trial.rng.integers(1, 30))):
+    for wanted in (exact, exact + 1, *trial.rng.integers([1, 150], [26, 280]).tolist()):
         end = next(end for end in range(100, 2000, 100) if primes_below(end) >= wanted)
-        execute(
-            trial,
-            {"total": 0, "end": 0, "wanted": wanted},
-            {"total": primes_below(end), "end": end},
-        )
+        bindings = {"total": 0, "end": 0, "wanted": wanted}
+        execute(trial, bindings, {"total": primes_below(end), "end": end})
 
 
 EXERCISES = [
@@ -67,7 +85,17 @@ EXERCISES = [
         ],
         wrong_answers=[
             WrongAnswer("the same core", {"(1, 1)": "(0, 1)"}, "waits for the other"),
-            WrongAnswer("adds too soon", {"[first, second]": "[second]"}, "should be"),
+            WrongAnswer("adds too soon", {"[first, second]": "[second]"}, "either may be first"),
+            WrongAnswer(
+                "waits for the first only",
+                {"[first, second]": "[first]"},
+                says="either may be first",
+            ),
+            WrongAnswer(
+                "one half is all of it",
+                {"[0, middle]": "[0, end]", "[middle, end]": "[end, end]"},
+                says="more than one",
+            ),
         ],
     ),
     Exercise(
@@ -82,6 +110,16 @@ EXERCISES = [
             "You need two more registers: where this round begins, and what it found.",
             "`lt(graph.again, a, b)` asks for another round while `a` is less than `b`.",
         ],
-        wrong_answers=[WrongAnswer("the test turned round", {".lt(": ".ge("}, "should be")],
+        wrong_answers=[
+            WrongAnswer("the test turned round", {".lt(": ".ge("}, "should be"),
+            WrongAnswer(
+                "trusts the order of the lines", {", after=[move]": ""}, says="either may be first"
+            ),
+            WrongAnswer(
+                "counts from 0 in every round",
+                {"[begin, end]": "[0, end]", "add(total, total, found)": "mov(total, found)"},
+                says="each number once",
+            ),
+        ],
     ),
 ]

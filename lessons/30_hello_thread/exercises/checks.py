@@ -10,8 +10,10 @@ HERE = Path(__file__).parent
 
 
 def check_peak(trial: Trial) -> None:
-    # The first climbs past 32 bits, and the second is its own peak.
-    for start in (int(trial.rng.choice([159_487, 270_271, 704_511])), 64):
+    # The first two climb past 32 bits, and the last two are their own peaks.
+    high, low, power = trial.rng.integers([750_000_000, 3, 2], [2**30, 5000, 31]).tolist()
+    famous = int(trial.rng.choice([159_487, 270_271, 704_511]))
+    for start in (famous, 2 * high + 1, 2 * low + 1, 2**power, 1):
         number = peak = start
         while number > 1:
             number = 3 * number + 1 if number % 2 else number // 2
@@ -23,14 +25,17 @@ def check_peak(trial: Trial) -> None:
 
 
 def check_letters(trial: Trial) -> None:
-    text = trial.rng.integers(0, 256, trial.rng.integers(500, 900), np.uint8)
-    run = trial.run_thread(
-        f"the counts of {len(text)} bytes", regions={"text": text, "counts": 1024}
-    )
-    got, expected = run.thread.read("counts").view(np.uint32), np.bincount(text, minlength=256)
-    if len(wrong := np.flatnonzero(got != expected)):
-        byte = wrong[0]
-        raise WrongResult(f"Counter {byte} is {got[byte]}, and should be {expected[byte]}.")
+    long = trial.rng.integers(0, 256, trial.rng.integers(1500, 2500), np.uint8)
+    long[100:400] = long[100]  # more of one than a byte can count
+    long[5:8] = 0, 255, 128  # a 0 does not end it
+    for text in (long, trial.rng.integers(0, 256, trial.rng.integers(1, 8), np.uint8)):
+        run = trial.run_thread(
+            f"the counts of {len(text)} bytes", regions={"text": text, "counts": 1024}
+        )
+        got, expected = run.thread.read("counts").view(np.uint32), np.bincount(text, minlength=256)
+        if len(wrong := np.flatnonzero(got != expected)):
+            byte = wrong[0]
+            raise WrongResult(f"Counter {byte} is {got[byte]}, and should be {expected[byte]}.")
 
 
 EXERCISES = [
@@ -44,7 +49,14 @@ EXERCISES = [
         check=check_peak,
         hints=["Both `number` and `peak` need 64 bits.", "The high half is `peak >> 32`."],
         wrong_answers=[
-            WrongAnswer("a narrow number", {"uint64_t number": "uint32_t number"}, "The words were")
+            WrongAnswer(
+                "a narrow number", {"uint64_t number": "uint32_t number"}, "The words were"
+            ),
+            WrongAnswer(
+                "leaves out the start",
+                {"peak = number;\n    while": "peak = 0;\n    while"},
+                says="The words were",
+            ),
         ],
     ),
     Exercise(
@@ -60,7 +72,10 @@ EXERCISES = [
             "Point at the text with `const uint8_t*`, and use each byte as an index.",
         ],
         wrong_answers=[
-            WrongAnswer("signed bytes", {"const uint8_t*": "const int8_t*"}, "thread-wild-pointer")
+            WrongAnswer("signed bytes", {"const uint8_t*": "const int8_t*"}, "thread-wild-pointer"),
+            WrongAnswer(
+                "stops at a 0", {"at < length": "at < length && text[at]"}, says="should be"
+            ),
         ],
     ),
 ]

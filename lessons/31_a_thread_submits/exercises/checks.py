@@ -4,39 +4,51 @@ from pathlib import Path
 
 import numpy as np
 
+import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 
 
 def check_rank(trial: Trial) -> None:
-    readings = trial.rng.integers(0, 2**16, (3, 32))
-    stored = trial.session.tensor(readings, "uint32", shard_grid=(3, 1))
-    for rank in (int(trial.rng.integers(1, 60)), 96):
-        words = [stored.address, 32, 3, rank]
-        run = trial.run_thread(f"rank {rank} of 96", regions={"unused": 4}, words=words)
-        got, expected = run.thread_result().words, int(np.sort(readings, axis=None)[rank - 1])
-        if got != [expected]:
-            raise WrongResult(f"The words were {got}, and should be [{expected}].")
+    for cores in trial.rng.permutation([1, 3, 4]).tolist():
+        readings = trial.rng.integers(0, 2**16, (cores, trial.rng.integers(8, 60)))
+        readings[0, :5] = 0, 2**16 - 1, *[readings[0, 5]] * 3
+        stored = trial.session.tensor(readings, "uint32", shard_grid=(cores, 1))
+        ordered, count = np.sort(readings, axis=None).tolist(), readings.size
+        repeated = ordered.index(readings[0, 5]) + int(trial.rng.integers(1, 5))
+        for rank in (int(trial.rng.integers(2, count)), {1: 1, 3: count, 4: repeated}[cores]):
+            words = [stored.address, readings.shape[1], cores, rank]
+            run = trial.run_thread(f"rank {rank} of {count}", regions={"unused": 4}, words=words)
+            got, expected = run.thread_result().words, ordered[rank - 1]
+            if got != [expected]:
+                raise WrongResult(f"The words were {got}, and should be [{expected}].")
 
 
-def check_census(trial: Trial) -> None:
-    readings = trial.rng.integers(0, 1000, (120, 512))
+def census(trial: Trial, cores: int, each: int) -> km.Trace:
+    readings, limit = trial.rng.integers(0, 1000, (120, each)), int(trial.rng.integers(300, 700))
     stored = trial.session.tensor(readings, "uint32", shard_grid=(12, 10))
-    cores, limit = int(trial.rng.integers(90, 121)), int(trial.rng.integers(300, 700))
-    words = [stored.address, 512, cores, limit]
     run = trial.run_thread(
-        f"the counts of {cores} cores", regions={"counts": 4 * cores}, words=words
+        f"the counts of {cores} cores",
+        regions={"counts": 4 * cores},
+        words=[stored.address, each, cores, limit],
     )
     got, expected = run.thread.read("counts").view(np.uint32), (readings[:cores] < limit).sum(1)
     if len(wrong := np.flatnonzero(got != expected)):
         core = wrong[0]
         raise WrongResult(f"Core {core}'s count is {got[core]}, and should be {expected[core]}.")
-    issued, completed = (
-        np.sort(run.trace().select(kind)["time"]) for kind in ("issue", "complete")
-    )
+    return run.trace()
+
+
+def check_census(trial: Trial) -> None:
+    # The first is no multiple of the depth, and the last is less than the depth.
+    batches, over, few, each = trial.rng.integers([3, 1, 1, 20], [29, 4, 4, 90]).tolist()
+    trace = census(trial, 4 * batches + over, int(trial.rng.integers(512, 700)))
+    issued, completed = (np.sort(trace.select(kind)["time"]) for kind in ("issue", "complete"))
     if not (issued[2 : len(completed)] < completed[:-2]).any():
         raise WrongResult("The counts are right, but three commands were never in flight at once.")
+    census(trial, 120, each)
+    census(trial, few, each)
 
 
 EXERCISES = [
@@ -53,7 +65,8 @@ EXERCISES = [
             "Start at bit 15, and keep a bit if fewer than `k` readings are below the guess.",
         ],
         wrong_answers=[
-            WrongAnswer("one rank too far", {"below < rank": "below <= rank"}, "The words were")
+            WrongAnswer("one rank too far", {"below < rank": "below <= rank"}, "The words were"),
+            WrongAnswer("never finds 0", {"found = 0": "found = 1"}, says="The words were"),
         ],
     ),
     Exercise(
@@ -71,6 +84,7 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("one at a time", {"kDepth = 4": "kDepth = 1"}, "never in flight"),
             WrongAnswer("past the depth", {"kDepth = 4": "kDepth = 12"}, "should be"),
+            WrongAnswer("512 readings", {".a1 = words[1]": ".a1 = 512"}, says="should be"),
         ],
     ),
 ]

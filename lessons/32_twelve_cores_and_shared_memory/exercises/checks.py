@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
@@ -17,15 +18,30 @@ def expect_words(got: np.ndarray, expected: np.ndarray) -> None:
         raise WrongResult(f"Word {at} is {got[at]}, and should be {expected[at]}.")
 
 
-def check_histogram(trial: Trial) -> None:
-    # Few letters, so that the cores often meet at one counter.
-    text = trial.rng.choice(trial.rng.integers(0, 256, 3, np.uint8), 8003)
-    run = trial.run_thread("the counts of 8,003 bytes", regions={"text": text, "counts": 1024})
+def working_cores(run: km.Run) -> int:
+    """How many did more than a token part of the work."""
+    cycles = np.ravel([thread.busy_cycles for thread in run.threads.values()])
+    return int(np.sum(cycles > cycles.max() / 8))
+
+
+def count_bytes(trial: Trial, text: np.ndarray) -> km.Run:
+    doing = f"the counts of {len(text):,} bytes"
+    run = trial.run_thread(doing, regions={"text": text, "counts": 1024})
     expect_words(run.thread.read("counts").view(np.uint32), np.bincount(text, minlength=256))
+    return run
 
 
-def check_twelve(trial: Trial) -> None:
-    count = int(trial.rng.integers(2200, 2300))
+def check_histogram(trial: Trial) -> None:
+    quarter, short = trial.rng.integers([1900, 1], [2100, 4]).tolist()
+    # Few letters, so that the cores often meet at one counter.
+    count_bytes(trial, trial.rng.choice(trial.rng.integers(0, 256, 3, np.uint8), 4 * quarter + 3))
+    count_bytes(trial, trial.rng.integers(0, 256, short, np.uint8))
+    run = count_bytes(trial, trial.rng.integers(0, 256, 4 * quarter, np.uint8))
+    if (cores := working_cores(run)) < 4:
+        raise WrongResult(f"The counts are right, but {cores} of the four cores did the counting.")
+
+
+def hailstones(trial: Trial, count: int) -> km.Run:
     run = trial.run_thread(
         f"{count} hailstones", regions={"steps": 4 * count}, words=[count], clusters=[1, 2, 3]
     )
@@ -34,9 +50,19 @@ def check_twelve(trial: Trial) -> None:
         expected += going
         numbers = np.where(going & (numbers % 2 == 1), 3 * numbers + 1, numbers // 2)
     expect_words(sum(one.read("steps").view(np.uint32) for one in run.threads.values()), expected)
+    return run
+
+
+def check_twelve(trial: Trial) -> None:
+    # The first leaves a remainder among 3, 4 and 12.
+    dozens, over = int(trial.rng.integers(183, 191)), int(trial.rng.choice([5, 7, 11]))
+    run = hailstones(trial, 12 * dozens + over)
     took = max(result.microseconds for result in run.thread_results().values())
     if took > MOST_MICROSECONDS:
         raise WrongResult(f"The counts are right, but took {took:.0f} modelled microseconds.")
+    if (cores := working_cores(run)) <= 4:
+        raise WrongResult(f"The counts are right, but {cores} of the twelve cores did the work.")
+    hailstones(trial, int(trial.rng.choice([4, 8])))
 
 
 EXERCISES = [
@@ -56,8 +82,25 @@ EXERCISES = [
             WrongAnswer(
                 "volatile is not atomic",
                 {ATOMIC: "++counts[text[at]]", "uint32_t* counts": "volatile uint32_t* counts"},
-                "should be",
-            )
+                "[race]",
+            ),
+            WrongAnswer(
+                "one core counts",
+                {"at = core": "at = core ? length : 0", "at += 4": "++at"},
+                says="1 of the four cores",
+            ),
+            WrongAnswer(
+                "takes turns by the clock",
+                {
+                    "__atomic_fetch_add(&counts[text[at]], 1, __ATOMIC_RELAXED)": (
+                        "++counts[text[at]]"
+                    ),
+                    "uint64_t length;": (
+                        "uint64_t length; for (volatile int n = 0; n < 30000 * core; ++n) {}"
+                    ),
+                },
+                says="[race]",
+            ),
         ],
     ),
     Exercise(
@@ -82,6 +125,11 @@ EXERCISES = [
                 "the lead alone",
                 {"(cluster - 1) * 4 + core": "cluster > 1 ? count : core", "+= 12": "+= 4"},
                 "but took",
+            ),
+            WrongAnswer(
+                "fills the whole of the last dozen",
+                {"i < count": "i < 2304"},
+                says="The check asked for",
             ),
         ],
     ),

@@ -16,13 +16,22 @@ def expect_by_core(got: np.ndarray, expected: np.ndarray) -> None:
 
 
 def check_home(trial: Trial) -> None:
-    # Room 0 leads to itself.
-    doors = np.uint32([0, *1 + trial.rng.permutation(63)])
+    # Room 0 leads to itself, core 1's to one room and back, and core 2's is on a long loop.
+    cores, rooms = trial.rng.integers([7, 400], [14, 450]).tolist()
+    others = trial.rng.permutation(np.setdiff1d(np.arange(1, rooms), [7, 14]))
+    doors = np.zeros(rooms, np.uint32)
+    cuts = np.cumsum([1, *trial.rng.integers([256, 3, 3, 3], [290, 30, 30, 30])])
+    pair, long, *rest = np.split(others, cuts)
+    for loop in ([7, *pair], [14, *long], *rest):
+        doors[loop] = np.roll(loop, 1)
     run = trial.run_thread(
-        "the walks of 9 cores", regions={"doors": doors, "reports": 72}, words=[9, 0], ports=True
+        f"the walks of {cores} cores",
+        regions={"doors": doors, "reports": 8 * cores},
+        words=[cores, 0],
+        ports=True,
     )
-    expected = np.ones(9, int)
-    for core in range(9):
+    expected = np.ones(cores, int)
+    for core in range(cores):
         room = 7 * core
         while (room := doors[room]) != 7 * core:
             expected[core] += 1
@@ -30,18 +39,22 @@ def check_home(trial: Trial) -> None:
 
 
 def check_distance(trial: Trial) -> None:
-    points = trial.rng.integers(0, 10**6, (120, 8))
-    stored = trial.session.tensor(points, "uint32", shard_grid=(12, 10))
-    cores = int(trial.rng.integers(85, 121))
-    run = trial.run_thread(
-        f"four distances for each of {cores} cores",
-        regions={"sums": 4 * cores},
-        words=[cores, stored.address],
-        clusters=[1, 2, 3],
-        ports=True,
-    )
-    expected = np.sqrt(points[:cores, ::2] ** 2 + points[:cores, 1::2] ** 2).astype(int).sum(1)
-    expect_by_core(sum(one.read("sums").view(np.uint32) for one in run.threads.values()), expected)
+    for cores in (120, int(trial.rng.integers(2, 85))):
+        points = trial.rng.integers(0, 10**6, (120, 8))
+        # The corners, a whole distance, and one that falls just short of it.
+        side = int(trial.rng.integers(500, 700))
+        points[0] = 0, 0, 10**6, 10**6, 3 * side, 4 * side, 2 * side**2, 2 * side
+        stored = trial.session.tensor(points, "uint32", shard_grid=(12, 10))
+        run = trial.run_thread(
+            f"four distances for each of {cores} cores",
+            regions={"sums": 4 * cores},
+            words=[cores, stored.address],
+            clusters=[1, 2, 3],
+            ports=True,
+        )
+        squares = points[:cores, ::2] ** 2 + points[:cores, 1::2] ** 2
+        got = sum(one.read("sums").view(np.uint32) for one in run.threads.values())
+        expect_by_core(got, np.sqrt(squares).astype(int).sum(1))
 
 
 EXERCISES = [
@@ -60,7 +73,12 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer(
                 "misses the last step", {"++steps;": "steps += message.w[0] != home;"}, "should be"
-            )
+            ),
+            WrongAnswer(
+                "gives up after 100 steps",
+                {"!= home)": "!= home && steps < 100)"},
+                says="should be",
+            ),
         ],
     ),
     Exercise(
@@ -76,7 +94,12 @@ EXERCISES = [
             "A million squared does not fit in 32 bits. Make `x` and `y` doubles first.",
         ],
         wrong_answers=[
-            WrongAnswer("squares in 32 bits", {"const double x": "const uint32_t x"}, "should be")
+            WrongAnswer("squares in 32 bits", {"const double x": "const uint32_t x"}, "should be"),
+            WrongAnswer(
+                "works in single precision",
+                {"const double x": "const float x", "__builtin_sqrt(": "__builtin_sqrtf("},
+                says="should be",
+            ),
         ],
     ),
 ]

@@ -1,5 +1,6 @@
 """The exercises of lesson 34."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -7,28 +8,15 @@ import numpy as np
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
-PER, MOST_RANGES = 8, 64
+MOST_RANGES = 64
 
 
-def steps_by_range(units: int) -> np.ndarray:
+def steps_by_range(units: int, per: int) -> np.ndarray:
     numbers, steps = np.arange(units), np.zeros(units, int)
     while (going := numbers > 1).any():
         steps += going
         numbers = np.where(going & (numbers % 2 == 1), 3 * numbers + 1, numbers // 2)
-    return np.add.reduceat(steps, np.arange(0, units, PER))
-
-
-def pull(trial: Trial) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each core's total, each range's steps, and the log. The last range is short."""
-    cores, units = int(trial.rng.integers(5, 9)), PER * int(trial.rng.integers(40, 60)) + 3
-    totals = trial.session.tensor(np.zeros((cores, 16)), "uint32", shard_grid=(cores, 1))
-    run = trial.run_thread(
-        f"{units} units on {cores} cores, in ranges of {PER}",
-        regions={"log": 512 * (1 + MOST_RANGES)},
-        words=[units, PER, cores, totals.address],
-        ports=True,
-    )
-    return totals.read()[:, 0], steps_by_range(units), run.thread.read("log").view(np.uint32)
+    return np.add.reduceat(steps, np.arange(0, units, per))
 
 
 def expect_totals(totals: np.ndarray, steps: np.ndarray, dealt: list[list[int]]) -> None:
@@ -39,20 +27,42 @@ def expect_totals(totals: np.ndarray, steps: np.ndarray, dealt: list[list[int]])
             )
 
 
+def pulls(trial: Trial) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """For each of some pulls: each core's total, each range's steps, and the log."""
+    # Cores, units a range, and ranges. The last range is short, and then whole.
+    lowest = [[5, 5, 41], [2, 12, 11], [9, 1, 3]]
+    beyond = [[9, 12, 60], [5, 40, 20], [13, 2, 8]]
+    for (cores, per, ranges), short in zip(
+        trial.rng.integers(lowest, beyond).tolist(), (2, 0, 0), strict=True
+    ):
+        units = per * ranges - short
+        # Where a core may get no range, it need not store a 0.
+        before = np.full((cores, 16), 0 if ranges < 2 * cores else 1_000_000)
+        totals = trial.session.tensor(before, "uint32", shard_grid=(cores, 1))
+        run = trial.run_thread(
+            f"{units} units on {cores} cores, in ranges of {per}",
+            regions={"log": 512 * (1 + MOST_RANGES)},
+            words=[units, per, cores, totals.address],
+            ports=True,
+        )
+        log = run.thread.read("log").view(np.uint32)
+        yield totals.read()[:, 0], steps_by_range(units, per), log
+
+
 def check_hailstones(trial: Trial) -> None:
-    totals, steps, log = pull(trial)
-    lists = log[128:].reshape(128, MOST_RANGES)
-    dealt = [lists[core, : log[core]].tolist() for core in range(len(totals))]
-    if (pulled := sum(map(len, dealt))) != len(steps):
-        raise WrongResult(f"Only {pulled} of the {len(steps)} ranges were pulled.")
-    expect_totals(totals, steps, dealt)
+    for totals, steps, log in pulls(trial):
+        lists = log[128:].reshape(128, MOST_RANGES)
+        dealt = [lists[core, : log[core]].tolist() for core in range(len(totals))]
+        if (pulled := sum(map(len, dealt))) != len(steps):
+            raise WrongResult(f"Only {pulled} of the {len(steps)} ranges were pulled.")
+        expect_totals(totals, steps, dealt)
 
 
 def check_snake(trial: Trial) -> None:
-    totals, steps, _ = pull(trial)
-    forwards = list(range(len(totals)))
-    owners = np.resize(forwards + forwards[::-1], len(steps))
-    expect_totals(totals, steps, [np.flatnonzero(owners == core).tolist() for core in forwards])
+    for totals, steps, _ in pulls(trial):
+        forwards = list(range(len(totals)))
+        owners = np.resize(forwards + forwards[::-1], len(steps))
+        expect_totals(totals, steps, [np.flatnonzero(owners == n).tolist() for n in forwards])
 
 
 EXERCISES = [
@@ -68,7 +78,14 @@ EXERCISES = [
             "Make the port before `run`. The partition goes.",
             "Put the `for` loop inside a loop over `port.next`, and keep one total.",
         ],
-        wrong_answers=[WrongAnswer("pulls once", {"while (const": "if (const"}, "were pulled")],
+        wrong_answers=[
+            WrongAnswer("pulls once", {"while (const": "if (const"}, "were pulled"),
+            WrongAnswer(
+                "takes every range for 8",
+                {"n < first + count": "n < first + 8 && n < command.a0"},
+                says="should be",
+            ),
+        ],
     ),
     Exercise(
         id="34.2",
@@ -76,14 +93,16 @@ EXERCISES = [
         file_name="thread.c",
         starter=HERE / "snake/starter.c",
         solution=HERE / "snake/solution.c",
-        given=[HERE / "hailstone.h", HERE / "snake/reader.cpp"],
+        given=[HERE / "hailstone.h"],
+        hidden={"reader.cpp": HERE / "hailstones/solution.cpp"},
         check=check_snake,
         hints=[
             "Start from `like_cards`, and pass the number of cores in `pull.arg`.",
             "Round `had` starts at range `had * cores`. If it is odd, count from its far end.",
         ],
         wrong_answers=[
-            WrongAnswer("off by one", {"cores - 1 - core": "cores - core"}, "should be")
+            WrongAnswer("off by one", {"cores - 1 - core": "cores - core"}, "should be"),
+            WrongAnswer("deals ranges of 8", {".per = words[1]": ".per = 8"}, says="should be"),
         ],
     ),
 ]

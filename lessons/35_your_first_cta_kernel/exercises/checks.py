@@ -11,18 +11,20 @@ HERE = Path(__file__).parent
 
 def sounds(trial, span, count):
     """A grid, that many sounds to fill it, and room for a result."""
-    ctas = int(trial.rng.integers(3, 7))
+    ctas = int(trial.rng.integers(3, 12))
     data = trial.rng.uniform(-2, 2, (count, ctas * span)).astype(np.float32)
     return ctas, *data, np.full(ctas * span, np.nan, np.float32)
 
 
 def check_limiter(trial):
-    for span in (32, 48):
+    for span, loudness in [(32, 1), (48, 1000)]:
         ctas, sound, out = sounds(trial, span, 1)
-        limit = int(trial.rng.integers(2, 12)) / 8
+        sound *= loudness
+        limit = loudness * int(trial.rng.integers(2, 12)) / 8
         doing = f"{out.size} samples within ±{limit}, with SPAN = {span}"
-        trial.launch(trial.compile(SPAN=span), ctas, limit, sound, out, doing=doing)
+        launch = trial.launch(trial.compile(SPAN=span), ctas, limit, sound, out, doing=doing)
         trial.expect_close(out, np.clip(sound, -limit, limit), "out")
+        trial.expect_shared(launch, "out", span)
 
 
 def check_crossfade(trial):
@@ -30,8 +32,9 @@ def check_crossfade(trial):
         ctas, old, new, out = sounds(trial, span, 2)
         expected = old + (new - old) * np.arange(out.size) / out.size
         doing = f"a fade over {out.size} samples, with SPAN = {span}"
-        trial.launch(trial.compile(SPAN=span), ctas, old, new, out, doing=doing)
+        launch = trial.launch(trial.compile(SPAN=span), ctas, old, new, out, doing=doing)
         trial.expect_close(out, expected, "out")
+        trial.expect_shared(launch, "out", span)
 
 
 EXERCISES = [
@@ -46,7 +49,12 @@ EXERCISES = [
             "`max` puts a floor under the samples. Where should that floor be now?",
             "Put `min(limit, ...)` around the result, for the ceiling.",
         ],
-        wrong_answers=[WrongAnswer("keeps the floor at zero", {"-limit": "0.0"}, says="are wrong")],
+        wrong_answers=[
+            WrongAnswer("keeps the floor at zero", {"-limit": "0.0"}, says="are wrong"),
+            WrongAnswer(
+                "the span as a number", {"= SPAN *": "= 48 *", ":+ SPAN": ":+ 48"}, says="Its share"
+            ),
+        ],
     ),
     Exercise(
         id="35.2",
@@ -61,7 +69,17 @@ EXERCISES = [
             "Dividing one integer by another drops the fraction. Convert them first.",
         ],
         wrong_answers=[
-            WrongAnswer("fades in every CTA", {"first + iota(0)": "iota(0)"}, says="are wrong")
+            WrongAnswer("fades in every CTA", {"first + iota(0)": "iota(0)"}, says="are wrong"),
+            WrongAnswer(
+                "one CTA does it all",
+                {
+                    "let first = SPAN * ctx.block.x": (
+                        "if ctx.block.x > 0 { return }\n for first in range(0, N, SPAN) {"
+                    ),
+                    "f32(N)\n": "f32(N) }\n",
+                },
+                says="Its share",
+            ),
         ],
     ),
 ]

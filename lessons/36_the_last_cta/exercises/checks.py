@@ -10,15 +10,27 @@ HERE = Path(__file__).parent
 
 
 def check_warmest(trial):
-    kernel = trial.compile(SPAN=32)
-    ragged = int(trial.rng.integers(66, 96))
-    for days, highest in [(ragged, -5), (65, -200), (ragged, 40), (64, -5)]:
-        degrees = trial.rng.uniform(highest - 60, highest, (1, days)).astype(np.float32)
-        expected = np.maximum.reduceat(degrees, range(0, days, 32), axis=1)
-        peaks = np.full_like(expected, np.nan)
-        doing = f"the peaks of {days} days below {highest} degrees, with SPAN = 32"
-        trial.launch(kernel, peaks.size, degrees, peaks, doing=doing)
-        trial.expect_close(peaks, expected, "peaks")
+    for span in (32, 20):
+        kernel = trial.compile(SPAN=span)
+        ragged, few = trial.rng.integers([2 * span + 2, 1], [3 * span, span]).tolist()
+        # The days, and the range of their temperatures. The last have a day at exactly 0.
+        for days, lowest, highest in [
+            (ragged, -65, -5),
+            (span * int(trial.rng.integers(2, 7)) + 1, -273.15, -273.1),
+            (ragged, -20, 40),
+            (2 * span, -65, -5),
+            (few, -65, -5),
+            (ragged, -9, 0),
+        ]:
+            degrees = trial.rng.uniform(lowest, highest, (1, days)).astype(np.float32)
+            if highest in (0, -5):  # the first day and the last are where a mask goes wrong
+                degrees[0, [0, -1]] = highest
+            expected = np.maximum.reduceat(degrees, range(0, days, span), axis=1)
+            peaks = np.full_like(expected, np.nan)
+            doing = f"the peaks of {days} days of up to {highest} degrees, with SPAN = {span}"
+            launch = trial.launch(kernel, peaks.size, degrees, peaks, doing=doing)
+            trial.expect_close(peaks, expected, "peaks")
+        trial.expect_shared(launch, "peaks", 1)
 
 
 def check_grain(trial):
@@ -27,6 +39,7 @@ def check_grain(trial):
     doing = "corrected readings, with no extra lines"
     launch = trial.launch(trial.compile(), 32, raw, error, out, doing=doing)
     trial.expect_close(out, raw - error, "out")
+    trial.expect_shared(launch, "out", 32)
     for number in range(32):
         for access in (each for step in launch.steps(number) for each in step.accesses):
             if access.extra_lines:
@@ -53,6 +66,11 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("forgets where it starts", {"first + iota": "iota"}, says="are wrong"),
             WrongAnswer("keeps one zero", {"< N": "<= N"}, says="are wrong"),
+            WrongAnswer(
+                "takes every 0 for masked", {"first + iota(1) < N": "part != 0.0"}, says="are wrong"
+            ),
+            WrongAnswer("the span as a number", {"= SPAN *": "= 32 *"}, says="are wrong"),
+            WrongAnswer("not cold enough", {"-273.15": "-273.0"}, says="are wrong"),
         ],
     ),
     Exercise(
@@ -67,7 +85,17 @@ EXERCISES = [
             "A station has one error, the point `error[station, 0]`.",
         ],
         wrong_answers=[
-            WrongAnswer("uses one error", {"error[station, 0]": "error[0, 0]"}, says="are wrong")
+            WrongAnswer("uses one error", {"error[station, 0]": "error[0, 0]"}, says="are wrong"),
+            WrongAnswer(
+                "one CTA does it all",
+                {
+                    "let station = ctx.block.x": (
+                        "if ctx.block.x > 0 { return }\n for station in range(0, 32) {"
+                    ),
+                    "0]\n": "0] }\n",
+                },
+                says="Its share",
+            ),
         ],
     ),
 ]

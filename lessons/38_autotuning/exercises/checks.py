@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+import komorebi as km
 from komorebi import cta
 from komorebi.course.authoring import Exercise, WrongAnswer, WrongResult
 
@@ -11,11 +12,15 @@ HERE = Path(__file__).parent
 
 
 def check_fill(trial):
-    kernel, ctas = trial.compile(SPAN=256), int(trial.rng.integers(2, 6))
-    x = trial.rng.random(256 * ctas, np.float32)
-    out = np.full_like(x, np.nan)
-    launch = trial.launch(kernel, ctas, x, out, doing=f"the squares of {x.size} numbers")
-    trial.expect_close(out, x * x, "out")
+    kernel = trial.compile()
+    if kernel.constants.get("SPAN") != 256:
+        raise WrongResult("The check asked for a kernel whose SPAN is still 256.")
+    for ctas in (int(trial.rng.choice([2, 4, 6])), 1):
+        x = trial.rng.uniform(-2, 2, 256 * ctas).astype(np.float32)
+        out = np.full_like(x, np.nan)
+        launch = trial.launch(kernel, ctas, x, out, doing=f"the squares of {x.size} numbers")
+        trial.expect_close(out, x * x, "out")
+        trial.expect_shared(launch, "out", 256)
     for access in (each for step in launch.steps(0) for each in step.accesses):
         if (access.width, access.passes, access.busy_threads) != (4, 1, kernel.threads):
             raise WrongResult(
@@ -27,22 +32,40 @@ def check_fill(trial):
 
 
 def refuses_a_ragged_length(kernel, session):
+    """Half a span, which every weaker promise than a whole one allows."""
     try:
-        kernel.launch(session, 1, np.ones(252, np.float32), np.ones(252, np.float32))
+        kernel.launch(session, 1, np.ones(128, np.float32), np.ones(128, np.float32))
     except cta.LaunchError:
         return True
+    except km.KernelFault:  # it ran, with no mask
+        pass
     return False
 
 
+def furthest_column(trial, rows, step, shape):
+    """Checks the means of one matrix, and returns how far its first CTA read."""
+    table = trial.rng.uniform(-3, 9, shape).astype(np.float32)
+    out = np.full((shape[0], 1), np.nan, np.float32)
+    doing = f"the means of {shape[0]} rows of {shape[1]}, with ROWS = {rows} and STEP = {step}"
+    kernel = trial.compile(ROWS=rows, STEP=step)
+    launch = trial.launch(kernel, -(-shape[0] // rows), table, out, doing=doing)
+    trial.expect_close(out, table.mean(axis=1, keepdims=True), "out")
+    trial.expect_shared(launch, "out", rows)
+    accesses = (each for one in launch.steps(0) for each in one.accesses)
+    return max(each.start[1] + each.shape[1] for each in accesses if each.tensor == "table")
+
+
 def check_means(trial):
-    shape = int(trial.rng.integers(17, 24)), int(trial.rng.integers(33, 48))
-    table = trial.rng.uniform(1, 9, shape).astype(np.float32)
-    for rows, step in [(4, 16), (8, 64)]:
-        out = np.full((shape[0], 1), np.nan, np.float32)
-        doing = f"the means of {shape[0]} rows of {shape[1]}, with ROWS = {rows} and STEP = {step}"
-        kernel = trial.compile(ROWS=rows, STEP=step)
-        trial.launch(kernel, -(-shape[0] // rows), table, out, doing=doing)
-        trial.expect_close(out, table.mean(axis=1, keepdims=True), "out")
+    tall, wide, narrow, wider = trial.rng.integers([17, 33, 1, 130], [24, 48, 7, 200]).tolist()
+    furthest_column(trial, 4, 16, (tall, wide))
+    furthest_column(trial, 4, 16, (8, 32))
+    furthest_column(trial, 8, 64, (tall, wide))
+    near, far = (furthest_column(trial, 3, 7, shape) for shape in [(1, narrow), (10, wider)])
+    if near >= far:
+        raise WrongResult(
+            f"The numbers are right, but a CTA reads as far in rows of {narrow} as in rows of "
+            f"{wider}, so it cannot be right for every matrix."
+        )
 
 
 EXERCISES = [
@@ -60,6 +83,8 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("has a thread for each float", {"(64)": "(256)"}, says="64 of 256 threads"),
             WrongAnswer("promises nothing", {"@aligned(N = SPAN)": ""}, says="are right, but"),
+            WrongAnswer("promises too little", {"N = SPAN": "N = 8"}, says="nothing promises"),
+            WrongAnswer("promises too much", {"N = SPAN": "N = 512"}, says="is a multiple of 512"),
         ],
     ),
     Exercise(
@@ -74,7 +99,15 @@ EXERCISES = [
             "Keep the sums in a `tile<f32>[ROWS, 1]`, and loop over `range(0, C, STEP)`.",
         ],
         wrong_answers=[
-            WrongAnswer("divides by the step", {"f32(C)": "f32(STEP)"}, says="are wrong")
+            WrongAnswer("divides by the step", {"f32(C)": "f32(STEP)"}, says="are wrong"),
+            WrongAnswer(
+                "reads a fixed way", {"range(0, C,": "range(0, 256,"}, says="for every matrix"
+            ),
+            WrongAnswer(
+                "the rows as a number",
+                {"= ROWS *": "= 8 *", ":+ ROWS": ":+ 8", "[ROWS, 1]": "[8, 1]"},
+                says="Its share",
+            ),
         ],
     ),
 ]

@@ -12,32 +12,50 @@ BUDGET_US = 16
 
 
 def check_worthwhile(trial: Trial) -> None:
-    sizes = np.sort(trial.rng.choice(np.arange(2, 200), 5, replace=False))
-    fixed, each = trial.rng.uniform(1.5, 4), trial.rng.uniform(0.1, 0.6)
-    [got] = trial.call_each("worthwhile", [[sizes.tolist(), (fixed + each * sizes).tolist()]])
-    if not isinstance(got, int | float) or not np.isclose(got, 9 * fixed / each, rtol=1e-3):
-        raise WrongResult(
-            f"The check asked for times on the line {fixed:.2f} + {each:.3f} * tiles. "
-            f"The fixed cost is a tenth at {9 * fixed / each:.1f} tiles, not at {got!r}."
-        )
+    lines = trial.rng.uniform([[1.5, 0.1], [0.3, 1], [2, 0.1]], [[4, 0.6], [0.5, 2], [4, 0.3]])
+    sizes = [np.sort(trial.rng.choice(np.arange(2, 200), n, replace=False)) for n in (5, 3)]
+    # The last were each measured twice, once too fast and once too slow by the same time. Every
+    # fit finds the line among them, and no two of them lie on it.
+    sizes.append(np.repeat([1, *trial.rng.choice(np.arange(5, 200), 11, replace=False)], 2))
+    sizes[-1].sort()
+    errors = [0, 0, np.outer(trial.rng.uniform(0.3, 0.5, 12), [-1, 1]).ravel()]
+    calls = [
+        [tiles.tolist(), (fixed + each * tiles + error).tolist()]
+        for (fixed, each), tiles, error in zip(lines, sizes, errors, strict=True)
+    ]
+    results = trial.call_each("worthwhile", calls, simplify=True)
+    for (fixed, each), got, tolerance in zip(lines, results, (1e-3, 1e-3, 0.03), strict=True):
+        [got] = got if isinstance(got, list) and len(got) == 1 else [got]
+        expected = 9 * fixed / each
+        if not isinstance(got, int | float) or not abs(got - expected) <= tolerance * expected:
+            raise WrongResult(
+                f"The check asked for times {'around' if tolerance > 0.01 else 'on'} the line "
+                f"{fixed:.2f} + {each:.3f} * tiles. "
+                f"The fixed cost is a tenth at {expected:.2f} tiles, not at {got!r}."
+            )
 
 
 def check_budget(trial: Trial) -> None:
-    tiles = int(8 * trial.rng.integers(6, 8) + trial.rng.integers(2, 8))
-    data = trial.rng.integers(1, 256, (32, 32 * tiles))
-    source, target = (trial.session.tensor(x, "bfloat16", "tile") for x in (data, 0 * data))
+    ragged = int(8 * trial.rng.integers(6, 8) + trial.rng.integers(2, 8))
+    counts = [ragged, int(trial.rng.choice([56, 64])), int(trial.rng.integers(65, 71))]
+    pictures = [trial.rng.integers(1, 256, (32, 32 * tiles)) for tiles in counts]
+    sources = [trial.session.tensor(data, "bfloat16", "tile") for data in pictures]
+    targets = [trial.session.tensor(0 * data, "bfloat16", "tile") for data in pictures]
+    times = []
     with trial.running(
         buffers=[km.Buffer(0, "bfloat16", 2048, 16)],
-        compile_args=dict.fromkeys(["reader", "writer"], source.accessor_args()),
+        compile_args=dict.fromkeys(["reader", "writer"], sources[0].accessor_args()),
     ) as run:
-        args = [source.address, target.address, tiles, 8]
-        us = trial.command(run, "copy", args, f"a copy of {tiles} tiles") / 1350
-    trial.expect_tiles(target, data, "the copy")
-    if us > BUDGET_US:
-        raise WrongResult(
-            f"The check asked for {tiles} tiles. The copy is right, but by the writer's stopwatch "
-            f"it took {us:.1f} modelled microseconds, and the budget is {BUDGET_US}."
-        )
+        for tiles, source, target in zip(counts, sources, targets, strict=True):
+            args = [source.address, target.address, tiles, 8]
+            times.append(trial.command(run, "copy", args, f"a copy of {tiles} tiles") / 1350)
+    for tiles, data, target, us in zip(counts, pictures, targets, times, strict=True):
+        trial.expect_tiles(target, data, "the copy")
+        if us > BUDGET_US:
+            raise WrongResult(
+                f"The check asked for {tiles} tiles. The copy is right, but by the writer's "
+                f"stopwatch it took {us:.1f} modelled microseconds, and the budget is {BUDGET_US}."
+            )
 
 
 EXERCISES = [
@@ -52,7 +70,15 @@ EXERCISES = [
             "Import numpy in the cell. `np.polyfit(sizes, times, 1)` gives the slope first.",
             "If the fixed cost is one tenth, the tiles are the other nine.",
         ],
-        wrong_answers=[WrongAnswer("a tenth of the tiles' time", {"9 *": "10 *"}, "not at")],
+        wrong_answers=[
+            WrongAnswer("a tenth of the tiles' time", {"9 *": "10 *"}, "not at"),
+            WrongAnswer(
+                "joins the two ends",
+                {"(sizes, times, 1)": "([sizes[0], sizes[-1]], [times[0], times[-1]], 1)"},
+                says="times around the line",
+            ),
+            WrongAnswer("rounds", {"float(": "round("}, says="not at"),
+        ],
     ),
     Exercise(
         id="39.2",
@@ -71,7 +97,8 @@ EXERCISES = [
                 "a barrier after every read",
                 {"i * kTileBytes);": "i * kTileBytes); noc_async_read_barrier();"},
                 says="the budget is",
-            )
+            ),
+            WrongAnswer("knows 64 tiles", {"done < tiles": "done < 64"}, says="are wrong"),
         ],
     ),
 ]

@@ -9,6 +9,7 @@ import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer
 
 HERE = Path(__file__).parent
+POISON = -512
 
 
 def given(*names: str) -> list[Path]:
@@ -16,17 +17,25 @@ def given(*names: str) -> list[Path]:
 
 
 def check_motion(trial: Trial, power: int) -> None:
-    tiles = int(trial.rng.choice([10, 11, 13, 14]))
-    now, before = trial.rng.integers(0, 16, (2, 32, 32 * tiles))
-    poison = np.full(now.shape, -512)
-    tensors = [trial.session.tensor(data, "bfloat16", "tile") for data in (now, before, poison)]
+    # Tiles, and the group that shares them. In the last, some cores get none.
+    first, size, each = trial.rng.integers([1, 4, 1], [100, 7, 4]).tolist()
+    jobs = [(int(trial.rng.choice([10, 11, 13, 14])), (0, 3))]
+    jobs += [(size * each + int(trial.rng.integers(1, size)), (first, size)), (2, (first, size))]
+    frames = [trial.rng.integers(0, 16, (2, 32, 32 * tiles)) for tiles, _ in jobs]
+    tensors = [
+        [trial.session.tensor(x, "bfloat16", "tile") for x in (*two, np.full(two[0].shape, POISON))]
+        for two in frames
+    ]
     with trial.running(
         buffers=[km.Buffer(index, "bfloat16", 2048, 2) for index in (0, 1, 16)],
-        compile_args=dict.fromkeys(["reader", "writer"], tensors[0].accessor_args()),
+        compile_args=dict.fromkeys(["reader", "writer"], tensors[0][0].accessor_args()),
     ) as run:
-        args = [*(tensor.address for tensor in tensors), tiles]
-        trial.command(run, "motion", args, f"{tiles} tiles on 3 cores", group=(0, 3))
-    trial.expect_tiles(tensors[2], (now - before) ** power, "the output")
+        for (tiles, group), three in zip(jobs, tensors, strict=True):
+            args = [*(tensor.address for tensor in three), tiles]
+            trial.command(run, "motion", args, f"{tiles} tiles on the group {group}", group)
+    for (tiles, (_, size)), (now, before), three in zip(jobs, frames, tensors, strict=True):
+        name = f"the output for {tiles} tiles on {size} cores"
+        trial.expect_tiles(three[2], (now - before) ** power, name)
 
 
 EXERCISES = [
@@ -44,6 +53,11 @@ EXERCISES = [
         ],
         wrong_answers=[
             WrongAnswer("only the barrier", {"mine.start": "group.rank * mine.len"}, "are wrong"),
+            WrongAnswer(
+                "three cores from core 0",
+                {"group.rank, group.size": "writer.me(), 3"},
+                says="The check asked for",
+            ),
         ],
     ),
     Exercise(
@@ -52,7 +66,8 @@ EXERCISES = [
         file_name="compute.cpp",
         starter=HERE / "three_bugs/starter.cpp",
         solution=HERE / "three_bugs/solution.cpp",
-        given=given("writer.cpp"),
+        given=given(),
+        hidden={"writer.cpp": HERE / "two_bugs/solution.cpp"},
         check=partial(check_motion, power=2),
         hints=[
             "Each operation needs its own init, and each wait its own pop.",

@@ -3,6 +3,8 @@
 from itertools import product
 from pathlib import Path
 
+import numpy as np
+
 import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
@@ -11,11 +13,13 @@ GIVEN = [HERE / "given" / name for name in ("handlers.h", "bring.h", "reader.cpp
 
 
 def check_oblong(trial: Trial) -> None:
-    for rows, columns in [(2, 4), (3, 2)]:
-        height, width, depth = 2 * rows, 2 * columns, int(trial.rng.integers(2, 5))
+    thin = trial.rng.permutation([1, trial.rng.integers(5, 9)]).tolist()
+    depths = trial.rng.permutation([1, 2, 3, 5]).tolist()
+    for (rows, columns), depth in zip([(2, 4), (4, 2), (3, 2), thin], depths, strict=True):
+        height, width = 2 * rows, 2 * columns
         a = trial.rng.integers(-1, 2, (32 * height, 32 * depth))
         b = trial.rng.integers(-1, 2, (32 * depth, 32 * width))
-        expected = a @ b
+        expected = a.astype(np.float32) @ b.astype(np.float32)
         tensors = [trial.session.tensor(x, "bfloat16", "tile") for x in (a, b, 0 * expected)]
         pages = {0: 2 * rows, 1: 2 * columns, 16: rows * columns}
         with trial.running(
@@ -31,8 +35,13 @@ def check_oblong(trial: Trial) -> None:
 def check_planner(trial: Trial) -> None:
     cases = [[20, 24, 8], [7, 16, 8], [5, 6, 8], [8, 8, 4], [2, 7, 8], [11, 13, 8], [4, 4, 4]]
     cases += [[*trial.rng.integers(1, 40, 2).tolist(), size] for size in (4, 8, 16) * 4]
+    # Sides with many divisors, which leave a real choice.
+    sides = trial.rng.choice([1, 2, 2, 3, 5, 7], (60, 2, 3)).prod(axis=2).tolist()
+    cases += [
+        [*two, size] for two, size in zip(sides, (1, 2, 4, 6, 8, 8, 8, 12, 16, 32) * 6, strict=True)
+    ]
     for (height, width, registers), got in zip(
-        cases, trial.call_each("best_block", cases), strict=True
+        cases, trial.call_each("best_block", cases, simplify=True), strict=True
     ):
         reads = {
             (rows, columns): height * width // rows + height * width // columns
@@ -40,7 +49,7 @@ def check_planner(trial: Trial) -> None:
             if rows * columns <= registers and height % rows == 0 and width % columns == 0
         }
         asked = f"The check asked for {height} by {width} tiles and {registers} registers."
-        block = tuple(got) if isinstance(got, list | tuple) else ()
+        block = tuple(got) if isinstance(got, list) else ()
         if not all(isinstance(side, int) for side in block) or block not in reads:
             raise WrongResult(f"{asked} {got!r} is not a block that fits them and divides C.")
         if reads[block] > min(reads.values()):
@@ -67,6 +76,9 @@ EXERCISES = [
             WrongAnswer(
                 "rows overlap", {"row * columns + column": "row * rows + column"}, "are wrong"
             ),
+            WrongAnswer(
+                "two rows or three", {"row < rows": "row < (rows == 2 ? 2 : 3)"}, says="are wrong"
+            ),
         ],
     ),
     Exercise(
@@ -82,6 +94,11 @@ EXERCISES = [
         ],
         wrong_answers=[
             WrongAnswer("the largest block", {" * (rows + columns)": ""}, says="is possible"),
+            WrongAnswer(
+                "has at most eight registers",
+                {"    blocks = [": "    registers = min(registers, 8)\n    blocks = ["},
+                says="is possible",
+            ),
         ],
     ),
 ]

@@ -1,5 +1,6 @@
 """The exercises of lesson 42."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -18,44 +19,55 @@ def given(kernel: str) -> list[Path]:
 
 def check_strips(
     trial: Trial,
-    x: np.ndarray,
+    make: Callable[[tuple[int, int]], tuple[np.ndarray, np.ndarray]],
     scaler: float,
     length: int,
-    expected: np.ndarray,
     **tolerance: float,
 ) -> None:
-    strips, width = (size // 32 for size in x.shape)
-    arrays = (x, np.full((32, 32), scaler), np.full(x.shape, POISON))
-    tensors = [trial.session.tensor(data, "bfloat16", "tile") for data in arrays]
+    """`make` gives an input of a shape, padded, and its result."""
+    # The second command shows what the first left in the buffers.
+    jobs = [make((32 * strips, length)) for strips in (2, 1)]
+    width = -(-length // 32)
+    ones = trial.session.tensor(np.full((32, 32), scaler), "bfloat16", "tile")
+    inputs = [trial.session.tensor(x, "bfloat16", "tile") for x, _ in jobs]
+    outputs = [trial.session.tensor(np.full(x.shape, POISON), "bfloat16", "tile") for x, _ in jobs]
     pages = {0: width, 1: 1, 16: width, 24: 1, 25: width, 26: 1}
     with trial.running(
         buffers=[km.Buffer(index, "bfloat16", 2048, count) for index, count in pages.items()],
-        compile_args=dict.fromkeys(["reader", "writer"], tensors[0].accessor_args()),
+        compile_args=dict.fromkeys(["reader", "writer"], ones.accessor_args()),
     ) as run:
-        args = [*(tensor.address for tensor in tensors), width, length]
-        for _ in range(2):  # the second shows what the first left in the buffers
-            trial.command(run, 1, args, f"rows of {length} values", group=(0, strips))
-    got = tensors[2].read()
-    close = np.isclose(got, expected, **tolerance)
-    trial.expect_tiles(tensors[2], np.where(close, got, expected), f"the rows of {length}")
+        for x, output in zip(inputs, outputs, strict=True):
+            args = [x.address, ones.address, output.address, width, length]
+            trial.command(run, 1, args, f"rows of {length} values", group=(0, x.shape[0] // 32))
+    for (_, expected), output in zip(jobs, outputs, strict=True):
+        got = output.read()
+        close = np.isclose(got, expected, **tolerance)
+        trial.expect_tiles(output, np.where(close, got, expected), f"the rows of {length}")
 
 
 def check_centre(trial: Trial) -> None:
-    for length in (32, 128):
-        x = trial.rng.integers(-4, 5, (64, length)) + trial.rng.integers(-8, 9, (64, 1))
-        centred = x - x.mean(axis=1, keepdims=True)
-        check_strips(trial, x, 1 / length, length, centred, rtol=0, atol=0.2)
+    def make(shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        # A long sum is rounded often, so it is kept small.
+        most = 8 if shape[1] <= 128 else 3
+        x = trial.rng.integers(-4, 5, shape) + trial.rng.integers(-most, most + 1, (shape[0], 1))
+        return x, x - x.mean(axis=1, keepdims=True)
+
+    for width in (1, *trial.rng.integers([2, 9], [5, 12]).tolist()):
+        check_strips(trial, make, 1 / (32 * width), 32 * width, rtol=0, atol=0.2)
 
 
 def check_ragged(trial: Trial) -> None:
-    for length in (int(trial.rng.integers(1, 16)), int(trial.rng.integers(81, 96)), 64):
-        # Some rows are far below zero, so that zeros will not do as a mask.
-        scores = trial.rng.integers(-4, 5, (64, length)) / 2 + trial.rng.integers(-60, 9, (64, 1))
+    def make(shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        # Some rows are far below zero, so that neither zeros nor -100 will do as a mask.
+        scores = trial.rng.integers(-4, 5, shape) / 2 + trial.rng.integers(-120, 9, (shape[0], 1))
         e = np.exp(scores - scores.max(axis=1, keepdims=True))
-        padding = ((0, 0), (0, -length % 32))
+        padding = ((0, 0), (0, -shape[1] % 32))
         expected = np.pad(e / e.sum(axis=1, keepdims=True), padding)
-        x = np.pad(scores, padding, constant_values=POISON)
-        check_strips(trial, x, 1, length, expected, rtol=0.04, atol=1e-6)
+        return np.pad(scores, padding, constant_values=POISON), expected
+
+    # The padding starts in the left faces and in the right, of the first tile and of a later one.
+    for length in (*trial.rng.integers([1, 17, 33, 81], [16, 32, 49, 96]).tolist(), 64):
+        check_strips(trial, make, 1, length, rtol=0.04, atol=1e-6)
 
 
 EXERCISES = [
@@ -72,7 +84,14 @@ EXERCISES = [
             "`fold_rows` would take the sum's reciprocal, so write the reduce out. "
             "Then wait for `kMax` before you read it, and pop it at the end.",
         ],
-        wrong_answers=[WrongAnswer("the wrong axis", {"bcast_cols": "bcast_rows"}, "are wrong")],
+        wrong_answers=[
+            WrongAnswer("the wrong axis", {"bcast_cols": "bcast_rows"}, "are wrong"),
+            WrongAnswer(
+                "four tiles at most",
+                {"reduce_tile<": "if (i < 4) reduce_tile<"},
+                says="are wrong",
+            ),
+        ],
     ),
     Exercise(
         id="42.2",
@@ -93,6 +112,7 @@ EXERCISES = [
                 {"face * 256 + row % 16 * 16 + column % 16": "row * 32 + column % 32"},
                 says="are wrong",
             ),
+            WrongAnswer("-100 for a mask", {"0xC700": "0xC2C8"}, says="are wrong"),
         ],
     ),
 ]

@@ -27,6 +27,7 @@ struct Core : Hart<uint64_t> {
     Waiting waiting = Waiting::kNothing;
     Cycle limit = kNever;  // of that wait
     IdleProbe probe;
+    Cycle busy = 0;  // its own cycles in instructions, without those that it was parked for
 
     // When it last sent a kernel something, and when what it last received was sent.
     Cycle last_sent = 0;

@@ -97,6 +97,7 @@ void Threads::resume(Core& core) {
         core.last_jump = 0;
         const Cycle before = core.time;
         const Stop stop = core.run(bus, std::min(begin + kSlice, core.probe.next_look()));
+        core.busy += core.time - before;
         machine.spend(core.time - before + kCallEffort);
         if (stop == Stop::kEcall) {
             if (!make_call(core)) return;

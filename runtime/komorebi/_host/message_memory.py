@@ -126,6 +126,8 @@ def _with_cpus_that_get_packets(program: ProgramSpec) -> ProgramSpec:
 
     The compiler decides: see KM_UNPACK_ALONE. Any other error comes again from the real build.
     """
+    if "KM_MESSAGES_ON_EVERY_CPU" in program.defines:
+        return program
     alone, together = (
         replace(program, defines={**program.defines, "KM_MESSAGES_ON_EVERY_CPU": value})
         for value in "01"

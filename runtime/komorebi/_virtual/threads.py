@@ -91,8 +91,9 @@ class VirtualThreads:
     def finish(self) -> None:
         """The run is over: keep the regions' bytes, and give their DRAM back."""
         with self._lock:
-            for cluster in self.runs:
+            for cluster, run in self.runs.items():
                 self._native.end(cluster)
+                run.busy_cycles = self._native.busy_cycles(cluster)
             for key, (address, size) in self._allocated.items():
                 self._contents[key] = np.empty(size, np.uint8)
                 self._memory.read(address, self._contents[key])

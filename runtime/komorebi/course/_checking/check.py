@@ -12,7 +12,7 @@ import numpy as np
 
 from komorebi._base.cpp_text import without_comments
 from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
-from komorebi.course._checking.exercise import Exercise, is_cta, is_python
+from komorebi.course._checking.exercise import Exercise, is_cta, is_python, supplied
 from komorebi.course._checking.trial import Mismatch, judge
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ def _write_sources(file: Path, exercise: Exercise, answer: str, first_line: int)
         file.write_text("\n" * (first_line - 1) + answer, "utf-8", "replace")
         return
     confined = confine(answer, file.name, first_line)
-    for given in exercise.given:
-        shutil.copyfile(given, file.with_name(given.name))
+    for name, source in supplied(exercise).items():
+        shutil.copyfile(source, file.with_name(name))
     file.with_name(PRELUDE_NAME).write_text(confined.prelude, "utf-8")
     file.write_text(confined.source, "utf-8", "replace")

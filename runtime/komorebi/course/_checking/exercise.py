@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from komorebi.course._checking.trial import KERNELS, THREAD, Trial
@@ -38,7 +38,8 @@ class Exercise:
     Its `id` is the lesson's number, a dot, and a number of its own, and its `title` is for reports.
     `starter` and `solution` are files. `check` is called with each `Trial`. It earns all its
     `points` or none. `hints` open in turn, and `wrong_answers` holds each `WrongAnswer` that the
-    check must catch.
+    check must catch. Verdicts show the `given` files. `hidden` maps more names to files that go
+    beside the answer and are not shown, such as another exercise's solution.
     """
 
     id: str
@@ -48,6 +49,7 @@ class Exercise:
     solution: Path
     check: Callable[[Trial], None]
     given: Sequence[Path] = ()
+    hidden: Mapping[str, Path] = field(default_factory=dict, hash=False)
     hints: Sequence[str] = ()
     wrong_answers: Sequence[WrongAnswer] = ()
     points: float = 1
@@ -62,7 +64,7 @@ class Exercise:
             )
         if not 0 <= self.points < math.inf:
             raise ValueError(f"exercise {self.id}: points must be 0 or more, not {self.points}")
-        for file in (self.starter, self.solution, *self.given):
+        for file in (self.starter, self.solution, *supplied(self).values()):
             if not file.is_file():
                 raise FileNotFoundError(f"exercise {self.id}: {file} does not exist")
 
@@ -70,6 +72,11 @@ class Exercise:
     def lesson(self) -> int:
         """The first number of the id."""
         return int(self.id.partition(".")[0])
+
+
+def supplied(exercise: Exercise) -> dict[str, Path]:
+    """The program's other files, by the names that they have beside the answer."""
+    return {file.name: file for file in exercise.given} | dict(exercise.hidden)
 
 
 def is_cta(exercise: Exercise) -> bool:

@@ -4,7 +4,7 @@ It runs in that process, so it imports nothing of ours. `_graph_answer` repeats 
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
 
@@ -37,7 +37,7 @@ class StandIn:
 def _plain(value: object) -> object:
     if isinstance(value, StandIn):
         return {"made": value._number}  # noqa: SLF001
-    if isinstance(value, list | tuple):
+    if isinstance(value, Iterable) and not isinstance(value, str | Mapping | Set):
         return [_plain(item) for item in value]
     return value
 

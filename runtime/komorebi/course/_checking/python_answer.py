@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from komorebi.course._checking import python_child as child
 
 WALL_SECONDS = 20
@@ -47,3 +49,15 @@ def call_answer(
             case {"error": str(report)}:
                 raise AnswerFailed(report[-4000:])
     raise AnswerFailed(f"The answer ended its process (code {code}) without handing back results.")
+
+
+def simplified(value: Any) -> Any:
+    """One form for equal results: every sequence as a list, and every whole number as an int."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return list(map(simplified, value))
+    if isinstance(value, dict):
+        return {key: simplified(item) for key, item in value.items()}
+    is_whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    return int(value) if is_whole else value

@@ -6,9 +6,12 @@ This file is the child's whole program, so it imports nothing of ours.
 import base64
 import json
 import linecache
+import numbers
 import os
 import sys
 import traceback
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -23,14 +26,19 @@ def encode(value: object) -> Any:
         value = value.item()
     if value is None or isinstance(value, int | float | str):
         return value
-    if isinstance(value, list):
-        return [encode(item) for item in value]
+    if isinstance(value, numbers.Real | Decimal):
+        return float(value)
     if isinstance(value, tuple):
         return {"tuple": encode(list(value))}
-    if isinstance(value, dict):
+    if isinstance(value, Mapping):
         return {"dict": [encode(list(pair)) for pair in value.items()]}
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
         return {"array": [value.dtype.str, value.shape, base64.b64encode(value.tobytes()).decode()]}
+    if isinstance(value, np.ndarray):  # of objects, text or records
+        return encode(value.tolist())
+    # Also a range, a deque or a generator. A set would come back in an order that nobody chose.
+    if isinstance(value, Iterable) and not isinstance(value, Set):
+        return [encode(item) for item in value]
     raise TypeError(
         f"a {type(value).__name__} is not plain data: use numbers, text, lists, tuples, "
         "dicts and numeric arrays"

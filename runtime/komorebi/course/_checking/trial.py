@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 import komorebi as km
 from komorebi.course._checking.graph_answer import build_graph
-from komorebi.course._checking.python_answer import AnswerFailed, call_answer
-from komorebi.engines.graph import Graph
+from komorebi.course._checking.python_answer import AnswerFailed, call_answer, simplified
+from komorebi.engines.graph import Graph, Register
 
 if TYPE_CHECKING:
     from komorebi import cta
@@ -168,6 +168,20 @@ class Trial:
             raise WrongResult("\n\n".join(map(str, launch.findings)))
         return launch
 
+    def expect_shared(self, launch: "cta.Launch", tensor: str, most: int) -> None:
+        """Require that no CTA stores to more than `most` elements of this tensor."""
+        shape = launch.stores(tensor).shape
+        for number in range(math.prod(launch.grid)):
+            stored = np.zeros(shape, bool)
+            for access in (each for step in launch.steps(number) for each in step.accesses):
+                if access.stores and access.tensor == tensor:
+                    stored[access.unmasked] = True
+            if stored.sum() > most:
+                raise WrongResult(
+                    f"The numbers are right, but CTA {number} stores {stored.sum():,} of them. "
+                    f"Its share of {tensor} is at most {most:,}."
+                )
+
     def expect_close(
         self, got: NDArray[Any], expected: NDArray[Any], name: str, tolerance: float = 1e-5
     ) -> None:
@@ -186,21 +200,29 @@ class Trial:
             f"it is {got[first]:.7g} and should be {expected[first]:.7g}."
         )
 
-    def call_each(self, function: str, calls: Iterable[Sequence[object]]) -> list[Any]:
-        """Call a Python answer's function once with each list of arguments; return the results."""
+    def call_each(
+        self, function: str, calls: Iterable[Sequence[object]], *, simplify: bool = False
+    ) -> list[Any]:
+        """Call a Python answer's function once with each list of arguments; return the results.
+
+        With `simplify`, tuples and arrays come back as lists and whole floats as ints, so that the
+        check need not know which form the answer chose.
+        """
         try:
-            return call_answer(self._answer, function, calls)
+            results = call_answer(self._answer, function, calls)
         except AnswerFailed as failure:
             raise WrongResult(str(failure)) from None
+        return list(map(simplified, results)) if simplify else results
 
-    def build_graph(self, function: str, graph: Graph) -> None:
+    def build_graph(self, function: str, graph: Graph) -> dict[str, Register]:
         """Have a Python answer's function, which takes a graph, add its nodes to this one.
 
         The answer gets a stand-in that only notes its calls, so it cannot read a register's or a
-        node's number.
+        node's number. It fails if the order of two nodes matters, and no `after` settles it.
+        Returns the graph's bindings, by name.
         """
         try:
-            build_graph(self._answer, function, graph)
+            return build_graph(self._answer, function, graph)
         except AnswerFailed as failure:
             raise WrongResult(str(failure)) from None
 
@@ -237,7 +259,11 @@ class Trial:
         except _LEARNERS_MISTAKES as error:
             asked = self._doing and f"The check asked for {self._doing}.\n\n"
             findings = error.findings if isinstance(error, km.KomorebiError) else self._warnings
-            return Failure(f"{asked}{error}", self._mismatch, self._launch, findings)
+            # A warning, such as a race, is often why the numbers are wrong.
+            clues = [text for text in map(str, self._warnings) if text not in str(error)]
+            return Failure(
+                "\n\n".join([f"{asked}{error}", *clues]), self._mismatch, self._launch, findings
+            )
         finally:
             if "session" in vars(self):
                 self.session.close()

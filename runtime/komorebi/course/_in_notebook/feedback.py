@@ -13,6 +13,7 @@ LOOKS = {
     Status.FAILED: ("#d55e00", "solid"),
     Status.ERROR: ("#8f6fd0", "dashed"),
 }
+_HIDDEN = "This file is not shown, since it would give an answer away."
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,7 +61,6 @@ class Feedback:
 
 
 def _given(exercise: Exercise) -> str:
-    return "".join(
-        html.folded(f"Supplied: {path.name}", html.listing(path.name, path.read_text("utf-8")))
-        for path in exercise.given
-    )
+    files = {path.name: html.listing(path.name, path.read_text("utf-8")) for path in exercise.given}
+    files |= dict.fromkeys(exercise.hidden, html.prose(_HIDDEN))
+    return "".join(html.folded(f"Supplied: {name}", body) for name, body in files.items())

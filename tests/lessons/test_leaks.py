@@ -1,0 +1,55 @@
+"""Nothing that a learner is shown gives a solution away, apart from that exercise's own fold."""
+
+import html
+import re
+
+import pytest
+
+from komorebi.course._checking.catalogue import exercises, lessons
+from komorebi.course._checking.check import Status, Verdict, bare_code, check_answer
+from komorebi.course._in_notebook.feedback import Feedback
+from komorebi.course._notebook import joined_text, parse_magic, read_cells
+
+each_exercise = pytest.mark.parametrize("exercise", exercises().values(), ids=list(exercises()))
+_KIND = re.compile(r"km::(?:Reader|Writer|Compute|Movement) |kmx_main|^kernel |^def \w+", re.M)
+
+
+def shown_in(lesson):
+    """Its cells, its example programs, and what its verdicts show when solutions are off."""
+    cells = [joined_text(cell["source"]) for cell in read_cells(lesson.notebook)]
+    texts = [magic.body if (magic := parse_magic(cell)) else cell for cell in cells]
+    for file in lesson.folder.rglob("*"):
+        if file.suffix in (".py", ".cpp", ".c", ".h") and "exercises" not in file.parts[-3:]:
+            texts.append(file.read_text())
+    for exercise in (one for one in exercises().values() if one.lesson == lesson.number):
+        page = Feedback(exercise.id, Verdict(Status.FAILED), exercise, False)._repr_html_()
+        texts += [
+            html.unescape(re.sub("<[^>]*>", "", fold))
+            for fold in re.split("<summary.*?</summary>", page)
+        ]
+    return texts
+
+
+SHOWN = {number: shown_in(lesson) for number, lesson in lessons().items()}
+
+
+def test_the_supplied_files_are_among_what_is_searched():
+    exercise = exercises()["16.2"]
+    reader = bare_code(exercise, exercise.given[-1].read_text())
+    assert reader in [bare_code(exercise, text) for text in SHOWN[16]]
+
+
+@each_exercise
+def test_no_lesson_shows_the_solution(exercise):
+    solution = exercise.solution.read_text()
+    bare, kind = bare_code(exercise, solution), _KIND.search(solution)[0].strip()
+    for number, texts in SHOWN.items():
+        assert not any(bare in bare_code(exercise, text) for text in texts if kind in text), number
+
+
+@each_exercise
+def test_nothing_that_its_lesson_shows_passes_as_the_answer(exercise):
+    kinds = _KIND.findall(exercise.solution.read_text())
+    for text in dict.fromkeys(SHOWN[exercise.lesson]):
+        if set(kinds) <= set(_KIND.findall(text)):
+            assert check_answer(exercise, text).status in ("failed", "not_attempted"), text

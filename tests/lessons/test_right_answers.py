@@ -1,0 +1,139 @@
+"""Right answers that are not ours: a check asks for what its exercise says, and no more."""
+
+import pytest
+
+from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.check import check_answer
+from komorebi.course.authoring import WrongAnswer
+
+SHARE = "for (uint32_t i = share.start; i < share.start + share.len; ++i)"
+CEILING = """const uint32_t each = (N + group.size - 1) / group.size;
+    for (uint32_t i = each * group.rank; i < each * (group.rank + 1) && i < N; ++i)"""
+REST_TO_LAST = """const uint32_t each = N / group.size, from = each * group.rank;
+    for (uint32_t i = from; i < (group.rank + 1 == group.size ? N : from + each); ++i)"""
+SHARING = {
+    "in turn": "for (uint32_t i = group.rank; i < N; i += group.size)",
+    "skipping the others'": "for (uint32_t i = 0; i < N; ++i) if (i % group.size == group.rank)",
+    "rounded up": CEILING,
+    "the rest to the last": REST_TO_LAST,
+}
+ROWS = "for (uint32_t y = group.rank; y < rows; y += group.size)"
+EVERY_ROW = "for (uint32_t y = 0, k = 2 * group.size; y < rows; ++y)"
+SNAKE = "y % k == group.rank || y % k == k - 1 - group.rank"
+FORMS = {
+    "a tuple": "tuple(X)",
+    "an array": "np.array(X)",
+    "an array of floats": "np.array(X, float)",
+    "an array of objects": "np.array(X, object)",
+    "numpy's numbers": "list(np.array(X, np.uint8))",
+    "a generator": "(item for item in X)",
+    "a deque": "collections.deque(X)",
+}
+NUMBERS = ["np.float32", "np.longdouble", "np.array", "np.atleast_1d", "fractions.Fraction"]
+PRELUDE = "import collections, fractions\nimport numpy as np\n"
+
+
+def in_form(function, form):
+    wrapper = f"{PRELUDE}def {function}(*given):\n    return {form.replace('X', 'ours(*given)')}\n"
+    return {f"def {function}(": f"{wrapper}def ours("}
+
+
+# The exercise, a name, and the replacements in its solution.
+ANSWERS = [
+    (
+        "28.1",
+        "one store at the end",
+        {
+            "uint32_t asked = 0;": "uint32_t asked = 0, total = 0;",
+            "UNPACK(({ km::l1(command.a2)[0] += packet[i][kPrice]; }));": (
+                "total += packet[i][kPrice];"
+            ),
+            "        }\n    });": "} UNPACK(({ km::l1(command.a2)[0] = total; })); });",
+        },
+    ),
+    ("2.2", "by formula", {"(oranges)": "(layers * (layers + 1) * (2 * layers + 1) / 6)"}),
+    ("9.1", "every divisor", {"d * d <= n; d += 2": "d < n; ++d"}),
+    (
+        "10.1",
+        "signed",
+        {
+            "uint32_t taken = 0; taken < n; taken +=": "int left = n; left > 0; left -=",
+            "n - taken": "left",
+        },
+    ),
+    *(("12.1", name, {SHARE: loop.replace("N", "items")}) for name, loop in SHARING.items()),
+    *(("14.1", name, {SHARE: loop.replace("N", "n")}) for name, loop in SHARING.items()),
+    (
+        "12.1",
+        "no share, no store",
+        {"uint32_t count = 0;": "if (!share.len) return true; uint32_t count = 0;"},
+    ),
+    ("12.2", "like a snake", {ROWS: f"{EVERY_ROW} if ({SNAKE})"}),
+    (
+        "12.2",
+        "equal areas",
+        {ROWS: f"{EVERY_ROW} if (y * y * group.size / (rows * rows) == group.rank)"},
+    ),
+    (
+        "23.2",
+        "squares by a product",
+        {
+            "square_tile_init": "mul_binary_tile_init",
+            "square_tile(i)": "mul_binary_tile(i, i, i)",
+            "eltwise_binary.h": 'eltwise_binary.h"\n#include "api/compute/eltwise_binary_sfpu.h',
+        },
+    ),
+    (
+        "29.1",
+        "registers first",
+        {
+            "    low, high = graph.registers(2)\n": "",
+            "total, middle": "low, high = graph.registers(2); total, middle",
+        },
+    ),
+    (
+        "29.1",
+        "a sum for each",
+        {
+            "first, second]": "second]",
+            "low, high)": "high, total); graph.cpu(first).add(total, total, low)",
+        },
+    ),
+    (
+        "29.1",
+        "other sequences",
+        {
+            "[first, second]": "iter([first, second])",
+            "(1, 1)": "range(1, 3)",
+            "[0, middle]": "(2, middle)",
+        },
+    ),
+    (
+        "32.1",
+        "counts apart",
+        {
+            "uint32_t* counts =": "uint32_t own[256] = {0}; uint32_t* counts =",
+            "__atomic": "++own[text[at]]; } for (int n = 0; n < 256; ++n) { __atomic",
+            "text[at]], 1": "n], own[n]",
+        },
+    ),
+    ("36.1", "fills with its first", {"-273.15": "degrees[0, first]"}),
+    ("38.2", "whole rows", {"range(0, C, STEP)": "range(0, 1)", "left :+ STEP": ":"}),
+    ("39.1", "a weighted fit", {"times, 1)": "times, 1, w=1 / np.sqrt(sizes))"}),
+    *(("39.1", form, in_form("worthwhile", f"{form}(X)")) for form in NUMBERS),
+    *(
+        (id, name, in_form(function, form))
+        for id, function in [("14.2", "place"), ("37.1", "positions"), ("41.2", "best_block")]
+        for name, form in FORMS.items()
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("id", "replacements"), [pytest.param(id, how, id=f"{id} {name}") for id, name, how in ANSWERS]
+)
+def test_it_passes(id, replacements):
+    exercise = exercises()[id]
+    answer = WrongAnswer("", replacements, "").source(exercise.solution.read_text())
+    verdict = check_answer(exercise, answer)
+    assert verdict.status == "passed", verdict.message
