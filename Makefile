@@ -6,7 +6,7 @@ DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
 PACKAGES := import sysconfig; print(sysconfig.get_path("platlib"))
 
-.PHONY: lab test test-book test-install bench book lint format notebooks sanitize install built
+.PHONY: lab test test-book test-install mutants bench book lint format notebooks sanitize install built
 
 lab: built
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
@@ -51,6 +51,12 @@ sanitize: built
 # Installs a wheel, an sdist and the last commit, and uses each. KM_WAYS and KM_PYTHONS narrow it.
 test-install: built
 	$(BIN)/python -m pytest -m install tests/install
+
+# LESSONS=16-20 and SAMPLE=10 narrow it. FRESH=1 tries again the mutants that were caught before.
+mutants: built
+	$(if $(FRESH),rm -f .venv/mutants.json)
+	@PYTHONPATH=tests $(BIN)/python -m mutants --kept .venv/mutants.json \
+		$(if $(LESSONS),--lessons $(LESSONS)) $(if $(SAMPLE),--sample $(SAMPLE))
 
 # ROWS="add product" chooses rows. book/reference/speed.md says how to name the peers.
 bench: built

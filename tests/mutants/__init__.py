@@ -1,0 +1,1 @@
+"""`make mutants`: small changes to each solution, which its check should notice."""

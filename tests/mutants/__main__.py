@@ -1,0 +1,70 @@
+"""Tries the mutants of the solutions, and fails if one survives that `harmless.toml` lacks."""
+
+import argparse
+import hashlib
+import json
+import random
+import sys
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+from komorebi.course._checking.catalogue import exercises, lessons, select_lessons
+from mutants.judging import SURVIVED, Judge
+from mutants.mutations import mutants_of
+
+HARMLESS = Path(__file__).with_name("harmless.toml")
+
+
+def harmless():
+    groups = tomllib.loads(HARMLESS.read_text("utf-8"))["harmless"]
+    return {name for group in groups for name in group["mutants"]}
+
+
+def named_mutants(exercise):
+    mutants = mutants_of(exercise.solution.read_text("utf-8"), exercise.solution.suffix)
+    return {f"{exercise.id}: {name}": source for name, source in mutants.items()}
+
+
+def fates(exercise, mutants, file, known):
+    """Only survivors are tried again, unless they are `known`. `file` keeps the others' fates."""
+    kept = json.loads(file.read_text()) if file.exists() else {}
+    judge = None
+    for name, source in mutants.items():
+        key = hashlib.sha256(f"{exercise.id} {source}".encode()).hexdigest()[:16]
+        if key not in kept or (kept[key] == SURVIVED and name not in known):
+            judge = judge or Judge(exercise)
+            kept[key] = judge.fate_of(source)
+            file.write_text(json.dumps(kept))
+        yield name, kept[key]
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(prog="make mutants", description=__doc__)
+    parser.add_argument("--lessons", help="16, 15-23 or 16,20")
+    parser.add_argument("--sample", type=int, help="at most so many of each solution's mutants")
+    parser.add_argument("--kept", type=Path, required=True, help="where fates are kept")
+    call = parser.parse_args(arguments)
+    chosen = select_lessons(call.lessons, lessons()) if call.lessons else lessons()
+    known, counts, made = harmless(), Counter(), 0
+    for exercise in (one for one in exercises().values() if one.lesson in chosen):
+        mutants = list(named_mutants(exercise).items())
+        made += len(mutants)
+        if call.sample is not None:  # a larger sample holds the smaller
+            random.Random(exercise.id).shuffle(mutants)
+        for name, fate in fates(exercise, dict(mutants[: call.sample]), call.kept, known):
+            if fate == SURVIVED:
+                fate = "harmless" if name in known else "NEW SURVIVOR"
+                print(f"{fate:12}  {name}", flush=True)
+            counts[fate] += 1
+    sampled = f", of which a seeded sample of {counts.total():,}" * (counts.total() < made)
+    print(f"\n{made:,} mutants{sampled}:")
+    for fate, count in counts.most_common():
+        print(f"{count:7,}  {fate}")
+    if counts["NEW SURVIVOR"]:
+        print(f"\nMake the check catch each new survivor, or say in {HARMLESS} why it is harmless.")
+    return 1 if counts["NEW SURVIVOR"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
