@@ -8,6 +8,7 @@ import shutil
 from contextlib import nullcontext
 
 import pytest
+from attached.replay import Replay, noting
 
 from komorebi._attached import kernels
 from komorebi.course._checking.catalogue import exercises
@@ -15,7 +16,6 @@ from komorebi.course._checking.exercise import supplied
 from komorebi.course._checking.trial import judge
 from support.attached import needs_card
 from support.bench import Bench
-from support.replay import Replay, noting
 
 SIMULATOR_SECONDS = 900
 

@@ -4,7 +4,7 @@ Set up the `tenstorrent` back end with a simulator, as book/attached-card.md say
 
     python tests/compute/record_ttsim.py --on "ttsim 1.10.0" [PATTERN ...]
 
-To add a case, put it in support/exact_cases.py and give its name as the pattern. A case that the
+To add a case, put it in exact_cases.py and give its name as the pattern. A case that the
 simulator cannot run keeps its earlier recording.
 """
 
@@ -16,10 +16,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from compute import recordings
+from compute.exact_cases import ALL_CASES, result_of
+
 import komorebi as km
 from komorebi._attached import installation
-from support import recordings
-from support.exact_cases import ALL_CASES, result_of
 from support.tiles import Core
 
 
@@ -57,7 +58,7 @@ def main(words=None):
     for pattern in arguments.patterns:
         matches = [name for name in ALL_CASES if fnmatchcase(name, pattern)]
         if not matches:
-            parser.error(f"no case in support/exact_cases.py is named {pattern!r}")
+            parser.error(f"no case in exact_cases.py is named {pattern!r}")
         names |= dict.fromkeys(matches)
     ttnn = installation.find_ttnn()
     compiler = installation.find_compiler(ttnn)

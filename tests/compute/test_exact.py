@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-from support import recordings
-from support.exact_cases import ALL_CASES, CASES, EDGE_CASES, result_of
+from compute import recordings
+from compute.exact_cases import ALL_CASES, CASES, EDGE_CASES, result_of
 
 RECORDED = recordings.load()
 
@@ -35,7 +34,7 @@ def test_edge_values_agree_with_the_simulator(core, name):
 def test_the_narrower_paths_give_the_same_bits(refusal, tmp_path):
     script = """
 import pathlib, sys, numpy
-from support.exact_cases import CASES, result_of
+from compute.exact_cases import CASES, result_of
 from support.tiles import Core
 folder = pathlib.Path(sys.argv[1])
 core = Core(folder)

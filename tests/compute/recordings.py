@@ -1,4 +1,4 @@
-"""The results that compute/record_ttsim.py has recorded, as each element's bits."""
+"""The results that record_ttsim.py has recorded, as each element's bits."""
 
 import io
 import json
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-FOLDER = Path(__file__).parents[1] / "compute/recorded"
+FOLDER = Path(__file__).parent / "recorded"
 _BFP8_EXPONENTS = 64
 
 

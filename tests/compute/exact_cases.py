@@ -1,10 +1,10 @@
-"""Kernels and awkward inputs, whose results on ttsim compute/record_ttsim.py records."""
+"""Kernels and awkward inputs, whose results on ttsim record_ttsim.py records."""
 
 import hashlib
 
 import numpy as np
+from compute import recordings
 
-from support import recordings
 from support.tiles import Kernel
 
 B, F, P = "bfloat16", "float32", "bfp8_b"
