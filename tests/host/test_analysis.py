@@ -108,3 +108,30 @@ def test_an_array_is_stored_as_its_tensor_is_even_while_a_program_is_loaded(sess
 def test_an_array_gets_a_format_that_holds_it():
     formats = [StoredTensor(data).dtype for data in ([-1], [2**31], [0.5], np.uint8([1]))]
     assert formats == ["int32", "uint32", "float32", "uint8"]
+
+
+def until_idle(run, _):
+    while run.busy:
+        run.step(10**5)
+
+
+@pytest.mark.parametrize(
+    ("look", "races"),
+    [
+        (lambda run, handle: run.wait(handle), False),
+        (lambda run, handle: run.event(handle).kind, False),
+        (lambda run, _: run.drain(), False),
+        (until_idle, False),
+        (lambda run, _: None, True),
+    ],
+    ids=["wait", "event", "drain", "busy", "only a follower looks"],
+)
+def test_commands_are_ordered_only_if_the_host_program_saw_the_first_end(bench, look, races):
+    writer = "noc_async_write_page(0, target, get_write_ptr(0)); noc_async_write_barrier();"
+    run = bench.load(writer=f"cb_reserve_back(0, 1); {writer}")
+    run.follow(lambda: run.busy)
+    first = run.submit(1, (0, 1))
+    run.step(10**6)
+    look(run, first)
+    run.wait(run.submit(1, (1, 1)))
+    assert ("race" in [finding.rule for finding in run.findings]) == races

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from komorebi._base.arguments import LARGEST_WORD, shown, whole
+from komorebi._base.paging import as_array
 from komorebi._findings import Finding
 from komorebi.cta._running.coverage import CTA, Coverage, Step, totals
 from komorebi.cta._running.grid import Counts, Grid, Slice, number_of
@@ -83,7 +84,7 @@ class Launch:
         accesses = self._coverage.accesses([name], stores)
         if weights is None:
             return totals(accesses, shapes[name])
-        by_slice, count = np.asarray(weights), self.grid[1] * self.grid[2]
+        by_slice, count = as_array(weights), self.grid[1] * self.grid[2]
         if by_slice.shape != (count,) or by_slice.dtype.kind not in "iu":
             raise ValueError(
                 f"weights must be {count} whole numbers, one for each slice, not {shown(weights)}"
