@@ -127,8 +127,13 @@ def until_idle(run, _):
     ids=["wait", "event", "drain", "busy", "only a follower looks"],
 )
 def test_commands_are_ordered_only_if_the_host_program_saw_the_first_end(bench, look, races):
-    writer = "noc_async_write_page(0, target, get_write_ptr(0)); noc_async_write_barrier();"
-    run = bench.load(writer=f"cb_reserve_back(0, 1); {writer}")
+    writer = """
+        cb_reserve_back(0, 1);
+        *km::l1(get_write_ptr(0)) = writer.me();  // two writes of one value would be no race
+        noc_async_write(get_write_ptr(0), target.get_noc_addr(0), 4);
+        noc_async_write_barrier();
+        cb_push_back(0, 1);"""
+    run = bench.load(writer=writer)
     run.follow(lambda: run.busy)
     first = run.submit(1, (0, 1))
     run.step(10**6)
