@@ -199,6 +199,15 @@ CASES = [
         writer="second_lags; reinterpret_cast<volatile uint8_t*>(box)[{{1|2}}] = 2;  // either",
     ),
     race(
+        "one of a row of stores",
+        "They are different CPUs",
+        1,
+        reader="\n".join(
+            f"word({index}) = {index + 1};{'  // also' * (index == 6)}" for index in range(9)
+        ),
+        writer="second_lags; word(20) = word({{6|9}});  // here",
+    ),
+    race(
         "a sum that all three compute CPUs add to",
         "UNPACK",
         1,

@@ -132,8 +132,10 @@ private:
         std::optional<Signal> last_signal, unobserved, wiped;
     };
 
-    static bool is_word(const Transfer& transfer) {
-        return transfer.kind != Transfer::kRead && transfer.bytes == 4;
+    // Routed messages never reset a word that may still be signalled.
+    bool is_word(const Transfer& transfer) const {
+        return transfer.kind != Transfer::kRead && transfer.bytes == 4 &&
+               !machine.program.signal_words.contains(transfer.remote);
     }
 
     static Related note_of(const Signal& signal) {

@@ -3,9 +3,7 @@
 namespace km::races {
 namespace {
 
-uint64_t key_of(History history, DeedId deed, bool changes_nothing = false) {
-    return uint64_t{history} << 33 | uint64_t{changes_nothing} << 32 | deed;
-}
+uint64_t key_of(History history, DeedId deed) { return uint64_t{history} << 32 | deed; }
 
 // Gives `change`'s last answer again while the history stays the same, as it mostly does.
 template <typename Change>
@@ -39,13 +37,15 @@ public:
         if (later_.kind == Deed::kPack) return false;
         const Bytes ours = stored ? bytes_of(*stored) : carried_by(later_);
         if (write.is_on_its_way()) return ours == carried_by(write);
-        if (held) return ours == bytes_of(*held);
+        if (held) return ours == bytes_of(held());
         // A thread's store may still be in its cache.
         return write.place.on_grid() && ours == bytes_at({space_.node(), part_.begin});
     }
 
     bool reports = true, has_met_a_race = false;
-    std::optional<uint64_t> stored, held;  // by a CPU's store, from this cell on
+    // For a CPU's store: its bytes in this cell, and what the cell holds.
+    std::optional<uint64_t> stored;
+    std::function<uint32_t()> held;
 
 private:
     using Bytes = std::array<uint8_t, 64>;
@@ -98,7 +98,7 @@ void Accesses::read(Space space, Range bytes, DeedId deed, const Clock& known) {
 void Accesses::write(Space space, Range bytes, DeedId deed, const Clock& known) {
     shadow.update(space, bytes, once_for_each_history([&](History history, Range part) {
                       Judge judge(*this, space, part, deed, known);
-                      return histories.after_write(history, deed, known, false, judge);
+                      return histories.after_write(history, deed, known, judge);
                   }));
 }
 
@@ -108,38 +108,48 @@ void Accesses::flush(Space space, Range bytes, DeedId deed) {
                   }));
 }
 
-bool Accesses::load(Space space, Range bytes, DeedId deed, const Clock& known) {
+std::optional<Accesses::Step> Accesses::load(Space space, Range bytes, DeedId deed,
+                                             const Clock& known) {
+    Step step;
     bool is_ordered = true;
     shadow.update(space, bytes, [&](History history, Range part) {
         const uint64_t key = key_of(history, deed);
-        Step& step = step_for(key);
-        if (step.key == key) return step.after;
-        Judge judge(*this, space, part, deed, known);
-        judge.reports = false;
-        const History after = histories.after_read(history, deed, known, judge);
-        is_ordered &= !judge.has_met_a_race;
-        if (judge.has_met_a_race) return history;
-        step = {key, after};
-        return after;
+        Memo& memo = memo_for(key);
+        if (memo.key != key) {
+            Judge judge(*this, space, part, deed, known);
+            judge.reports = false;
+            const History after = histories.after_read(history, deed, known, judge);
+            is_ordered &= !judge.has_met_a_race;
+            if (judge.has_met_a_race) return history;
+            memo = {key, after};
+        }
+        step = {history, memo.after};
+        return memo.after;
     });
-    return is_ordered;
+    return is_ordered ? std::optional(step) : std::nullopt;
 }
 
-void Accesses::store(Space space, Range bytes, DeedId deed, const Clock& known, uint64_t value,
-                     uint64_t held) {
-    const bool changes_nothing = (value ^ held) << (64 - bytes.size() * 8) == 0;
+std::optional<Accesses::Step> Accesses::store(Space space, Range bytes, DeedId deed,
+                                              const Clock& known, uint64_t value,
+                                              const std::function<uint32_t(uint64_t)>& held) {
+    std::optional<Step> step;
     shadow.update(space, bytes, [&](History history, Range part) {
-        const uint64_t key = key_of(history, deed, changes_nothing);
-        Step& step = step_for(key);
-        if (step.key == key) return step.after;
-        Judge judge(*this, space, part, deed, known);
-        judge.stored = value >> (part.begin - bytes.begin) * 8;
-        judge.held = held >> (part.begin - bytes.begin) * 8;
-        const auto [after, depends_on_values] =
-            histories.after_write(history, deed, known, changes_nothing, judge);
-        if (!depends_on_values) step = {key, after};
-        return after;
+        const uint64_t key = key_of(history, deed);
+        Memo& memo = memo_for(key);
+        if (memo.key != key) {
+            const uint64_t offset = part.begin - bytes.begin;
+            Judge judge(*this, space, part, deed, known);
+            judge.stored = value >> offset * 8;
+            judge.held = [&] { return held(offset); };
+            const auto [after, depends_on_values] =
+                histories.after_write(history, deed, known, judge);
+            if (depends_on_values) return after;
+            memo = {key, after};
+        }
+        step = {history, memo.after};
+        return memo.after;
     });
+    return step;
 }
 
 const Deed* Accesses::blame(Space space, Range bytes,
@@ -159,7 +169,7 @@ const Deed* Accesses::blame(Space space, Range bytes,
 void Accesses::collect() {
     const size_t live = histories.collect([&](const auto& visit) { shadow.visit_all(visit); });
     collect_after_ = kFewestToCollect + live + shadow.cells() / 4;
-    std::ranges::fill(steps_, Step{});
+    std::ranges::fill(memos_, Memo{});
     causality_.end_all_stretches();
 }
 

@@ -21,6 +21,7 @@ public:
     uint64_t stretch() const { return stretch_; }
     void end_stretch() { ++stretch_; }
 
+    Count steps() const { return clock_.at_home(place_); }
     Moment step() { return clock_.step(slot()); }
     // What it knows now, for somebody else to learn.
     const Clock& tell() {
@@ -28,11 +29,13 @@ public:
         return clock_;
     }
     void learn(const Clock& other, Moment besides = {}) {
-        if (clock_.learn(slot(), other, besides)) heard();
+        if (!clock_.learn(other, besides)) return;
+        if (clock_.lacks_stamp()) clock_.stamp_by(slot());
+        heard();
     }
     // One of its own transfers is over.
     void learn(Moment own) {
-        if (clock_.knows(own)) return;
+        if (own.slot.index == 0 || clock_.knows(own)) return;
         clock_.raise(own);
         heard();
     }
@@ -40,12 +43,13 @@ public:
     // Any word that it writes may turn out to be a flag, when somebody polls it. So it remembers
     // what it knew at its last few writes.
     void remember() {
-        if (!std::exchange(remembered_, true)) {
-            if (past_.size() == 2 * kRemembered) {
-                past_.erase(past_.begin(), past_.begin() + kRemembered);
-            }
-            past_.push_back(clock_);
-        }
+        if (std::exchange(remembered_, true)) return;
+        // What it has heard from other homes takes far more room than the rest.
+        weight_ += !past_.empty() && past_.back().stamp() != clock_.stamp() ? kHeavy : 1;
+        past_.push_back(clock_);
+        if (weight_ < kMostWeight) return;
+        past_.erase(past_.begin(), past_.begin() + past_.size() / 2);
+        weight_ /= 2;
     }
     // For a step too long ago, it gives more than was known.
     Clock as_of(Count count) {
@@ -59,7 +63,7 @@ public:
     }
 
 private:
-    static constexpr size_t kRemembered = 16;
+    static constexpr uint32_t kMostWeight = 64, kHeavy = 8;
 
     void heard() {
         end_stretch();
@@ -72,6 +76,7 @@ private:
     Clock clock_;
     uint64_t stretch_ = 1;
     std::vector<Clock> past_;
+    uint32_t weight_ = 0;
     bool remembered_ = false;
 };
 

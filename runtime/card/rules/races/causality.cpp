@@ -39,16 +39,14 @@ Causality::Causality(Machine& owner) : Observer(owner), commands_(slots_, owner.
 }
 
 Actor& Causality::actor_of(const x280::Core& core) {
-    return actor_at(x280::Threads::place_of(core, kNoSite));
+    return actor_of_thread(core.cluster->number, core.index);
 }
 
 // Transfers.
 
 Stream& Causality::stream_of(const Transfer& transfer, Node node) {
-    const uint64_t lane =
-        (transfer.cpu->core->index * 2 + transfer.cpu->role) * kNocs + transfer.noc;
-    const uint64_t place = node.index + (node.kind == Node::kBank ? kCores : 0);
-    return streams_[lane << 16 | transfer.channel << 8 | place];
+    auto& streams = lane_of(transfer).streams[transfer.channel];
+    return streams[node.index + (node.kind == Node::kBank ? kCores : 0)];
 }
 
 void Causality::on_transfer(const Transfer& transfer) {
@@ -66,14 +64,17 @@ void Causality::on_transfer(const Transfer& transfer) {
         flight.number = ++lane.reads;
         return;
     }
-    lane.sent = slots_.in(home, first + 1);
-    lane.posted_sent = slots_.in(home, first + 2);
-    lane.landed = slots_.in(home, first + 3);
-    lane.heard = slots_.in(home, first + 4);
     flight.number = ++lane.writes;
-    if (transfer.posted) lane.last_posted = flight.number;
+    if (transfer.kind == Transfer::kAtomic) {
+        if (machine.options.plain) lane.heard = slots_.in(home, first + 1);
+    } else {
+        lane.landed = slots_.in(home, first + 2);
+        (transfer.posted ? lane.posted_sent : lane.sent) =
+            slots_.in(home, first + 3 + transfer.posted);
+        (transfer.posted ? lane.last_posted : lane.last_unposted) = flight.number;
+    }
     flight.carried = actor.tell();
-    actor.remember();
+    if (transfer.kind == Transfer::kWrite) actor.remember();
 }
 
 void Causality::on_issued(const Transfer& transfer) {

@@ -12,25 +12,30 @@
 
 namespace km::races {
 
-// One mover's use of one NoC. Its reads are numbered, and so are its writes and increments.
-struct Lane {
-    Count reads = 0, writes = 0;
-    // What a barrier or a flush tells the mover.
-    Slot read, sent, posted_sent, landed;
-    Slot heard;  // by somebody, who saw one of its signals
-
-    Count last_signal = 0;  // the last write that was small enough to be one
-    Count last_posted = 0;
-    Count flushed = 0;  // by a flush of either kind
-    Count acknowledged = 0, acknowledged_when_heard = 0;
-    Site wrong_barrier = kNoSite;  // one of another kind, since the last read
-    Counts fetched;                // what the flags that it is reading will tell it
-};
-
 // One lane's writes to one place on one channel. They land in order.
 struct Stream {
     Slot seen;  // made when a signal first has to vouch for them
     Count last_data = 0, last_signal = 0;
+};
+
+// One mover's use of one NoC. Its reads are numbered, and so are its writes and increments.
+struct Lane {
+    bool has_writes_unknown_to(const Clock& known) const {
+        return std::max(last_posted, last_unposted) > known[landed];
+    }
+
+    Count reads = 0, writes = 0;
+    // What a barrier or a flush tells the mover. Each is made when it is first needed.
+    Slot read, sent, posted_sent, landed;
+    Slot heard;  // by somebody, who saw one of its signals
+
+    Count last_signal = 0;  // the last write that was small enough to be one
+    Count last_posted = 0, last_unposted = 0;
+    Count flushed = 0;  // by a flush of either kind
+    Count acknowledged = 0, acknowledged_when_heard = 0;
+    Site wrong_barrier = kNoSite;  // one of another kind, since the last read
+    Counts fetched;                // what the flags that it is reading will tell it
+    std::map<uint32_t, std::array<Stream, kCores + kBanks>> streams;  // by channel
 };
 
 // A transfer, from its issue to its landing.
@@ -58,8 +63,10 @@ public:
 
     Actor& actor_at(const Place& place) {
         return place.on_grid() ? actors_[place.core * kRoles + place.role]
-                               : actors_[kCores * kRoles +
-                                         (place.role - kRoles) * x280::kClusterCores + place.core];
+                               : actor_of_thread(place.role - kRoles, place.core);
+    }
+    Actor& actor_of_thread(uint32_t cluster, uint32_t core) {
+        return actors_[kCores * kRoles + cluster * x280::kClusterCores + core];
     }
     Actor& actor_of(const Cpu& cpu) { return actors_[cpu.core->index * kRoles + cpu.role]; }
     Actor& actor_of(const x280::Core& core);
@@ -158,7 +165,6 @@ private:
     std::array<Home, kCores + x280::kClusters> homes_;
     std::vector<Actor> actors_;
     std::array<std::array<std::array<Lane, kNocs>, 2>, kCores> lanes_;
-    std::unordered_map<uint64_t, Stream> streams_;
     std::unordered_map<const Transfer*, Flight> flights_;  // the NoC reuses its transfers
     std::array<std::unique_ptr<Handovers>, kCores> handovers_;
     std::array<uint64_t, kCores> utterances_{};

@@ -1,17 +1,22 @@
 #include "card/rules/races/clock.hpp"
 
+#include <span>
+
+#include "card/math/simd.hpp"
+
 namespace km::races {
 
 void Counts::raise(uint32_t index, Count count) {
-    if (count == 0) return;
+    if (index == 0 || count == 0) return;
     if (index >= counts_.size()) counts_.resize(index + 1);
     counts_[index] = std::max(counts_[index], count);
 }
 
 void Counts::add(const Counts& other) {
     if (other.counts_.size() > counts_.size()) counts_.resize(other.counts_.size());
-    std::ranges::transform(other.counts_, counts_, counts_.begin(),
-                           [](Count theirs, Count ours) { return std::max(theirs, ours); });
+    math::vectorised([ours = counts_.data(), theirs = std::span(other.counts_)] {
+        for (size_t at = 0; at < theirs.size(); ++at) ours[at] = std::max(ours[at], theirs[at]);
+    });
 }
 
 void Counts::add(const Clock& clock) {
@@ -43,7 +48,7 @@ void Clock::refresh_near() {
     }
 }
 
-bool Clock::learn(Slot own, const Clock& other, Moment besides) {
+bool Clock::learn(const Clock& other, Moment besides) {
     const bool same_home = other.home_ == home_;
     const bool only_far = knows(besides) && (same_home || knows_near(other));
     const bool has_news = !only_far || !covers(other.far_);
@@ -60,7 +65,7 @@ bool Clock::learn(Slot own, const Clock& other, Moment besides) {
         if (far_.use_count() != 1) far_ = std::make_shared<Far>(far_ ? *far_ : Far{});
         far_->counts.add(other);
         far_->counts.raise(besides);
-        far_->stamp = step(own);
+        far_->stamp.reset();
     }
     refresh_near();
     return true;

@@ -90,12 +90,17 @@ public:
 
     // These two are for slots of its own home.
     void raise(Moment moment) {
+        if (moment.slot.index == 0) return;
         near_[moment.slot.place] = std::max(near_[moment.slot.place], moment.count);
     }
     Moment step(Slot own) { return {own, ++near_[own.place]}; }
+    Count at_home(uint32_t place) const { return near_[place]; }
 
     // Takes in what `other` knows, and `besides`. False if none of it was news.
-    bool learn(Slot own, const Clock& other, Moment besides = {});
+    // If that makes a new mixture, it has no stamp until `stamp_by` gives it one.
+    bool learn(const Clock& other, Moment besides = {});
+    bool lacks_stamp() const { return far_ && !far_->stamp; }
+    void stamp_by(Slot own) { far_->stamp = step(own); }
 
 private:
     friend class Counts;

@@ -48,8 +48,9 @@ struct Deed {
     Kind kind = kLoad;
     uint8_t noc = 0;
     bool is_blamed = false;  // a missing barrier after it has been reported
+    uint8_t spacing = 0;     // if not 0, each further word was used by an instruction this far on
     uint32_t bytes = 0;
-    uint32_t address = 0;  // a transfer's, at the far end
+    uint32_t address = 0;  // where it began; for a transfer, at the far end
     Moment begun;          // by its CPU
     Moment done;
     Place place;

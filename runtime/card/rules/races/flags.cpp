@@ -10,12 +10,9 @@ Count vouched_for(Count number, Range written, uint64_t word) {
 
 }  // namespace
 
-Flag& Flags::at(Space space, uint64_t address) {
-    const uint64_t word = address / 4 * 4;
-    const auto [entry, is_new] = flags_[space.index].try_emplace(word);
-    Flag& flag = entry->second;
-    if (!is_new || is_declared(space, word)) return flag;
-    shadow_.mark(space, word);
+Flag& Flags::add(Space space, uint64_t word) {
+    Flag& flag = flags_[space.index][word];
+    shadow_.set_flag(space, word, flag);
     shadow_.update(space, Range::at(word, 4), [&](History history, Range) {
         const Deed* write = histories_.last_write(history);
         if (write && write->is_on_its_way()) write = histories_.write_before_last(history);
@@ -31,7 +28,7 @@ void Flags::recall(Flag& flag, const Deed& write, uint64_t word) {
     if (write.kind == Deed::kDeliver) {
         const Lane& lane = causality_.lane_of(write.place.core, write.place.role, write.noc);
         signal = over_the_noc(
-            signal.known, lane, *write.stream,
+            signal.known, lane, write.stream,
             vouched_for(write.done.count, Range::at(write.address, write.bytes), word));
     }
     signal.is_recalled = true;
@@ -40,10 +37,10 @@ void Flags::recall(Flag& flag, const Deed& write, uint64_t word) {
 
 // Whoever sees it knows that the writes before it have left, and that those to this place have
 // come.
-Signal Flags::over_the_noc(Clock known, const Lane& lane, Stream& stream, Count vouched) {
+Signal Flags::over_the_noc(Clock known, const Lane& lane, Stream* stream, Count vouched) {
     for (const Slot slot : {lane.sent, lane.posted_sent, lane.heard}) known.raise({slot, vouched});
-    const bool has_data = stream.last_data > known[lane.landed];
-    return {std::move(known), has_data ? causality_.seen(stream, vouched) : Moment{}};
+    const bool has_data = stream && stream->last_data > known[lane.landed];
+    return {std::move(known), has_data ? causality_.seen(*stream, vouched) : Moment{}};
 }
 
 void Flags::land(const Transfer& transfer, Node node) {
@@ -53,8 +50,10 @@ void Flags::land(const Transfer& transfer, Node node) {
         Lane& lane = causality_.lane_of(transfer);
         if (transfer.kind == Transfer::kRead) return flag.add_all_to(lane.fetched);
         const Flight& flight = causality_.flight_of(transfer);
-        Signal signal = over_the_noc(flight.carried, lane, causality_.stream_of(transfer, node),
-                                     vouched_for(flight.number, bytes, word));
+        const bool may_vouch = lane.has_writes_unknown_to(flight.carried);
+        Stream* stream = may_vouch ? &causality_.stream_of(transfer, node) : nullptr;
+        Signal signal =
+            over_the_noc(flight.carried, lane, stream, vouched_for(flight.number, bytes, word));
         signal.replaces = transfer.kind == Transfer::kWrite && bytes.contains(Range::at(word, 4));
         if (node.kind == Node::kCore) {
             signal.value_before = machine_.cores[node.index].word(word);

@@ -24,10 +24,13 @@ public:
           doubts_(doubts) {}
 
     bool has(Space space, uint64_t address) const {
-        return is_declared(space, address) || shadow_.is_marked(space, address);
+        return is_declared(space, address) || shadow_.flag_at(space, address);
     }
     // It is one from now on.
-    Flag& at(Space space, uint64_t address);
+    Flag& at(Space space, uint64_t address) {
+        Flag* flag = shadow_.flag_at(space, address);
+        return flag ? *flag : add(space, address / 4 * 4);
+    }
     void make(Space space, Range bytes) {
         for (uint64_t word = bytes.begin / 4 * 4; word < bytes.end; word += 4) at(space, word);
     }
@@ -35,10 +38,12 @@ public:
     // Calls `visit(word, flag)` for each flag in those bytes, in order.
     template <typename Visit>
     void for_each(Space space, Range bytes, Visit visit) {
-        if (space.is_l1()) {
-            make(space, bytes.overlaps(kOfRuntime) ? bytes.common(kOfRuntime) : Range{});
-            const Range declared = machine_.program.signal_words;
-            make(space, bytes.overlaps(declared) ? bytes.common(declared) : Range{});
+        if (bytes.size() == 4 && bytes.begin % 4 == 0) {
+            if (has(space, bytes.begin)) visit(bytes.begin, at(space, bytes.begin));
+            return;
+        }
+        for (const Range declared : {kOfRuntime, machine_.program.signal_words}) {
+            if (space.is_l1() && bytes.overlaps(declared)) make(space, bytes.common(declared));
         }
         auto& flags = flags_[space.index];
         for (auto next = flags.lower_bound(bytes.begin / 4 * 4);
@@ -54,8 +59,9 @@ private:
         return space.is_l1() &&
                (kOfRuntime.contains(address) || machine_.program.signal_words.contains(address));
     }
+    Flag& add(Space space, uint64_t word);
     void recall(Flag& flag, const Deed& write, uint64_t word);
-    Signal over_the_noc(Clock known, const Lane& lane, Stream& stream, Count vouched);
+    Signal over_the_noc(Clock known, const Lane& lane, Stream* stream, Count vouched);
 
     Machine& machine_;
     Causality& causality_;

@@ -68,7 +68,7 @@ History Histories::after_read(History before, DeedId read, const Clock& known, J
 }
 
 Histories::Change Histories::after_write(History before, DeedId write, const Clock& known,
-                                         bool changes_nothing, Judge& judge) {
+                                         Judge& judge) {
     if (entries_[before].deed == write) return {before};
     const Deed& later = deeds_[write];
     const Entry last = entries_[entries_[before].writes];
@@ -77,6 +77,8 @@ Histories::Change Histories::after_write(History before, DeedId write, const Clo
     const bool may_be_alike = !last.replaced || precedes(deeds_[last.replaced], later, known);
     std::vector<DeedId> alike;
     bool compared = false;
+    // A line that stores again mostly stores the same.
+    bool repeats = later.kind == Deed::kStore && deeds_[last.deed].place.site == later.place.site;
     for (History at = before; at != kNoHistory; at = entries_[at].next) {
         Deed& earlier = deeds_[entries_[at].deed];
         if (precedes(earlier, later, known)) {
@@ -89,10 +91,10 @@ Histories::Change Histories::after_write(History before, DeedId write, const Clo
         } else if (earlier.done.slot != later.done.slot) {
             alike.push_back(entries_[at].deed);
         } else {
-            changes_nothing = true;
+            repeats = true;
         }
     }
-    const DeedId replaced = changes_nothing || !alike.empty() ? last.replaced : last.deed;
+    const DeedId replaced = repeats || !alike.empty() ? last.replaced : last.deed;
     History history = kNoHistory;
     for (const DeedId other : alike) history = with_write(history, other, replaced);
     return {with_write(history, write, replaced), compared};

@@ -72,8 +72,7 @@ public:
     Deed& operator[](DeedId id) { return deeds_[id]; }
 
     History after_read(History before, DeedId read, const Clock& known, Judge& judge);
-    Change after_write(History before, DeedId write, const Clock& known, bool changes_nothing,
-                       Judge& judge);
+    Change after_write(History before, DeedId write, const Clock& known, Judge& judge);
     History after_flush(History before, DeedId flush);
 
     // Null if there is none.

@@ -2,10 +2,36 @@
 // held something else? A poll that succeeds at once is thereby a poll all the same.
 #pragma once
 
+#include <bit>
+
 #include "card/machine.hpp"
 #include "card/x280/core.hpp"
 
 namespace km::races {
+
+// Which lines have been found to poll.
+class PollingSites {
+public:
+    bool polls(Site site) const { return site < sites_.size() && sites_[site].polls; }
+    bool has_tried(Site site) const { return site < sites_.size() && sites_[site].suspicions > 0; }
+
+    // A trial takes a while, so a site that keeps failing it is tried ever more rarely.
+    template <typename Trial>
+    bool polls(Site site, Trial trial) {
+        if (site >= sites_.size()) sites_.resize(site + 1);
+        Record& record = sites_[site];
+        if (!record.polls && std::has_single_bit(++record.suspicions)) record.polls = trial();
+        return record.polls;
+    }
+
+private:
+    struct Record {
+        bool polls = false;
+        uint64_t suspicions = 0;
+    };
+
+    std::vector<Record> sites_;
+};
 
 // Each is asked while the CPU stands at the load, or at the call that starts the read.
 bool is_poll(Machine& machine, const Cpu& cpu, const BusRequest& load);

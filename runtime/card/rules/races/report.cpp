@@ -129,8 +129,8 @@ std::string Reporter::name_of_bytes(const Race& race, const Place& seen_from) co
     const L1Region region = l1_region(machine_, core, address);
     if (region.kind == L1Region::kBuffer) return text("buffer ", region.buffer, on);
     if (region.kind != L1Region::kTensor) return text(name_of_word(address), on);
-    return text(on.empty() ? "its" : text("core ", core, "'s"), " part of ", name_of(*region.tensor),
-                " (byte ", address - region.bytes.begin, ")");
+    return text(on.empty() ? "its" : text("core ", core, "'s"), " part of ",
+                name_of(*region.tensor), " (byte ", address - region.bytes.begin, ")");
 }
 
 std::string Reporter::deed_in(const Race& race, const Deed& deed) const {
@@ -150,10 +150,28 @@ void Reporter::say(const Rule& rule, bool is_certain, const Place& place, std::s
     machine_.warn(rule, place, std::move(message), std::move(related));
 }
 
-void Reporter::unordered(const Race& race, const Clock& known) {
+// Gives each access the site of the very instruction that used those bytes.
+Race Reporter::located(Race race) {
+    for (Deed* deed : {&race.earlier, &race.later}) {
+        if (deed->spacing == 0) continue;
+        const auto& frames = machine_.sites.frames();
+        const Sites::Frame first = frames[deed->place.site];
+        std::vector<uint32_t> callers;
+        for (Site site = first.caller; site != kNoSite; site = frames[site].caller) {
+            callers.insert(callers.begin(), frames[site].pc);
+        }
+        const uint32_t words = (race.address - deed->address) % 64 / 4;
+        deed->place.site =
+            machine_.sites.intern(first.role, callers, first.pc + words * deed->spacing);
+    }
+    return race;
+}
+
+void Reporter::unordered(const Race& found, const Clock& known) {
+    if (found.earlier.is_blamed || !is_new(found)) return;
+    const Race race = located(found);
     const Deed &earlier = race.earlier, &later = race.later;
     const bool lacks_barrier = earlier.is_transfer() && known.knows(earlier.begun);
-    if (earlier.is_blamed || !is_new(race)) return;
     if (!lacks_barrier) return warn_of(race, cure_for(earlier, later));
     const bool is_local =
         later.place.on_grid() && later.kind != Deed::kFetch && later.kind != Deed::kDeliver;
@@ -176,7 +194,7 @@ void Reporter::unordered(const Race& race, const Clock& known) {
 
 void Reporter::miscounted(const Race& race, Site wait) {
     if (!is_new(race)) return;
-    warn_of(race,
+    warn_of(located(race),
             "A wait lies between them, but it only counts, and another core's increments can bring "
             "it to its end. Give each sender a semaphore of its own, or hold every sender back "
             "until the wait is over.",
@@ -194,7 +212,8 @@ void Reporter::warn_of(const Race& race, const std::string& cure, std::vector<Re
                &other = swaps ? race.later : race.earlier;
     const std::string doing = text(who(other.place), " ", deed_in(race, other));
     more.insert(more.begin(), {other.place.site, text(capitalised(doing), " here."), other.place});
-    machine_.report(shown.place.on_grid() && other.place.on_grid() ? kRace : kThreadRace, shown.place,
+    machine_.report(
+        shown.place.on_grid() && other.place.on_grid() ? kRace : kThreadRace, shown.place,
         text(capitalised(who(shown.place)), " ", deed_in(race, shown), ", and ", who(other.place),
              other.writes() || other.kind == Deed::kFlush ? " writes" : " reads",
              " the same bytes. Nothing makes one wait for the other. ", cure),

@@ -25,6 +25,7 @@ public:
                      uint32_t pages);
 
 private:
+    Race located(Race race);
     bool is_new(const Race& race);
     void read_pending(const Place& place, const std::string& deed, const Deed& read);
     void source_in_use(const Place& place, const std::string& deed, const Deed& write);

@@ -2,14 +2,23 @@
 // until its bytes do.
 #pragma once
 
-#include <bitset>
-
 #include "card/rules/races/history.hpp"
 
 namespace km::races {
 
+class Flag;
+
 class Shadow {
 public:
+    static constexpr uint64_t kLineBytes = 64, kWords = kLineBytes / 4, kLines = 64;
+    static constexpr uint64_t kPageBytes = kLines * kLineBytes;
+    using Cell = uint32_t;  // a history, or with kSplit the number of its parts
+    using PageFlags = std::array<Flag*, kPageBytes / 4>;
+    struct Page {
+        std::array<Cell, kLines> lines{};
+        std::unique_ptr<PageFlags> flags;
+    };
+
     History at(Space space, uint64_t address) {
         const Page* page = pages_[space.index].find(address);
         Cell cell = page ? page->lines[address / kLineBytes % kLines] : kNoHistory;
@@ -35,15 +44,35 @@ public:
         });
     }
 
-    // Words that have been found to be flags.
-    void mark(Space space, uint64_t word) {
-        auto& marks = touch(space, word).marks;
-        if (!marks) marks = std::make_unique<Marks>();
-        marks->set(word % Pages::kPageBytes / 4);
+    // Makes a change that has been made before, if those words lie so that it takes no work.
+    bool repeat(Page& page, uint64_t address, uint32_t bytes, History before, History after) {
+        if (page.flags && (*page.flags)[address % kPageBytes / 4]) return false;
+        const Cell line = page.lines[address / kLineBytes % kLines];
+        if (!(line & kSplit)) return line == after;
+        Cell* const word = &words_[line - kSplit][address % kLineBytes / 4];
+        Cell* const last = word + (bytes == 8);
+        if (*word != *last) return false;
+        if (*word == after) return true;
+        if (*word != before || bytes < 4 || (address + bytes) % kLineBytes == 0) return false;
+        *word = *last = after;
+        return true;
     }
-    bool is_marked(Space space, uint64_t address) const {
+
+    Page& touch(Space space, uint64_t address) {
+        if (Page* page = pages_[space.index].find(address)) return *page;
+        ++pages_made_;
+        return pages_[space.index].touch(address);
+    }
+
+    // Null unless that word has been found to be a flag.
+    Flag* flag_at(Space space, uint64_t address) const {
         const Page* page = pages_[space.index].find(address);
-        return page && page->marks && (*page->marks)[address % Pages::kPageBytes / 4];
+        return page && page->flags ? (*page->flags)[address % kPageBytes / 4] : nullptr;
+    }
+    void set_flag(Space space, uint64_t word, Flag& flag) {
+        auto& flags = touch(space, word).flags;
+        if (!flags) flags = std::make_unique<PageFlags>();
+        (*flags)[word % kPageBytes / 4] = &flag;
     }
 
     size_t cells() const {
@@ -63,22 +92,9 @@ public:
     }
 
 private:
-    using Cell = uint32_t;  // a history, or with kSplit the number of its parts
     static constexpr Cell kSplit = 1u << 31;
-    static constexpr uint64_t kLineBytes = 64, kWords = kLineBytes / 4, kLines = 64;
-    using Marks = std::bitset<kLines * kWords>;
-    struct Page {
-        std::array<Cell, kLines> lines{};
-        std::unique_ptr<Marks> marks;
-    };
     using Pages = PageTable<Page>;
-    static_assert(kLines * kLineBytes == Pages::kPageBytes);
-
-    Page& touch(Space space, uint64_t address) {
-        if (Page* page = pages_[space.index].find(address)) return *page;
-        ++pages_made_;
-        return pages_[space.index].touch(address);
-    }
+    static_assert(kPageBytes == Pages::kPageBytes);
 
     template <uint64_t kBytes>
     auto& parts_of() {
