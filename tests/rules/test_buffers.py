@@ -344,8 +344,8 @@ MISTAKES = [
     mistake(
         "written from",
         "buffer-format",
-        "declared float32",
-        buffers=[buffer(format="float32")],
+        "declared bfloat16",
+        buffers=[buffer(format="bfloat16")],
         twin={"buffers": [buffer()]},
         reader=FILL_TWO,
         writer="""

@@ -48,10 +48,25 @@ const Rule kWrongAccessor{
      "use this tensor's accessor_args(), and check the offset given to TensorAccessorArgs."}};
 const Rule kFormat{"Circular buffers",
                    {"buffer-format", Severity::kError, 22, "a buffer's format is not its tensor's",
-                    "Pages move between a tensor and a buffer of different formats.",
+                    "Pages move between a tensor and a buffer of different formats. An unsigned "
+                    "format may carry another's bits: those of its own width, or of any width "
+                    "where tiles play no part.",
                     "the NoC copies bytes and converts nothing, so the numbers are nonsense.",
                     "declare the km.Buffer with format=tensor.dtype. To convert, pack into a "
                     "second buffer that has the other format."}};
+const Rule kWrappedLength{
+    kTopic,
+    {"wrapped-length", Severity::kError, 17, "this length has wrapped below zero",
+     "A transfer of 2 GiB or more: a negative number, taken as unsigned.",
+     "it overwrites all the memory that follows, or hangs.",
+     "compare before you subtract, and leave the loop once nothing is left: a uint32_t cannot go "
+     "below zero."}};
+const Rule kCutAddress{
+    kTopic,
+    {"address-cut", Severity::kWarning, 24, "this NoC address has lost its coordinates",
+     "A NoC address's upper 32 bits are 0: it was kept in 32 bits, or is a tensor's own address.",
+     "the transfer goes to (0, 0), as it does here, whichever bank or core was meant.",
+     "keep what get_noc_addr returns in a uint64_t, or use auto, also in parameters and arrays."}};
 const Rule kDestinations{
     kTopic,
     {"num-dests", Severity::kError, 26, "num_dests is not the number of cores that this reaches",
@@ -68,6 +83,14 @@ const Rule kRectangle{
      "on NoC 0 (the reader) start at the top left; on NoC 1 (the writer) at the bottom right. Skip "
      "the multicast when there is nobody else."}};
 
+constexpr const char* kCutHint =
+    " A NoC address has its coordinates above bit 32, so one that is cut to 32 bits leads to "
+    "(0, 0).";
+
+constexpr bool is_unsigned(Format format) {
+    return format == Format::kUint8 || format == Format::kUint16 || format == Format::kUint32;
+}
+
 std::string cores_in(const std::vector<Node>& nodes) {
     std::vector<uint32_t> cores;
     for (const Node node : nodes) cores.push_back(node.index);
@@ -80,6 +103,12 @@ public:
 
     // The first thing that is wrong explains the rest.
     void on_transfer(const Transfer& transfer) override {
+        if (const auto length = static_cast<int32_t>(transfer.bytes); length < 0) {
+            return report(
+                kWrappedLength, transfer,
+                text("On core ", transfer.cpu->core->index, " the length is ", transfer.bytes,
+                     " bytes, which is the negative number ", length, " as an unsigned one."));
+        }
         if (transfer.page && !page_exists(transfer)) return;
         if (transfer.multicast && !rectangle_is_right(transfer)) return;
         if (!transfer.multicast && transfer.nodes.empty()) {
@@ -95,6 +124,11 @@ public:
                 return;
         }
         check_alignment(transfer);
+        if (is_cut(transfer) && !transfer.cpu->halted()) {
+            machine.report(kCutAddress, *transfer.cpu,
+                           text(deed(transfer), ", where ", name_of(node_at(transfer.place)),
+                                " sits.", kCutHint));
+        }
     }
 
     void on_give_up(Cpu& cpu, const GiveUp& reason) override {
@@ -110,7 +144,12 @@ public:
 
 private:
     void report(const Rule& rule, const Transfer& transfer, std::string message) {
+        if (is_cut(transfer)) message += kCutHint;
         machine.report(rule, *transfer.cpu, std::move(message));
+    }
+
+    static bool is_cut(const Transfer& transfer) {
+        return transfer.place == Coordinates{0, 0} && !transfer.state_unset;
     }
 
     static std::string deed(const Transfer& transfer) {
@@ -212,17 +251,53 @@ private:
         return false;
     }
 
+    bool may_be_bits(const Tensor& tensor, Format buffer) const {
+        const bool same_width = tile_bytes(tensor.format) == tile_bytes(buffer);
+        if (is_unsigned(tensor.format)) return same_width || !tensor.tiled;
+        return is_unsigned(buffer) && (same_width || !machine.program.images[kUnpack]);
+    }
+
+    // Bits and numbers look alike in a declaration, but small numbers have no exponent.
+    bool is_taken_for_floats(const Tensor& tensor, Format buffer) {
+        const bool floats = buffer == Format::kBfloat16 || buffer == Format::kFloat32;
+        if (!floats || !machine.program.images[kUnpack]) return false;
+        const auto [known, is_new] = small_numbers_.try_emplace(tensor.address);
+        if (is_new) known->second = holds_small_numbers(tensor);
+        return known->second;
+    }
+
+    bool holds_small_numbers(const Tensor& tensor) const {
+        constexpr uint8_t kLeastTopByte = 0x10;  // of a float above 2e-29
+        const uint32_t width = tile_bytes(tensor.format) / 1024;
+        std::vector<uint8_t> page(tensor.page_bytes);
+        bool any = false;
+        for (uint32_t index = 0; index < tensor.pages; ++index) {
+            machine.memory->backing(tensor.locate(index), page.size()).read(page);
+            for (size_t byte = 0; byte < page.size(); ++byte) {
+                if (byte % width == width - 1 && page[byte] >= kLeastTopByte) return false;
+                any |= page[byte] != 0;
+            }
+        }
+        return any;
+    }
+
     bool suits_buffer(const Transfer& transfer, const Tensor& tensor) {
         const BufferSpec* buffer =
             transfer.local ? machine.program.buffer_around(*transfer.local) : nullptr;
         if (!buffer || tensor.bank) return true;
         const uint32_t index = machine.program.index_of(*buffer);
-        if (buffer->format != tensor.format) {
+        const bool as_bits = buffer->format != tensor.format && may_be_bits(tensor, buffer->format);
+        const bool misread = as_bits && transfer.kind == Transfer::kRead &&
+                             is_taken_for_floats(tensor, buffer->format);
+        if (buffer->format != tensor.format && (!as_bits || misread)) {
             report(kFormat, transfer,
                    text("Buffer ", index, " is declared ", name_of(buffer->format),
                         ", but this moves ", name_of(tensor.format),
                         transfer.kind == Transfer::kRead ? " into it from " : " from it to ",
-                        name_of(tensor), "."));
+                        name_of(tensor), ".",
+                        misread ? " It holds small whole numbers, and not floats' bits: as floats "
+                                  "they would all be next to zero."
+                                : ""));
         } else if (tensor.tiled && transfer.bytes == tensor.page_bytes &&
                    buffer->page_bytes % tensor.page_bytes) {
             report(kPageSize, transfer,
@@ -312,6 +387,8 @@ private:
                     ". The source ", hex(source), " leaves ", source % step,
                     ", and the destination ", hex(target), " leaves ", target % step, "."));
     }
+
+    std::map<uint32_t, bool> small_numbers_;  // by a tensor's address
 };
 
 const Watch<AddressRules> kWatch{Watcher::kAddresses};

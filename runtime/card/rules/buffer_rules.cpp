@@ -21,7 +21,7 @@ const Rule kOutsideReserved{
     kTopic,
     {"outside-reserved", Severity::kError, 19, "pages are filled that were not reserved",
      "A store, NoC read, pack or push outside the caller's reserved pages. Reserves do not add up. "
-     "Writes from other cores are exempt.",
+     "Writes from other cores are exempt, and so is a buffer that one CPU alone uses as scratch.",
      "it overwrites pages that the other kernel may still be reading, and the results are wrong "
      "now and then.",
      "reserve all the pages that you will fill, write from get_write_ptr, then push that many."}};
@@ -70,10 +70,18 @@ const Rule kTwoOwners{
 const Rule kUnfinishedClaim{
     kTopic,
     {"unfinished-pages", Severity::kWarning, 19, "pages were claimed and never handed on",
-     "At the run's end, a wait was never popped or a reserve was never pushed.",
+     "At the run's end, a wait was never popped or a reserve was never pushed. Scratch that one "
+     "CPU alone writes and reads is exempt.",
      "nothing, until more work comes: then the same page is used again, or the buffer fills and "
      "the kernels hang.",
      "follow each wait with cb_pop_front, and each reserve with cb_push_back."}};
+const Rule kPageTooSmall{
+    kTopic,
+    {"page-too-small", Severity::kWarning, 19, "compute cannot count pages of this size",
+     "The compute kernel uses a buffer whose `page_bytes` is not a multiple of 16.",
+     "compute measures a buffer in words of 16 bytes and rounds down, so its pointers lead to "
+     "the wrong pages.",
+     "round the km.Buffer's page_bytes up to a multiple of 16."}};
 
 std::string undeclared(const Program& program, uint32_t index) {
     std::string declared;
@@ -100,6 +108,15 @@ public:
         }
         if (!buffer || call == BufferCall::kPointer) return;
 
+        if (!is_mover(cpu.role) && claims && buffer->page_bytes % kL1Alignment) {
+            machine.report(kPageTooSmall, cpu,
+                           text(subject(cpu.role), " uses buffer ", index, ", which has ",
+                                size_of(*buffer), "."));
+        }
+        Sharing& sharing = used_by(cpu, index);
+        if (call == BufferCall::kPush) report_kept(sharing.unpushed);
+        if (call == BufferCall::kPop) sharing.unpushed.reset();
+
         const bool fills = call == BufferCall::kReserve || call == BufferCall::kPush;
         const BufferEnd& end = ledger_.of(*cpu.core, index).end_for(call);
         if (end.role && *end.role != cpu.role) {
@@ -124,9 +141,20 @@ public:
             return;
         }
         access.same_only_within(buffer->bytes());
+        Sharing& sharing = used_by(cpu, machine.program.index_of(*buffer));
+        sharing.read |= !access.writes();
         if (may_touch(cpu, *buffer, access)) return;
-        access.ask_every_time();
-        if (!report_spill(cpu, access)) report_outside(cpu, *buffer, access);
+        if (report_spill(cpu, access)) return access.ask_every_time();
+        const bool may_be_scratch = !sharing.shared && access.means != Access::kUnpack &&
+                                    access.means != Access::kPack &&
+                                    buffer->bytes().contains(access.bytes);
+        if (!may_be_scratch) {
+            access.ask_every_time();
+            return report(outside(cpu, *buffer, access));
+        }
+        const auto kept = [&] { return std::make_unique<Finding>(outside(cpu, *buffer, access)); };
+        if (!sharing.stray) sharing.stray = kept();
+        if (access.writes() && !sharing.unpushed) sharing.unpushed = kept();
     }
 
     void on_give_up(Cpu& cpu, const GiveUp& reason) override {
@@ -145,11 +173,14 @@ public:
             for (const BufferSpec* buffer : buffers_) {
                 const uint32_t index = machine.program.index_of(*buffer);
                 const auto& [producer, consumer, written] = ledger_.of(core, index);
+                const Sharing* sharing =
+                    sharing_[core.index] ? &(*sharing_[core.index])[index] : nullptr;
+                const bool is_scratch = sharing && !sharing->shared && sharing->read;
                 // A reserve that looked further ahead than its push is finished.
-                if (producer.claimed && producer.claims_since_move) {
+                if (producer.claimed && producer.claims_since_move && !is_scratch) {
                     warn_unfinished(core, index, producer, " reserved ", "pushed");
                 }
-                if (consumer.claimed)
+                if (consumer.claimed && !(is_scratch && machine.options.plain))
                     warn_unfinished(core, index, consumer, " waited for ", "popped");
             }
         }
@@ -160,6 +191,35 @@ private:
         Place place;
         uint32_t buffer;
     };
+
+    // While one CPU alone uses a buffer it may touch any of it. What would otherwise be a mistake
+    // is kept, until a second CPU comes or the first pushes what it never reserved.
+    struct Sharing {
+        std::optional<Role> first_user;
+        bool shared = false;
+        bool read = false;
+        std::unique_ptr<Finding> stray, unpushed;
+    };
+
+    Sharing& used_by(const Cpu& cpu, uint32_t index) {
+        auto& all = sharing_[cpu.core->index];
+        if (!all) all = std::make_unique<std::array<Sharing, kBuffers>>();
+        Sharing& sharing = (*all)[index];
+        if (!sharing.first_user) sharing.first_user = cpu.role;
+        if (*sharing.first_user != cpu.role && !std::exchange(sharing.shared, true)) {
+            cpu.core->close_windows();
+            sharing.unpushed.reset();
+            report_kept(sharing.stray);
+        }
+        return sharing;
+    }
+
+    void report(const Finding& found) {
+        machine.report(*found.rule, found.place, found.message, found.related);
+    }
+    void report_kept(std::unique_ptr<Finding>& kept) {
+        if (kept) report(*std::exchange(kept, {}));
+    }
 
     uint32_t offset_of(const Cpu& cpu, bool fills, const BufferSpec& buffer) const {
         return (fills ? cpu.write_offset : cpu.read_offset)[machine.program.index_of(buffer)];
@@ -275,7 +335,7 @@ private:
         }
     }
 
-    void report_outside(Cpu& cpu, const BufferSpec& buffer, const Access& access) {
+    Finding outside(Cpu& cpu, const BufferSpec& buffer, const Access& access) {
         const uint32_t index = machine.program.index_of(buffer);
         const BufferUse& use = ledger_.of(*cpu.core, index);
         const bool fills = access.writes();
@@ -284,9 +344,9 @@ private:
         const std::string deed = text(deed_of(cpu, access), " buffer ", index, " at byte ", start,
                                       ", in slot ", start / buffer.page_bytes);
         if (access.bytes.end > buffer.bytes().end) {
-            return machine.report(kTransferTooLong, cpu,
-                                  text(deed, ", but the whole buffer has ", buffer.bytes().size(),
-                                       " bytes: ", size_of(buffer), "."));
+            return {&kTransferTooLong, machine.place_of(cpu),
+                    text(deed, ", but the whole buffer has ", buffer.bytes().size(),
+                         " bytes: ", size_of(buffer), ".")};
         }
         std::string message = text(deed, ", but ", holding(cpu, fills, end));
         std::vector<Related> related = history(fills, end);
@@ -299,7 +359,7 @@ private:
                 "reading.";
             related = history(false, use.consumer);
         }
-        machine.report(fills ? kOutsideReserved : kBeyondWait, cpu, message, related);
+        return {fills ? &kOutsideReserved : &kBeyondWait, machine.place_of(cpu), message, related};
     }
 
     void warn_unfinished(const Core& core, uint32_t index, const BufferEnd& end, const char* did,
@@ -313,6 +373,7 @@ private:
     Ledger& ledger_;
     std::vector<const BufferSpec*> buffers_;
     std::array<std::vector<EarlyRead>, kCores> early_reads_;
+    std::array<std::unique_ptr<std::array<Sharing, kBuffers>>, kCores> sharing_;
 };
 
 const Watch<BufferRules> kWatch{Watcher::kBufferPages};
