@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "card/command.hpp"
+#include "card/firmware.hpp"
 #include "card/format.hpp"
 #include "card/trace.hpp"
 #include "card/x280/commands.hpp"
@@ -60,6 +61,7 @@ void bind_chip(nb::module_& module) {
         {"CODE_BASE", kCodeBase},
         {"KERNEL_BYTES", kDefaultCodeBytes},
         {"LOCAL_BASE", kLocalBase},
+        {"LEAST_STACK_BYTES", kLeastStackBytes},
         {"DRAM_BASE", kDram.begin},
         {"DRAM_END", kDram.end},
         {"DRAM_ALIGNMENT", kDramAlignment},
@@ -87,6 +89,7 @@ void bind_chip(nb::module_& module) {
     };
     for (const auto& [name, value] : facts) module.attr(name) = value;
     module.def("local_bytes", [](uint8_t role) { return local_bytes_of(Role{role}); });
+    module.def("firmware_bytes", [](uint8_t role) { return firmware_bytes_of(Role{role}); });
     module.def("formats", formats);
     bind_places(module);
 }

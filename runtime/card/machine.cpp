@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "card/firmware.hpp"
+
 namespace km {
 namespace {
 
@@ -71,7 +73,7 @@ void Machine::start(Cpu& cpu) {
     cpu.local = image.globals;
     cpu.local.resize(local_bytes_of(cpu.role));
     cpu.local_base = kLocalBase;
-    cpu.stack_floor = kLocalBase + image.globals.size();
+    cpu.stack_floor = card_stack_floor(cpu.role, image.globals.size());
     cpu.x[kStackPointer] = kLocalBase + cpu.local.size();
     cpu.answer(cpu.core->index);
     cpu.time = jitter(cost::kTake * 4);

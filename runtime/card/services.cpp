@@ -58,6 +58,22 @@ void give_up(Machine& machine, Cpu& cpu) {
                           {cpu.argument(1), cpu.argument(2), cpu.argument(3)}});
 }
 
+// A card has no such calls, so their time is given back.
+struct Assertions {
+    explicit Assertions(Machine&) {}
+    std::array<std::array<Cycle, kRoles>, kCores> began{};
+};
+
+void asserting(Machine& machine, Cpu& cpu) {
+    constexpr Cycle kOverhead = 2 * (3 * cost::kInstruction + cost::kCall);
+    const bool begins = cpu.argument(0);
+    machine.tell(&Observer::on_asserting, cpu, begins);
+    Cycle& began = machine.unit<Assertions>().began[cpu.core->index][cpu.role];
+    if (!begins) cpu.time -= std::min(cpu.time - began, kOverhead);
+    began = cpu.time;
+}
+
+const CallHandler kAsserting{abi::kAsserting, kPrivate, asserting};
 const CallHandler kReturn{abi::kReturn, kActs, kernel_returned};
 const CallHandler kPrint{abi::kPrint, kActs, print};
 const CallHandler kGiveUp{abi::kGiveUp, kActs, give_up};

@@ -45,4 +45,5 @@ def test_every_listed_name_compiles(tmp_path, role):
     assert len(lines) > 50
     (tmp_path / "all.cpp").write_text("\n".join([*lines, "void kernel_main() {}"]))
     with km.Session() as session:
-        assert session.launch(km.Program("all", {role: tmp_path / "all.cpp"}), 1).findings == []
+        launch = session.launch(km.Program("all", {role: tmp_path / "all.cpp"}), 1)
+    assert {finding.rule for finding in launch.findings} <= {"removed-call"}

@@ -183,5 +183,6 @@ def test_older_spellings(core):
     block = f"""for (uint32_t i = 0; i < 8; ++i) {{
         acquire_dst(); {step}; pack_tile(0, 16); release_dst();
     }}"""
-    result = core.run(Kernel("", block=block), SMALL_A, SMALL_C).read()
+    result = core.run(Kernel("", block=block), SMALL_A, SMALL_C, checks="warn").read()
     assert (result == SMALL_A @ SMALL_C + SMALL_A + SMALL_C).all()
+    assert {finding.rule for finding in core.findings} == {"removed-call"}

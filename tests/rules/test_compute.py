@@ -212,6 +212,60 @@ SET_UP = [
 ]
 
 INITS = [
+    *(
+        faulty(
+            name,
+            rule,
+            says,
+            error=None,
+            body=f"""{{{{{wrong}|{right}}}}};  // also
+                tile_regs_acquire();
+                {product};  // here
+                tile_regs_commit(); {PACK}""",
+        )
+        for name, rule, says, wrong, right, product in [
+            (
+                "a tall block under a wide init",
+                "matmul-block-shape",
+                "the init was for ct_dim 4, rt_dim 1",
+                "matmul_block_init(0, 1, 0, 4, 1, 1)",
+                "matmul_block_init(0, 1, 0, 1, 4, 1)",
+                "matmul_block(0, 1, 0, 0, 0, 0, 1, 4, 1)",
+            ),
+            (
+                "a tall block with another inner length",
+                "matmul-block-shape",
+                "kt_dim 2",
+                "matmul_block_init(0, 1, 0, 1, 2, 1)",
+                "matmul_block_init(0, 1, 0, 1, 2, 2)",
+                "matmul_block(0, 1, 0, 0, 0, 0, 1, 2, 2)",
+            ),
+            (
+                "one tile under a tall init",
+                "matmul-block-shape",
+                "ct_dim 1, rt_dim 1",
+                "matmul_block_init(0, 1, 0, 1, 2, 2)",
+                "matmul_block_init(0, 1, 0, 2, 1, 2)",
+                "matmul_tiles(0, 1, 0, 0, 0)",
+            ),
+            (
+                "a square block under one tile's init",
+                "matmul-block-larger",
+                "ct_dim 2, rt_dim 2",
+                "matmul_init(0, 1)",
+                "matmul_block_init(0, 1, 0, 2, 2, 2)",
+                "matmul_block(0, 1, 0, 0, 0, 0, 2, 2, 2)",
+            ),
+            (
+                "a longer row",
+                "matmul-block-larger",
+                "ct_dim 4",
+                "matmul_block_init(0, 1, 0, 2, 1, 1)",
+                "matmul_block_init(0, 1, 0, 4, 1, 1)",
+                "matmul_block(0, 1, 0, 0, 0, 0, 4, 1, 1)",
+            ),
+        ]
+    ),
     faulty(
         "a product under the sum's init",
         "wrong-init",

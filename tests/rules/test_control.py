@@ -157,7 +157,7 @@ MISTAKES = [
         "4096 bytes",
         compute="""
             __attribute__((noinline)) void fill() {  // here
-                volatile uint32_t words[{{1100|900}}];
+                volatile uint32_t words[{{1100|450}}];
                 for (auto& word : words) word = 1;
             }
             ---
@@ -169,7 +169,7 @@ MISTAKES = [
         "`table`, with 12,000",
         error=km.ProgramError,
         reader="""
-            static volatile uint32_t table[{{3000|1500}}];  // here
+            static volatile uint32_t table[{{3000|1000}}];  // here
             table[5] = 1;""",
     ),
     mistake(

@@ -81,6 +81,7 @@ class Bench:
         }
         defaults = {
             "buffers": [buffer(0), buffer(1)],
+            "semaphores": [0] * 16,
             "compile_args": {"movement": self.source.accessor_args()},
             "common_args": {"movement": [self.source.address, self.target.address]},
         }

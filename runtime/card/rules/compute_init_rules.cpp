@@ -17,6 +17,22 @@ const Rule kWrongInit{
      "the unit follows the last init, not the call: it computes something else, or hangs.",
      "call the operation's init before it, and again each time another operation's init has come "
      "between."}};
+const Rule kBlockShape{
+    kComputeTopic,
+    {"matmul-block-shape", Severity::kWarning, 21, "this matmul's init is for another block",
+     "A matmul's block has more rows than columns and its init's has not, or the reverse; or both "
+     "have, and their `kt_dim` differs.",
+     "the init decides which operand is kept and how the other's tiles are found, so the numbers "
+     "are wrong or the core hangs.",
+     "call matmul_block_init with the block's own ct_dim, rt_dim and kt_dim before matmul_block, "
+     "and matmul_init before matmul_tiles.",
+     kStopsSilicon}};
+const Rule kBlockLarger{
+    kComputeTopic,
+    {"matmul-block-larger", Severity::kWarning, 21, "this block is larger than its init's",
+     "A `matmul_block` has more rows or columns than its init was given, as after `matmul_init`.",
+     "Blackhole sets both shapes up alike, so it works there; tt-metal does not promise that.",
+     "call matmul_block_init with the block's own ct_dim, rt_dim and kt_dim."}};
 const Rule kInitLeftOut{
     kComputeTopic,
     {"init-left-out", Severity::kWarning, 22, "a vector operation's init is left out",
@@ -34,7 +50,12 @@ public:
 
     void on_matrix_op(Cpu& cpu, abi::Operation operation, uint32_t) override {
         const abi::Operation in_force = engine_of(machine, *cpu.core).init;
-        if (in_force.kind() == operation.kind()) return;
+        if (in_force.kind() == operation.kind()) {
+            if (in_force.block != operation.block) {
+                check_block(cpu, abi::Block::of(in_force.block), abi::Block::of(operation.block));
+            }
+            return;
+        }
         const auto [call, init] = names_of(operation);
         const bool none = in_force.op == abi::MatrixOp::kNone;
         machine.report(
@@ -84,6 +105,20 @@ private:
         Made last, constants;
         std::set<std::string_view> called;
     };
+
+    void check_block(Cpu& cpu, abi::Block init, abi::Block block) {
+        const bool unlike = init.is_tall() != block.is_tall() || init.inner != block.inner;
+        if (!unlike && block.columns <= init.columns && block.rows <= init.rows) return;
+        const auto shape = [](abi::Block one) {
+            return text("ct_dim ", one.columns, ", rt_dim ", one.rows,
+                        one.is_tall() ? text(", kt_dim ", one.inner) : "");
+        };
+        machine.report(
+            unlike ? kBlockShape : kBlockLarger, cpu,
+            text("This multiplies a block with ", shape(block), ", but the init was for ",
+                 shape(init), "."),
+            noted(cores_[cpu.core->index].matrix_site, "This init is the one in force."));
+    }
 
     static std::string spelled(const VectorFacts& facts, bool approximate) {
         return text(facts.init, approximate ? " in its approximate form" : "");

@@ -321,8 +321,9 @@ private:
                             ", and no signal has come to change that.");
             case WaitKind::kSpin:
                 if (wait.watched.empty())
-                    return text(
-                        who, " goes round this loop for ever: nothing that it tests can change.");
+                    return text(who,
+                                " goes round this loop for ever: nothing that it tests can change. "
+                                "If it polls a word, the pointer must be volatile.");
                 return text(who, " spins on ", name_of_word(wait.watched.begin),
                             ", which nobody is going to write.");
             case WaitKind::kX280Tell:

@@ -20,6 +20,9 @@ L1_RESERVED_BYTES = _card.CODE_BASE
 KERNEL_BYTES = _card.KERNEL_BYTES
 LOCAL_BASE = _card.LOCAL_BASE
 LOCAL_BYTES = {cpu: _card.local_bytes(role) for role, cpu in enumerate(CPUS)}
+# The part of that which tt-metal's firmware takes.
+FIRMWARE_BYTES = {cpu: _card.firmware_bytes(role) for role, cpu in enumerate(CPUS)}
+LEAST_STACK_BYTES = _card.LEAST_STACK_BYTES
 
 DRAM_BANKS = _card.DRAM_BANKS
 DRAM_BASE = _card.DRAM_BASE

@@ -34,6 +34,7 @@ class Binary:
     def __init__(self, elf: bytes, name: str, sources: Mapping[str, str]) -> None:
         self.name = name
         self.sources = sources
+        self.content = elf
         self._file = file = ElfFile(elf, name)
         self.entry = file.entry
         text = file.section(".text")
@@ -67,6 +68,9 @@ class Binary:
                 if own := self.own_line(file, line):
                     lines.append(own)
         return lines
+
+    def variables(self) -> dict[str, int]:
+        return self._file.variables()
 
     def main_line(self) -> SourceLine | None:
         return main_line(self.sources, self.name)

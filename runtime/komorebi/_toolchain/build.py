@@ -4,15 +4,15 @@ import contextlib
 import hashlib
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from komorebi._base import chip, sources
 from komorebi._base.formats import format_named
 from komorebi._errors import ProgramError
-from komorebi._findings import merged
+from komorebi._findings import Finding, merged
 from komorebi._programs.spec import ProgramSpec
-from komorebi._toolchain import cache, diagnostics, includes, tools
+from komorebi._toolchain import cache, diagnostics, includes, suspicions, tools
 from komorebi._toolchain.binary import KernelBinary, TooManyGlobals, with_names
 from komorebi._toolchain.compiler import Task
 from komorebi._toolchain.elf import DamagedImage, ElfFile
@@ -44,6 +44,10 @@ def for_program(program: ProgramSpec) -> dict[str, KernelBinary]:
     if missing := [job for job in jobs if job.binary is None]:
         _run_together(missing)
     return {job.cpu: job.binary for job in jobs if job.binary}
+
+
+def warnings_about(binaries: Mapping[str, KernelBinary]) -> list[Finding]:
+    return merged(one for cpu, binary in binaries.items() for one in suspicions.about(binary, cpu))
 
 
 def _run_together(jobs: list["_Job"]) -> None:
@@ -120,15 +124,15 @@ class _Job:
         linker = start(tools.link_arguments(scratch))
         yield True
         if (linked := linker.wait(name)).succeeded:
-            self._finish(scratch)
+            self._finish(scratch, compiled.output)
         elif "exceeds available address space" in linked.output:
             variables = ElfFile((scratch / "kernel.o").read_bytes(), name).variables()
             self.problems.add_too_many_globals(sum(variables.values()), variables)
         else:
             self.problems.add_linker_output(linked.output)
 
-    def _finish(self, scratch: Path) -> None:
-        elf = (scratch / "kernel.elf").read_bytes()
+    def _finish(self, scratch: Path, warnings: str) -> None:
+        elf = suspicions.with_warnings((scratch / "kernel.elf").read_bytes(), warnings)
         unforeseen = includes.files_read(scratch / "kernel.d") - self._inputs.files.keys()
         for name in unforeseen:  # such as by `#include SOME_MACRO`
             with contextlib.suppress(OSError):

@@ -11,7 +11,7 @@ from komorebi._findings import Finding, SourceLine, line_in
 from komorebi._toolchain import hints, tools
 from komorebi._toolchain.binary import main_line
 
-_MESSAGE = re.compile(r"(?:(.+?):(\d+):(\d+): |[\w.-]+: )?(?:fatal )?(error|note): (.*)")
+_MESSAGE = re.compile(r"(?:(.+?):(\d+):(\d+): |[\w.-]+: )?(?:fatal )?(error|warning|note): (.*)")
 _INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
 _STATIC_ASSERTION = re.compile(r"static assertion failed(?: due to requirement '.*?')?: ")
 _MOST_ERRORS = 5
@@ -42,7 +42,7 @@ class Problems:
 
     def add_compiler_output(self, output: str) -> None:
         lines_named: set[tuple[str, int] | None] = set()
-        for error in _errors_in(output):
+        for error in messages_in(output, "error"):
             # An error inside our headers belongs to the line that used them.
             trail = [error, *error.notes, *([] if lines_named else reversed(error.included_from))]
             place = next((message for message in trail if message.file in self.sources), None)
@@ -83,21 +83,13 @@ class Problems:
         self.texts = self.texts or [_without_our_paths(output.strip())]
 
     def add_too_many_globals(self, total: int, variables: Mapping[str, int]) -> None:
-        symbol = max(variables, key=variables.__getitem__, default="")
-        # A C++ symbol spells each part of its name after that part's length.
-        parts = [symbol[m.end() :][: int(m[0])] for m in re.finditer(r"(?<![\d_])\d+", symbol)]
-        name = parts[-1] if symbol.startswith("_Z") and parts else symbol.split(".")[-1]
-        mentions = (
-            line_in(self.sources, file, text.count("\n", 0, found.start()) + 1)
-            for file, text in self.sources.items()
-            if (found := re.search(rf"\b{re.escape(name)}\b", text))
-        )
+        largest, mention = largest_variable(variables, self.sources)
         message = (
             f"This kernel's globals and constants take {total:,} bytes, but they "
             f"share {chip.LOCAL_BYTES[self.cpu]:,} bytes of local memory with the stack. "
-            f"The largest is `{name}`, with {variables.get(symbol, 0):,}."
+            f"{largest}"
         )
-        where = next(mentions, None) or main_line(self.sources, self.source.name)
+        where = mention or main_line(self.sources, self.source.name)
         self.findings.append(rules.finding("stack-overflow", message, where=where, cpu=self.cpu))
 
     def _add_argument_finding(self, error: _Message, place: _Message | None) -> bool:
@@ -154,8 +146,9 @@ class Problems:
         return rows
 
 
-def _errors_in(output: str) -> list[_Message]:
-    errors: list[_Message] = []
+def messages_in(output: str, wanted: str) -> list[_Message]:
+    """The compiler's errors, or its warnings, each with its notes."""
+    messages: list[tuple[str, _Message]] = []
     stack: list[_Message] = []
     for row in output.splitlines():
         if included := _INCLUDED_FROM.fullmatch(row):
@@ -163,13 +156,36 @@ def _errors_in(output: str) -> list[_Message]:
         elif found := _MESSAGE.fullmatch(row):
             file, line, column, kind, text = found.groups(default="0")
             message = _Message(os.path.normpath(file), int(line), int(column), text[:600])
-            if kind == "error" and not text.startswith("too many errors"):
+            if kind != "note" and not text.startswith("too many errors"):
                 message.included_from = stack
-                errors.append(message)
-            elif kind == "note" and errors:
-                errors[-1].notes.append(message)
+                messages.append((kind, message))
+            elif kind == "note" and messages:
+                messages[-1][1].notes.append(message)
             stack = []
-    return errors
+    return [message for kind, message in messages if kind == wanted]
+
+
+def largest_variable(
+    variables: Mapping[str, int], sources: Mapping[str, str]
+) -> tuple[str, SourceLine | None]:
+    """A sentence about it, and where it is first mentioned."""
+    symbol = max(variables, key=variables.__getitem__, default="")
+    name = plain_name(symbol)
+    sentence = f"The largest is `{name}`, with {variables.get(symbol, 0):,}."
+    return sentence, first_match(rf"\b{re.escape(name)}\b", sources)
+
+
+def plain_name(symbol: str) -> str:
+    # A C++ symbol spells each part of its name after that part's length.
+    parts = [symbol[m.end() :][: int(m[0])] for m in re.finditer(r"(?<![\d_])\d+", symbol)]
+    return parts[-1] if symbol.startswith("_Z") and parts else symbol.split(".")[-1]
+
+
+def first_match(pattern: str, sources: Mapping[str, str]) -> SourceLine | None:
+    for file, text in sources.items():
+        if found := re.search(pattern, text):
+            return line_in(sources, file, text.count("\n", 0, found.end()) + 1)
+    return None
 
 
 def _without_our_paths(text: str) -> str:

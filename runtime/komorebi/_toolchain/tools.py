@@ -33,6 +33,8 @@ _FLAGS = [
     *COMMON_FLAGS,
     *("--target=riscv32-unknown-elf", "-march=rv32im_zba_zbb_zaamo", "-mabi=ilp32", "-std=gnu++20"),
     *("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-c++-static-destructors"),
+    # For what builds here and not for a card.
+    *("-Wdeprecated-declarations", "-Wglobal-constructors", "-W#warnings"),
 ]
 _STANDARD_LIBRARY_SETTINGS = shlex.split(
     "ABI_NAMESPACE=__1 ABI_VERSION=1 ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE "

@@ -149,6 +149,7 @@ class VirtualCard:
         run = VirtualRun(
             program.name, machine, self._lock, binaries, plan, tensors, threads, settings
         )
+        run.start_with(build.warnings_about(binaries))
         self._run = weakref.ref(run)
         return run
 

@@ -152,6 +152,10 @@ class VirtualRun:
         buffer = index if wait in ("room", "data") else None
         return CpuState(state, waits, self._line(site), sequence, taken, gave_up, buffer)
 
+    def start_with(self, findings: list[Finding]) -> None:
+        """Those that were known before it ran."""
+        self._findings = findings
+
     def findings(self) -> list[Finding]:
         with self._lock:
             if fresh := self._machine.findings_from(self._findings_seen):

@@ -132,24 +132,34 @@ ALWI void unary_bcast_uninit(uint32_t /*in*/) {
     km::detail::matrix_init({});
 }
 
-// Older spellings.
+// Older spellings, which tt-metal no longer has.
 template <EltwiseBinaryType kType, BroadcastType kAxis>
+KM_REMOVED("compute_kernel_hw_startup(in0, in1, out) once, then bcast_init(in0, in1)")
 ALWI void init_bcast(uint32_t in0, uint32_t in1, uint32_t out) {
     km::detail::start_up(in0, in1, out, km::abi::kMayRepeat);
     bcast_init<kType, kAxis>(in0, in1);
 }
+KM_REMOVED("add_bcast_rows_init")
 ALWI void add_bcast_rows_init_short(uint32_t in0, uint32_t in1) { add_bcast_rows_init(in0, in1); }
+KM_REMOVED("add_bcast_cols_init")
 ALWI void add_bcast_cols_init_short(uint32_t in0, uint32_t in1) { add_bcast_cols_init(in0, in1); }
+KM_REMOVED("add_bcast_scalar_init")
 ALWI void add_bcast_scalar_init_short(uint32_t in0, uint32_t in1) {
     add_bcast_scalar_init(in0, in1);
 }
+KM_REMOVED("sub_bcast_rows_init")
 ALWI void sub_bcast_rows_init_short(uint32_t in0, uint32_t in1) { sub_bcast_rows_init(in0, in1); }
+KM_REMOVED("sub_bcast_cols_init")
 ALWI void sub_bcast_cols_init_short(uint32_t in0, uint32_t in1) { sub_bcast_cols_init(in0, in1); }
+KM_REMOVED("sub_bcast_scalar_init")
 ALWI void sub_tiles_bcast_scalar_init_short(uint32_t in0, uint32_t in1) {
     sub_bcast_scalar_init(in0, in1);
 }
+KM_REMOVED("mul_bcast_rows_init")
 ALWI void mul_bcast_rows_init_short(uint32_t in0, uint32_t in1) { mul_bcast_rows_init(in0, in1); }
+KM_REMOVED("mul_bcast_cols_init")
 ALWI void mul_bcast_cols_init_short(uint32_t in0, uint32_t in1) { mul_bcast_cols_init(in0, in1); }
+KM_REMOVED("mul_bcast_scalar_init")
 ALWI void mul_tiles_bcast_scalar_init_short(uint32_t in0, uint32_t in1) {
     mul_bcast_scalar_init(in0, in1);
 }

@@ -16,26 +16,6 @@ ALWI void binary_tiles_init(uint32_t /*in0*/, uint32_t /*in1*/, bool accumulate 
     }
 }
 
-// One operand is the dest register that takes the result.
-template <EltwiseBinaryType kType = EltwiseBinaryType::ELWADD,
-          EltwiseBinaryReuseDestType kReuse = EltwiseBinaryReuseDestType::NONE>
-ALWI void binary_dest_reuse_tiles_init(uint32_t /*in*/) {
-    static_assert(kReuse != EltwiseBinaryReuseDestType::NONE,
-                  "reusing dest as neither source is not on the virtual card");
-    km::detail::matrix_init(
-        {km::detail::binary_op<kType>(), km::abi::Axis::kNone, km::abi::Reuse(kReuse)});
-}
-template <EltwiseBinaryType kType = EltwiseBinaryType::ELWADD,
-          EltwiseBinaryReuseDestType kReuse = EltwiseBinaryReuseDestType::NONE,
-          bool kWide = DST_ACCUM_MODE>
-ALWI void binary_dest_reuse_tiles(uint32_t in, uint32_t tile, uint32_t dest) {
-    static_assert(kReuse != EltwiseBinaryReuseDestType::NONE,
-                  "reusing dest as neither source is not on the virtual card");
-    km::detail::unary_op<kWide>(
-        {km::detail::binary_op<kType>(), km::abi::Axis::kNone, km::abi::Reuse(kReuse)}, in, tile,
-        dest);
-}
-
 ALWI void add_init(uint32_t in0, uint32_t in1, bool accumulate = false) {
     binary_tiles_init<true, EltwiseBinaryType::ELWADD>(in0, in1, accumulate);
 }
@@ -49,12 +29,13 @@ ALWI void add_block(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile1, 
     for (uint32_t i = 0; i < tiles; ++i) add_tiles<kWide>(in0, in1, tile0 + i, tile1 + i, dest + i);
 }
 template <EltwiseBinaryReuseDestType kReuse>
-ALWI void add_reuse_dest_init(uint32_t in) {
-    binary_dest_reuse_tiles_init<EltwiseBinaryType::ELWADD, kReuse>(in);
+ALWI void add_reuse_dest_init(uint32_t /*in*/) {
+    km::detail::matrix_init(km::detail::reusing_dest<EltwiseBinaryType::ELWADD, kReuse>());
 }
 template <EltwiseBinaryReuseDestType kReuse, bool kWide = DST_ACCUM_MODE>
 ALWI void add_reuse_dest_tiles(uint32_t in, uint32_t tile, uint32_t dest) {
-    binary_dest_reuse_tiles<EltwiseBinaryType::ELWADD, kReuse, kWide>(in, tile, dest);
+    km::detail::unary_op<kWide>(km::detail::reusing_dest<EltwiseBinaryType::ELWADD, kReuse>(), in,
+                                tile, dest);
 }
 
 ALWI void sub_init(uint32_t in0, uint32_t in1, bool accumulate = false) {
@@ -70,12 +51,13 @@ ALWI void sub_block(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile1, 
     for (uint32_t i = 0; i < tiles; ++i) sub_tiles<kWide>(in0, in1, tile0 + i, tile1 + i, dest + i);
 }
 template <EltwiseBinaryReuseDestType kReuse>
-ALWI void sub_reuse_dest_init(uint32_t in) {
-    binary_dest_reuse_tiles_init<EltwiseBinaryType::ELWSUB, kReuse>(in);
+ALWI void sub_reuse_dest_init(uint32_t /*in*/) {
+    km::detail::matrix_init(km::detail::reusing_dest<EltwiseBinaryType::ELWSUB, kReuse>());
 }
 template <EltwiseBinaryReuseDestType kReuse, bool kWide = DST_ACCUM_MODE>
 ALWI void sub_reuse_dest_tiles(uint32_t in, uint32_t tile, uint32_t dest) {
-    binary_dest_reuse_tiles<EltwiseBinaryType::ELWSUB, kReuse, kWide>(in, tile, dest);
+    km::detail::unary_op<kWide>(km::detail::reusing_dest<EltwiseBinaryType::ELWSUB, kReuse>(), in,
+                                tile, dest);
 }
 
 // The multiplier adds to dest whatever `accumulate` says.
@@ -92,24 +74,42 @@ ALWI void mul_block(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile1, 
     for (uint32_t i = 0; i < tiles; ++i) mul_tiles<kWide>(in0, in1, tile0 + i, tile1 + i, dest + i);
 }
 template <EltwiseBinaryReuseDestType kReuse>
-ALWI void mul_reuse_dest_init(uint32_t in) {
-    binary_dest_reuse_tiles_init<EltwiseBinaryType::ELWMUL, kReuse>(in);
+ALWI void mul_reuse_dest_init(uint32_t /*in*/) {
+    km::detail::matrix_init(km::detail::reusing_dest<EltwiseBinaryType::ELWMUL, kReuse>());
 }
 template <EltwiseBinaryReuseDestType kReuse, bool kWide = DST_ACCUM_MODE>
 ALWI void mul_reuse_dest_tiles(uint32_t in, uint32_t tile, uint32_t dest) {
-    binary_dest_reuse_tiles<EltwiseBinaryType::ELWMUL, kReuse, kWide>(in, tile, dest);
+    km::detail::unary_op<kWide>(km::detail::reusing_dest<EltwiseBinaryType::ELWMUL, kReuse>(), in,
+                                tile, dest);
 }
 
-// Older spellings.
+// Older spellings, which tt-metal no longer has.
+template <EltwiseBinaryType kType = EltwiseBinaryType::ELWADD,
+          EltwiseBinaryReuseDestType kReuse = EltwiseBinaryReuseDestType::NONE>
+KM_REMOVED("add_reuse_dest_init, sub_reuse_dest_init or mul_reuse_dest_init")
+ALWI void binary_dest_reuse_tiles_init(uint32_t /*in*/) {
+    km::detail::matrix_init(km::detail::reusing_dest<kType, kReuse>());
+}
+template <EltwiseBinaryType kType = EltwiseBinaryType::ELWADD,
+          EltwiseBinaryReuseDestType kReuse = EltwiseBinaryReuseDestType::NONE,
+          bool kWide = DST_ACCUM_MODE>
+KM_REMOVED("add_reuse_dest_tiles, sub_reuse_dest_tiles or mul_reuse_dest_tiles")
+ALWI void binary_dest_reuse_tiles(uint32_t in, uint32_t tile, uint32_t dest) {
+    km::detail::unary_op<kWide>(km::detail::reusing_dest<kType, kReuse>(), in, tile, dest);
+}
+KM_REMOVED("compute_kernel_hw_startup(in0, in1, out), once")
 ALWI void binary_op_init_common(uint32_t in0, uint32_t in1, uint32_t out) {
     km::detail::start_up(in0, in1, out, km::abi::kMayRepeat);
 }
+KM_REMOVED("add_init")
 ALWI void add_tiles_init(uint32_t in0, uint32_t in1, bool accumulate = false) {
     add_init(in0, in1, accumulate);
 }
+KM_REMOVED("sub_init")
 ALWI void sub_tiles_init(uint32_t in0, uint32_t in1, bool accumulate = false) {
     sub_init(in0, in1, accumulate);
 }
+KM_REMOVED("mul_init")
 ALWI void mul_tiles_init(uint32_t in0, uint32_t in1, bool accumulate = true) {
     mul_init(in0, in1, accumulate);
 }

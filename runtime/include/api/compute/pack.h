@@ -53,6 +53,7 @@ ALWI void llk_pack_reconfig_l1_acc(uint32_t on) { pack_reconfig_l1_acc(on); }
 ALWI void llk_pack_relu_config(const ReluConfig& config) { pack_relu_config(config); }
 
 // Older spelling.
+KM_REMOVED("pack_block")
 ALWI void pack_tile_block(uint32_t first_dest, uint32_t out, uint32_t tiles) {
     pack_block(first_dest, out, tiles);
 }

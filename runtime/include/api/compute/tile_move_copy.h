@@ -39,6 +39,7 @@ ALWI void copy_tile_to_dst_init_short_with_dt(uint32_t old_in, uint32_t in,
     reconfig_data_format_srca(old_in, in);
     copy_init<kWide>(in, swap_faces);
 }
+KM_REMOVED("copy_block")
 ALWI void copy_block_matmul_partials(uint32_t in, uint32_t tile, uint32_t dest, uint32_t tiles) {
     copy_block(in, tile, dest, tiles);
 }

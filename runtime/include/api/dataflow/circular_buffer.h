@@ -19,8 +19,11 @@ public:
     void wait_front(int32_t pages) { cb_wait_front(cb_, pages); }
     void pop_front(int32_t pages) { cb_pop_front(cb_, pages); }
 
+    KM_MOVERS_ONLY("a compile-time argument")
     uint32_t get_tile_size() const { return ::get_tile_size(cb_); }
+    KM_MOVERS_ONLY("a compile-time argument")
     uint32_t get_tile_hw() const { return ::get_tile_hw(cb_); }
+    KM_MOVERS_ONLY("a compile-time argument")
     DataFormat get_dataformat() const { return ::get_dataformat(cb_); }
 
 #if defined(COMPILE_FOR_TRISC)

@@ -5,6 +5,7 @@
 #include "api/compute/common_globals.h"
 #include "komorebi/virtual/call.h"
 #include "komorebi/virtual/compute_abi.h"
+#include "komorebi/virtual/lacking.h"
 
 namespace km::detail {
 
@@ -60,6 +61,10 @@ ALWI void unary_op(Operation operation, uint32_t buffer, uint32_t tile, uint32_t
     matrix_op<kWide>(operation, buffer, abi::kNoBuffer, tile, 0, dest);
 }
 
+constexpr Operation matmul_of(abi::Block block) {
+    return {MatrixOp::kMatmul, Axis::kNone, abi::Reuse::kNone, static_cast<uint16_t>(block.bits())};
+}
+
 template <ckernel::EltwiseBinaryType kType>
 constexpr MatrixOp binary_op() {
     using Type = ckernel::EltwiseBinaryType;
@@ -68,6 +73,14 @@ constexpr MatrixOp binary_op() {
     return kType == Type::ELWADD   ? MatrixOp::kAdd
            : kType == Type::ELWSUB ? MatrixOp::kSub
                                    : MatrixOp::kMul;
+}
+
+// One operand is the dest register that takes the result.
+template <ckernel::EltwiseBinaryType kType, ckernel::EltwiseBinaryReuseDestType kReuse>
+constexpr Operation reusing_dest() {
+    static_assert(kReuse != ckernel::EltwiseBinaryReuseDestType::NONE,
+                  "reusing dest as neither source is not on the virtual card");
+    return {binary_op<kType>(), Axis::kNone, abi::Reuse(kReuse)};
 }
 
 constexpr uint32_t faces_of(ckernel::VectorMode mode) {

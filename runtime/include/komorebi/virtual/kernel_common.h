@@ -8,6 +8,7 @@
 #include "api/debug/assert.h"
 #include "hostdevcommon/kernel_structs.h"
 #include "komorebi/virtual/call.h"
+#include "komorebi/virtual/lacking.h"
 
 // Kernels use these without <cstdint>, and libc++ is slow to compile.
 namespace std {
@@ -40,6 +41,7 @@ enum class DataFormat : uint8_t {
     Invalid = 0xFF,
 };
 
+KM_MOVERS_ONLY("get_absolute_logical_x() and get_absolute_logical_y(), or a runtime argument")
 inline uint8_t my_x[2], my_y[2];
 
 namespace km::detail {
@@ -84,12 +86,14 @@ inline uint8_t get_absolute_logical_y() { return km::detail::core_number / 12; }
 inline uint8_t get_relative_logical_x() { return get_absolute_logical_x(); }
 inline uint8_t get_relative_logical_y() { return get_absolute_logical_y(); }
 
+KM_MOVERS_ONLY("a compile-time argument")
 constexpr DataFormat get_dataformat(int32_t cb) {
     const bool listed = static_cast<uint32_t>(cb) < sizeof km::detail::kBufferFormats - 1;
     const char letter = listed ? km::detail::kBufferFormats[cb] : '~';
     return letter == '~' ? DataFormat::Invalid : static_cast<DataFormat>(letter - '0');
 }
 
+KM_MOVERS_ONLY("a compile-time argument")
 constexpr int32_t get_tile_size(int32_t cb) {
     switch (get_dataformat(cb)) {
         case DataFormat::Float32:
@@ -102,7 +106,9 @@ constexpr int32_t get_tile_size(int32_t cb) {
         default: return 1088;  // bfp8_b, which is also what tt-metal assumes of an undeclared one
     }
 }
+KM_MOVERS_ONLY("a compile-time argument")
 constexpr uint32_t get_tile_hw(int32_t) { return 1024; }
+KM_MOVERS_ONLY("a compile-time argument")
 constexpr uint32_t get_tile_num_faces(int32_t) { return 4; }
 
 // Bytes on a mover, and 16-byte words on a compute CPU.
@@ -141,8 +147,11 @@ extern void (*__init_array_start[])(), (*__init_array_end[])();
 
 [[noreturn]] void km_start(uint32_t core) {
     km::detail::core_number = core;
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
     my_x[0] = my_x[1] = km::abi::noc_x_of_column(get_absolute_logical_x());
     my_y[0] = my_y[1] = km::abi::noc_y_of_row(get_absolute_logical_y());
+#pragma clang diagnostic pop
     for (auto construct = __init_array_start; construct != __init_array_end; ++construct) {
         (*construct)();
     }

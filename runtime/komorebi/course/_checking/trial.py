@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import komorebi as km
+from komorebi._base import chip
 from komorebi.course._checking.graph_answer import build_graph
 from komorebi.course._checking.python_answer import AnswerFailed, call_answer, simplified
 from komorebi.engines.graph import Graph, Register
@@ -123,6 +124,9 @@ class Trial:
         kernels = {path.stem: path for path in folder.glob("*.cpp") if path.stem in KERNELS}
         if (folder / "handlers.h").exists():
             settings.setdefault("handlers", folder / "handlers.h")
+        # An answer may choose any semaphore, and has no program in which to declare it.
+        given = list(settings.get("semaphores", ()))
+        settings["semaphores"] = given + [0] * (chip.SEMAPHORES - len(given))
         return km.Program("exercise", kernels, **settings)
 
     def command(
