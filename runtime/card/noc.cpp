@@ -68,7 +68,7 @@ void Noc::set_state(Cpu& cpu) {
     Lane& lane = mover_of(cpu).lanes[flags % kNocs];
     State& state = cpu.argument(2) ? lane.write_state : lane.read_state;
     state.request.address_high = cpu.argument(1);
-    state.request.flags = flags & abi::kChannel;
+    state.request.flags = flags & (abi::kChannel | abi::kPosted);
     state.set = true;
     state.place_changed_at = kNoSite;
     if (flags & abi::kOnePacket) {
@@ -78,7 +78,8 @@ void Noc::set_state(Cpu& cpu) {
     }
 }
 
-// A transfer takes from the state whatever its call leaves out, and leaves the rest in it.
+// A transfer takes from the state whatever its call leaves out. On silicon it also overwrites the
+// rest; here that is only noted, so that a kernel which has lost its state still runs to its end.
 Noc::Request Noc::through_state(Transfer& transfer, Cpu& cpu, abi::Call call) {
     Request request{cpu.argument(1), call == abi::kWriteWord ? 4 : cpu.argument(3),
                     cpu.argument(4)};
@@ -89,28 +90,24 @@ Noc::Request Noc::through_state(Transfer& transfer, Cpu& cpu, abi::Call call) {
     State& state = call == abi::kRead ? lane.read_state : lane.write_state;
     const bool keeps_place = request.flags & abi::kWithState;
     const bool keeps_length = keeps_place && request.flags & abi::kOnePacket;
+    const bool posted_alike = !((request.flags ^ state.request.flags) & abi::kPosted);
     if (keeps_length) {
         request.bytes = state.request.bytes;
     } else {
         // A long transfer goes as several packets, and the last one's length stays.
         const uint32_t last = request.bytes ? (request.bytes - 1) % abi::kPacketBytes + 1 : 0;
-        if (std::exchange(state.request.bytes, last) != last) {
-            state.length_changed_at = transfer.site;
-        }
+        state.length_changed_at = last == state.request.bytes ? kNoSite : transfer.site;
     }
     if (keeps_place) {
         request.address_high = state.request.address_high;
-        request.flags |= state.request.flags;
-        transfer.state_unset = !state.set || (keeps_length && !state.length_set);
+        request.flags |= state.request.flags & abi::kChannel;
+        transfer.state_unset = !state.set || (keeps_length && !state.length_set) || !posted_alike;
         transfer.state_changed_at = keeps_length && !state.place_changed_at
                                         ? state.length_changed_at
                                         : state.place_changed_at;
     } else {
-        if (std::exchange(state.request.address_high, request.address_high) !=
-            request.address_high) {
-            state.place_changed_at = transfer.site;
-        }
-        state.request.flags = request.flags & abi::kChannel;
+        const bool same = posted_alike && request.address_high == state.request.address_high;
+        state.place_changed_at = same ? kNoSite : transfer.site;
     }
     return request;
 }

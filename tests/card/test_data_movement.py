@@ -82,7 +82,8 @@ def test_the_standard_multicast_needs_no_barrier(bench, seed):
                     noc_semaphore_wait(semaphore(1), VALID);
                 }
                 cb_push_back(0, 1);
-            }""",
+            }
+            noc_async_writes_flushed();""",
         writer="""
             for (uint32_t i = 0; i < 8; ++i) {
                 cb_wait_front(0, 1);

@@ -108,7 +108,7 @@ MISTAKES = [
                 noc_async_write(page, on_core(1, page), 4096);  // also
                 noc_semaphore_inc(on_core(1, get_semaphore(0)), 1, {{1|0}});
                 noc_async_full_barrier(0);
-                noc_async_full_barrier(1);
+                {{noc_async_full_barrier(1);|}}
             } else {
                 noc_semaphore_wait(semaphore(0), 1);
                 (void)km::l1(page)[100];  // here

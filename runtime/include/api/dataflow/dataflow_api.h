@@ -165,7 +165,7 @@ FORCE_INLINE void noc_async_write_one_packet_set_state(uint64_t destination, uin
                                                        uint8_t noc = noc_index,
                                                        uint8_t vc = NOC_UNICAST_WRITE_VC) {
     km::detail::set_state(km::abi::kWrite, destination, bytes,
-                          km::detail::transfer_flags(noc, vc) | km::abi::kOnePacket);
+                          km::detail::transfer_flags(noc, vc, kPosted) | km::abi::kOnePacket);
 }
 
 template <bool kPosted = false>
