@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "card/machine.hpp"
+#include "card/stepper.hpp"
 
 namespace km {
 namespace {
@@ -44,7 +45,8 @@ TraceEvent event_of(EventKind kind, const Cpu& cpu) {
 // Shows loads and stores to the rules, and opens windows for those that follow.
 class Machine::L1Bus final : public Bus {
 public:
-    L1Bus(Machine& machine, Cpu& cpu) : machine_(machine), cpu_(cpu) {}
+    L1Bus(Machine& machine, Cpu& cpu, Stepper& stepper)
+        : machine_(machine), cpu_(cpu), follower_(stepper.follower_of(cpu)) {}
 
     uint8_t* resolve(const BusRequest& request) override {
         machine_.effort_spent_ += kEventEffort;
@@ -75,8 +77,9 @@ public:
     }
 
     bool show(const BusRequest& request) override {
+        const StepObserver* const before = follower_;
         if (kL1.contains(request.address)) machine_.show(cpu_, request);
-        return !cpu_.halted();
+        return !cpu_.halted() && follower_ == before;
     }
 
 private:
@@ -92,6 +95,7 @@ private:
 
     Machine& machine_;
     Cpu& cpu_;
+    StepObserver* const& follower_;
 };
 
 bool Machine::advance(uint64_t effort, bool waiting, Cycle until) {
@@ -160,14 +164,15 @@ void Machine::pace(Cpu& looping) {
 
 // True if it used the whole slice without a call. `alone` stops it at anything shared.
 bool Machine::run_slice(Cpu& cpu, bool alone) {
-    L1Bus bus(*this, cpu);
+    Stepper& stepper = unit<Stepper>();
+    L1Bus bus(*this, cpu, stepper);
     const Cycle end = cpu.time + kSlice;
     bool called = false;
     for (;;) {
         cpu.shared_until = alone ? 0 : horizon() + kSlack;
         cpu.last_jump = 0;
         const Cycle before = cpu.time;
-        const Stop stop = cpu.run(bus, std::min(end, cpu.probe.next_look()));
+        const Stop stop = stepper.run(cpu, bus, std::min(end, cpu.probe.next_look()));
         effort_spent_ += cpu.time - before;
 
         if (stop == Stop::kEcall) {

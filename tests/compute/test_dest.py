@@ -10,7 +10,9 @@ TURN = "tile_regs_acquire(); %s; tile_regs_commit(); tile_regs_wait(); %s; tile_
 
 
 def test_a_release_clears_dest(core):
-    result = core.run(Kernel("copy_init(0)", "if (i < 2) copy_tile(0, i, 0)"), TILES).read()
+    kernel = Kernel("copy_init(0)", "if (i < 2) copy_tile(0, i, 0)")
+    result = core.run(kernel, TILES, checks="warn").read()
+    assert [finding.rule for finding in core.findings] == ["unwritten-dest"]
     assert (result[:2] == TILES[:2]).all()
     assert not result[2:].any()
 

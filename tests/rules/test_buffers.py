@@ -12,7 +12,9 @@ DRAIN = """
         cb_wait_front(0, 1);
         cb_pop_front(0, 1);
     }"""
-FILL_TWO = "cb_reserve_back(0, 2); cb_push_back(0, 2);"
+FILL_TWO = """cb_reserve_back(0, 2);
+    for (uint32_t i = 0; i < 2048; i += 512) km::l1(get_write_ptr(0))[i] = 1;
+    cb_push_back(0, 2);"""
 DRAIN_TWO = "cb_wait_front(0, 2); cb_pop_front(0, 2);"
 BLOCKS = """
     for (uint32_t pages : {{{7, 7}|{5, 7}}}) {

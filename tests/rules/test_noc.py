@@ -53,7 +53,7 @@ MISTAKES = [
     mistake(
         "popped",
         "source-still-sending",
-        reader="cb_reserve_back(0, 1); cb_push_back(0, 1);",
+        reader="cb_reserve_back(0, 1); *km::l1(get_write_ptr(0)) = 1; cb_push_back(0, 1);",
         writer="""
             cb_wait_front(0, 1);
             noc_async_write_page(0, target, get_read_ptr(0));  // also
@@ -76,6 +76,7 @@ MISTAKES = [
         "sent-not-landed",
         "page 3",
         writer=in_a_page("""
+            *km::l1(page) = 1;
             noc_async_write_page(3, target, page);  // also
             noc_async_{{writes_flushed|write_barrier}}();
             km::spin(50000);
@@ -89,6 +90,7 @@ MISTAKES = [
         cores=2,
         reader=in_a_page("""
             if (me_ == 0) {
+                *km::l1(page) = 1;
                 noc_async_write_page(3, target, page);  // also
                 noc_async_{{writes_flushed|write_barrier}}();
                 noc_semaphore_inc(on_core(1, get_semaphore(0)), 1);
@@ -149,6 +151,7 @@ MISTAKES = [
         "by 16",
         "leaves 4",
         writer=in_a_page("""
+            km::l1(page)[4] = 1;
             noc_async_write(page + {{4|16}}, target.get_noc_addr(0), 32);  // here
             noc_async_write_barrier();"""),
     ),
@@ -202,6 +205,7 @@ MISTAKES = [
         resident=True,
         writer=in_a_page("""
             const km::Tensor<0> tensor(get_common_arg_val<uint32_t>(1));
+            km::l1(page)[0] = 1, km::l1(page)[1024] = 2;
             if (!km::write_pages(writer, command, tensor, {{7|6}}, 2, page)) return false;  // here
             noc_async_write_barrier();"""),
     ),
