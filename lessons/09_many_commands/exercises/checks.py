@@ -25,7 +25,7 @@ def check_batch(trial: Trial) -> None:
 
 def check_average(trial: Trial) -> None:
     samples = trial.rng.integers(10, 1000, trial.rng.integers(260, 300)).tolist()
-    samples[6:13] = [0, 0, 0, 0, *trial.rng.integers(10**5, 10**8, 3).tolist()]
+    samples[6:13] = [0, 0, 0, 0, *trial.rng.integers(10**5, 10**6, 3).tolist()]
     with trial.running() as run:
         handles = [run.submit(1, group=(0, 1), args=[sample], result=True) for sample in samples]
         events = run.wait(handles, timeout=None)

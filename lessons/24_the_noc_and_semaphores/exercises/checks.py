@@ -16,10 +16,11 @@ Command = tuple[int, int, list]  # its first core, its size, and its transfers
 def check_groups(trial: Trial, sizes: list[int], effect: Callable[[Rows], Rows]) -> list[Command]:
     """A command for a group of each size. The groups overlap, so that what one leaves is seen."""
     session = trial.session
+    # The counts come first, so that nothing lies behind the first, and an overrun is seen.
     before = trial.rng.integers(0, 1000, (len(sizes), 120, 64))
-    mailbox, *counts = (
+    *counts, mailbox = (
         session.tensor(rows, "uint32", shard_grid=session.grid)
-        for rows in (np.zeros((120, 8 * 64), int), *before)
+        for rows in (*before, np.zeros((120, 8 * 64), int))
     )
     start = int(trial.rng.integers(2, 90))
     firsts = [start, start, start, start - 1, *trial.rng.integers(0, 2, len(sizes) - 5).tolist()]
@@ -63,14 +64,14 @@ def require_sent(transfers: list, routes: set[tuple[int, int]]) -> None:
 
 
 def check_many(trial: Trial) -> None:
-    sizes = [int(trial.rng.integers(3, 7)), 9, int(trial.rng.integers(4, 9)), 3, 2, 1, 7]
+    sizes = [int(trial.rng.integers(3, 7)), 9, int(trial.rng.integers(4, 9)), 3, 2, 2, 7]
     commands = check_groups(trial, sizes, lambda rows: np.vstack([rows.sum(0), rows[1:]]))
     for first, size, transfers in commands:
         require_sent(transfers, {(first + rank, first) for rank in range(1, size)})
 
 
 def check_relay(trial: Trial) -> None:
-    sizes = [int(trial.rng.integers(3, 7)), 9, int(trial.rng.integers(13, 25)), 4, 2, 1, 3]
+    sizes = [int(trial.rng.integers(3, 7)), 9, int(trial.rng.integers(13, 25)), 4, 2, 2, 3]
     for first, size, transfers in check_groups(trial, sizes, lambda rows: rows.cumsum(0)):
         require_sent(transfers, {(core, core + 1) for core in range(first, first + size - 1)})
 
@@ -161,6 +162,7 @@ EXERCISES = [
                 },
                 says="[race]",
             ),
+            WrongAnswer("one bin too many", {"bin < kBins": "bin <= kBins"}, says="wild-pointer"),
         ],
     ),
 ]

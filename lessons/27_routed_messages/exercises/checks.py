@@ -45,7 +45,7 @@ def check_jobs(trial: Trial, make: Callable[[Trial, int, int], Job], name: str) 
 
 
 def takings(trial: Trial, ranks: int, each: int) -> Job:
-    kinds = ranks * int(trial.rng.choice([4, 8, 100]))
+    kinds = ranks * int(trial.rng.choice([each, 100]))
     products = trial.rng.integers(0, kinds, ranks * each)
     prices = trial.rng.integers(0, trial.rng.choice([10, 200_000], len(products)))
     products[-1] = products[0]  # bought twice

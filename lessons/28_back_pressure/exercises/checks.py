@@ -53,7 +53,7 @@ def check_tally(trial: Trial) -> None:
         owners = trial.rng.choice(ranks, ranks // 2, replace=False)
         receipts = trial.rng.choice(owners, (ranks, each))
         receipts += ranks * trial.rng.integers(0, 40, receipts.shape)
-        sold = result_of(trial, receipts, np.zeros(ranks * 40, int)).T.ravel()
+        sold = result_of(trial, receipts, np.zeros(ranks * 80, int)).T.ravel()
         expected = np.bincount(receipts.ravel(), minlength=len(sold))
         trial.expect_close(sold, expected, "sold", tolerance=0)
 

@@ -35,6 +35,8 @@ def execute(
     for name, value in expected.items():
         if (got := result.registers[registers[name]]) != value:
             raise WrongResult(f"{asked}\n\n`{name}` is {got} and should be {value}.")
+    if any(sent.handler != 1 for sent in result.commands):
+        raise WrongResult(f"{asked}\n\nIt is handler 1 that counts primes.")
     tried = {sent.handle: range(*(*sent.args, 0, 0)[:2]) for sent in result.commands}
     end = (bindings | expected)["end"]
     times = np.bincount([n for numbers in tried.values() for n in numbers], minlength=end)

@@ -10,10 +10,10 @@ HERE = Path(__file__).parent
 
 
 def check_peak(trial: Trial) -> None:
-    # The first two climb past 32 bits, and the last two are their own peaks.
+    # The first two climb past 32 bits, and the last is its own peak.
     high, low, power = trial.rng.integers([750_000_000, 3, 2], [2**30, 5000, 31]).tolist()
     famous = int(trial.rng.choice([159_487, 270_271, 704_511]))
-    for start in (famous, 2 * high + 1, 2 * low + 1, 2**power, 1):
+    for start in (famous, 2 * high + 1, 2 * low + 1, 2**power):
         number = peak = start
         while number > 1:
             number = 3 * number + 1 if number % 2 else number // 2

@@ -12,8 +12,9 @@ HERE = Path(__file__).parent
 
 def check_rank(trial: Trial) -> None:
     for cores in trial.rng.permutation([1, 3, 4]).tolist():
-        readings = trial.rng.integers(0, 2**16, (cores, trial.rng.integers(8, 60)))
-        readings[0, :5] = 0, 2**16 - 1, *[readings[0, 5]] * 3
+        least = 40_000 if cores == 4 else 0  # then some guesses have no reading below them
+        readings = trial.rng.integers(least, 2**16, (cores, trial.rng.integers(8, 60)))
+        readings[0, :5] = least, 2**16 - 1, *[readings[0, 5]] * 3
         stored = trial.session.tensor(readings, "uint32", shard_grid=(cores, 1))
         ordered, count = np.sort(readings, axis=None).tolist(), readings.size
         repeated = ordered.index(readings[0, 5]) + int(trial.rng.integers(1, 5))
@@ -67,6 +68,11 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("one rank too far", {"below < rank": "below <= rank"}, "The words were"),
             WrongAnswer("never finds 0", {"found = 0": "found = 1"}, says="The words were"),
+            WrongAnswer(
+                "takes a count of 0 for a failure",
+                {"below < 0": "below <= 0"},
+                says="The words were",
+            ),
         ],
     ),
     Exercise(

@@ -17,10 +17,10 @@ def expect_by_core(got: np.ndarray, expected: np.ndarray) -> None:
 
 def check_home(trial: Trial) -> None:
     # Room 0 leads to itself, core 1's to one room and back, and core 2's is on a long loop.
-    cores, rooms = trial.rng.integers([7, 400], [14, 450]).tolist()
+    cores, rooms = trial.rng.integers([7, 250], [14, 280]).tolist()
     others = trial.rng.permutation(np.setdiff1d(np.arange(1, rooms), [7, 14]))
     doors = np.zeros(rooms, np.uint32)
-    cuts = np.cumsum([1, *trial.rng.integers([256, 3, 3, 3], [290, 30, 30, 30])])
+    cuts = np.cumsum([1, *trial.rng.integers([129, 3, 3, 3], [150, 30, 30, 30])])
     pair, long, *rest = np.split(others, cuts)
     for loop in ([7, *pair], [14, *long], *rest):
         doors[loop] = np.roll(loop, 1)

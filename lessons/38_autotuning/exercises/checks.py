@@ -27,6 +27,8 @@ def check_fill(trial):
                 f"The numbers are right, but {access} has width {access.width} and passes "
                 f"{access.passes}, with {access.busy_threads} of {kernel.threads} threads busy."
             )
+        if access.shape != (256,):
+            raise WrongResult(f"The threads are right, but {access} is not the whole span.")
     if not refuses_a_ragged_length(kernel, trial.session):
         raise WrongResult("The threads are right, but nothing promises that N needs no mask.")
 
@@ -85,6 +87,16 @@ EXERCISES = [
             WrongAnswer("promises nothing", {"@aligned(N = SPAN)": ""}, says="are right, but"),
             WrongAnswer("promises too little", {"N = SPAN": "N = 8"}, says="nothing promises"),
             WrongAnswer("promises too much", {"N = SPAN": "N = 512"}, says="is a multiple of 512"),
+            WrongAnswer(
+                "halves the span in the body",
+                {
+                    "(64)": "(32)",
+                    "let first = SPAN * ctx.block.x": "for half in range(0, 2) { let first = SPAN * ctx.block.x + 128 * half",
+                    ":+ SPAN": ":+ 128",
+                    "]\n}": "] }\n}",
+                },
+                says="not the whole span",
+            ),
         ],
     ),
     Exercise(
