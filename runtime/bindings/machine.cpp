@@ -244,7 +244,7 @@ void bind_machine(nb::module_& module) {
         .def("advance", &Machine::advance, nb::call_guard<nb::gil_scoped_release>())
         .def("stop", &Machine::stop)
         .def("saw", [](Machine& machine,
-                       uint64_t handle) { machine.tell(&Observer::on_host_saw, handle); })
+                       uint64_t handle) { machine.tell<&Observer::on_host_saw>(handle); })
         // Into the caller's list: Ctrl-C could come between returning one and storing it.
         .def("move_ended",
              [](Machine& machine, nb::typed<nb::list, Command> target) {

@@ -89,7 +89,7 @@ void bind_x280(nb::module_& module) {
              })
         .def("name_stuck",
              [](Threads& threads, uint32_t number) {
-                 threads.machine.tell(&Observer::on_thread_stuck, cluster_of(threads, number));
+                 threads.machine.tell<&Observer::on_thread_stuck>(cluster_of(threads, number));
              })
         .def("end",
              [](Threads& threads, uint32_t number) { threads.end(cluster_of(threads, number)); })

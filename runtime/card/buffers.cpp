@@ -18,7 +18,7 @@ uint32_t& offset_of(Cpu& cpu, BufferCall call, uint32_t index) {
 }
 
 void grant(Machine& machine, Cpu& cpu, BufferCall call, uint32_t index, uint32_t pages) {
-    machine.tell(&Observer::on_granted, cpu, call, index, pages);
+    machine.tell<&Observer::on_granted>(cpu, call, index, pages);
     const uint32_t address = machine.program.buffers[index].address + offset_of(cpu, call, index);
     const auto kind = call == BufferCall::kWait ? EventKind::kWait : EventKind::kReserve;
     machine.record(cpu, {.kind = kind, .index = index, .count = pages, .address = address});
@@ -32,7 +32,7 @@ void await(Machine& machine, Cpu& cpu) {
     const uint32_t patience = cpu.argument(2);
     const WaitKind kind = kCall == BufferCall::kWait ? WaitKind::kData : WaitKind::kRoom;
     if (cpu.wait.kind == WaitKind::kNone) {
-        machine.tell(&Observer::on_buffer_call, cpu, kCall, index, pages);
+        machine.tell<&Observer::on_buffer_call>(cpu, kCall, index, pages);
         if (cpu.halted()) return;
     }
     if (patience) {
@@ -56,9 +56,9 @@ template <BufferCall kCall>
 void poll(Machine& machine, Cpu& cpu) {
     const uint32_t index = cpu.argument(0);
     const uint32_t pages = cpu.argument(1);
-    machine.tell(&Observer::on_buffer_call, cpu, BufferCall::kPointer, index, pages);
+    machine.tell<&Observer::on_buffer_call>(cpu, BufferCall::kPointer, index, pages);
     const bool ready = can_have(machine, cpu, kCall, index, pages);
-    if (ready) machine.tell(&Observer::on_buffer_call, cpu, kCall, index, pages);
+    if (ready) machine.tell<&Observer::on_buffer_call>(cpu, kCall, index, pages);
     if (ready && !cpu.halted()) grant(machine, cpu, kCall, index, pages);
     cpu.answer(ready);
 }
@@ -68,7 +68,7 @@ void hand_over(Machine& machine, Cpu& cpu) {
     constexpr bool kPushes = kCall == BufferCall::kPush;
     const uint32_t index = cpu.argument(0);
     const uint32_t pages = cpu.argument(1);
-    machine.tell(&Observer::on_buffer_call, cpu, kCall, index, pages);
+    machine.tell<&Observer::on_buffer_call>(cpu, kCall, index, pages);
     const BufferSpec* buffer = machine.program.buffer(index);
     if (!buffer || cpu.halted()) return;
 
@@ -104,7 +104,7 @@ void hand_over(Machine& machine, Cpu& cpu) {
 const BufferSpec* named_buffer(Machine& machine, Cpu& cpu) {
     const BufferSpec* buffer = machine.program.buffer(cpu.argument(0));
     if (!buffer) {
-        machine.tell(&Observer::on_buffer_call, cpu, BufferCall::kPointer, cpu.argument(0), 0);
+        machine.tell<&Observer::on_buffer_call>(cpu, BufferCall::kPointer, cpu.argument(0), 0);
     }
     return buffer;
 }

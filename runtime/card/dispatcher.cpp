@@ -37,7 +37,7 @@ const CallHandler kFinishCommand{
 
 uint64_t Dispatcher::submit(const CommandRequest& request) {
     from_host_.push_back({request, ++handles_});
-    machine_.tell(&Observer::on_command_submitted, from_host_.back());
+    machine_.tell<&Observer::on_command_submitted>(from_host_.back());
     plan();
     return handles_;
 }
@@ -141,7 +141,7 @@ void Dispatcher::issue(Command command) {
     free_at_ = command.issued + cost::kIssuePeriod;
     in_flight_.emplace(command.handle, command);
     machine_.trace.add(event_of(EventKind::kIssue, command.issued, command));
-    machine_.tell(&Observer::on_command_issued, command);
+    machine_.tell<&Observer::on_command_issued>(command);
     machine_.set_alarm(command.issued + machine_.options.deadline);
     machine_.at(
         command.issued + cost::kDeliver + (command.count > 1 ? cost::kDeliverToGroup : 0),
@@ -165,7 +165,7 @@ void Dispatcher::take(Cpu& cpu) {
     uint8_t* target = cpu.local_at(cpu.argument(0), sizeof(km_command_t));
     if (!target) return machine_.trap(cpu, {Trap::kNoSuchMemory, cpu.argument(0), true});
     if (cpu.commands_taken == 0 || machine_.ending()) {
-        machine_.tell(&Observer::on_command_awaited, cpu);
+        machine_.tell<&Observer::on_command_awaited>(cpu);
     }
     if (machine_.ending() || cpu.core->gave_up) return cpu.answer(false);
 
@@ -180,7 +180,7 @@ void Dispatcher::take(Cpu& cpu) {
     std::memcpy(target, &words, sizeof words);
     cpu.command = command.handle;
     ++cpu.commands_taken;
-    machine_.tell(&Observer::on_command_taken, cpu, command);
+    machine_.tell<&Observer::on_command_taken>(cpu, command);
     machine_.record(cpu, {.kind = EventKind::kTake, .link = command.handle});
     cpu.time += cost::kTake + machine_.jitter(cost::kTake * 4);
     cpu.answer(true);
@@ -189,7 +189,7 @@ void Dispatcher::take(Cpu& cpu) {
 void Dispatcher::finish(Cpu& cpu) {
     if (cpu.command == 0) return;
     const bool reports = cpu.argument(0) != 0;
-    machine_.tell(&Observer::on_body_finished, cpu, reports);
+    machine_.tell<&Observer::on_body_finished>(cpu, reports);
     machine_.record(cpu, {.kind = EventKind::kFinish, .link = cpu.command});
     cpu.command = 0;
     if (!reports || cpu.core->gave_up) return;
@@ -209,7 +209,7 @@ void Dispatcher::report_finished(Core& core) {
         ++mailbox.first;
         Command& command = in_flight_.at(letter.handle);
         if (core.index == command.first) command.result = letter.result;
-        machine_.tell(&Observer::on_core_reported, core, command);
+        machine_.tell<&Observer::on_core_reported>(core, command);
         machine_.at(
             std::max(machine_.now(), machine_.noc.all_landed(core)) + cost::kReport +
                 cost::kReportInTurn * ((core.index - command.first) % kColumns),
@@ -238,7 +238,7 @@ void Dispatcher::complete(uint64_t handle) {
     Command command = in_flight_.extract(handle).mapped();
     command.completed = machine_.now();
     machine_.trace.add(event_of(EventKind::kComplete, command.completed, command));
-    machine_.tell(&Observer::on_command_complete, command);
+    machine_.tell<&Observer::on_command_complete>(command);
     if (machine_.companion) machine_.companion->command_completed(command);
     if (command.cluster == 0) ended.push_back(command);
     plan();

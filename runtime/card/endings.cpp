@@ -48,7 +48,7 @@ void Machine::begin_stopping() {
 void Machine::give_up(Cpu& cpu, GiveUp reason) {
     Core& core = *cpu.core;
     occasion_ = Occasion::kTimeout;
-    if (!core.gave_up) tell(&Observer::on_give_up, cpu, reason);
+    if (!core.gave_up) tell<&Observer::on_give_up>(cpu, reason);
     occasion_ = Occasion::kOrdinary;
     if (!cpu.gave_up) cpu.gave_up = std::move(reason);
     if (!std::exchange(core.gave_up, true)) wake_patient(core);
@@ -56,7 +56,7 @@ void Machine::give_up(Cpu& cpu, GiveUp reason) {
 
 void Machine::trap(Cpu& cpu, const Trap& trap) {
     occasion_ = Occasion::kTrap;
-    tell(&Observer::on_trap, cpu, trap);
+    tell<&Observer::on_trap>(cpu, trap);
     occasion_ = Occasion::kOrdinary;
     cpu.state = CpuState::kHalted;
 }
@@ -91,7 +91,7 @@ void Machine::close_trace(Place place) {
 
 void Machine::explain(Stall stall) {
     occasion_ = Occasion::kTimeout;
-    if (!explained_) tell(&Observer::on_stall, stall);
+    if (!explained_) tell<&Observer::on_stall>(stall);
     occasion_ = Occasion::kOrdinary;
     explained_ = true;
     const auto cause = std::ranges::find_if(findings, &Finding::is_error);
@@ -178,7 +178,7 @@ bool Machine::at_standstill(bool waiting) {
     const bool must_return = options.plain || stopping_;
     // A plain kernel that gave up has returned, but its work is not done.
     if (must_return && unfinished_cores().empty() && !explained_) {
-        tell(&Observer::on_run_ended);
+        tell<&Observer::on_run_ended>();
         return over_ = true;
     }
     if (!waiting || (!must_return && dispatcher.idle())) return false;

@@ -68,13 +68,13 @@ void wait_change(Machine& machine, Cpu& cpu) {
 void full_pages(Machine& machine, Cpu& cpu) {
     const uint32_t buffer = cpu.argument(0);
     if (buffer >= kBuffers) return cpu.answer(0);
-    machine.tell(&Observer::on_pages_counted, cpu, buffer);
+    machine.tell<&Observer::on_pages_counted>(cpu, buffer);
     cpu.answer(cpu.core->full_pages(buffer));
 }
 
 void mark(Machine& machine, Cpu& cpu) {
-    machine.tell(&Observer::on_mark, cpu, static_cast<detail::Mark>(cpu.argument(0)),
-                 std::array{cpu.argument(1), cpu.argument(2), cpu.argument(3)});
+    machine.tell<&Observer::on_mark>(cpu, static_cast<detail::Mark>(cpu.argument(0)),
+                                     std::array{cpu.argument(1), cpu.argument(2), cpu.argument(3)});
 }
 
 const CallHandler kWaitChange{abi::kWaitChange, kPolls, wait_change};

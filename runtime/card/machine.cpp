@@ -39,7 +39,9 @@ Machine::Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions
         }
         clear_l1(core);
     }
-    for (const auto& [order, make] : observer_makers()) observers_.push_back(&make(*this));
+    std::vector<Observer*> observers;
+    for (const auto& [order, make] : observer_makers()) observers.push_back(&make(*this));
+    listeners_.assign(hooks_, observers);
     for (const uint32_t index : options.cores) {
         place_arguments(cores.at(index));
         for (Cpu& cpu : cores[index].cpus) {
@@ -97,7 +99,7 @@ bool Machine::touch(Cpu& cpu, Access& access) {
         trap(cpu, {Trap::kNoSuchMemory, std::max(access.bytes.begin, kL1.end), access.writes()});
         return false;
     }
-    tell(&Observer::on_access, cpu, access);
+    tell<&Observer::on_access>(cpu, access);
     return !cpu.halted();
 }
 

@@ -125,9 +125,14 @@ public:
         return *static_cast<T*>(units_[slot].get());
     }
 
-    template <typename... Parameters, typename... Arguments>
-    void tell(void (Observer::*hook)(Parameters...), Arguments&&... arguments) {
-        for (Observer* observer : observers_) (observer->*hook)(arguments...);
+    // Calls that hook of every observer that overrides it.
+    template <auto kHook, typename... Arguments>
+    void tell(Arguments&&... arguments) {
+        std::vector<Observer*>& listeners = listeners_[kHookNumber<kHook>];
+        for (size_t at = 0; at < listeners.size(); ++at) {
+            (listeners[at]->*kHook)(arguments...);
+            if (listeners[at]->has_ignored()) listeners.erase(listeners.begin() + at--);
+        }
     }
 
     // Every load and store, even through a window. It is told to those who have asked.
@@ -232,7 +237,10 @@ private:
 
     static inline std::atomic<size_t> unit_slots_ = 0;
     std::vector<std::shared_ptr<void>> units_;
-    std::vector<Observer*> observers_;
+    static inline size_t hooks_ = 0;
+    template <auto kHook>
+    static inline const size_t kHookNumber = hooks_++;
+    std::vector<std::vector<Observer*>> listeners_;  // by hook
 };
 
 }  // namespace km

@@ -182,14 +182,14 @@ void Noc::issue(Cpu& cpu, abi::Call call) {
     const uint64_t slot = free_slots_.back();
     Transfer& transfer = transfers_[slot];
     describe(transfer, cpu, call);
-    machine_.tell(&Observer::on_transfer, transfer);
+    machine_.tell<&Observer::on_transfer>(transfer);
     if (cpu.halted()) return;
     if (transfer.local && transfer.bytes > 0) {
         Access access{reads ? Access::kNocRead : Access::kNocWrite, transfer.local_bytes()};
         if (!machine_.touch(cpu, access)) return;
     }
     free_slots_.pop_back();
-    machine_.tell(&Observer::on_issued, transfer);
+    machine_.tell<&Observer::on_issued>(transfer);
     machine_.end_wait(cpu);
     const EventKind kind =
         std::array{EventKind::kRead, EventKind::kWrite, EventKind::kAtomic}[transfer.kind];
@@ -250,7 +250,7 @@ void Noc::send(uint64_t slot) {
 void Noc::land(uint64_t slot) {
     Transfer& transfer = transfers_[slot];
     for (const Node node : transfer.nodes) {
-        machine_.tell(&Observer::on_landing, transfer, node);
+        machine_.tell<&Observer::on_landing>(transfer, node);
         if (machine_.companion && node.kind == Node::kBank && transfer.kind != Transfer::kRead) {
             machine_.companion->bank_written(node.index, transfer.remote_bytes(), transfer.site);
         }
@@ -279,7 +279,7 @@ void Noc::land(uint64_t slot) {
             machine_.l1_changed(core, transfer.remote_bytes(), machine_.now());
         }
     }
-    machine_.tell(&Observer::on_landed, transfer);
+    machine_.tell<&Observer::on_landed>(transfer);
     free_slots_.push_back(slot);
 }
 
@@ -297,8 +297,8 @@ void Noc::barrier(Cpu& cpu) {
     } else if (done >= cpu.time) {
         machine_.sleep(cpu, {.kind = kWaits[which]}, done + cost::kWake);
     } else {
-        machine_.tell(&Observer::on_barrier_passed, cpu, which, noc);
-        if (both) machine_.tell(&Observer::on_barrier_passed, cpu, abi::kPostedFlush, noc);
+        machine_.tell<&Observer::on_barrier_passed>(cpu, which, noc);
+        if (both) machine_.tell<&Observer::on_barrier_passed>(cpu, abi::kPostedFlush, noc);
         // A trace has one kind of flush.
         const abi::Barrier traced = which == abi::kPostedFlush ? abi::kFlush : which;
         machine_.record(cpu, {.kind = EventKind::kBarrier, .index = traced});

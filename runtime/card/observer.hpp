@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "card/command.hpp"
 #include "card/compute/steps.hpp"
@@ -80,83 +81,97 @@ public:
     explicit Observer(Machine& owner) : machine(owner) {}
     virtual ~Observer() = default;
 
-    virtual void on_access(Cpu&, Access&) {}
-    virtual void on_misaligned(Cpu&, const BusRequest&) {}
-    virtual void on_trap(Cpu&, const Trap&) {}
-    virtual void on_assert_failed(Cpu&) {}
+    virtual void on_access(Cpu&, Access&) { ignore(); }
+    virtual void on_misaligned(Cpu&, const BusRequest&) { ignore(); }
+    virtual void on_trap(Cpu&, const Trap&) { ignore(); }
+    virtual void on_assert_failed(Cpu&) { ignore(); }
     // Around the condition of an ASSERT that calls a function.
-    virtual void on_asserting(Cpu&, bool /*begins*/) {}
+    virtual void on_asserting(Cpu&, bool /*begins*/) { ignore(); }
     // The stack is about to grow into what tt-metal's firmware keeps for itself.
-    virtual void on_stack_crowding(Cpu&) {}
-    virtual void on_return(Cpu&) {}
+    virtual void on_stack_crowding(Cpu&) { ignore(); }
+    virtual void on_return(Cpu&) { ignore(); }
 
     // The buffer may be undeclared. A wait or reserve is told when it starts, and when it succeeds.
-    virtual void on_buffer_call(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) {}
-    virtual void on_granted(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) {}
-    virtual void on_pages_counted(Cpu&, uint32_t /*buffer*/) {}
+    virtual void on_buffer_call(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) {
+        ignore();
+    }
+    virtual void on_granted(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) { ignore(); }
+    virtual void on_pages_counted(Cpu&, uint32_t /*buffer*/) { ignore(); }
 
     // on_transfer comes before the access to its local bytes, on_issued after it.
-    virtual void on_transfer(const Transfer&) {}
-    virtual void on_issued(const Transfer&) {}
-    virtual void on_landing(const Transfer&, Node) {}
-    virtual void on_landed(const Transfer&) {}  // afterwards, once for all its nodes
-    virtual void on_barrier_passed(Cpu&, abi::Barrier, uint32_t /*noc*/) {}
-    virtual void on_word_awaited(Cpu&, uint32_t /*address*/, uint32_t /*value*/, abi::WordTest) {}
-    virtual void on_word_set(Cpu&, uint32_t /*address*/) {}
+    virtual void on_transfer(const Transfer&) { ignore(); }
+    virtual void on_issued(const Transfer&) { ignore(); }
+    virtual void on_landing(const Transfer&, Node) { ignore(); }
+    virtual void on_landed(const Transfer&) { ignore(); }  // afterwards, once for all its nodes
+    virtual void on_barrier_passed(Cpu&, abi::Barrier, uint32_t /*noc*/) { ignore(); }
+    virtual void on_word_awaited(Cpu&, uint32_t /*address*/, uint32_t /*value*/, abi::WordTest) {
+        ignore();
+    }
+    virtual void on_word_set(Cpu&, uint32_t /*address*/) { ignore(); }
 
     // Each is told on the CPU that owns the unit; a start-up on all three.
-    virtual void on_startup(Cpu&, uint32_t /*abi::Startup bits*/) {}
-    virtual void on_format_set(Cpu&, abi::Port, uint32_t /*buffer*/) {}
-    virtual void on_mode_set(Cpu&, Mode) {}
-    virtual void on_matrix_init(Cpu&, abi::Operation) {}
-    virtual void on_vector_init(Cpu&, abi::VectorOp, bool /*approximate*/) {}
-    virtual void on_dest_call(Cpu&, DestCall) {}
+    virtual void on_startup(Cpu&, uint32_t /*abi::Startup bits*/) { ignore(); }
+    virtual void on_format_set(Cpu&, abi::Port, uint32_t /*buffer*/) { ignore(); }
+    virtual void on_mode_set(Cpu&, Mode) { ignore(); }
+    virtual void on_matrix_init(Cpu&, abi::Operation) { ignore(); }
+    virtual void on_vector_init(Cpu&, abi::VectorOp, bool /*approximate*/) { ignore(); }
+    virtual void on_dest_call(Cpu&, DestCall) { ignore(); }
     // Afterwards, when any wait for them is over.
-    virtual void on_registers_given(Cpu&, Registers) {}
-    virtual void on_registers_taken(Cpu&, Registers) {}
-    virtual void on_unpack(Cpu&, const Unpacking&) {}
-    virtual void on_matrix_op(Cpu&, abi::Operation, uint32_t /*dest*/) {}
-    virtual void on_vector_op(Cpu&, const VectorStep&) {}
-    virtual void on_pack(Cpu&, const PackStep&) {}
+    virtual void on_registers_given(Cpu&, Registers) { ignore(); }
+    virtual void on_registers_taken(Cpu&, Registers) { ignore(); }
+    virtual void on_unpack(Cpu&, const Unpacking&) { ignore(); }
+    virtual void on_matrix_op(Cpu&, abi::Operation, uint32_t /*dest*/) { ignore(); }
+    virtual void on_vector_op(Cpu&, const VectorStep&) { ignore(); }
+    virtual void on_pack(Cpu&, const PackStep&) { ignore(); }
 
     // What a km:: library says that it is doing.
-    virtual void on_mark(Cpu&, detail::Mark, std::array<uint32_t, 3> /*numbers*/) {}
+    virtual void on_mark(Cpu&, detail::Mark, std::array<uint32_t, 3> /*numbers*/) { ignore(); }
 
-    virtual void on_command_submitted(const Command&) {}  // by the host
-    virtual void on_command_awaited(Cpu&) {}              // its first, or when none is left
-    virtual void on_command_issued(const Command&) {}
-    virtual void on_command_taken(Cpu&, const Command&) {}
-    virtual void on_body_finished(Cpu&, bool /*reports*/) {}
-    virtual void on_core_reported(Core&, const Command&) {}
-    virtual void on_command_complete(const Command&) {}
-    virtual void on_host_saw(uint64_t /*handle*/) {}  // a wait has returned its event
+    virtual void on_command_submitted(const Command&) { ignore(); }  // by the host
+    virtual void on_command_awaited(Cpu&) { ignore(); }  // its first, or when none is left
+    virtual void on_command_issued(const Command&) { ignore(); }
+    virtual void on_command_taken(Cpu&, const Command&) { ignore(); }
+    virtual void on_body_finished(Cpu&, bool /*reports*/) { ignore(); }
+    virtual void on_core_reported(Core&, const Command&) { ignore(); }
+    virtual void on_command_complete(const Command&) { ignore(); }
+    virtual void on_host_saw(uint64_t /*handle*/) { ignore(); }  // a wait has returned its event
 
     // The X280 cores. A core does not go on after either of the first two.
-    virtual void on_thread_trap(x280::Core&, Stop) {}
-    virtual void on_thread_bad_access(x280::Core&, const BusRequest&) {}
+    virtual void on_thread_trap(x280::Core&, Stop) { ignore(); }
+    virtual void on_thread_bad_access(x280::Core&, const BusRequest&) { ignore(); }
     // `bytes` has a bit for each byte of the line that is loaded.
-    virtual void on_stale_load(x280::Core&, const x280::LineView&, uint64_t /*bytes*/) {}
-    virtual void on_write_back(x280::Cluster&, const x280::LineView&) {}
-    virtual void on_thread_submit(x280::Core&, const Command&, bool /*will be rejected*/) {}
-    virtual void on_thread_event(x280::Core&, uint64_t /*handle*/) {}
-    virtual void on_parallel(x280::Core&, ParallelStep) {}
+    virtual void on_stale_load(x280::Core&, const x280::LineView&, uint64_t /*bytes*/) { ignore(); }
+    virtual void on_write_back(x280::Cluster&, const x280::LineView&) { ignore(); }
+    virtual void on_thread_submit(x280::Core&, const Command&, bool /*will be rejected*/) {
+        ignore();
+    }
+    virtual void on_thread_event(x280::Core&, uint64_t /*handle*/) { ignore(); }
+    virtual void on_parallel(x280::Core&, ParallelStep) { ignore(); }
     // The thread asks for those bytes of a region's bank to be written back.
-    virtual void on_flush(x280::Core&, Range) {}
-    virtual void on_port_send(Cpu&, const PortLetter&) {}
-    virtual void on_port_received(Cpu&, const PortLetter&) {}
-    virtual void on_thread_send(x280::Core&, const PortLetter&) {}
-    virtual void on_thread_received(x280::Core&, const PortLetter&) {}
-    virtual void on_pull_ended(x280::Core&) {}
-    virtual void on_threads_stall() {}
-    virtual void on_thread_stuck(x280::Cluster&) {}  // it was asked to stop, and has not
-    virtual void on_thread_ending(x280::Cluster&) {}
+    virtual void on_flush(x280::Core&, Range) { ignore(); }
+    virtual void on_port_send(Cpu&, const PortLetter&) { ignore(); }
+    virtual void on_port_received(Cpu&, const PortLetter&) { ignore(); }
+    virtual void on_thread_send(x280::Core&, const PortLetter&) { ignore(); }
+    virtual void on_thread_received(x280::Core&, const PortLetter&) { ignore(); }
+    virtual void on_pull_ended(x280::Core&) { ignore(); }
+    virtual void on_threads_stall() { ignore(); }
+    virtual void on_thread_stuck(x280::Cluster&) { ignore(); }  // it was asked to stop, and has not
+    virtual void on_thread_ending(x280::Cluster&) { ignore(); }
 
-    virtual void on_give_up(Cpu&, const GiveUp&) {}
-    virtual void on_stall(Stall) {}
-    virtual void on_run_ended() {}  // only a run that did not fail
+    virtual void on_give_up(Cpu&, const GiveUp&) { ignore(); }
+    virtual void on_stall(Stall) { ignore(); }
+    virtual void on_run_ended() { ignore(); }  // only a run that did not fail
+
+    // True once after a hook that this observer does not override. It need not be told that again.
+    bool has_ignored() { return std::exchange(ignored_, false); }
 
 protected:
     Machine& machine;
+
+private:
+    void ignore() { ignored_ = true; }
+
+    bool ignored_ = false;
 };
 
 // For the few rules that must see every load and store. They add themselves to

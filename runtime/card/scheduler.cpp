@@ -54,7 +54,7 @@ public:
         const uint32_t address = request.address / request.bytes * request.bytes;
         uint8_t* const local = cpu_.local_at(address, request.bytes);
         if (address != request.address && (local || kL1.contains(address))) {
-            machine_.tell(&Observer::on_misaligned, cpu_, request);
+            machine_.tell<&Observer::on_misaligned>(cpu_, request);
             if (cpu_.halted()) return nullptr;
         }
         if (local) return local;

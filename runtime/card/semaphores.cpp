@@ -18,7 +18,7 @@ void wait_word(Machine& machine, Cpu& cpu) {
     const auto test = cpu.argument(2) == abi::kEquals ? abi::kEquals : abi::kAtLeast;
     const uint32_t value = cpu.core->word(word->begin);
     if (test == abi::kEquals ? value == wanted : value >= wanted) {
-        machine.tell(&Observer::on_word_awaited, cpu, word->begin, wanted, test);
+        machine.tell<&Observer::on_word_awaited>(cpu, word->begin, wanted, test);
         cpu.time += cost::kL1Load;
         cpu.answer(true);
         return;
@@ -29,7 +29,7 @@ void wait_word(Machine& machine, Cpu& cpu) {
 }
 
 void set_word(Machine& machine, Cpu& cpu) {
-    machine.tell(&Observer::on_word_set, cpu, cpu.argument(0));
+    machine.tell<&Observer::on_word_set>(cpu, cpu.argument(0));
     const auto word = named_word(machine, cpu, Access::kStore);
     if (!word) return;
     machine.show(cpu, {word->begin, 4, true, cpu.argument(1)});

@@ -46,7 +46,7 @@ void print(Machine& machine, Cpu& cpu) {
 }
 
 void kernel_returned(Machine& machine, Cpu& cpu) {
-    machine.tell(&Observer::on_return, cpu);
+    machine.tell<&Observer::on_return>(cpu);
     if (cpu.halted()) return;
     machine.record(cpu, {.kind = EventKind::kReturn});
     cpu.state = CpuState::kReturned;
@@ -78,7 +78,7 @@ const CallHandler kReturn{abi::kReturn, kActs, kernel_returned};
 const CallHandler kPrint{abi::kPrint, kActs, print};
 const CallHandler kGiveUp{abi::kGiveUp, kActs, give_up};
 const CallHandler kAssertFailed{abi::kAssertFailed, kActs, [](Machine& machine, Cpu& cpu) {
-                                    machine.tell(&Observer::on_assert_failed, cpu);
+                                    machine.tell<&Observer::on_assert_failed>(cpu);
                                 }};
 const CallHandler kSpin{abi::kSpin, kPrivate,
                         [](Machine&, Cpu& cpu) { cpu.time += cpu.argument(0); }};

@@ -6,7 +6,7 @@ namespace {
 
 // False if the call ends here, or has to wait.
 bool may_take(Machine& machine, Cpu& cpu, DestCall call, bool ready, const char* note) {
-    if (is_first_try(cpu)) machine.tell(&Observer::on_dest_call, cpu, call);
+    if (is_first_try(cpu)) machine.tell<&Observer::on_dest_call>(cpu, call);
     if (cpu.halted()) return false;
     if (!ready) machine.block(cpu, {.kind = WaitKind::kCompute, .index = kOnDest, .note = note});
     return ready;
@@ -22,33 +22,33 @@ void acquire(Machine& machine, Cpu& cpu) {
     const Dest& dest = engine_of(machine, *cpu.core).dest;
     if (may_take(machine, cpu, DestCall::kAcquire, dest.committed < dest.parts,
                  "for pack to release dest")) {
-        machine.tell(&Observer::on_registers_taken, cpu, Registers::kEmptyDest);
+        machine.tell<&Observer::on_registers_taken>(cpu, Registers::kEmptyDest);
         finish(machine, cpu, EventKind::kAcquire, dest.handed_over[dest.commits % dest.parts]);
     }
 }
 
 void commit(Machine& machine, Cpu& cpu) {
-    machine.tell(&Observer::on_dest_call, cpu, DestCall::kCommit);
+    machine.tell<&Observer::on_dest_call>(cpu, DestCall::kCommit);
     if (cpu.halted()) return;
     Engine& engine = engine_of(machine, *cpu.core);
     Dest& dest = engine.dest;
     finish(machine, cpu, EventKind::kCommit, engine.math_free);
     dest.handed_over[dest.commits++ % dest.parts] = cpu.time;
     ++dest.committed;
-    machine.tell(&Observer::on_registers_given, cpu, Registers::kFullDest);
+    machine.tell<&Observer::on_registers_given>(cpu, Registers::kFullDest);
     wake_from(machine, *cpu.core, kPack, kOnDest, cpu.time);
 }
 
 void wait_for_math(Machine& machine, Cpu& cpu) {
     const Dest& dest = engine_of(machine, *cpu.core).dest;
     if (may_take(machine, cpu, DestCall::kWait, dest.committed > 0, "for math to commit dest")) {
-        machine.tell(&Observer::on_registers_taken, cpu, Registers::kFullDest);
+        machine.tell<&Observer::on_registers_taken>(cpu, Registers::kFullDest);
         finish(machine, cpu, EventKind::kDestWait, dest.handed_over[dest.releases % dest.parts]);
     }
 }
 
 void release(Machine& machine, Cpu& cpu) {
-    machine.tell(&Observer::on_dest_call, cpu, DestCall::kRelease);
+    machine.tell<&Observer::on_dest_call>(cpu, DestCall::kRelease);
     if (cpu.halted()) return;
     Dest& dest = engine_of(machine, *cpu.core).dest;
     for (uint32_t index = 0; index < dest.registers_per_part(); ++index) {
@@ -57,7 +57,7 @@ void release(Machine& machine, Cpu& cpu) {
     finish(machine, cpu, EventKind::kRelease, 0);
     dest.handed_over[dest.releases++ % dest.parts] = cpu.time;
     if (dest.committed) --dest.committed;
-    machine.tell(&Observer::on_registers_given, cpu, Registers::kEmptyDest);
+    machine.tell<&Observer::on_registers_given>(cpu, Registers::kEmptyDest);
     wake_from(machine, *cpu.core, kMath, kOnDest, cpu.time);
 }
 

@@ -81,7 +81,7 @@ Cycle execute(abi::Operation operation, bool accumulate, math::Precision precisi
 
 void init(Machine& machine, Cpu& cpu) {
     const auto operation = abi::Operation::of(cpu.argument(0));
-    machine.tell(&Observer::on_matrix_init, cpu, operation);
+    machine.tell<&Observer::on_matrix_init>(cpu, operation);
     Engine& engine = engine_of(machine, *cpu.core);
     engine.init = operation;
     engine.accumulates = cpu.argument(1);
@@ -91,7 +91,7 @@ void init(Machine& machine, Cpu& cpu) {
 void operate(Machine& machine, Cpu& cpu) {
     auto operation = abi::Operation::of(cpu.argument(0));
     const uint32_t index = cpu.argument(1);
-    if (is_first_try(cpu)) machine.tell(&Observer::on_matrix_op, cpu, operation, index);
+    if (is_first_try(cpu)) machine.tell<&Observer::on_matrix_op>(cpu, operation, index);
     if (cpu.halted()) return;
     Engine& engine = engine_of(machine, *cpu.core);
     if (engine.banks_filled == engine.banks_emptied) {
@@ -101,7 +101,7 @@ void operate(Machine& machine, Cpu& cpu) {
         return;
     }
 
-    machine.tell(&Observer::on_registers_taken, cpu, Registers::kFullSources);
+    machine.tell<&Observer::on_registers_taken>(cpu, Registers::kFullSources);
     // The init holds the instruction, and the call only replays it. Under an init of another kind
     // silicon mostly hangs; here the call then does what its name says.
     if (is_elementwise(operation.op) && is_elementwise(engine.init.op)) {
@@ -121,7 +121,7 @@ void operate(Machine& machine, Cpu& cpu) {
     cpu.time = std::max({cpu.time, bank.time, engine.math_free});
     machine.record(cpu, {.kind = EventKind::kMath, .link = index});
     bank.time = engine.math_free = cpu.time + cycles + cost::kMatrixSetUp;
-    machine.tell(&Observer::on_registers_given, cpu, Registers::kEmptySources);
+    machine.tell<&Observer::on_registers_given>(cpu, Registers::kEmptySources);
     wake_from(machine, *cpu.core, kUnpack, kOnSources, cpu.time);
 }
 

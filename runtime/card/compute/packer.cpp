@@ -14,7 +14,7 @@ void write_tile(Machine& machine, Cpu& cpu, const TilePlace& place) {
         step.mask_erases = math::mask_edges(engine.packer_mask, masked);
         tile = &masked;
     }
-    machine.tell(&Observer::on_pack, cpu, step);
+    machine.tell<&Observer::on_pack>(cpu, step);
     const BufferSpec* buffer = machine.program.buffer(place.buffer);
     if (!buffer || cpu.halted()) return;
 

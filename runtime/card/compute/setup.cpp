@@ -9,13 +9,13 @@ using abi::Port;
 void set_format(Machine& machine, Cpu& cpu, Port port, uint32_t index) {
     // tt-metal lets a kernel name a buffer that it will not use. The port then has no format.
     const BufferSpec* buffer = machine.program.buffer(index);
-    machine.tell(&Observer::on_format_set, cpu, port, index);
+    machine.tell<&Observer::on_format_set>(cpu, port, index);
     engine_of(machine, *cpu.core).format_of(port) =
         buffer ? std::optional(buffer->format) : std::nullopt;
 }
 
 void start_up(Machine& machine, Cpu& cpu) {
-    machine.tell(&Observer::on_startup, cpu, cpu.argument(3));
+    machine.tell<&Observer::on_startup>(cpu, cpu.argument(3));
     Engine& engine = engine_of(machine, *cpu.core);
     if (cpu.role == kUnpack) {
         set_format(machine, cpu, Port::kSourceA, cpu.argument(0));
@@ -42,7 +42,7 @@ void set_unpacker_mode(Machine& machine, Cpu& cpu) {
     Engine& engine = engine_of(machine, *cpu.core);
     const auto mode = static_cast<abi::UnpackerMode>(cpu.argument(0));
     if (mode != abi::UnpackerMode::kKeep) {
-        machine.tell(&Observer::on_mode_set, cpu, Mode::kUnpacker);
+        machine.tell<&Observer::on_mode_set>(cpu, Mode::kUnpacker);
         engine.unpacker_mode = mode;
     }
     engine.transposition = cpu.argument(1);
@@ -50,13 +50,13 @@ void set_unpacker_mode(Machine& machine, Cpu& cpu) {
 }
 
 void set_packer_mode(Machine& machine, Cpu& cpu) {
-    machine.tell(&Observer::on_mode_set, cpu, Mode::kPacker);
+    machine.tell<&Observer::on_mode_set>(cpu, Mode::kPacker);
     engine_of(machine, *cpu.core).packer_mode = static_cast<abi::PackerMode>(cpu.argument(0));
     cpu.time += cost::kComputeInit;
 }
 
 void set_packer_mask(Machine& machine, Cpu& cpu) {
-    machine.tell(&Observer::on_mode_set, cpu, Mode::kPackerMask);
+    machine.tell<&Observer::on_mode_set>(cpu, Mode::kPackerMask);
     engine_of(machine, *cpu.core).packer_mask = static_cast<abi::Axis>(cpu.argument(0));
     cpu.time += cost::kComputeInit;
 }

@@ -48,7 +48,7 @@ Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
 }
 
 void fill_bank(Machine& machine, Cpu& cpu, const Unpacking& step, uint32_t broadcast_row) {
-    if (is_first_try(cpu)) machine.tell(&Observer::on_unpack, cpu, step);
+    if (is_first_try(cpu)) machine.tell<&Observer::on_unpack>(cpu, step);
     if (cpu.halted()) return;
     Engine& engine = engine_of(machine, *cpu.core);
     if (engine.banks_filled - engine.banks_emptied == engine.banks.size()) {
@@ -58,7 +58,7 @@ void fill_bank(Machine& machine, Cpu& cpu, const Unpacking& step, uint32_t broad
         return;
     }
 
-    machine.tell(&Observer::on_registers_taken, cpu, Registers::kEmptySources);
+    machine.tell<&Observer::on_registers_taken>(cpu, Registers::kEmptySources);
     SourceBank& bank = engine.banks[engine.banks_filled % engine.banks.size()];
     // The CPU only issues the instruction, so it goes on as soon as the unpackers start.
     cpu.time = std::max({cpu.time, bank.time, engine.unpackers_free});
@@ -76,7 +76,7 @@ void fill_bank(Machine& machine, Cpu& cpu, const Unpacking& step, uint32_t broad
     }
     bank.time = engine.unpackers_free = cpu.time + cycles;
     ++engine.banks_filled;
-    machine.tell(&Observer::on_registers_given, cpu, Registers::kFullSources);
+    machine.tell<&Observer::on_registers_given>(cpu, Registers::kFullSources);
     wake_from(machine, *cpu.core, kMath, kOnSources, cpu.time);
 }
 

@@ -20,7 +20,7 @@ std::optional<VectorOp> named_op(Machine& machine, Cpu& cpu) {
 
 void init(Machine& machine, Cpu& cpu) {
     const std::optional<VectorOp> op = named_op(machine, cpu);
-    if (op) machine.tell(&Observer::on_vector_init, cpu, *op, cpu.argument(1) != 0);
+    if (op) machine.tell<&Observer::on_vector_init>(cpu, *op, cpu.argument(1) != 0);
     cpu.time += cost::kComputeInit;
 }
 
@@ -30,7 +30,7 @@ void operate(Machine& machine, Cpu& cpu) {
     const uint32_t flags = cpu.argument(1);
     const VectorStep step{*op, (flags & abi::kApproximate) != 0, cpu.argument(2), cpu.argument(3),
                           cpu.argument(4)};
-    machine.tell(&Observer::on_vector_op, cpu, step);
+    machine.tell<&Observer::on_vector_op>(cpu, step);
     if (cpu.halted()) return;
 
     Engine& engine = engine_of(machine, *cpu.core);

@@ -31,7 +31,7 @@ private:
     const BufferSpec* checked(Cpu& cpu, uint32_t index, bool as_rows) {
         const BufferSpec* buffer = machine.program.buffer(index);
         if (!buffer) {
-            machine.tell(&Observer::on_buffer_call, cpu, BufferCall::kPointer, index, 0u);
+            machine.tell<&Observer::on_buffer_call>(cpu, BufferCall::kPointer, index, 0u);
         } else if (!as_rows && buffer->page_bytes != tile_bytes(buffer->format)) {
             machine.report(kPageSize, cpu,
                            text("Buffer ", index, " has pages of ", buffer->page_bytes,

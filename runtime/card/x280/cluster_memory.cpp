@@ -128,7 +128,7 @@ uint8_t* ClusterMemory::resolve(Core& core, const BusRequest& request) {
     const bool writable = area && area->kind != Area::kConstants && area->kind != Area::kArguments;
     if (!area || !area->bytes.contains(Range::at(request.address, request.bytes)) ||
         request.address % request.bytes != 0 || (request.writes && !writable)) {
-        threads_.machine.tell(&Observer::on_thread_bad_access, core, request);
+        threads_.machine.tell<&Observer::on_thread_bad_access>(core, request);
         core.state = Core::kResting;
         return nullptr;
     }
@@ -186,7 +186,7 @@ void ClusterMemory::use_cached(Core& core, const Area& region, const BusRequest&
         mask_of(Range::at(request.address, request.bytes), line_start(request.address));
     if (!request.writes) {
         if (line.overwritten & mask)
-            threads_.machine.tell(&Observer::on_stale_load, core, used, mask);
+            threads_.machine.tell<&Observer::on_stale_load>(core, used, mask);
         return;
     }
     line.overwritten &= ~mask;
@@ -219,7 +219,7 @@ void ClusterMemory::evict_one() {
 }
 
 void ClusterMemory::write_back(const LineView& dirty) {
-    if (dirty.line.overwritten) threads_.machine.tell(&Observer::on_write_back, cluster_, dirty);
+    if (dirty.line.overwritten) threads_.machine.tell<&Observer::on_write_back>(cluster_, dirty);
     dirty.region.dram->write(dirty.offset, {dirty.cached, size_t(dirty.bytes())});
     dirty.line.dirty = false;
     dirty.line.overwritten = 0;

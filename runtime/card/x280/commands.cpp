@@ -105,7 +105,7 @@ std::optional<uint32_t> Commands::submit(Core& core, uint64_t address) {
     command.cluster = cluster.number;
     command.handle = cluster.number * kHandlesOfCluster + ++ring.handles;
     outstanding_[command.handle] = {threads_.place_of(core), core.now()};
-    threads_.machine.tell(&Observer::on_thread_submit, core, command, flaw_in(command).has_value());
+    threads_.machine.tell<&Observer::on_thread_submit>(core, command, flaw_in(command).has_value());
     ring.waiting.push_back({command, core.now() + to_card(cost::x280::kRingNotice)});
     ring.last_submit = core.now();
     if (ring.waiting.size() == 1) plan(cluster, core.now());
@@ -191,8 +191,8 @@ void Commands::receive() {
 
 void Commands::hand_over(Core& core, const kmx_event& event, uint64_t address) {
     Cluster& cluster = *core.cluster;
-    threads_.machine.tell(&Observer::on_thread_event, core,
-                          cluster.number * kHandlesOfCluster + event.handle);
+    threads_.machine.tell<&Observer::on_thread_event>(
+        core, cluster.number * kHandlesOfCluster + event.handle);
     timeout_heard_ |= event.kind == KM_EVENT_TIMEOUT;
     cluster.ring.last_event = cluster.ring.last_arrival - to_card(cost::x280::kEventReturn);
     core.time += cost::x280::kReadMessage;

@@ -55,7 +55,7 @@ void sweep(Threads& threads, Core& core) {
     if (offsets.empty()) return;
     const uint64_t first = region->dram_address + offsets.begin / kLineBytes * kLineBytes;
     const uint64_t end = region->dram_address + round_up(offsets.end, kLineBytes);
-    threads.machine.tell(&Observer::on_flush, core, Range{first, end});
+    threads.machine.tell<&Observer::on_flush>(core, Range{first, end});
     const uint64_t lines = memory.sweep(*region, offsets, drops);
     core.time += lines * (drops ? cost::x280::kLineInvalidate : cost::x280::kLineFlush);
     threads.machine.spend(lines * 4);

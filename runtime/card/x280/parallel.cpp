@@ -25,7 +25,7 @@ void start_workers(Threads& threads, Core& main, ParallelCall::Job job, bool nam
     cluster.parallel.workers_busy = kClusterCores - 1;
     // The frames that it already has may hold the job's argument.
     main.unshared = {main.stack_floor, main.x[kStackPointer]};
-    threads.machine.tell(&Observer::on_parallel, main, ParallelStep::kFork);
+    threads.machine.tell<&Observer::on_parallel>(main, ParallelStep::kFork);
     for (uint64_t index = 1; index < kClusterCores; ++index) {
         const auto arguments = names_cluster
                                    ? std::array<uint64_t, 3>{cluster.number, index, job.argument}
@@ -65,7 +65,7 @@ void fork_all(Threads& threads, Core& core) {
         lead.port_run.opens = 0;
     }
     const ParallelCall::Job job{core.argument(0), core.argument(1)};
-    threads.machine.tell(&Observer::on_parallel, core, ParallelStep::kForkAll);
+    threads.machine.tell<&Observer::on_parallel>(core, ParallelStep::kForkAll);
     lead.parallel.job = job;
     lead.parallel.is_port_run = is_port_run;
     for (Cluster& other : threads.clusters) {
@@ -97,7 +97,7 @@ void next_job(Threads& threads, Core& core) {
     const ParallelCall::Job job = *std::exchange(call.job, std::nullopt);
     if (!cluster.memory.store(core, core.argument(0), &job, sizeof job)) return;
     call.is_port_run = cluster.lead->parallel.is_port_run;
-    threads.machine.tell(&Observer::on_parallel, core, ParallelStep::kTakeJob);
+    threads.machine.tell<&Observer::on_parallel>(core, ParallelStep::kTakeJob);
     start_workers(threads, core, job, true);
     core.answer(KMX_FULL);
 }
@@ -118,7 +118,7 @@ void join(Threads& threads, Core& core) {
     }
     call.inside = call.is_port_run = false;
     if (all_back) core.unshared = cluster.memory.outside_regions();
-    threads.machine.tell(&Observer::on_parallel, core, ParallelStep::kJoin);
+    threads.machine.tell<&Observer::on_parallel>(core, ParallelStep::kJoin);
     core.made_progress();
     const bool had_command = std::exchange(run.handle, 0);
     if (status != KMX_OK) {
@@ -152,7 +152,7 @@ void thread_returned(Threads& threads, Core& core) {
 void returned(Threads& threads, Core& core) {
     if (core.index == 0) return thread_returned(threads, core);
     core.state = Core::kResting;
-    threads.machine.tell(&Observer::on_parallel, core, ParallelStep::kEndJob);
+    threads.machine.tell<&Observer::on_parallel>(core, ParallelStep::kEndJob);
     threads.at(core.now() + kCoreSignal, *core.cluster, [](Threads& all, Cluster& cluster) {
         if (--cluster.parallel.workers_busy == 0) all.notify(cluster.cores[0], all.machine.now());
     });
@@ -185,7 +185,7 @@ void count_range(Threads&, Core& core) {
 
 void spoil_pull(Threads& threads, Core& core) {
     PortRun& run = core.cluster->lead->port_run;
-    if (core.argument(0) == 0) threads.machine.tell(&Observer::on_pull_ended, core);
+    if (core.argument(0) == 0) threads.machine.tell<&Observer::on_pull_ended>(core);
     core.answer(run.spoilt |= core.argument(0) != 0);
 }
 

@@ -123,8 +123,8 @@ void Ports::look(Core& core, uint32_t which) {
     }
     if (core.now() >= cell.arrival)
         core.last_heard = std::max(core.last_heard, cell.arrival - kFlight);
-    threads_.machine.tell(&Observer::on_thread_received, core,
-                          PortLetter{uint32_t(core.argument(0)), which, message.sequence});
+    threads_.machine.tell<&Observer::on_thread_received>(
+        core, PortLetter{uint32_t(core.argument(0)), which, message.sequence});
     core.time += cost::x280::kReadMessage;
     core.cluster->memory.store(core, core.argument(1), &message, sizeof message);
     core.answer(KMX_OK);
@@ -137,8 +137,8 @@ void Ports::send(Core& core, uint32_t cell) {
     Message message{answers ? uint32_t(core.argument(1)) : ++port->tells_sent};
     for (int word = 0; word < 3; ++word) message.words[word] = core.argument(1 + answers + word);
     if (answers) port->inbound[kAskCell].handled = message.sequence;
-    threads_.machine.tell(&Observer::on_thread_send, core,
-                          PortLetter{uint32_t(core.argument(0)), cell, message.sequence});
+    threads_.machine.tell<&Observer::on_thread_send>(
+        core, PortLetter{uint32_t(core.argument(0)), cell, message.sequence});
     port->in_flight.emplace_back(cell, message);
     const auto action = [](Machine& machine, uint64_t tensix) {
         Threads::of(machine)->ports.land(tensix);
@@ -171,8 +171,8 @@ void Ports::send(Cpu& cpu) {
     }
     const uint32_t which = cpu.argument(0) == kTellCell ? kTellCell : kAskCell;
     InboundCell& cell = port.inbound[which];
-    machine.tell(&Observer::on_port_send, cpu,
-                 PortLetter{cpu.core->index, which, cell.newest.sequence + 1});
+    machine.tell<&Observer::on_port_send>(
+        cpu, PortLetter{cpu.core->index, which, cell.newest.sequence + 1});
     cell.before = cell.newest;
     cell.newest = {cell.newest.sequence + 1, {cpu.argument(1), cpu.argument(2), cpu.argument(3)}};
     cpu.time += cost::kWriteIssue;
@@ -193,9 +193,8 @@ void Ports::receive(Cpu& cpu) {
     if (wants_tell ? message.sequence != seen : message.sequence == cpu.argument(1)) {
         if (wants_tell) seen = message.sequence;
         std::memcpy(target, &message, sizeof message);
-        machine.tell(
-            &Observer::on_port_received, cpu,
-            PortLetter{cpu.core->index, wants_tell ? kTellCell : kAskCell, message.sequence});
+        machine.tell<&Observer::on_port_received>(
+            cpu, PortLetter{cpu.core->index, wants_tell ? kTellCell : kAskCell, message.sequence});
         cpu.time += cost::kL1Load * sizeof message / 4;
         if (wants_tell) cpu.probe.saw_progress(cpu.time);
         return cpu.answer(true);

@@ -201,7 +201,7 @@ void Threads::end(Cluster& cluster) {
     if (!cluster.outcome.returned) {
         cluster.outcome.ended_after = std::max(machine.now(), cluster.started) - cluster.started;
     }
-    machine.tell(&Observer::on_thread_ending, cluster);
+    machine.tell<&Observer::on_thread_ending>(cluster);
     cluster.memory.flush_all();
     machine.call_host();
 }
@@ -245,7 +245,7 @@ void Threads::grid_timed_out() {
     alarm_rang();
 }
 
-void Threads::explain_standstill() { machine.tell(&Observer::on_threads_stall); }
+void Threads::explain_standstill() { machine.tell<&Observer::on_threads_stall>(); }
 
 void Threads::bank_written(uint32_t bank, Range bytes, Site writer) {
     for (Cluster& cluster : clusters) {
@@ -263,7 +263,7 @@ void Threads::halt() {
 }
 
 void Threads::trap(Core& core, Stop why) {
-    machine.tell(&Observer::on_thread_trap, core, why);
+    machine.tell<&Observer::on_thread_trap>(core, why);
     core.state = Core::kResting;
 }
 
