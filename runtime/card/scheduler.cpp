@@ -202,7 +202,7 @@ bool Machine::run_slice(Cpu& cpu, bool alone) {
             if (cpu.time >= end) return !called;
         } else if (stop == Stop::kStackOverflow && cpu.stack_floor > end_of_globals(program, cpu)) {
             // Here no firmware is in the way, so the stack goes on into its room.
-            tell(&Observer::on_stack_crowding, cpu);
+            tell<&Observer::on_stack_crowding>(cpu);
             cpu.stack_floor = end_of_globals(program, cpu);
         } else {
             // A trap waits for its turn too: an earlier mistake elsewhere may be its cause.

@@ -67,7 +67,7 @@ struct Assertions {
 void asserting(Machine& machine, Cpu& cpu) {
     constexpr Cycle kOverhead = 2 * (3 * cost::kInstruction + cost::kCall);
     const bool begins = cpu.argument(0);
-    machine.tell(&Observer::on_asserting, cpu, begins);
+    machine.tell<&Observer::on_asserting>(cpu, begins);
     Cycle& began = machine.unit<Assertions>().began[cpu.core->index][cpu.role];
     if (!begins) cpu.time -= std::min(cpu.time - began, kOverhead);
     began = cpu.time;
