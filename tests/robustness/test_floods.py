@@ -2,6 +2,8 @@
 
 import os
 import sys
+import threading
+import time
 
 import pytest
 
@@ -115,3 +117,21 @@ def test_the_compiler_is_stopped_at_its_limits(bench, monkeypatch, limit, lowere
     source = f"#define M0 {repeated}\n{doubling}int x[] = {{M40}};\nvoid kernel_main() {{}}"
     with pytest.raises(km.ProgramError, match=says):
         bench.launch(reader=source)
+
+
+def test_time_in_which_the_compiler_does_not_run_is_not_counted(bench, monkeypatch):
+    """It waits for its header, a pipe, for longer than its limit."""
+    monkeypatch.setattr("komorebi._toolchain.native._SECONDS", 1)
+    os.mkfifo(pipe := bench.folder / "slow.h")
+
+    def feed():
+        with pipe.open("w") as header:
+            time.sleep(1.5)
+            header.write("void kernel_main() {}")
+
+    threading.Thread(target=feed, daemon=True).start()
+    (source := bench.folder / "reader.cpp").write_text('#include "slow.h"')
+    bench.session.launch(km.Program("test", {"reader": source}), 1)
+    monkeypatch.setattr("komorebi._toolchain.native._PATIENCE_SECONDS", 0.2)
+    with pytest.raises(km.ProgramError, match="Try again when the machine is idle"):
+        bench.session.launch(km.Program("test", {"reader": source}), 1)

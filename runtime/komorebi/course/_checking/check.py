@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from komorebi._base.cpp_text import without_comments
+from komorebi._errors import CompilerFailed
 from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
 from komorebi.course._checking.exercise import Exercise, is_cta, is_python, supplied
 from komorebi.course._checking.trial import Mismatch, judge
@@ -55,6 +56,8 @@ class Verdict:
     """Those that the message quotes."""
     view: str = field(default="", compare=False)
     """The view of either as HTML, where the grader was asked for it."""
+    note: str = ""
+    """What a marker should know of how it was checked. It goes into the reports' notes."""
 
 
 def bare_code(exercise: Exercise, source: str) -> str:
@@ -88,6 +91,11 @@ def check_answer(
         return Verdict(Status.ERROR, f"The cell is longer than the limit of {limit} characters.")
     if not is_attempted(exercise, answer):
         return Verdict(Status.NOT_ATTEMPTED)
+    return run_check(exercise, answer, first_line, seed)
+
+
+def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None) -> Verdict:
+    """Of any text, even the starter."""
     try:
         with tempfile.TemporaryDirectory(prefix="komorebi-answer-") as folder:
             file = Path(folder, exercise.file_name)
@@ -101,6 +109,9 @@ def check_answer(
                     return Verdict(Status.FAILED, message, *failure[1:])
     except Refused as refusal:
         return Verdict(Status.FAILED, str(refusal))
+    except CompilerFailed as failure:
+        note = f"Exercise {exercise.id} was not checked, as the compiler gave out: grade it again."
+        return Verdict(Status.ERROR, str(failure), note=note)
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
     return Verdict(Status.PASSED, f"Right on {TRIALS} sets of random inputs.")

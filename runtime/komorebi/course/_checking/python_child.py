@@ -8,6 +8,7 @@ import json
 import linecache
 import numbers
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterable, Mapping, Set
@@ -79,6 +80,20 @@ def _run(file: str, source: str, function: str, calls: list[Any], wrapper: str) 
         return {"error": "".join(report.format(chain=False)).rstrip()}
 
 
+def _become(user: int) -> None:
+    """Python may be installed where only root can go, so imports then go by open folders."""
+    folders = (os.path.dirname(np.__file__), os.path.dirname(os.__file__))  # noqa: PTH120
+    held = {folder: f"/proc/self/fd/{os.open(folder, os.O_RDONLY)}" for folder in folders}
+    packages = (vars(module).get("__path__") for module in sys.modules.values())
+    for paths in [sys.path, *packages]:
+        if isinstance(paths, list) and sys.platform == "linux":
+            for folder, way_in in held.items():
+                paths[:] = [re.sub(rf"^{re.escape(folder)}(?=/|$)", way_in, one) for one in paths]
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+
+
 def main() -> None:
     import resource  # here, since a notebook imports this file and not every Python has it
 
@@ -91,6 +106,8 @@ def main() -> None:
     ]:
         resource.setrlimit(kind, (limit, limit))
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 1))
+    if sys.argv[1:]:
+        _become(int(sys.argv[1]))
     # What the answer prints must not mix with the reply.
     with os.fdopen(os.dup(1), "w") as reply:
         os.dup2(2, 1)

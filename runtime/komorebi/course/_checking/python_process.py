@@ -14,6 +14,7 @@ from komorebi.course._checking import python_child as child
 from komorebi.course._checking import sandbox
 
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONUTF8": "1"}
+_running: set[int] = set()
 
 
 def run_child(
@@ -25,6 +26,8 @@ def run_child(
 ) -> int | None:
     """Its exit code, or None if it had to be ended after these `seconds`."""
     options = ["-c", Path(child.__file__).read_text("utf-8")]
+    if sandbox.gives_up_root() and not sandbox.works():
+        options.append(str(sandbox.NOBODY))
     plain = contextlib.nullcontext(([sys.executable, "-P"], ()))
     with (
         sandbox.python() if sandbox.works() else plain as (python, descriptors),
@@ -40,10 +43,19 @@ def run_child(
         ) as process,
     ):
         try:
+            _running.add(process.pid)
             process.communicate(json.dumps(request).encode(), seconds)
         except subprocess.TimeoutExpired:
             return None
         finally:
+            _running.discard(process.pid)
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
     return process.returncode
+
+
+def end_all() -> None:
+    """From any thread. Each answer has a process group of its own, which nothing else would end."""
+    for group in _running.copy():
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(group, signal.SIGKILL)

@@ -1,6 +1,7 @@
 """A Python inside bubblewrap: numpy and the standard library, and no network, files or children."""
 
 import functools
+import os
 import platform
 import shutil
 import site
@@ -11,6 +12,7 @@ import sysconfig
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import numpy as np
@@ -22,15 +24,26 @@ _FORBIDDEN_CALLS = {
     "aarch64": (0xC00000B7, (220, 435, 194, 186)),
 }
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+NOBODY = 65534
+# Whether an answer runs as that user where it would run as root, with bubblewrap or without.
+without_root = ContextVar("without_root", default=False)
+
+
+def gives_up_root() -> bool:
+    return without_root.get() and os.geteuid() == 0
 
 
 def works() -> bool:
     return obstacle() is None
 
 
-@functools.cache
 def obstacle() -> str | None:
     """Why it cannot be used, as the rest of a sentence that starts with "bubblewrap"."""
+    return _obstacle(gives_up_root())
+
+
+@functools.cache
+def _obstacle(_as_nobody: bool) -> str | None:
     if not shutil.which("bwrap"):
         return "is not installed"
     if platform.machine() not in _FORBIDDEN_CALLS:
@@ -60,6 +73,8 @@ def python() -> Iterator[tuple[list[str], tuple[int, ...]]]:
     interpreter = str(Path(sys.executable).resolve())
     command = [str(shutil.which("bwrap")), "--unshare-all", "--die-with-parent"]
     command += ["--cap-drop", "ALL", "--chdir", "/", "--setenv", "PYTHONPATH", "/packages"]
+    if gives_up_root():
+        command += ["--unshare-user", "--uid", str(NOBODY), "--gid", str(NOBODY)]
     command += [*_mounts(interpreter), "--remount-ro", "/"]
     with tempfile.TemporaryFile() as rules:
         rules.write(_seccomp_program())

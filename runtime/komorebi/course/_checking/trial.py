@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 import komorebi as km
 from komorebi._base import chip
+from komorebi._errors import CompilerFailed
 from komorebi.course._checking.graph_answer import build_graph
 from komorebi.course._checking.python_answer import AnswerFailed, call_answer, simplified
 from komorebi.engines.graph import Graph, Register
@@ -260,6 +261,8 @@ class Trial:
         """What the answer got wrong, if anything."""
         try:
             check(self)
+        except CompilerFailed:  # which says nothing about the answer
+            raise
         except _LEARNERS_MISTAKES as error:
             asked = self._doing and f"The check asked for {self._doing}.\n\n"
             findings = error.findings if isinstance(error, km.KomorebiError) else self._warnings

@@ -82,6 +82,7 @@ def grade(
                     f"Exercise {exercise.id} has {len(cells)} answers. The last counts: "
                     f"cell {cells[-1].cell} of {cells[-1].file}."
                 )
+        notes += dict.fromkeys(one.verdict.note for one in grades if one.verdict.note)
         graded.append(GradedSubmission(submission, grades, notes, settings.seed))
     return graded
 

@@ -1,10 +1,9 @@
 """Checking many answers at once, in worker processes or on a Dask cluster."""
 
-import multiprocessing
+import contextlib
 import os
-import signal
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,14 +12,15 @@ from tqdm import tqdm
 
 from komorebi.course._checking import sandbox
 from komorebi.course._checking.catalogue import course_version, exercises
-from komorebi.course._checking.check import Status, Verdict, check_answer
+from komorebi.course._checking.check import Status, Verdict, check_answer, run_check
 from komorebi.course._checking.exercise import is_python
 from komorebi.course._errors import WrongCall
+from komorebi.course._grading.workers import worker_pool
 from komorebi.course._in_notebook.views import view_as_html
 
 _NO_SANDBOX = (
-    "This Python answer was not checked, because bubblewrap {}. "
-    "Mend that, or pass --no-sandbox if you trust the answers."
+    "This Python answer was not checked, because bubblewrap {}. Mend that. If you trust the "
+    "answers, pass --no-sandbox, and not --require-sandbox."
 )
 
 
@@ -29,6 +29,8 @@ class Job:
     exercise: str
     source: str
     first_line: int
+    is_starter: bool = False
+    """Then it is run, although it is no attempt."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class GradingSettings:
     scheduler: str | None = None
     seed: int | None = None
     with_views: bool = False
+    unattended: bool = False
+    """As on Gradescope: answers give up root, and a lack of isolation is noted."""
 
 
 def run_jobs(jobs: Sequence[Job], settings: GradingSettings) -> dict[Job, Verdict]:
@@ -52,12 +56,18 @@ def run_jobs(jobs: Sequence[Job], settings: GradingSettings) -> dict[Job, Verdic
 
 def _run(job: Job, settings: GradingSettings) -> Verdict:
     exercise = exercises(settings.private)[job.exercise]
-    if is_python(exercise) and settings.needs_sandbox and (obstacle := sandbox.obstacle()):
+    sandbox.without_root.set(settings.unattended)
+    obstacle = sandbox.obstacle() if is_python(exercise) else None
+    if obstacle and settings.needs_sandbox:
         return Verdict(Status.ERROR, _NO_SANDBOX.format(obstacle))
-    verdict = check_answer(exercise, job.source, job.first_line, settings.seed)
+    check = run_check if job.is_starter else check_answer
+    verdict = check(exercise, job.source, job.first_line, settings.seed)
+    note = verdict.note
+    if obstacle and settings.unattended:
+        user = "the user nobody" if sandbox.gives_up_root() else "the grader's own user"
+        note = f"Python answers ran without isolation, as {user}, because bubblewrap {obstacle}."
     view = view_as_html(verdict) if settings.with_views else ""
-    # No report shows the arrays.
-    return Verdict(verdict.status, verdict.message, findings=verdict.findings, view=view)
+    return Verdict(verdict.status, verdict.message, view=view, note=note)  # no report shows arrays
 
 
 def _in_processes(
@@ -65,19 +75,12 @@ def _in_processes(
 ) -> Iterator[tuple[Job, Verdict]]:
     if not jobs:
         return
-    context = multiprocessing.get_context("spawn")
-    # Ctrl-C ends a worker at once and quietly; the parent reports it.
-    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_DFL))
     left = dict.fromkeys(jobs)
-    try:
+    with contextlib.suppress(BrokenProcessPool), worker_pool(workers) as pool:
         futures = {pool.submit(_run, job, settings): job for job in jobs}
         for future in as_completed(futures):
             yield futures[future], future.result()
             del left[futures[future]]
-    except BrokenProcessPool:
-        pass
-    finally:
-        pool.shutdown(cancel_futures=True)
     # A worker died, and took the pool with it. Halving what is left finds the answer to blame.
     rest = list(left)
     if len(jobs) == 1 and rest:

@@ -73,7 +73,13 @@ def add_arguments(grade: ArgumentParser) -> None:
         help="flag later attempts on Blackboard, as in '2026-09-01 17:00'",
     )
     grade.add_argument("--scheduler", metavar="ADDRESS", help="check on this Dask cluster")
-    grade.add_argument(
+    sandbox = grade.add_mutually_exclusive_group()
+    sandbox.add_argument(
+        "--require-sandbox",
+        action="store_true",
+        help="run Python answers only where bubblewrap isolates them, as --class does",
+    )
+    sandbox.add_argument(
         "--no-sandbox",
         action="store_true",
         help="run a class's Python answers even where bubblewrap cannot isolate them",
@@ -126,9 +132,13 @@ def grade(call: Namespace) -> int:
     if not selected:
         raise WrongCall("there are no exercises to grade: see `kmr doctor`")
 
-    needs_sandbox = bool(call.class_) and not call.no_sandbox
     settings = GradingSettings(
-        private, needs_sandbox, call.scheduler, call.seed, bool(call.feedback)
+        private,
+        needs_sandbox=call.require_sandbox or (bool(call.class_) and not call.no_sandbox),
+        scheduler=call.scheduler,
+        seed=call.seed,
+        with_views=bool(call.feedback),
+        unattended=bool(call.gradescope),
     )
     graded = grade_all(class_.submissions, selected, settings)
     if call.class_:
