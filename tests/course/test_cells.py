@@ -13,7 +13,17 @@ import komorebi as km
 from komorebi import course
 from komorebi.course._checking import catalogue
 from komorebi.course._in_notebook import magics
-from support.course import cell, mistaken, run_python, solved, unsolved, write_notebook
+from support.course import (
+    SIXTEEN,
+    cell,
+    edit,
+    mistaken,
+    run_python,
+    solved,
+    sources,
+    unsolved,
+    write_notebook,
+)
 
 WRITER = """#include "komorebi/device/km_worker.hpp"
 void kernel_main() {{
@@ -145,6 +155,27 @@ def test_a_copy_without_solutions_shows_only_hints(shell, kmr, monkeypatch):
     assert "Hint 2 of 2" in html
     assert "Solution" not in html
     assert "tiles_across" not in html
+
+
+@pytest.mark.parametrize("command", [(), ("update",), ("reset", "16")], ids=str)
+def test_its_notebook_shows_no_solution_when_it_is_handed_out_alone(shell, kmr, command):
+    kmr("export", "copy", "--lessons", "16", "--no-solutions")
+    alone = shutil.copytree(SIXTEEN.parent, Path("alone", SIXTEEN.parent.name)) / SIXTEEN.name
+    if command:  # as a part of a copy that offers solutions
+        edit(alone, "# 16.", "# An older title")
+        kmr("export", "alone", "--lessons", "16")
+        assert "reading_from_dram.ipynb" in kmr(*command, "alone").out
+    cells = [source for source in sources(alone) if source.startswith("%%exercise")]
+    pages = [shown(shell, source)[1] for source in cells]
+    assert [("Hint 1" in page, "Solution" in page) for page in pages] == [(True, False)] * 3
+    text, page = shown(shell, solved("16.1").replace("reader.cpp", "reader.cpp --no-solution", 1))
+    assert ("passed" in text, "solution" in page) == (True, False)
+
+
+def test_an_instructors_exercise_is_not_taken_for_ours(shell):
+    text, page = shown(shell, solved("16.1").replace("reader.cpp", "reader.cpp --private", 1))
+    assert "checked when you hand it in" in text
+    assert "<details" not in page
 
 
 def test_show_mistake_reports_the_cards_errors_and_no_others(shell):

@@ -140,6 +140,19 @@ def test_progress_marks_each_exercise_of_the_assigned_lessons(kmr):
     assert "1 of 3 exercises passed. Next: 16.2" in outcome.out
 
 
+def test_the_workflow_keeps_the_built_course_even_if_an_exercise_fails(kmr, monkeypatch):
+    def steps(source):
+        monkeypatch.setattr(workflow, "course_source", lambda: source)
+        return yaml.safe_load(workflow.workflow(["16"]))["jobs"]["grade"]["steps"][2:]
+
+    restore, install, save, grade = steps("git+https://example.org/course@1")
+    assert install["if"] == save["if"] == f"steps.{restore['id']}.outputs.cache-hit != 'true'"
+    assert restore["with"]["path"] == save["with"]["path"]
+    assert f"venv {restore['with']['path']}\n" in install["run"]
+    assert "if" not in grade
+    assert restore["with"]["key"] != steps("git+https://example.org/course@2")[0]["with"]["key"]
+
+
 def test_the_workflow_pins_the_course_and_grades_the_assigned_lessons(kmr):
     kmr("export", "copy", "--lessons", "20", "--solved")
     steps = yaml.safe_load(WORKFLOW.read_text())["jobs"]["grade"]["steps"]

@@ -20,11 +20,11 @@ _SECONDS = 30  # of processor time, which a busy machine does not use up
 _MEMORY_BYTES = 2 << 30
 _OUTPUT_BYTES = 32 << 20
 _PATIENCE_SECONDS = 600
-# What each limits, its flag, and the unit that a shell counts it in.
+# What reaching each means, its flag, and the unit that a shell counts it in.
 _ULIMITS = {
-    resource.RLIMIT_CPU: ("processor time", "-t", 1),
-    resource.RLIMIT_FSIZE: ("room for a file", "-f", 512),
-    resource.RLIMIT_AS: ("memory", "-v", 1024),
+    resource.RLIMIT_CPU: ("CPU time exceeded", "-t", 1),
+    resource.RLIMIT_FSIZE: ("File too large", "-f", 512),
+    resource.RLIMIT_AS: ("Out of memory", "-v", 1024),
 }
 # These would add to the search path behind the cache's back.
 _IGNORED_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS")
@@ -110,9 +110,9 @@ class _Process:
     def _past_limit(self, kind: int, source: str, deed: str, advice: str = "") -> ProgramError:
         if kind in self._limits:
             return ProgramError(f"{source} {deed}, the limit.{advice}")
-        lacking, flag, _ = _ULIMITS[kind]
+        cause, flag, _ = _ULIMITS[kind]
         return CompilerFailed(
-            f"The compiler ran out of {lacking} while it worked on {source}: see `ulimit {flag}`."
+            f"This machine's `ulimit {flag}` stopped the compiler on {source}: {cause}."
         )
 
     def end(self) -> None:

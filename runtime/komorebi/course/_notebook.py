@@ -8,6 +8,10 @@ from typing import IO, Any
 
 MAX_NOTEBOOK_BYTES = 50 * 2**20
 
+# Words on an answer cell's first line, where they stay with a notebook that leaves its copy.
+NO_SOLUTION = "--no-solution"
+PRIVATE = "--private"  # the exercise is an instructor's, even if the course has one with its id
+
 # IPython skips blank lines and indentation before a cell magic, so we do too.
 _MAGIC = re.compile(r"(\s*)%%(\w+)([^\n]*)\n?")
 
@@ -24,6 +28,9 @@ class Magic:
     argument: str
     body: str
     first_line: int
+
+    def has(self, word: str) -> bool:
+        return word in self.argument.split()
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,13 @@ def parse_magic(source: str) -> Magic | None:
         return None
     blank, name, argument = match.groups()
     return Magic(name, argument.strip(), source[match.end() :], blank.count("\n") + 2)
+
+
+def with_word(source: str, word: str) -> str:
+    """An answer cell, with `word` on its first line."""
+    line = re.match(r"[\s\ufeff]*[^\r\n]*", source)
+    assert line
+    return source if word in line[0].split() else f"{line[0]} {word}{source[line.end() :]}"
 
 
 def exercise_id(argument: str) -> str | None:

@@ -53,12 +53,18 @@ def lessons() -> dict[int, Lesson]:
 @functools.cache
 def exercises(private: Path | None = None) -> dict[str, Exercise]:
     """By id, in order. One in the folder `private` replaces the course's of the same id."""
-    found = _declared_in(lessons_folder())
-    if private:
-        own = _declared_in(private)
-        if not own:
-            raise WrongCall(f"{private} holds no {DECLARATIONS} that declares an exercise")
-        found |= own
+    return _in_order(
+        _declared_in(lessons_folder()) | (private_exercises(private) if private else {})
+    )
+
+
+def private_exercises(folder: Path) -> dict[str, Exercise]:
+    if own := _declared_in(folder):
+        return _in_order(own)
+    raise WrongCall(f"{folder} holds no {DECLARATIONS} that declares an exercise")
+
+
+def _in_order(found: dict[str, Exercise]) -> dict[str, Exercise]:
     return dict(sorted(found.items(), key=lambda item: tuple(map(int, item[0].split(".")))))
 
 

@@ -39,7 +39,8 @@ class Exercise:
     `starter` and `solution` are files. `check` is called with each `Trial`. It earns all its
     `points` or none. `hints` open in turn, and `wrong_answers` holds each `WrongAnswer` that the
     check must catch. Verdicts show the `given` files. `hidden` maps more names to files that go
-    beside the answer and are not shown, such as another exercise's solution.
+    beside the answer and are not shown, such as another exercise's solution. `task` is Markdown
+    that `kmr export --exercises` puts above the starter.
     """
 
     id: str
@@ -50,6 +51,7 @@ class Exercise:
     check: Callable[[Trial], None]
     given: Sequence[Path] = ()
     hidden: Mapping[str, Path] = field(default_factory=dict, hash=False)
+    task: str = ""
     hints: Sequence[str] = ()
     wrong_answers: Sequence[WrongAnswer] = ()
     points: float = 1

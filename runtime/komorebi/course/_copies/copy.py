@@ -19,18 +19,21 @@ from komorebi.course._checking.catalogue import (
     lessons_folder,
 )
 from komorebi.course._checking.check import bare_code, is_attempted
+from komorebi.course._copies.handout import code_cell, lesson_number, lessons_with, notebook_for
 from komorebi.course._copies.record import BACKUPS, RECORD, Record, read_record
 from komorebi.course._copies.workflow import WORKFLOW, workflow
 from komorebi.course._errors import WrongCall
 from komorebi.course._files import write_whole
-from komorebi.course._notebook import UnreadableNotebook, code_cells, joined_text, read_cells
-
-_EMPTY_CELL: dict[str, Any] = {
-    "cell_type": "code",
-    "execution_count": None,
-    "metadata": {},
-    "outputs": [],
-}
+from komorebi.course._notebook import (
+    NO_SOLUTION,
+    PRIVATE,
+    Magic,
+    UnreadableNotebook,
+    code_cells,
+    joined_text,
+    read_cells,
+    with_word,
+)
 
 
 class Copy:
@@ -49,7 +52,11 @@ class Copy:
     @property
     def lessons(self) -> list[Lesson]:
         chosen = self.record.lessons
-        return [one for one in lessons().values() if chosen is None or one.number in chosen]
+        known = lessons_with(self.record.private).values()
+        return [one for one in known if chosen is None or one.number in chosen]
+
+    def _shipped(self, lesson: Lesson) -> list[Any]:
+        return list(notebook_for(lesson, self.record.private)["cells"])
 
     def add_missing(self, solved: bool = False) -> list[Path]:
         """Write what the copy lacks, and return the notebooks that are new."""
@@ -60,7 +67,7 @@ class Copy:
                 self._adopt(lesson, notebook)
             else:
                 added.append(self.folder / _name(lesson.notebook))
-                self._hand_out(lesson, added[-1], _solutions(lesson) if solved else {})
+                self._hand_out(lesson, added[-1], self._solutions(lesson) if solved else {})
         for name, data in self._other_files():
             was_deleted = name == WORKFLOW and name in self.record.files
             if not os.path.lexists(self.folder / name) and not was_deleted:
@@ -71,7 +78,7 @@ class Copy:
     def _adopt(self, lesson: Lesson, notebook: Path) -> None:
         """Record a notebook that the record has missed, if it is as this course hands it out."""
         if _name(lesson.notebook) not in self.record.files:
-            shipped = read_cells(lesson.notebook)
+            shipped = self._shipped(lesson)
             if _cells_digest(_cells_or_none(notebook) or []) == _cells_digest(shipped):
                 self._record_cells(lesson, shipped)
 
@@ -79,15 +86,14 @@ class Copy:
         self.record.files[_name(lesson.notebook)] = _cells_digest(shipped)
         for cell in code_cells(shipped):
             if cell.answer:
-                id, magic = cell.answer
-                self.record.starters[id] = _digest(bare_code(exercises()[id], magic.body))
+                self.record.starters[cell.answer[0]] = _answer_digest(*cell.answer)
 
     def outdated_lessons(self) -> list[Lesson]:
         handed_out = self.record.files
         return [
             lesson
             for lesson in self.lessons
-            if handed_out.get(_name(lesson.notebook)) != _cells_digest(read_cells(lesson.notebook))
+            if handed_out.get(_name(lesson.notebook)) != _cells_digest(self._shipped(lesson))
         ]
 
     def require_no_newer(self) -> None:
@@ -140,7 +146,11 @@ class Copy:
         edited = _cells_digest(cells or []) != self.record.files.get(_name(lesson.notebook))
         if notebook.exists() and (edited or not keep_answers):
             report += self._back_up(notebook)
-        self._hand_out(lesson, notebook, answers)
+        # The notebook may have come by itself, from a copy that offers no solutions.
+        hides = any(
+            one.answer and one.answer[1].has(NO_SOLUTION) for one in code_cells(cells or [])
+        )
+        self._hand_out(lesson, notebook, answers, hides)
         self._save_record()
         return report
 
@@ -151,26 +161,30 @@ class Copy:
             if cell.answer is None:
                 continue
             id, magic = cell.answer
-            exercise = exercises().get(id)
-            if exercise is None or (
-                is_attempted(exercise, magic.body)
-                and _digest(bare_code(exercise, magic.body)) != self.record.starters.get(id)
-            ):
+            exercise = None if magic.has(PRIVATE) else exercises().get(id)
+            is_edited = _answer_digest(id, magic) != self.record.starters.get(id)
+            if is_edited and (exercise is None or is_attempted(exercise, magic.body)):
                 answers[id] = cell.source
         return answers
 
-    def _hand_out(self, lesson: Lesson, path: Path, answers: dict[str, str]) -> None:
+    def _hand_out(
+        self, lesson: Lesson, path: Path, answers: dict[str, str], hides_solutions: bool = False
+    ) -> None:
         """Write the lesson's notebook with no outputs, and with these cells as its answers."""
-        notebook = json.loads(lesson.notebook.read_bytes())
+        notebook = notebook_for(lesson, self.record.private)
         self._record_cells(lesson, notebook["cells"])
         unplaced = dict(answers)
         for cell in code_cells(notebook["cells"]):
             cell.stored.update(outputs=[], execution_count=None)
             if cell.answer:
                 source = unplaced.pop(cell.answer[0], cell.source)
+                if cell.answer[1].has(PRIVATE):
+                    source = with_word(source, PRIVATE)
+                elif hides_solutions or not self.record.solutions:
+                    source = with_word(source, NO_SOLUTION)
                 cell.stored["source"] = source.splitlines(keepends=True)
         for id, source in unplaced.items():  # an instructor's exercises, for one
-            notebook["cells"].append({**_EMPTY_CELL, "id": id.replace(".", "-"), "source": source})
+            notebook["cells"].append(code_cell(id, source))
         text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
         write_whole(path, text.encode("utf-8", "replace"))
 
@@ -178,7 +192,26 @@ class Copy:
         for lesson in self.lessons:
             for picture in sorted(lesson.folder.glob("*.svg")):
                 yield _name(picture), picture.read_bytes()
-        yield WORKFLOW, workflow([lesson.number for lesson in self.lessons]).encode()
+        if selection := self._graded_at_a_push():
+            yield WORKFLOW, workflow(selection).encode()
+
+    def _graded_at_a_push(self) -> list[str]:
+        """As `--lessons` takes it. An instructor's checks are not there."""
+        private, selection = self.record.private, []
+        for number in sorted(lessons().keys() & {lesson.number for lesson in self.lessons}):
+            if number in map(lesson_number, private):
+                ids = (id for id in exercises() if lesson_number(id) == number)
+                selection += [id for id in ids if id not in private]
+            else:
+                selection.append(str(number))
+        return selection
+
+    def _solutions(self, lesson: Lesson) -> dict[str, str]:
+        return {
+            id: f"%%exercise {id} {one.file_name}\n{one.solution.read_text('utf-8').rstrip()}"
+            for id, one in exercises().items()
+            if one.lesson == lesson.number and id not in self.record.private
+        }
 
     def _write_file(self, name: str, data: bytes) -> None:
         write_whole(self.folder / name, data)
@@ -209,12 +242,9 @@ def _name(shipped: Path) -> str:
     return f"{shipped.parent.name}/{shipped.name}"
 
 
-def _solutions(lesson: Lesson) -> dict[str, str]:
-    return {
-        id: f"%%exercise {id} {exercise.file_name}\n{exercise.solution.read_text('utf-8').rstrip()}"
-        for id, exercise in exercises().items()
-        if exercise.lesson == lesson.number
-    }
+def _answer_digest(id: str, magic: Magic) -> str:
+    exercise = None if magic.has(PRIVATE) else exercises().get(id)
+    return _digest(bare_code(exercise, magic.body) if exercise else magic.body.strip())
 
 
 def _cells_or_none(path: Path) -> list[Any] | None:
@@ -232,7 +262,7 @@ def _digest(data: str | bytes) -> str:
 def _cells_digest(cells: list[Any]) -> str:
     """Of the cells' text alone: running a notebook is not editing it."""
     texts = (joined_text(cell.get("source")) for cell in cells if isinstance(cell, dict))
-    return _digest("\0".join(filter(None, texts)))
+    return _digest("\0".join(filter(None, texts)).replace(f" {NO_SOLUTION}\n", "\n"))
 
 
 def _is_newer(version: str) -> bool:

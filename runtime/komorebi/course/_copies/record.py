@@ -5,7 +5,9 @@ import os
 import shlex
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TypeGuard
 
+from komorebi.course._checking.exercise import ID
 from komorebi.course._errors import WrongCall
 
 RECORD = ".komorebi-course.json"
@@ -23,6 +25,8 @@ class Record:
     # Digests of what was handed out, by path and by exercise id. They tell an edit from an update.
     files: dict[str, str] = field(default_factory=dict)
     starters: dict[str, str] = field(default_factory=dict)
+    # An instructor's exercises, as the text of the task's cell and the starter's. It may be absent.
+    private: dict[str, list[str]] = field(default_factory=dict)
 
     def as_json(self) -> bytes:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1).encode() + b"\n"
@@ -46,10 +50,19 @@ def read_record(copy: Path) -> Record | None:
             "solutions": bool(solutions),
             "files": dict(files),
             "starters": dict(starters),
+            **others,
         } if lessons is None or (lessons and all(type(number) is int for number in lessons)):
-            return Record(version, lessons, solutions, files, starters)
+            if _is_private(private := others.get("private", {})):
+                return Record(version, lessons, solutions, files, starters, private)
     again = f"kmr lab {shlex.quote(str(copy))}"
     raise WrongCall(f"{path} is damaged: delete it, and `{again}` writes it afresh")
+
+
+def _is_private(stored: object) -> TypeGuard[dict[str, list[str]]]:
+    return isinstance(stored, dict) and all(
+        ID.fullmatch(id) and isinstance(cells, list) and [*map(type, cells)] == [str, str]
+        for id, cells in stored.items()
+    )
 
 
 def enclosing_copy() -> Path | None:

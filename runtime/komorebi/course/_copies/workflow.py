@@ -1,6 +1,8 @@
 """The GitHub Actions workflow that a learner's copy carries."""
 
+import hashlib
 import json
+import os
 import re
 import subprocess
 from collections.abc import Sequence
@@ -30,23 +32,40 @@ jobs:
         with:
           persist-credentials: false
       - uses: actions/setup-python@v7
+        id: python
         with:
           python-version: "3.12"
+      - name: Look for the built course
+        uses: actions/cache/restore@v5
+        id: built
+        with:
+          path: ~/course
+          key: course-{key}-${{{{ runner.arch }}}}-${{{{ steps.python.outputs.python-version }}}}-${{{{ vars.COURSE_SOURCE }}}}
       - name: Install the course
+        if: steps.built.outputs.cache-hit != 'true'
         run: |
           source=${{COURSE_SOURCE:-$EXPORTED_FROM}}
           : "${{source:?set the repository variable COURSE_SOURCE to the address of the course}}"
           pin=$(mktemp)
           echo "komorebi-course=={version}" > "$pin"
-          python -m pip install --constraint "$pin" "$source"
+          python -m venv ~/course
+          ~/course/bin/python -m pip install --constraint "$pin" "$source"
+      # Before the grading, as a job that has failed would save nothing.
+      - name: Keep the built course
+        if: steps.built.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v5
+        with:
+          path: ~/course
+          key: ${{{{ steps.built.outputs.cache-primary-key }}}}
       - name: Grade
-        run: kmr grade . --lessons {lessons}
-"""
+        run: PATH="$HOME/course/bin:$PATH" kmr grade . --lessons {lessons}
+"""  # noqa: E501
 
 
-def workflow(lessons: Sequence[int]) -> str:
-    listed = ",".join(map(str, lessons))
-    return _TEMPLATE.format(source=course_source(), version=course_version(), lessons=listed)
+def workflow(selection: Sequence[str]) -> str:
+    source, version = course_source(), course_version()
+    key = f"{version}-{hashlib.sha256(source.encode()).hexdigest()[:16]}"
+    return _TEMPLATE.format(source=source, version=version, key=key, lessons=",".join(selection))
 
 
 def course_source() -> str:
@@ -67,11 +86,23 @@ def course_source() -> str:
     return quote(address, safe="%/:@+")
 
 
+def checkout_archive() -> bytes:
+    """The last commit of the checkout that this course runs from, as a .tar.gz, if there is one."""
+    root = checkout()
+    return (
+        _git_bytes(root, "archive", "--format=tar.gz", "--prefix=course/", "HEAD") if root else b""
+    )
+
+
 def _git(root: Path, *arguments: str) -> str:
+    return os.fsdecode(_git_bytes(root, *arguments)).strip()
+
+
+def _git_bytes(root: Path, *arguments: str) -> bytes:
     if not (root / ".git").exists():
-        return ""
+        return b""
     try:
-        done = subprocess.run(["git", "-C", root, *arguments], capture_output=True, text=True)
+        done = subprocess.run(["git", "-C", root, *arguments], capture_output=True)
     except OSError:
-        return ""
-    return "" if done.returncode else done.stdout.strip()
+        return b""
+    return b"" if done.returncode else done.stdout

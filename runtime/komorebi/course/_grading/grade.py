@@ -10,6 +10,8 @@ from komorebi.course._grading.jobs import GradingSettings, Job, run_jobs
 from komorebi.course._handed_in.submission import Answer, Submission
 from komorebi.course._text import some_of
 
+_PRIVATE = "Exercise {} is an instructor's own, and is checked only with their --exercises."
+
 
 @dataclass(frozen=True)
 class Grade:
@@ -57,7 +59,8 @@ def grade(
 ) -> list[GradedSubmission]:
     known = exercises(settings.private)
     attempts = [{e.id: _attempts(one, e) for e in selected} for one in submissions]
-    jobs = [_job(id, cells[-1]) for by_id in attempts for id, cells in by_id.items() if cells]
+    last = [(id, cells[-1]) for by_id in attempts for id, cells in by_id.items() if cells]
+    jobs = [_job(id, answer) for id, answer in last if _has_check(answer, settings)]
     verdicts = run_jobs(list(dict.fromkeys(jobs)), settings)
 
     graded = []
@@ -67,6 +70,8 @@ def grade(
             notes.append(f"Not read: {some_of(submission.unread)}.")
         notes += [
             f"Cell {cells[-1].cell} of {cells[-1].file} was not read: there is no exercise {id}."
+            if _has_check(cells[-1], settings)
+            else _PRIVATE.format(id)
             for id, cells in submission.answers.items()
             if id not in known
         ]
@@ -76,7 +81,10 @@ def grade(
             if not cells:
                 grades.append(_without_attempt(submission, exercise))
                 continue
-            grades.append(Grade(exercise, verdicts[_job(exercise.id, cells[-1])], cells[-1]))
+            verdict = Verdict(Status.ERROR, _PRIVATE.format(exercise.id))
+            if _has_check(cells[-1], settings):
+                verdict = verdicts[_job(exercise.id, cells[-1])]
+            grades.append(Grade(exercise, verdict, cells[-1]))
             if len({cell.source for cell in cells}) > 1:
                 notes.append(
                     f"Exercise {exercise.id} has {len(cells)} answers. The last counts: "
@@ -85,6 +93,11 @@ def grade(
         notes += dict.fromkeys(one.verdict.note for one in grades if one.verdict.note)
         graded.append(GradedSubmission(submission, grades, notes, settings.seed))
     return graded
+
+
+def _has_check(answer: Answer, settings: GradingSettings) -> bool:
+    """The course's check would misjudge an instructor's exercise of the same id."""
+    return settings.private is not None or not answer.is_private
 
 
 def _attempts(submission: Submission, exercise: Exercise) -> list[Answer]:

@@ -28,6 +28,7 @@ from komorebi.course._handed_in.entries import (
 from komorebi.course._handed_in.roster import Person
 from komorebi.course._notebook import (
     MAX_NOTEBOOK_BYTES,
+    PRIVATE,
     UnreadableNotebook,
     code_cells,
     joined_text,
@@ -48,6 +49,7 @@ class Answer:
     first_line: int
     file: str
     cell: int
+    is_private: bool = False
 
 
 @dataclass
@@ -201,7 +203,7 @@ def _read_cells(submission: Submission, file: str, data: bytes) -> None:
     for cell in code_cells(cells):
         if cell.answer:
             exercise, magic = cell.answer
-            answer = Answer(magic.body, magic.first_line, file, cell.number)
+            answer = Answer(magic.body, magic.first_line, file, cell.number, magic.has(PRIVATE))
             submission.answers.setdefault(exercise, []).append(answer)
         elif MEANT_AS_ANSWER.search(cell.source):
             submission.notes.append(

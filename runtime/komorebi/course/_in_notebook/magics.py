@@ -17,12 +17,13 @@ from komorebi.course._in_notebook import cells
 from komorebi.course._in_notebook.cta_cell import kernels_of_cell
 from komorebi.course._in_notebook.feedback import Feedback
 from komorebi.course._in_notebook.views import view_of
-from komorebi.course._notebook import exercise_id, parse_magic
+from komorebi.course._notebook import NO_SOLUTION, PRIVATE, exercise_id, parse_magic
 
 _UNKNOWN = (
     "The installed course has no exercise with this id. If your instructor set it, it is checked "
     "when you hand it in. Otherwise, look at the cell's first line."
 )
+_PRIVATE = "Your instructor set this exercise, so it is checked when you hand it in."
 _MOST_PRINTED_LINES = 100
 
 
@@ -78,12 +79,15 @@ class CourseMagics(Magics):
         wanted = exercise_id(line)
         if wanted is None:
             raise UsageError("%%exercise needs an id, as in `%%exercise 16.1 reader.cpp`.")
-        if exercise := find_exercise(wanted):
+        words = line.split()
+        if exercise := None if PRIVATE in words else find_exercise(wanted):
             with _first_prints_only():
                 verdict = check_answer(exercise, cell, self._first_line)
         else:
-            verdict = Verdict(Status.ERROR, _UNKNOWN)
-        display(Feedback(wanted, verdict, exercise, solutions_allowed()))
+            verdict = Verdict(Status.ERROR, _PRIVATE if PRIVATE in words else _UNKNOWN)
+        display(
+            Feedback(wanted, verdict, exercise, NO_SOLUTION not in words and solutions_allowed())
+        )
         if view := view_of(verdict):
             display(view)
 

@@ -15,7 +15,14 @@ from komorebi.course._checking.catalogue import SELECTION, course_version
 from komorebi.course._copies.next_step import next_step
 from komorebi.course._copies.record import DEFAULT_FOLDER
 from komorebi.course._errors import WrongCall
-from komorebi.course._kmr import copy_commands, cta_command, doctor, grade_command
+from komorebi.course._kmr import (
+    copy_commands,
+    cta_command,
+    doctor,
+    export_command,
+    grade_command,
+    prove_command,
+)
 from komorebi.course._text import printable
 
 _EXAMPLES = f"""\
@@ -58,19 +65,13 @@ def grammar() -> argparse.ArgumentParser:
     for on_a_copy in (lab, progress, update, reset):
         default = f"default: the copy that you are in, or else ./{DEFAULT_FOLDER}"
         on_a_copy.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=default)
-    _export_arguments(command(copy_commands.export, "write a copy of the course for learners"))
+    export = command(export_command.export, "write a copy for learners, or an autograder")
+    export_command.add_arguments(export)
+    prove_command.add_arguments(command(prove_command.prove, "try out your own exercises"))
     grade_command.add_arguments(command(grade_command.grade, "grade one learner, or a class"))
     cta_command.add_arguments(command(cta_command.cta, "compile a CTA kernel, or time it on a GPU"))
     command(doctor.doctor, "check the installation, and say what is missing")
     return parser
-
-
-def _export_arguments(export: argparse.ArgumentParser) -> None:
-    export.add_argument("folder", type=Path, metavar="DIR", help="where to write the copy")
-    export.add_argument("--lessons", metavar="N", help=f"only these: {SELECTION}")
-    answers = export.add_mutually_exclusive_group()
-    answers.add_argument("--solved", action="store_true", help="with the answers filled in")
-    answers.add_argument("--no-solutions", action="store_true", help="offer hints, no solutions")
 
 
 def _split_lab_options(words: list[str]) -> tuple[list[str], list[str]]:

@@ -1,7 +1,6 @@
 """The `kmr` commands that work on a copy. A function's docstring is that command's help."""
 
 import os
-import shlex
 from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
@@ -18,7 +17,6 @@ from komorebi.course._copies.copy import Copy
 from komorebi.course._copies.home import writable_folders
 from komorebi.course._copies.next_step import NAME_A_FOLDER, on_a_hub
 from komorebi.course._copies.record import default_copy, read_record
-from komorebi.course._copies.workflow import course_source
 from komorebi.course._errors import WrongCall
 from komorebi.course._files import can_write
 from komorebi.course._grading import grade, terminal
@@ -82,32 +80,6 @@ def _fill(copy: Copy, number: int | None) -> Path | None:
     return added[0] if added and not copy.exists else None
 
 
-def export(call: Namespace) -> int:
-    """Write the lessons into DIR, with a GitHub workflow that grades them. Notebooks that are
-    already there are left as they are."""
-    copy = Copy(call.folder)
-    if call.lessons is not None:
-        had = {lesson.number for lesson in copy.lessons} if copy.exists else set()
-        copy.record.lessons = sorted(had.union(select_lessons(call.lessons, lessons())))
-    if call.no_solutions and copy.exists and copy.record.solutions:
-        raise WrongCall(f"{copy.folder} is a copy that may hold solutions: name a new folder")
-    if call.solved and not copy.record.solutions:
-        raise WrongCall(f"{copy.folder} was made with --no-solutions: name a new folder")
-    copy.record.solutions &= not call.no_solutions
-    added = len(copy.add_missing(call.solved))
-    kept = len(copy.lessons) - added
-    print(
-        f"Lessons written to {copy.folder}: {added}" + f"; left as they were: {kept}" * bool(kept)
-    )
-    print(f"`kmr lab {shlex.quote(str(copy.folder))}` opens them.")
-    if not course_source().startswith(("https://", "git+https://")):
-        print(
-            "GitHub cannot reach the place that this course was installed from. To grade there, "
-            "set the repository variable COURSE_SOURCE to an address that pip can install."
-        )
-    return 0
-
-
 def update(call: Namespace) -> int:
     """Replace the lessons that the installed course has changed. Your answers are carried over,
     and every notebook that you edited is first saved whole under _backups. Close the notebooks in
@@ -123,8 +95,9 @@ def update(call: Namespace) -> int:
 def reset(call: Namespace) -> int:
     """Put a lesson back as it was handed out. Yours is first saved under _backups."""
     copy = _existing_copy(call)
-    for number in select_lessons(call.lessons, [lesson.number for lesson in copy.lessons]):
-        print(printable(copy.reset(lessons()[number])))
+    by_number = {lesson.number: lesson for lesson in copy.lessons}
+    for number in select_lessons(call.lessons, by_number):
+        print(printable(copy.reset(by_number[number])))
     return 0
 
 
@@ -135,7 +108,8 @@ def progress(call: Namespace) -> int:
         raise WrongCall(f"there is no folder {folder}: name your copy, or run `kmr lab`")
     record = read_record(folder)
     numbers = record.lessons if record and record.lessons else list(lessons())
-    selected = [exercise for exercise in exercises().values() if exercise.lesson in numbers]
+    private = record.private if record else {}
+    selected = [e for id, e in exercises().items() if e.lesson in numbers and id not in private]
     submission = read_submission(folder)
     submission.unread.clear()  # a learner's own folder is not handed in
     [graded] = grade.grade([submission], selected, GradingSettings())

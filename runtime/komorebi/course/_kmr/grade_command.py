@@ -61,7 +61,10 @@ def add_arguments(grade: ArgumentParser) -> None:
     )
     grade.add_argument("--exercises", type=Path, metavar="DIR", help="add your own exercises")
     grade.add_argument(
-        "--seed", type=_seed, metavar="N", help="draw other inputs than a notebook's checks do"
+        "--seed",
+        type=seed_argument,
+        metavar="N",
+        help="draw other inputs than a notebook's checks do",
     )
     grade.add_argument(
         "--roster", type=Path, metavar="FILE", help="the platform's own roster, or a list of names"
@@ -107,7 +110,7 @@ def _due(text: str) -> datetime:
     return due
 
 
-def _seed(text: str) -> int:
+def seed_argument(text: str) -> int:
     if not text.strip().isdecimal() or int(text) > LARGEST_SEED:
         raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {LARGEST_SEED}")
     return int(text)
