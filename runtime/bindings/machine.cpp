@@ -111,6 +111,10 @@ void bind_program(nb::module_& module) {
                  require_fit(words);
                  program.common_arguments = std::move(words);
              })
+        .def("set_relay_bytes",
+             [](Program& program, uint32_t address, uint32_t bytes) {
+                 program.relay_bytes = Range::at(address, bytes);
+             })
         .def("set_signal_words",
              [](Program& program, uint32_t address, uint32_t bytes) {
                  program.signal_words = Range::at(address, bytes);

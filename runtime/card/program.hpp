@@ -45,6 +45,7 @@ struct Program {
     KernelWords common_arguments;
     std::vector<uint32_t> semaphores;
     Range signal_words;      // in every core's L1: what routed messages use as flags
+    Range relay_bytes;       // likewise: where they are on their way, and no handler can see them
     uint32_t data_base = 0;  // where code ends in L1 and buffers begin
 
     // The declared buffer with this index, or around this address; null if there is none.

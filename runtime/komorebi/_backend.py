@@ -39,6 +39,8 @@ class Settings:
     """As in `Trace`."""
     signal_words: tuple[int, int] = (0, 0)
     """The address and bytes, in every L1, of the words that routed messages use as flags."""
+    relay_bytes: tuple[int, int] = (0, 0)
+    """Likewise, of memory that only their library uses, and that is not searched for races."""
 
     @property
     def carry_on(self) -> bool:

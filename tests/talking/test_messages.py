@@ -22,6 +22,13 @@ def test_100_000_messages_make_numpys_histogram(session, seed):
     histogram.check()
 
 
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_the_librarys_own_queues_have_no_race(session, seed):
+    histogram = Histogram(session, keys(3000, 64), 64, (5, 12))
+    histogram.run(hops=2, repeats=2, seed=seed, checks="strict")
+    histogram.check(repeats=2)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(
     ("group", "options"),

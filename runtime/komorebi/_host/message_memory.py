@@ -76,12 +76,15 @@ class MessageMemory:
         whole = replace(program, kernels=kernels, common_args=common_args, defines=defines)
         end = room + room_bytes
         slots = (end - chip.CORES * _SLOT_BYTES, end, dynamic.message_bytes)
+        outgoing = room + _QUEUE_MESSAGES * dynamic.message_bytes
         return _with_cpus_that_get_packets(whole), replace(
             settings,
             one_at_a_time=numbers,
             counter_tiles=dynamic.counters,
             message_slots=slots,
             signal_words=(signals, _SIGNAL_BYTES),
+            # Searching these would slow every message down, and only the library can race there.
+            relay_bytes=(0, 0) if settings.strict else (outgoing, end - outgoing),
         )
 
     def release(self, card: Card) -> None:

@@ -140,6 +140,7 @@ class VirtualCard:
         )
         native.set_semaphores(list(program.semaphores))
         native.set_signal_words(*settings.signal_words)
+        native.set_relay_bytes(*settings.relay_bytes)
 
         with self._lock:
             machine = _card.Machine(self._memory, native, _options(settings))

@@ -5,6 +5,7 @@
 namespace km::races {
 
 void LoadsAndStores::on_load_or_store(Cpu& cpu, const BusRequest& request) {
+    if (machine_.program.relay_bytes.contains(request.address)) return;
     const Space space{cpu.core->index};
     Actor& actor = causality_.actor_of(cpu);
     if (machine_.program.signal_words.contains(request.address)) {

@@ -116,6 +116,8 @@ private:
         const Lane& lane = causality_.lane_of(transfer);
         const Clock& known = causality_.actor_of(cpu).clock();
         const bool reads = transfer.kind == Transfer::kRead;
+        const Range relay = machine.program.relay_bytes;
+        if (!reads && relay.contains(transfer.remote)) return;
         accesses_.tidy();
         const auto deed_of = [&](Deed::Kind kind, Slot slot, Stream* stream = nullptr) {
             return accesses_.histories.add({.kind = kind,
@@ -141,7 +143,7 @@ private:
         };
 
         const Space here{cpu.core->index};
-        if (transfer.local && !reads) {
+        if (transfer.local && !reads && !relay.contains(*transfer.local)) {
             const Slot slot = transfer.posted ? lane.posted_sent : lane.sent;
             accesses_.read(here, transfer.local_bytes(), deed_of(Deed::kSend, slot), known);
         }
