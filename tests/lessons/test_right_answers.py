@@ -40,6 +40,7 @@ def in_form(function, form):
 
 # The exercise, a name, and the replacements in its solution.
 ANSWERS = [
+    ("23.2", "whole blocks", {"left < kBlock ? left : kBlock": "kBlock"}),
     (
         "28.1",
         "one store at the end",
@@ -137,3 +138,12 @@ def test_it_passes(id, replacements):
     answer = WrongAnswer("", replacements, "").source(exercise.solution.read_text())
     verdict = check_answer(exercise, answer)
     assert verdict.status == "passed", verdict.message
+
+
+def test_an_answer_that_would_not_build_for_a_card_passes_and_is_told():
+    exercise = exercises()["4.2"]
+    verdict = check_answer(
+        exercise, exercise.solution.read_text().replace("uint32_t", "static int")
+    )
+    assert verdict.status == "passed", verdict.message
+    assert verdict.message.count("[dynamic-initialiser]") == 1

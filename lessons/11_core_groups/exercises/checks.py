@@ -18,13 +18,16 @@ def check_filter(trial: Trial, filtered) -> None:
     jobs += [(2, 2, 33)]
     rows = trial.rng.integers(0, 256, (120, 68))  # the last four are in no row
     rows[trial.rng.random(rows.shape) < 0.05] = 0
-    pictures = [trial.session.tensor(rows, "uint32", shard_grid=(12, 10)) for _ in jobs]
+    # The first picture ends where its rows do, so that a load past the end is seen as well.
+    arrays = [rows[:, :64], *[rows] * (len(jobs) - 1)]
+    pictures = [trial.session.tensor(array, "uint32", shard_grid=(12, 10)) for array in arrays]
     asked = [f"the group {first, size}, on rows of {width} pixels" for first, size, width in jobs]
     with trial.running() as run:
         for (first, size, width), picture, doing in zip(jobs, pictures, asked, strict=True):
             trial.command(run, 1, [picture.address, width], doing, group=(first, size))
     for (first, size, width), picture, doing in zip(jobs, pictures, asked, strict=True):
-        got, expected = picture.read(), rows.copy()
+        got = picture.read()
+        expected = rows[:, : got.shape[1]].copy()
         for rank, core in enumerate(range(first, first + size)):
             expected[core, :width] = filtered(rows[core, :width], rank, size)
         if len(wrong := np.argwhere(got != expected)):

@@ -91,7 +91,7 @@ EXERCISES = [
                 "halves the span in the body",
                 {
                     "(64)": "(32)",
-                    "let first = SPAN * ctx.block.x": "for half in range(0, 2) { let first = SPAN * ctx.block.x + 128 * half",
+                    "let first =": "for n in range(0, 256, 128) { let first = n +",
                     ":+ SPAN": ":+ 128",
                     "]\n}": "] }\n}",
                 },

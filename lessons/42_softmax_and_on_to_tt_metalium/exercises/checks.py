@@ -66,7 +66,7 @@ def check_ragged(trial: Trial) -> None:
         return np.pad(scores, padding, constant_values=POISON), expected
 
     # The padding starts in the left faces and in the right, of the first tile and of a later one.
-    for length in (*trial.rng.integers([1, 17, 33, 81], [16, 32, 49, 96]).tolist(), 64):
+    for length in (*trial.rng.integers([1, 17, 33, 81], [16, 32, 49, 96]).tolist(), 64, 65):
         check_strips(trial, make, 1, length, rtol=0.04, atol=1e-6)
 
 
@@ -113,6 +113,11 @@ EXERCISES = [
                 says="are wrong",
             ),
             WrongAnswer("-100 for a mask", {"0xC700": "0xC2C8"}, says="are wrong"),
+            WrongAnswer(
+                "a wrong tile for column 65",
+                {"column / 32 * 1024": "column / 33 * 1024"},
+                says="are wrong",
+            ),
         ],
     ),
 ]

@@ -96,12 +96,13 @@ def check_answer(
 
 def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None) -> Verdict:
     """Of any text, even the starter."""
+    remarks: list[Finding] = []
     try:
         with tempfile.TemporaryDirectory(prefix="komorebi-answer-") as folder:
             file = Path(folder, exercise.file_name)
             _write_sources(file, exercise, answer, first_line)
             for trial_seed in trial_seeds(seed):
-                if failure := judge(exercise.check, file, trial_seed):
+                if failure := judge(exercise.check, file, trial_seed, remarks):
                     message = failure.message
                     _require_disk_room(Path(folder))
                     if "poisoned identifier" in message:
@@ -114,7 +115,10 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
         return Verdict(Status.ERROR, str(failure), note=note)
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
-    return Verdict(Status.PASSED, f"Right on {TRIALS} sets of random inputs.")
+    remarks = list({(one.rule, one.where): one for one in remarks}.values())
+    message = f"Right on {TRIALS} sets of random inputs."
+    message += " It would need a change to build for a real card." * bool(remarks)
+    return Verdict(Status.PASSED, "\n\n".join([message, *map(str, remarks)]), findings=remarks)
 
 
 def _require_disk_room(folder: Path) -> None:

@@ -27,6 +27,9 @@ CTA_BUDGET = 0.05  # for a slice, whose floats are worked out in software
 THREAD_BUDGET = 0.05
 HOST_PATIENCE = 60.0
 THREAD = "thread.c"
+# These say only that tt-metal's compiler would refuse a kernel whose run is right. An answer is
+# told of them, and passes.
+_REMARKS = ("dynamic-initialiser", "local-memory", "not-in-compute", "removed-call")
 
 # What came back, what should have, and the tensor's format.
 Mismatch = tuple[NDArray[Any], NDArray[Any], str | None]
@@ -58,6 +61,7 @@ class Trial:
         # What the check is asking for at the moment, which introduces any failure.
         self._doing = ""
         self._warnings: list[km.Finding] = []
+        self._remarks: list[km.Finding] = []
         self._mismatch: Mismatch | None = None
         self._launch: cta.Launch | None = None
 
@@ -68,12 +72,17 @@ class Trial:
 
     @contextmanager
     def running(
-        self, dynamic: Mapping[str, int] | None = None, **settings: Any
+        self,
+        dynamic: Mapping[str, int] | None = None,
+        *,
+        allow: Sequence[str] = (),
+        **settings: Any,
     ) -> Iterator[km.Run]:
         """Load the answer with the given files, yield the `Run`, and stop it afterwards.
 
         `settings` are those of `km.Program`. A given `handlers.h` names the handlers. With
-        `dynamic`, the options of `Program.dynamic`, handler 1 routes messages.
+        `dynamic`, the options of `Program.dynamic`, handler 1 routes messages. A warning fails the
+        answer, unless `allow` holds its rule's id.
         """
         program = self._program(settings)
         if dynamic is not None:
@@ -82,7 +91,14 @@ class Trial:
         yield run
         self._doing = ""
         run.stop(timeout=HOST_PATIENCE)
-        self._warnings += run.findings
+        self._warnings += self._failing(one for one in run.findings if one.rule not in allow)
+
+    def _failing(self, findings: Iterable[km.Finding]) -> list[km.Finding]:
+        """Those that fail an answer. The others are kept as remarks."""
+        failing: list[km.Finding] = []
+        for finding in findings:
+            (self._remarks if finding.rule in _REMARKS else failing).append(finding)
+        return failing
 
     def run_thread(
         self,
@@ -115,9 +131,9 @@ class Trial:
         run.step(round(THREAD_BUDGET * 1.1 * 1e6 * km.session.aiclk_mhz()), HOST_PATIENCE)
         run.thread_results(timeout=1e-6)
         run.stop(timeout=HOST_PATIENCE)
-        if run.findings:
-            self._warnings = run.findings
-            raise WrongResult("\n\n".join(map(str, run.findings)))
+        if findings := self._failing(run.findings):
+            self._warnings = findings
+            raise WrongResult("\n\n".join(map(str, findings)))
         return run
 
     def _program(self, settings: dict[str, Any]) -> km.Program:
@@ -281,5 +297,11 @@ class Trial:
         return None
 
 
-def judge(check: Callable[[Trial], None], answer: Path, seed: int) -> Failure | None:
-    return Trial(answer, seed)._judge(check)  # noqa: SLF001
+def judge(
+    check: Callable[[Trial], None], answer: Path, seed: int, remarks: list[km.Finding] | None = None
+) -> Failure | None:
+    """`remarks` gains the warnings that do not fail an answer."""
+    trial = Trial(answer, seed)
+    if remarks is not None:
+        trial._remarks = remarks  # noqa: SLF001
+    return trial._judge(check)  # noqa: SLF001

@@ -90,8 +90,8 @@ def _page(one: GradedSubmission) -> str:
 def _section(grade: Grade) -> str:
     exercise, verdict = grade.exercise, grade.verdict
     message = printable(verdict.message) or "The cell is empty, or still holds the starter."
-    failed = verdict.status is Status.FAILED
-    body = html.report(message, verdict.findings) if failed else html.prose(message)
+    reports = verdict.status is Status.FAILED or verdict.findings
+    body = html.report(message, verdict.findings) if reports else html.prose(message)
     if grade.answer and verdict.status is not Status.NOT_ATTEMPTED:
         where = one_line(f"Your answer: cell {grade.answer.cell} of {grade.answer.file}")
         body += html.folded(where, _listing(grade.answer.source, grade.answer.first_line))

@@ -38,7 +38,7 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         status = self.verdict.status
-        if status is Status.FAILED:
+        if status is Status.FAILED or self.verdict.findings:
             body = html.report(self._message, self.verdict.findings)
         else:
             body = html.prose(self._message)
