@@ -5,18 +5,6 @@ namespace {
 
 uint64_t key_of(History history, DeedId deed) { return uint64_t{history} << 32 | deed; }
 
-// Gives `change`'s last answer again while the history stays the same, as it mostly does.
-template <typename Change>
-auto once_for_each_history(Change change) {
-    return [change, before = std::optional<History>(), after = kNoHistory](History history,
-                                                                           Range part) mutable {
-        if (history == before) return after;
-        const Histories::Change made = change(history, part);
-        before = made.depends_on_values ? std::nullopt : std::optional(history);
-        return after = made.history;
-    };
-}
-
 }  // namespace
 
 // Judges what one access meets in one cell.
@@ -89,23 +77,23 @@ private:
 };
 
 void Accesses::read(Space space, Range bytes, DeedId deed, const Clock& known) {
-    shadow.update(space, bytes, once_for_each_history([&](History history, Range part) {
-                      Judge judge(*this, space, part, deed, known);
-                      return Histories::Change{histories.after_read(history, deed, known, judge)};
-                  }));
+    shadow.sweep(space, bytes, [&](History history, Range part) {
+        Judge judge(*this, space, part, deed, known);
+        return Histories::Change{histories.after_read(history, deed, known, judge)};
+    });
 }
 
 void Accesses::write(Space space, Range bytes, DeedId deed, const Clock& known) {
-    shadow.update(space, bytes, once_for_each_history([&](History history, Range part) {
-                      Judge judge(*this, space, part, deed, known);
-                      return histories.after_write(history, deed, known, judge);
-                  }));
+    shadow.sweep(space, bytes, [&](History history, Range part) {
+        Judge judge(*this, space, part, deed, known);
+        return histories.after_write(history, deed, known, judge);
+    });
 }
 
 void Accesses::flush(Space space, Range bytes, DeedId deed) {
-    shadow.revise(space, bytes, once_for_each_history([&](History history, Range) {
-                      return Histories::Change{histories.after_flush(history, deed)};
-                  }));
+    shadow.revise(space, bytes, [&](History history, Range) {
+        return Histories::Change{histories.after_flush(history, deed)};
+    });
 }
 
 std::optional<Accesses::Step> Accesses::load(Space space, Range bytes, DeedId deed,
@@ -155,13 +143,13 @@ std::optional<Accesses::Step> Accesses::store(Space space, Range bytes, DeedId d
 const Deed* Accesses::blame(Space space, Range bytes,
                             const std::function<bool(const Deed&)>& test) {
     const Deed* first = nullptr;
-    shadow.revise(space, bytes, once_for_each_history([&](History history, Range) {
-                      if (Deed* deed = histories.find(history, test)) {
-                          if (!first) first = deed;
-                          deed->is_blamed = true;
-                      }
-                      return Histories::Change{history};
-                  }));
+    shadow.revise(space, bytes, [&](History history, Range) {
+        if (Deed* deed = histories.find(history, test)) {
+            if (!first) first = deed;
+            deed->is_blamed = true;
+        }
+        return Histories::Change{history};
+    });
     return first;
 }
 

@@ -14,16 +14,23 @@ bool precedes(const Deed& earlier, const Deed& later, const Clock& known) {
 
 }  // namespace
 
-History Histories::with_read(History rest, DeedId read) {
+// Bytes whose pasts have come together again must get the very same history, to share a cell.
+History Histories::entered(const Entry& entry) {
+    History& recent = recent_[(entry.deed + entry.next * 5 + entry.replaced * 11) % recent_.size()];
+    const Entry& old = entries_[recent];
+    if (old.deed == entry.deed && old.next == entry.next && old.replaced == entry.replaced)
+        return recent;
     ++made_;
+    return recent = entries_.add(entry);
+}
+
+History Histories::with_read(History rest, DeedId read) {
     const Entry next = entries_[rest];
-    return entries_.add(
-        {read, rest, next.writes, 0, uint16_t(next.reads + 1), next.reads_when_thinned});
+    return entered({read, rest, next.writes, 0, uint16_t(next.reads + 1), next.reads_when_thinned});
 }
 
 History Histories::with_write(History rest, DeedId write, DeedId replaced) {
-    ++made_;
-    const History history = entries_.add({write, rest, kNoHistory, replaced});
+    const History history = entered({write, rest, kNoHistory, replaced});
     return entries_[history].writes = history;
 }
 
@@ -126,6 +133,7 @@ size_t Histories::collect(
     });
     deeds_.sweep();
     entries_.sweep();
+    recent_ = {};
     made_ = 0;
     return deeds_.live() + entries_.live();
 }

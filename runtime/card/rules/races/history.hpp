@@ -97,12 +97,14 @@ private:
     };
 
     Deed* deed_at(DeedId id) { return id ? &deeds_[id] : nullptr; }
+    History entered(const Entry& entry);
     History with_read(History rest, DeedId read);
     History with_write(History rest, DeedId write, DeedId replaced);
     History thinned(History history, const Clock& known);
 
     Pool<Deed> deeds_;
     Pool<Entry> entries_;
+    std::array<History, 32> recent_{};
     size_t made_ = 0;  // since the last collection
 };
 

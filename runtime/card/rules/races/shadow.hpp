@@ -36,11 +36,35 @@ public:
             }
         });
     }
+    // The same for a long range. `change` also says whether it will do alike to the next line,
+    // if that has the same history.
+    template <typename Change>
+    void sweep(Space space, Range range, Change&& change) {
+        std::optional<History> before;
+        History after = kNoHistory;
+        const auto step = [&](History history, Range part) {
+            if (history == before) return after;
+            const Histories::Change made = change(history, part);
+            before = made.depends_on_values ? std::nullopt : std::optional(history);
+            return after = made.history;
+        };
+        Pages::for_each_part(range, [&](Range part) {
+            Page& page = touch(space, part.begin);
+            for (uint64_t line = part.begin / kLineBytes; line * kLineBytes < part.end; ++line) {
+                update<kLineBytes>(page.lines[line % kLines], line * kLineBytes, part, step);
+                const Cell same = before.value_or(kSplit), changed = after;
+                for (const uint64_t whole = part.end / kLineBytes;
+                     line + 1 < whole && page.lines[(line + 1) % kLines] == same;) {
+                    page.lines[++line % kLines] = changed;
+                }
+            }
+        });
+    }
     // The same, for bytes that have a history, and no others.
     template <typename Change>
     void revise(Space space, Range range, Change&& change) {
         Pages::for_each_part(range, [&](Range part) {
-            if (pages_[space.index].find(part.begin)) update(space, part, change);
+            if (pages_[space.index].find(part.begin)) sweep(space, part, change);
         });
     }
 
