@@ -78,6 +78,13 @@ MISTAKES = [
             km::spin(++calls + address % 2);""",
     ),
     warning(
+        "a static in a command's body",
+        "dynamic-initialiser",
+        "`word2`",
+        resident=True,
+        writer="{{static|}} const uint32_t word2 = command.a2;  // here\nwriter.result(word2);",
+    ),
+    warning(
         "a global's constructor",
         "dynamic-initialiser",
         writer="""
@@ -167,6 +174,19 @@ MISTAKES = [
             const CoreLocalMem<{{|volatile}} uint32_t> flags(get_semaphore(0));
             for (;;) { if (flags[0] >= 1) break; }  // here""",
     ),
+    *(
+        warning(
+            name,
+            "poll-not-volatile",
+            semaphores=[1],
+            reader="auto* flag = reinterpret_cast<{{|volatile}} uint32_t*>(get_semaphore(0));\n"
+            f"{loop}  // here",
+        )
+        for name, loop in [
+            ("a copy", "uint32_t seen;\ndo { seen = *flag; } while (seen == 0);"),
+            ("a reference", "auto& ready = *flag;\nwhile (!ready) {}"),
+        ]
+    ),
     mistake(
         "a poll that is too early",
         "endless-loop",
@@ -187,6 +207,12 @@ def test_is_named(bench, case):
 @each(MISTAKES)
 def test_twin_is_silent(bench, case):
     check_twin_is_silent(bench, case)
+
+
+def test_a_loop_that_is_meant_to_be_endless_is_no_poll(bench):
+    reader = """while (get_absolute_logical_x() == 7) {}
+        if (*semaphore(0)) for (;;) {}"""
+    assert bench.launch(reader=reader).findings == []
 
 
 def test_a_warning_survives_the_cache(bench):

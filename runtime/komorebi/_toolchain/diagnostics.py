@@ -14,6 +14,8 @@ from komorebi._toolchain.binary import main_line
 _MESSAGE = re.compile(r"(?:(.+?):(\d+):(\d+): |[\w.-]+: )?(?:fatal )?(error|warning|note): (.*)")
 _INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
 _STATIC_ASSERTION = re.compile(r"static assertion failed(?: due to requirement '.*?')?: ")
+# A number in a C++ symbol. A template's argument, or a substitution, is passed over.
+_NUMBER_IN_SYMBOL = re.compile(r"L[a-z]n?\d+E|[ST]\d+_|[_.]\d+|(?P<length>\d+)")
 _MOST_ERRORS = 5
 _MOST_NOTES = 2
 
@@ -176,9 +178,14 @@ def largest_variable(
 
 
 def plain_name(symbol: str) -> str:
+    if not symbol.startswith("_Z"):
+        return symbol.split(".")[-1]
     # A C++ symbol spells each part of its name after that part's length.
-    parts = [symbol[m.end() :][: int(m[0])] for m in re.finditer(r"(?<![\d_])\d+", symbol)]
-    return parts[-1] if symbol.startswith("_Z") and parts else symbol.split(".")[-1]
+    name, end = symbol, 0
+    while found := _NUMBER_IN_SYMBOL.search(symbol, end):
+        end = found.end() + int(found["length"] or 0)
+        name = symbol[found.end() : end] or name
+    return name
 
 
 def first_match(pattern: str, sources: Mapping[str, str]) -> SourceLine | None:

@@ -25,12 +25,12 @@ _MESSAGES = {
     "assert-side-effect": "This condition changes a variable. A card would not evaluate it, so "
     "the virtual card does not either: nothing is changed, and nothing is checked.",
 }
-_GUARD_OF_STATIC = re.compile(rb"\0(_ZGVZ\w+)")
+_GUARD_OF_STATIC = re.compile(rb"\0(_ZGVZ[\w$]+)")
 _DYNAMIC = "{} gets its first value from code that has to run, and not from a constant."
 
 _LOOP_TEST = re.compile(r"\b(?:while\s*\(|for\s*\([^;]*;)([^;{]*)")
 _EXIT_TEST = re.compile(r"\bif\s*\((.*)\)\s*\{?\s*(?:break|return)\b")
-_READS_MEMORY = re.compile(r"(?:^|[(!=<>&|])\s*\*|\[|->|\w\s*\(")
+_READS_MEMORY = re.compile(r"(?:^|[(!=<>&|])\s*\*|\[|->|\b(?!get_)\w+\s*\(")
 _LINES_OF_LOOP = 5
 
 
@@ -95,8 +95,7 @@ def _hoisted_polls(binary: KernelBinary) -> Iterator[_Suspicion]:
     jumps_to_itself = (words == 0x6F) | (words & 0xFE000FFF == 0x63)
     for index in np.flatnonzero(jumps_to_itself).tolist():
         for where in binary.lines_of([chip.L1_RESERVED_BYTES + 4 * index])[:1]:
-            lines = binary.sources[where.file].split("\n")[where.line - 1 :][:_LINES_OF_LOOP]
-            if _tests_memory(where.text[:500], " ".join(lines)[:500]):
+            if _tests_memory(binary.sources[where.file], where.line):
                 message = (
                     "The compiler tests this loop's condition once and never again, since nothing "
                     "tells it that the memory can change. Unless the first test ends the loop, "
@@ -105,8 +104,17 @@ def _hoisted_polls(binary: KernelBinary) -> Iterator[_Suspicion]:
                 yield "poll-not-volatile", message, where
 
 
-def _tests_memory(first_line: str, loop: str) -> bool:
-    head = _LOOP_TEST.search(first_line)
+def _tests_memory(source: str, line: int) -> bool:
+    """Whether the loop at this line is a poll, and is not meant to be endless."""
+    lines = [text[:200] for text in source.split("\n")[: line - 1 + _LINES_OF_LOOP]]
+    loop = " ".join(lines[line - 1 :])
+    head = _LOOP_TEST.search(loop)
     is_open = head is None or head[1].strip(" )") in ("", "true", "1")
     test = _EXIT_TEST.search(loop) if is_open else head
-    return test is not None and _READS_MEMORY.search(test[1]) is not None
+    if test is None:
+        return False
+    around = " ".join(lines[-2 * _LINES_OF_LOOP :])
+    names = "|".join(re.findall(r"[A-Za-z_]\w*", test[1]))
+    is_reference = re.search(rf"\w\s*&\s*(?:{names})\s*=[^=]", source)
+    refreshed = re.findall(rf"[{{;)]\s*(?:{names})\s*=([^=;][^;]*)", around)
+    return bool(is_reference) or any(map(_READS_MEMORY.search, [test[1], *refreshed]))
