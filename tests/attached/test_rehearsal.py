@@ -4,11 +4,10 @@ import pytest
 
 import komorebi as km
 from komorebi._attached import rehearsal
-from komorebi._base import rules
 from komorebi_widgets import BufferView, CardView, Timeline
 from support.bench import WARNED_AT_2
 
-# By a0: 2 corrupts, 3 waits for what only 4 sends, and 5 never ends.
+# By a0: 2 corrupts, 3 waits for what only 4 sends, 5 never ends, and 8 can hang silicon.
 WRITER = """
     if (command.a0 == 2) *km::l1(0) = 1;
     if (command.a0 == 3) noc_semaphore_wait(semaphore(0), 1);
@@ -17,6 +16,10 @@ WRITER = """
         noc_async_atomic_barrier();
     }
     if (command.a0 == 5) for (volatile uint32_t step = 0;; step = step + 1) {}
+    if (command.a0 == 8) {
+        noc_async_write(get_semaphore(0), target.get_noc_addr(0), command.a1);
+        noc_async_write_barrier();
+    }
 """
 
 
@@ -50,12 +53,36 @@ def test_a_mistake_never_reaches_the_card(pretence, a0, error):
     assert len(pretence.journal("open")) == 1
 
 
-def test_a_warning_that_would_hang_silicon_is_held_back(pretence, monkeypatch):
-    rule = rules.table()["unfinished-pages"]._replace(stops_silicon=True)
-    monkeypatch.setitem(rules._with_variants(), rule.id, rule)
-    with pytest.raises(km.KernelFault, match=r"only a warning.*held back"):
-        pretence.bench().launch(writer="cb_reserve_back(0, 1);")
+def test_a_warning_that_would_hang_silicon_is_held_back(pretence):
+    bench = pretence.bench()
+    run = load(bench, depth=1)
+    handles = [run.submit(1, (0, 1), [word]) for word in (1, 8, 6)]
+    with pytest.raises(km.KernelFault, match=r"only a warning.*held back") as caught:
+        run.wait(handles)
+    (finding,) = caught.value.findings
+    assert (finding.rule, finding.severity, caught.value.cores) == ("zero-length", "error", [0])
+    assert pretence.commands() == [1]
+    assert bench.log == []
+
+
+@pytest.mark.parametrize("start", ["launch", "command"])
+def test_a_kernel_that_would_not_build_is_never_launched(pretence, start):
+    with pytest.raises(km.KernelFault, match=r"(?s)stopped a kernel.*dynamic-initialiser"):
+        getattr(pretence.bench(), start)(writer="static volatile uint32_t column = me_;")
     assert pretence.journal("launch") == []
+
+
+def test_checks_warn_lets_such_a_warning_through(pretence):
+    run = load(pretence.bench(), checks="warn")
+    run.wait(run.submit(1, (0, 1), [8]))
+    assert pretence.commands() == [8]
+    assert [(one.rule, one.severity) for one in run.findings] == [("zero-length", "warning")]
+
+
+def test_another_warning_holds_nothing_back(pretence):
+    run, event = pretence.bench().command(writer="*semaphore(9) = 1;", semaphores=[])
+    assert event.result == 1000
+    assert [one.rule for one in run.findings] == ["undeclared-semaphore"]
 
 
 def test_a_mistake_before_any_command_launches_nothing(pretence):
