@@ -24,7 +24,7 @@ def running(trial: Trial, frames: km.Tensor, slots: int):
 
 def check_trails(trial: Trial) -> None:
     # Forms, sizes, and the exposures of each core.
-    drawn = trial.rng.integers([[2, 1], [5, 2]], [[5, 3], [10, 4]]).tolist()
+    drawn = trial.rng.integers([[2, 1], [5, 2]], [[5, 3], [9, 4]]).tolist()
     jobs = [(0, *drawn[0]), (1, *drawn[1]), (1, 2, 1), (0, 1, 3)]
     values = trial.rng.integers(-1000, 1000, (27, 32, 32))
     values[:, 0] = trial.rng.integers(-1000, -990, (27, 32))  # dark in every exposure
