@@ -38,8 +38,9 @@ def check_movable(trial: Trial) -> None:
             raise WrongResult(
                 f"{asked}\n\nThe sum of the parts is {each.sum()}, and should be {expected}."
             )
-        # The last of equal shares has three times the average. Equal parts are a divided total.
-        is_shared = each.min() > 0 and each.max() < 4 * each.mean() and np.ptp(each) > count
+        # A member may have the remainder as well as a share. Equal parts are a divided total.
+        two_shares = np.sum(np.arange(n)[-2 * (n // count) :] ** 2)
+        is_shared = each.min() > 0 and each.max() <= two_shares and np.ptp(each) > count
         if count > 1 and n >= count**2 and not is_shared:
             raise WrongResult(
                 f"{asked}\n\nThe sum is right, but the parts are {each.tolist()}. "
