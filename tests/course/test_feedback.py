@@ -50,3 +50,12 @@ def test_the_published_solution_is_not_noted_as_shared(grade):
     outcome = grade("--class", "class", "--lessons", "16.1")
     assert outcome.code == 0
     assert [one["notes"] for one in outcome.report["submissions"]] == [[], []]
+
+
+def test_a_report_quotes_no_line_of_the_solution_that_runs_beside_the_answer(grade):
+    write_notebook(Path("ann.ipynb"), mistaken("23.2"))
+    grade("ann.ipynb", "--lessons", "23.2", "--feedback", "pages")
+    page = Path("pages/ann.html").read_text()
+    assert "movement.cpp:" in page
+    assert "| if (!compute.wait_front" in page
+    assert "movement.move" not in page

@@ -103,7 +103,7 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
             _write_sources(file, exercise, answer, first_line)
             for trial_seed in trial_seeds(seed):
                 if failure := judge(exercise.check, file, trial_seed, remarks):
-                    message = failure.message
+                    message = _without_hidden_lines(failure.message, exercise)
                     _require_disk_room(Path(folder))
                     if "poisoned identifier" in message:
                         message += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
@@ -118,7 +118,16 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
     remarks = list({(one.rule, one.where): one for one in remarks}.values())
     message = f"Right on {TRIALS} sets of random inputs."
     message += " It would need a change to build for a real card." * bool(remarks)
-    return Verdict(Status.PASSED, "\n\n".join([message, *map(str, remarks)]), findings=remarks)
+    message = _without_hidden_lines("\n\n".join([message, *map(str, remarks)]), exercise)
+    return Verdict(Status.PASSED, message, findings=remarks)
+
+
+def _without_hidden_lines(report: str, exercise: Exercise) -> str:
+    """A report quotes the line under each place that it names, and marks a column under that."""
+    for name in exercise.hidden:
+        place = rf"^(.*(?<![\w.-]){re.escape(name)}:\d.*)(?:\n *\d* \| .*)+"
+        report = re.sub(place, r"\1", report, flags=re.MULTILINE)
+    return report
 
 
 def _require_disk_room(folder: Path) -> None:
