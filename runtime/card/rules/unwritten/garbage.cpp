@@ -31,7 +31,7 @@ const Rule kUsed{
      "filled."}};
 const Rule kAddedOnto{
     "Compute",
-    {"unwritten-memory/packer", Severity::kWarning, 21, "this uses memory that nobody wrote", "",
+    {"unwritten-memory/packer", Severity::kWarning, 19, "this uses memory that nobody wrote", "",
      "L1 holds what the last program left, and not zeros, so the sum starts from that.",
      "pack the first tile with pack_reconfig_l1_acc(0), and turn it on only for those that "
      "follow."}};
