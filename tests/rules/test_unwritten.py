@@ -52,6 +52,16 @@ MISTAKES = [
         writer="",
         body="{{|words[3] = 0;}}\nwords[3] = words[3] + 1;  // here",
     ),
+    mistake(
+        "a command's result",
+        "unwritten-memory",
+        "the command's result",
+        error=None,
+        resident=True,
+        writer="""const auto words = km::l1(get_write_ptr(0));
+            words[0] = 1;
+            writer.result(words[{{1|0}}]);  // here""",
+    ),
     used(
         "floats",
         body="""const auto floats = reinterpret_cast<volatile float*>(page);

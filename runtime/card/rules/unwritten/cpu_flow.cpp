@@ -221,6 +221,15 @@ void CpuFlow::store(Cpu& cpu, const Step& step, uint32_t bytes) {
 
 void CpuFlow::call(Cpu& cpu, const Step& step) {
     const uint32_t number = cpu.argument(7);
+    // The command loop hands the result in, so its line would say nothing.
+    if (Value& result = state_->registers[kFirstArgument + 1];
+        number == abi::kFinishCommand && result.bits && result.loaded) {
+        garbage_.name(kUsed, {cpu.core->index, cpu.role, result.loaded},
+                      text("This loads bytes of ", garbage_.source_of(result.origin),
+                           ", and they become the command's result."),
+                      result.origin);
+        result = {};
+    }
     for (uint32_t index = 0; index < arguments_of(number); ++index) {
         use(cpu, step, state_->registers[kFirstArgument + index], "makes a call with");
     }
