@@ -53,3 +53,10 @@ def test_nothing_that_its_lesson_shows_passes_as_the_answer(exercise):
     for text in dict.fromkeys(SHOWN[exercise.lesson]):
         if set(kinds) <= set(_KIND.findall(text)):
             assert check_answer(exercise, text).status in ("failed", "not_attempted"), text
+
+
+def test_a_report_does_not_quote_a_hidden_file():
+    exercise = exercises()["23.2"]
+    verdict = check_answer(exercise, exercise.starter.read_text() + "int attempt;")
+    assert "movement.cpp:" in verdict.message
+    assert "movement.move" not in verdict.message
