@@ -350,6 +350,142 @@ CASES = [
         """,
     ),
     race(
+        "a word that is polled for one value, with work in between",
+        "semaphore",
+        writer=polled("while (word(1024) != 5) word(1040) += 1"),
+    ),
+    race(
+        "a word that a helper polls, at first for a count of 0",
+        "semaphore",
+        writer="""
+        auto until = [](uint32_t count) __attribute__((noinline)) {
+            for (auto* flag = &word(1024); *flag < count;) invalidate_l1_cache();
+        };
+        if (me_ == 0) {
+            fill(7); first_lags;
+            noc_async_write(box, on_core(1, box), 64);  // also
+            noc_inline_dw_write(on_core(1, box + 4096), 1); noc_async_write_barrier();
+        } else {
+            second_lags; until(word(1030)); {{|until(1);}}
+            word(1025) = word(0);  // here
+        }
+        """,
+    ),
+    race(
+        "a ring whose producer polls for room long before it is full",
+        "different CPUs",
+        1,
+        reader="""
+        for (uint32_t sent = 0; sent < get_common_arg_val<uint32_t>(2) / box * 20; ++sent) {
+            while (word(101) + 8 == sent) {}
+            {{word(100) = sent + 1;|}} first_lags;
+            word(sent % 8) = sent + 1;  // also
+            {{|word(100) = sent + 1;}}
+        }
+        """,
+        writer="""
+        second_lags;
+        for (uint32_t got = 0; got < get_common_arg_val<uint32_t>(2) / box * 20; ++got) {
+            while (word(100) <= got) {}
+            word(200) = word(got % 8);  // here
+            word(101) = got + 1;
+        }
+        """,
+    ),
+    race(
+        "a count in a plain word, which has gone on before its first poll",
+        "semaphore",
+        writer="""
+        if (me_ == 0) {
+            fill(7); noc_inline_dw_write(on_core(1, box + 4096), 1); first_lags;
+            noc_async_write(box, on_core(1, box), 64);  // also
+            noc_inline_dw_write(on_core(1, box + 4096), 2); noc_async_write_barrier();
+        } else {
+            second_lags; while (word(1024) < {{1|2}}) {}
+            word(1025) = word(0);  // here
+        }
+        """,
+    ),
+    race(
+        "one count for two senders, and then another wait",
+        "semaphore",
+        4,
+        writer="""
+        if (me_ < 2) {
+            fill(me_ + 1); me_ ? second_lags : first_lags;
+            noc_async_write(box, on_core(2, box + me_ * 64), 64);  // also
+            noc_async_write_barrier(); if (me_ == 0) signal(2, 1); signal(2, 0);
+        } else if (me_ == 3) {
+            word(0) = 1; signal(2, 2);
+        } else {
+            noc_semaphore_wait_min(semaphore(0), 1); noc_semaphore_wait(semaphore({{2|1}}), 1);
+            word(1024) = word(0);  // here
+        }
+        """,
+    ),
+    race(
+        "a counter that gets its first value while another core may add to it",
+        "semaphore",
+        writer="""
+        if (me_ == 0) {
+            km::spin(40000); first_lags; {{|noc_semaphore_wait(semaphore(0), 1);}}
+            noc_semaphore_inc(on_core(1, box), 1), noc_async_atomic_barrier();  // either
+        } else {
+            second_lags;
+            word(0) = 5;  // either
+            {{|signal(0, 0);}}
+        }
+        """,
+    ),
+    race(
+        "a source is stored into again, unless with what it holds",
+        "no flush or write barrier",
+        1,
+        rule="source-still-sending",
+        writer="""
+        fill(1);
+        noc_async_write(box, target.get_noc_addr(0), 32);  // also
+        first_lags; word(0) = 1;
+        word(0) = {{2|1}};  // here
+        noc_async_write_barrier();
+        """,
+    ),
+    race(
+        "a flag in DRAM that may overtake its data",
+        "before any write barrier",
+        rule="sent-not-landed",
+        writer="""
+        if (me_ == 0) {
+            fill(7); first_lags;
+            noc_async_write_page(0, target, box);  // also
+            {{|noc_async_write_barrier();}}
+            noc_async_write(box, target.get_noc_addr(1), 4); noc_async_write_barrier();
+        } else {
+            second_lags;
+            do {
+                noc_async_read(target.get_noc_addr(1), box + 4096, 4); noc_async_read_barrier();
+            } while (word(1024) == 0);
+            noc_async_read_page(0, target, box);  // here
+            noc_async_read_barrier();
+        }
+        """,
+    ),
+    race(
+        "a long write whose first word is polled",
+        "may still be on its way",
+        rule="sent-not-landed",
+        writer="""
+        if (me_ == 0) {
+            fill(7); first_lags;
+            noc_async_write(box, on_core(1, box), 256);  // also
+            noc_async_write_barrier();
+        } else {
+            second_lags; while (word({{0|63}}) == 0) {}
+            word(1024) = word(40);  // here
+        }
+        """,
+    ),
+    race(
         "a count that bounds a loop is no poll",
         "different CPUs",
         1,

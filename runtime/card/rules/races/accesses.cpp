@@ -29,6 +29,7 @@ public:
         // A thread's store may still be in its cache.
         return write.place.on_grid() && ours == bytes_at({space_.node(), part_.begin});
     }
+    bool stores_what_is_there() override { return stored && bytes_of(*stored) == bytes_of(held()); }
 
     bool reports = true, has_met_a_race = false;
     // For a CPU's store: its bytes in this cell, and what the cell holds.

@@ -271,6 +271,7 @@ void Causality::read(Letters& letters, const PortLetter& letter, Actor& receiver
 
 void Causality::on_port_send(Cpu& cpu, const PortLetter& letter) {
     post(to_threads_[cell_of(letter)], letter, actor_of(cpu));
+    has_roundabout_news = true;
     utter(cpu.core->index);
 }
 

@@ -97,6 +97,10 @@ public:
         return utterances_[milestone.core] != milestone.utterances;
     }
 
+    // News has gone by some way other than a small write or an increment to a core's L1. What
+    // rests on such news is only ever a warning, because the first release did not follow it.
+    bool has_roundabout_news = false;
+
     void on_transfer(const Transfer& transfer) override;
     void on_issued(const Transfer& transfer) override;
     void on_landed(const Transfer& transfer) override { flight_of(transfer).transfer = nullptr; }

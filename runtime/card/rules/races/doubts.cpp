@@ -3,7 +3,7 @@
 namespace km::races {
 namespace {
 
-constexpr size_t kMostDoubts = 8, kMostIncrements = 4 * kCores;
+constexpr size_t kMostDoubts = 8, kMostIncrements = 4 * kCores, kMostSince = 4;
 
 }  // namespace
 
@@ -14,7 +14,7 @@ void Doubts::wait(const Place& place, Actor& waiter, Flag& flag, uint64_t count,
     for (uint64_t at = first; at < flag.signals(); ++at) {
         only_adds &= !flag[at].replaces && !flag[at].is_recalled;
     }
-    if (!only_adds) return flag.show(waiter, count);
+    if (!only_adds) return show(place.core, waiter, flag, count);
 
     Doubt doubt{&flag, place.site, waiter.clock()};
     doubt.shortfall = int64_t{wanted} - flag[first].value_before;
@@ -23,8 +23,8 @@ void Doubts::wait(const Place& place, Actor& waiter, Flag& flag, uint64_t count,
         doubt.increments.push_back({flag[at], after - flag[at].value_before});
     }
     doubt.has_rivals = count < flag.signals();
-    flag.show(waiter, count);
-    doubt.stamp = waiter.clock().stamp();
+    show(place.core, waiter, flag, count);
+    doubt.stamp = doubt.latest_stamp = waiter.clock().stamp();
     doubt.ended = waiter.step();
     auto& doubts = doubts_[place.core];
     // The latest is about to be in use. Of the others, one that nothing relied on can go.
@@ -36,11 +36,32 @@ void Doubts::wait(const Place& place, Actor& waiter, Flag& flag, uint64_t count,
     doubts.push_back(std::move(doubt));
 }
 
+void Doubts::show(uint32_t core, Actor& waiter, Flag& flag, uint64_t count) {
+    const std::optional<Moment> stamp = waiter.clock().stamp();
+    const uint64_t first = flag.first_unseen(waiter);
+    const bool has_lost_track = flag.has_lost_track_of(waiter);
+    flag.show(waiter, count);
+    if (first >= count) return;
+    std::erase_if(doubts_[core], [&](Doubt& doubt) {
+        if (doubt.latest_stamp != stamp) return false;
+        if (doubt.flag == &flag || has_lost_track ||
+            doubt.since.size() + count - first > kMostSince) {
+            // Without a new stamp, nothing would tell what is known now from what was known then.
+            return waiter.clock().stamp() == stamp;
+        }
+        for (uint64_t at = first; at < count; ++at) doubt.since.push_back(flag[at]);
+        doubt.latest_stamp = waiter.clock().stamp();
+        return false;
+    });
+}
+
 void Doubts::relies(const Race& pair, const Clock& known) {
     const Place &here = pair.later.place, &there = pair.earlier.place;
     if (!here.on_grid() || !there.on_grid() || here.core == there.core) return;
     for (Doubt& doubt : doubts_[here.core]) {
-        if (doubt.stamp != known.stamp() || pair.earlier.is_known_to(doubt.before)) continue;
+        if (doubt.stamp != known.stamp() && doubt.latest_stamp != known.stamp()) continue;
+        const auto tells = [&](const auto& knower) { return pair.earlier.is_known_to(knower); };
+        if (tells(doubt.before) || std::ranges::any_of(doubt.since, tells)) continue;
         const auto is_alike = [&](const Race& other) {
             return other.earlier.place.core == there.core;
         };

@@ -60,7 +60,7 @@ uint64_t Flag::needed_by(const Actor& actor, const std::function<bool(uint32_t)>
         if (last.is_recalled || !would_do(last.value_before)) break;
     }
     // A forgotten value may have been the one, so the oldest that is left stands in for it.
-    const bool has_lost_track = count == forgotten_ && seen_[actor.place()] < forgotten_;
+    const bool has_lost_track = count == forgotten_ && has_lost_track_of(actor);
     return has_lost_track && (*this)[count].replaces ? count + 1 : count;
 }
 

@@ -30,6 +30,7 @@ public:
     uint64_t first_unseen(const Actor& actor) const {
         return std::max(seen_[actor.place()], forgotten_);
     }
+    bool has_lost_track_of(const Actor& actor) const { return seen_[actor.place()] < forgotten_; }
 
     void add(Signal signal);
     // The actor sees the word as it was after that many signals.

@@ -59,7 +59,15 @@ private:
         return space.is_l1() &&
                (kOfRuntime.contains(address) || machine_.program.signal_words.contains(address));
     }
+    // A word that others have written singly, and that may yet turn out to be a flag.
+    struct Candidate {
+        Flag flag;
+        Moment last;  // when the last of those writes was issued
+    };
+
     Flag& add(Space space, uint64_t word);
+    Signal signal_of(const Transfer& write, Node node, uint64_t word);
+    void note_candidate(const Transfer& write, Node node);
     void recall(Flag& flag, const Deed& write, uint64_t word);
     Signal over_the_noc(Clock known, const Lane& lane, Stream* stream, Count vouched);
 
@@ -69,6 +77,7 @@ private:
     Shadow& shadow_;
     Doubts& doubts_;
     std::array<std::map<uint64_t, Flag>, Space::kAll> flags_;
+    std::array<std::map<uint64_t, Candidate>, kCores> candidates_;
 };
 
 }  // namespace km::races

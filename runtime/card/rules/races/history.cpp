@@ -92,6 +92,10 @@ Histories::Change Histories::after_write(History before, DeedId write, const Clo
             judge.ordered(earlier);
             continue;
         }
+        if (earlier.kind == Deed::kSend && earlier.is_by(later.place) &&
+            judge.stores_what_is_there()) {
+            return {before, true};
+        }
         compared |= earlier.writes();
         if (!earlier.writes() || !may_be_alike || !judge.agrees_with(earlier)) {
             judge.unordered(earlier);

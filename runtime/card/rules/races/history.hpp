@@ -56,6 +56,7 @@ public:
         virtual void unordered(const Deed& earlier) = 0;
         // Whether the new write puts there what that one did.
         virtual bool agrees_with(const Deed& write) = 0;
+        virtual bool stores_what_is_there() = 0;
 
     protected:
         ~Judge() = default;

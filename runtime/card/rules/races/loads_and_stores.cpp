@@ -152,7 +152,8 @@ void LoadsAndStores::use_flag(AnyCpu& cpu, Actor& actor, Space space, uint64_t a
         if (is_poll && !request.writes && !request.atomic && request.bytes <= 4) {
             poll(cpu, actor, flag, word);
         } else if (!request.writes || request.atomic) {
-            flag.show(actor, flag.signals());
+            space.is_l1() ? doubts_.show(space.index, actor, flag, flag.signals())
+                          : flag.show(actor, flag.signals());
         }
         if (!request.writes) continue;
         const uint32_t before = word_seen_by(cpu, word);

@@ -1,6 +1,7 @@
 #include "card/rules/races/polls.hpp"
 
 #include <bit>
+#include <cmath>
 #include <set>
 #include <unordered_map>
 
@@ -201,7 +202,7 @@ private:
 
 template <typename AnyCpu>
 bool tries_again(Machine& machine, const AnyCpu& cpu, Range held, uint32_t now,
-                 const Transfer* read) {
+                 const Transfer* read, std::span<const uint32_t> telling = {}) {
     constexpr Cycle kLongestTrial = 20'000;
     using Tried = Trial<AnyCpu>;
     std::set<uint32_t> tried;
@@ -217,22 +218,27 @@ bool tries_again(Machine& machine, const AnyCpu& cpu, Range held, uint32_t now,
         return outcome == Tried::kStandsStill || (spins && goes_on) || (awaits_a_stop && leaves);
     };
     if (std::ranges::any_of(std::array{now, 0u, 1u, now - 1, ~0u}, settles_it)) return true;
+    if (std::ranges::any_of(telling, settles_it)) return true;
     // It may be waiting for a particular value, which it then has at hand.
     return spins && std::ranges::any_of(cpu.x, settles_it);
 }
 
+constexpr int kHowSoon = 32;  // instructions
+
+bool branches(const Instruction& one) { return one.op >= Op::kBeq && one.op <= Op::kBgeu; }
+bool stores(const Instruction& one) {
+    return (one.op >= Op::kSb && one.op <= Op::kSw) || one.op == Op::kSd;
+}
+
 // Whether what is loaded here may soon decide a branch. Most loads need no trial.
 bool may_decide_a_branch(const Code& code, uint64_t pc) {
-    constexpr int kHowSoon = 32;
     size_t at = (pc - code.base) / 4;
     uint64_t tainted = uint64_t{1} << code.instructions[at++].rd;
     for (int step = 0; step < kHowSoon && tainted && at < code.instructions.size(); ++step) {
         const Instruction& next = code.instructions[at];
         const bool uses = (tainted >> next.rs1 | tainted >> next.rs2) & 1;
-        const bool branches = next.op >= Op::kBeq && next.op <= Op::kBgeu;
-        if ((branches && uses) || next.op == Op::kReturn) return true;
-        const bool stores = (next.op >= Op::kSb && next.op <= Op::kSw) || next.op == Op::kSd;
-        if (!branches && !stores) {
+        if ((branches(next) && uses) || next.op == Op::kReturn) return true;
+        if (!branches(next) && !stores(next)) {
             tainted = (tainted & ~(uint64_t{1} << next.rd)) | uint64_t{uses} << next.rd;
         }
         at += next.op == Op::kJump ? next.value : 1;
@@ -240,13 +246,100 @@ bool may_decide_a_branch(const Code& code, uint64_t pc) {
     return false;
 }
 
+// The same load again, if nothing but a branch on this one's value lies between the two.
+std::optional<size_t> next_look(const Code& code, size_t at) {
+    const auto& all = code.instructions;
+    const auto past_idle = [&](size_t from) {
+        for (int step = 0; step < kHowSoon && from < all.size(); ++step) {
+            if (all[from].op != Op::kNothing && all[from].op != Op::kJump) return from;
+            from += all[from].op == Op::kJump ? all[from].value : 1;
+        }
+        return at;
+    };
+    const Instruction& load = all[at];
+    const size_t fork = past_idle(at + 1);
+    const Instruction& test = all[fork];
+    if (load.rd == load.rs1 || !branches(test) || (test.rs1 != load.rd && test.rs2 != load.rd)) {
+        return std::nullopt;
+    }
+    for (const size_t next : {past_idle(fork + test.value), past_idle(fork + 1)}) {
+        if (std::tie(all[next].op, all[next].rs1, all[next].value) ==
+            std::tie(load.op, load.rs1, load.value)) {
+            return next;
+        }
+    }
+    return std::nullopt;
+}
+
+// No trial shows `while (*flag < 0u)` to be a poll. The compiler may have set its first turn apart.
+bool is_in_an_empty_loop(const Code& code, uint64_t pc) {
+    const std::optional<size_t> second = next_look(code, (pc - code.base) / 4);
+    return second && next_look(code, *second) == second;
+}
+
+// What the load would have to give for the next branch on it to compare equals. It is a guess,
+// which follows only sums and shifts.
+template <typename AnyCpu>
+std::optional<int64_t> turning_value(const AnyCpu& cpu) {
+    struct Linear {
+        double slope = 0, base = 0;
+    };
+    std::array<Linear, kDiscard + 1> x;
+    for (uint32_t at = 1; at < kDiscard; ++at) x[at].base = static_cast<int32_t>(cpu.x[at]);
+    const auto& code = cpu.code->instructions;
+    size_t at = (cpu.pc - cpu.code->base) / 4;
+    x[code[at++].rd] = {1, 0};
+    for (int step = 0; step < kHowSoon && at < code.size(); ++step) {
+        const Instruction& next = code[at];
+        const Linear a = x[next.rs1], b = x[next.rs2];
+        const Linear difference{a.slope - b.slope, a.base - b.base};
+        const double scale = uint64_t{1} << (next.value & 63);
+        if (branches(next) && difference.slope != 0) {
+            const double value = -difference.base / difference.slope;
+            return std::abs(value) < 0x1p40 ? std::optional(int64_t(value)) : std::nullopt;
+        }
+        Linear& result = x[branches(next) || stores(next) ? kDiscard : next.rd];
+        switch (next.op) {
+            case Op::kConstant: result = {0, double(next.value)}; break;
+            case Op::kAddi:
+            case Op::kAddiw: result = {a.slope, a.base + next.value}; break;
+            case Op::kAdd:
+            case Op::kAddw: result = {a.slope + b.slope, a.base + b.base}; break;
+            case Op::kSub:
+            case Op::kSubw: result = difference; break;
+            case Op::kSlli:
+            case Op::kSlliw: result = {a.slope * scale, a.base * scale}; break;
+            case Op::kSrli:
+            case Op::kSrliw: result = {a.slope / scale, a.base / scale}; break;
+            case Op::kLw:
+            case Op::kLwu:
+            case Op::kLd: {
+                const bool is_address = a.base >= 0 && a.base < 0x1p31;
+                const uint64_t word = is_address ? (uint64_t(a.base) + next.value) / 4 * 4 : 0;
+                result = {0, double(static_cast<int32_t>(word_seen_by(cpu, word)))};
+                break;
+            }
+            default: result = next.op == Op::kAnd && b.slope != 0 ? b : a;
+        }
+        at += next.op == Op::kJump ? next.value : 1;
+    }
+    return std::nullopt;
+}
+
 template <typename AnyCpu>
 bool is_polling_load(Machine& machine, const AnyCpu& cpu, const BusRequest& load) {
     const bool by_library = cpu.code->instructions[(cpu.pc - cpu.code->base) / 4].op == Op::kEcall;
     if (by_library || !may_decide_a_branch(*cpu.code, cpu.pc)) return false;
+    if (is_in_an_empty_loop(*cpu.code, cpu.pc)) return true;
     const uint64_t word = load.address / 4 * 4;
     const Range held{word, round_up(load.address + load.bytes, 4)};
-    return tries_again(machine, cpu, held, word_seen_by(cpu, word), nullptr);
+    std::vector<uint32_t> telling;
+    if (const auto turning = turning_value(cpu)) {
+        for (const int64_t value : {*turning, *turning - 1, *turning + 1}) {
+            telling.push_back(uint32_t(value) << load.address % 4 * 8);
+        }
+    }
+    return tries_again(machine, cpu, held, word_seen_by(cpu, word), nullptr, telling);
 }
 
 template <typename AnyCpu>

@@ -115,6 +115,7 @@ std::string Reporter::name_of_bytes(const Race& race, const Place& seen_from) co
     const uint64_t address = race.address;
     if (race.space.is_dram()) {
         const Tensor* tensor = machine_.memory->tensor_around(address);
+        if (!tensor) return "a tensor that has been freed since";
         const uint64_t offset = address - tensor->address;
         if (tensor->bank) return text("byte ", offset, " of ", tensor->name);
         const uint64_t page = offset / tensor->stride() * kBanks + race.space.node().index;
@@ -274,8 +275,10 @@ void Reporter::not_landed(const Race& race) {
     const bool may_be_vouched_for =
         race.space.is_l1() && write.stream->last_signal >= number + from_here;
     const bool may_be_known =
-        !is_own && (from_here || lane_of(write).acknowledged_when_heard >= number);
-    const bool may_be_polling = read.kind == Deed::kLoad && write.bytes <= 4;
+        !is_own && (from_here || lane_of(write).acknowledged_when_heard >= number ||
+                    causality_.has_roundabout_news);
+    const bool may_be_polling =
+        read.kind == Deed::kLoad && write.bytes <= (from_here ? 4 : Causality::kMostSignalBytes);
     say(kNotLanded, !may_be_vouched_for && !may_be_known && !may_be_polling, read.place,
         text(subject(read.place.role), " ", deed_in(race, read),
              ", but the write to it may still be on its way. ",

@@ -44,7 +44,7 @@ public:
         const uint64_t count = flag.needed_by(actor, [&](uint32_t value) {
             return test == abi::kEquals ? value == wanted : value >= wanted;
         });
-        if (test == abi::kEquals) return flag.show(actor, count);
+        if (test == abi::kEquals) return doubts_.show(cpu.core->index, actor, flag, count);
         doubts_.wait(machine.place_of(cpu), actor, flag, count, wanted, cpu.core->word(address));
     }
 
@@ -162,6 +162,16 @@ private:
                 continue;
             }
             if (transfer.kind == Transfer::kAtomic) {
+                // The first increment makes the word a flag, and must follow its first value.
+                const Deed* first_value =
+                    accesses_.histories.last_write(accesses_.shadow.at(there, remote.begin));
+                if (first_value && first_value->kind == Deed::kStore &&
+                    !first_value->is_known_to(known) && !flags_.has(there, remote.begin)) {
+                    const Deed store = *first_value;
+                    const DeedId increment = deed_of(Deed::kDeliver, lane.landed);
+                    reporter_.unordered(
+                        {store, accesses_.histories[increment], there, remote.begin}, known);
+                }
                 flags_.make(there, remote);
                 if (!lane.has_writes_unknown_to(known)) continue;
             }
