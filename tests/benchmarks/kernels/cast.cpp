@@ -7,6 +7,7 @@
 #include "api/compute/eltwise_binary_sfpu.h"
 #include "api/compute/pack.h"
 #include "api/compute/reg_api.h"
+#include "api/compute/eltwise_unary/fill.h"
 #include "api/compute/tile_move_copy.h"
 
 void kernel_main() {
@@ -14,7 +15,11 @@ void kernel_main() {
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
         if (compute.arg(2) == km::kBroadcastNone) return;
-        if (ADDS) tile_regs_acquire();
+        if (ADDS) {
+            tile_regs_acquire();
+            fill_tile_init();
+            fill_tile(0, 0.0f);
+        }
         for (uint32_t block = 0; block < command.a0; ++block) {
             if (!km::broadcast_receive(compute, 0, 1)) return;
             if (ADDS) {

@@ -21,6 +21,8 @@ void kernel_main() {
 }
 #else
 void kernel_main() {
+    cb_reserve_back(0, 1);
+    for (uint32_t word = 0; word < 512; ++word) km::l1(get_write_ptr(0))[word] = 0;
     km::Reader().run([](const km_command_t&) {
         cb_reserve_back(0, 1);
         cb_push_back(0, 1);

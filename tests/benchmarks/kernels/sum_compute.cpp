@@ -1,6 +1,7 @@
 // Adds up this core's tiles, or with a4 their squares, and then those that arrive.
 #include "api/compute/compute_kernel_hw_startup.h"
 #include "api/compute/eltwise_binary_sfpu.h"
+#include "api/compute/eltwise_unary/fill.h"
 #include "api/compute/tile_move_copy.h"
 #include "komorebi/device/km_port.hpp"
 
@@ -23,6 +24,8 @@ void kernel_main() {
     compute.run([&](const km_command_t& command) {
         const km::Group group = km::group_of(command, compute.me());
         tile_regs_acquire();
+        fill_tile_init();
+        fill_tile(0, 0.0f);
         for (uint32_t left = km::partition(command.a2, group.rank, group.size).len; left; --left) {
             if (!compute.wait_front(0, 1)) return;
             add_to_sum(0, 0, command.a4);
