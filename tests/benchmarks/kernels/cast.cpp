@@ -5,9 +5,9 @@
 #if defined(COMPILE_FOR_TRISC)
 #include "api/compute/compute_kernel_hw_startup.h"
 #include "api/compute/eltwise_binary_sfpu.h"
+#include "api/compute/eltwise_unary/fill.h"
 #include "api/compute/pack.h"
 #include "api/compute/reg_api.h"
-#include "api/compute/eltwise_unary/fill.h"
 #include "api/compute/tile_move_copy.h"
 
 void kernel_main() {
