@@ -12,12 +12,16 @@ from pathlib import Path
 import psutil
 import pytest
 
+from komorebi.course._checking import python_answer, python_process, trial
+from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.check import check_answer
 from support.course import KMR, solved, write_notebook
 
 # It never finishes compiling.
 DOUBLING = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(60))
 ENDLESS = f"%%exercise 16.1\n#define M0\n{DOUBLING}int x[] = {{M60}};"
 SLEEPS = "%%exercise 14.2\nimport subprocess\nsubprocess.run(['/bin/sleep', '900'])"
+NAP = "import time; time.sleep(900)"
 GRADESCOPE = ["work.ipynb", "--lessons", "14.2", "--gradescope", "results.json"]
 
 
@@ -86,6 +90,43 @@ def test_so_is_one_that_the_machine_limits():
     subprocess.run(command, shell=True)
     [exercise] = submission()["exercises"]
     assert (exercise["status"], "`ulimit -t`" in exercise["message"]) == ("error", True)
+
+
+@pytest.mark.usefixtures("kmr")
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+def test_so_is_a_killed_python_answer(how):
+    cell = "%%exercise 14.2\nimport ctypes, time\nctypes.CDLL(None).prctl(15, b'answer')\n"
+    with grading(cell + "time.sleep(900)", "answer") as (grader, answer):
+        answer.send_signal(how)
+        grader.wait(120)
+    [exercise] = submission()["exercises"]
+    assert (exercise["status"], how.name in exercise["message"]) == ("error", True)
+    assert "grade it again" in submission()["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [("import os, signal; os.kill(os.getpid(), signal.SIGSTOP)", "error"), (NAP, "failed")],
+    ids=["held back", "asleep"],
+)
+def test_an_answer_that_gets_no_processor_is_not_one_that_sleeps(answer, status, monkeypatch):
+    monkeypatch.setattr(python_answer, "WALL_SECONDS", 5)
+    verdict = check_answer(exercises()["14.2"], answer)
+    assert (verdict.status, "had not ended after 5" in verdict.message) == (status, True)
+    assert ("grade it again" in verdict.note) == (status == "error")
+
+
+def test_a_python_that_cannot_start_is_an_error(monkeypatch):
+    monkeypatch.setitem(python_process._ENVIRONMENT, "PYTHONHASHSEED", "no number")
+    verdict = check_answer(exercises()["14.2"], NAP)
+    assert (verdict.status, "could not be started" in verdict.message) == ("error", True)
+
+
+@pytest.mark.parametrize("id", ["6.2", "32.2"], ids=["kernel", "thread"])
+def test_a_check_that_runs_out_of_the_hosts_time_is_an_error(id, monkeypatch):
+    monkeypatch.setattr(trial, "HOST_PATIENCE", 1e-6)
+    verdict = check_answer(exercises()[id], exercises()[id].solution.read_text())
+    assert (verdict.status, "grade it again" in verdict.note) == ("error", True), verdict.message
 
 
 def test_a_source_cannot_pass_for_a_starved_compiler(grade):

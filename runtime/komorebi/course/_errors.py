@@ -1,5 +1,9 @@
-"""The error that `kmr` reports in one line, with exit code 2."""
+"""The errors that are nobody's wrong answer."""
 
 
 class WrongCall(Exception):
-    pass
+    """`kmr` reports it in one line, with exit code 2."""
+
+
+class MachineGaveOut(Exception):
+    """The grader's machine cut a check short, so nothing is known about the answer."""

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from komorebi._base.cpp_text import without_comments
-from komorebi._errors import CompilerFailed
+from komorebi._errors import CompilerFailed, WaitTimeout
 from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
 from komorebi.course._checking.exercise import Exercise, is_cta, is_python, supplied
 from komorebi.course._checking.trial import Mismatch, judge
+from komorebi.course._errors import MachineGaveOut
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -110,8 +111,9 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
                     return Verdict(Status.FAILED, message, *failure[1:])
     except Refused as refusal:
         return Verdict(Status.FAILED, str(refusal))
-    except CompilerFailed as failure:
-        note = f"Exercise {exercise.id} was not checked, as the compiler gave out: grade it again."
+    except (CompilerFailed, MachineGaveOut, WaitTimeout) as failure:
+        what = "compiler" if isinstance(failure, CompilerFailed) else "machine"
+        note = f"Exercise {exercise.id} was not checked, as the {what} gave out: grade it again."
         return Verdict(Status.ERROR, str(failure), note=note)
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from komorebi.course._checking import python_child as child
+from komorebi.course._errors import MachineGaveOut
 
 WALL_SECONDS = 20
 _TOO_SLOW = f"The answer ran past its limit of {child.CPU_SECONDS} seconds of processor time."
@@ -36,6 +37,10 @@ def call_answer(
         code = run_child(request, reply, printed, answer.parent, WALL_SECONDS)
         reply.seek(0)
         data = reply.read(child.OUTPUT_BYTES)
+        if not data:
+            printed.seek(0)
+            said = printed.read().decode(errors="replace").strip().rpartition("\n")[2]
+            raise MachineGaveOut(f"Python could not be started for the answer: {said or code}")
     if code is None:
         raise AnswerFailed(f"The answer had not ended after {WALL_SECONDS} seconds.")
     if code in (-signal.SIGXCPU, 128 + signal.SIGXCPU):

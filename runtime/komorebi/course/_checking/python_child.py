@@ -9,6 +9,7 @@ import linecache
 import numbers
 import os
 import re
+import signal
 import sys
 import traceback
 from collections.abc import Iterable, Mapping, Set
@@ -20,6 +21,7 @@ import numpy as np
 CPU_SECONDS = 5
 MEMORY_BYTES = 2**30
 OUTPUT_BYTES = 2**24
+STARTED = b" "  # opens the reply, before any of the answer has run
 
 
 def encode(value: object) -> Any:
@@ -108,6 +110,8 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 1))
     if sys.argv[1:]:
         _become(int(sys.argv[1]))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or it would pass for the answer's exception
+    os.write(1, STARTED)
     # What the answer prints must not mix with the reply.
     with os.fdopen(os.dup(1), "w") as reply:
         os.dup2(2, 1)

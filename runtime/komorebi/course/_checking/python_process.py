@@ -12,8 +12,10 @@ from typing import IO
 
 from komorebi.course._checking import python_child as child
 from komorebi.course._checking import sandbox
+from komorebi.course._errors import MachineGaveOut
 
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONUTF8": "1"}
+_KILLS = (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)
 _running: set[int] = set()
 
 
@@ -24,7 +26,7 @@ def run_child(
     folder: Path,
     seconds: float,
 ) -> int | None:
-    """Its exit code, or None if it had to be ended after these `seconds`."""
+    """Its exit code, or None if it was asleep after these `seconds`, and so was ended."""
     options = ["-c", Path(child.__file__).read_text("utf-8")]
     if sandbox.gives_up_root() and not sandbox.works():
         options.append(str(sandbox.NOBODY))
@@ -46,12 +48,33 @@ def run_child(
             _running.add(process.pid)
             process.communicate(json.dumps(request).encode(), seconds)
         except subprocess.TimeoutExpired:
-            return None
+            if _is_asleep(process.pid):
+                return None
+            raise MachineGaveOut(
+                f"The answer had not ended after {seconds:g} s, in which it got less than "
+                f"{child.CPU_SECONDS} s of processor time. Try again when the machine is idle."
+            ) from None
         finally:
             _running.discard(process.pid)
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
+    for kill in _KILLS:
+        if process.returncode in (-kill, 128 + kill):  # bubblewrap exits as a shell would
+            raise MachineGaveOut(
+                f"The answer was killed ({kill.name}). The machine may be short of memory."
+            )
     return process.returncode
+
+
+def _is_asleep(session: int) -> bool:
+    """Whether all its processes wait of their own accord, and none for a processor or a disk."""
+    states = set()
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, _parent, _group, its_session, *_ = file.read_bytes().rpartition(b")")[2].split()
+            if int(its_session) == session:
+                states.add(state)
+    return states - {b"Z"} == {b"S"}
 
 
 def end_all() -> None:

@@ -1,6 +1,7 @@
 """What an exercise's check is given to work with."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -15,6 +16,7 @@ from komorebi._base import chip
 from komorebi._errors import CompilerFailed
 from komorebi.course._checking.graph_answer import build_graph
 from komorebi.course._checking.python_answer import AnswerFailed, call_answer, simplified
+from komorebi.course._errors import MachineGaveOut
 from komorebi.engines.graph import Graph, Register
 
 if TYPE_CHECKING:
@@ -128,7 +130,16 @@ class Trial:
             program.ports(None if ports is True else ports)
         run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
         # Past the deadline, so that a thread which notices it can say where it was waiting.
-        run.step(round(THREAD_BUDGET * 1.1 * 1e6 * km.session.aiclk_mhz()), HOST_PATIENCE)
+        cycles, started = (
+            round(THREAD_BUDGET * 1.1 * 1e6 * km.session.aiclk_mhz()),
+            time.monotonic(),
+        )
+        run.step(cycles, HOST_PATIENCE)
+        if time.monotonic() - started >= HOST_PATIENCE and run.cycles < cycles:
+            raise MachineGaveOut(
+                f"The thread had modelled time left after {HOST_PATIENCE:g} s of the host's. "
+                "Try again when the machine is idle."
+            )
         run.thread_results(timeout=1e-6)
         run.stop(timeout=HOST_PATIENCE)
         if findings := self._failing(run.findings):
