@@ -38,8 +38,37 @@ def in_form(function, form):
     return {f"def {function}(": f"{wrapper}def ours("}
 
 
+ONLY_UNPACK = {
+    "km::Messages m": "\n#ifdef TRISC_UNPACK\nkm::Messages m",
+    "    });\n}": "#endif\n});}",
+}
+HALF_A_ROW = "out[station :+ 1, AT :+ 16] = raw[station :+ 1, AT :+ 16] - error[station, 0]\n"
+
 # The exercise, a name, and the replacements in its solution.
 ANSWERS = [
+    ("23.2", "packs whole blocks", {"tiles; ++i) pack_tile": "kBlock; ++i) pack_tile"}),
+    ("23.2", "squares whole blocks", {"tiles; ++i) square_tile": "kBlock; ++i) square_tile"}),
+    *((id, "only unpack takes part", ONLY_UNPACK) for id in ("27.1", "27.2", "28.1", "28.2")),
+    (
+        "36.2",
+        "half a row at a time",
+        {"  out[": HALF_A_ROW.replace("AT", "0") + HALF_A_ROW.replace("AT", "16") + "// "},
+    ),
+    (
+        "13.2",
+        "the leader fetches each member's best number",
+        {
+            "uint32_t winner = 0;": """uint32_t winner = 0;
+            for (uint32_t rank = 0; rank < group.size; ++rank) {
+                const uint32_t place = inbox[4 * rank + 1], at = place % 32;
+                const uint64_t from = findings.get_noc_addr(group.base + rank) - command.a1;
+                noc_async_read(from + command.a0 + at / 4 * 16, command.a2 + 16 * rank, 16);
+                noc_async_read_barrier();
+                inbox[4 * rank] = inbox[4 * rank + at % 4];
+                inbox[4 * rank + 1] = place;
+            }"""
+        },
+    ),
     ("23.2", "whole blocks", {"left < kBlock ? left : kBlock": "kBlock"}),
     (
         "28.1",

@@ -58,8 +58,10 @@ def check_largest(trial: Trial) -> None:
                         f"The result was {got}, and should be {place}: "
                         f"number {place % 32} of rank {place // 32}."
                     )
-    fetched = run.trace().select("read")["peer_address"]
-    if any(((fetched >= one.address) & (fetched < one.address + 128)).any() for one in stored):
+    # The leader may fetch the number whose place a member found, but not most of the 128 bytes.
+    reads = run.trace().select("read")
+    is_numbers = np.isin(reads["peer_address"], [one.address + np.arange(128) for one in stored])
+    if reads["count"][is_numbers].sum() > 64 * len(stored) * sum(count for _, count in groups):
         raise WrongResult(
             "The places are right, but the leader fetches the members' numbers. "
             "Have each member search its own, and fetch only what it found."
@@ -115,6 +117,22 @@ EXERCISES = [
                 "keeps 20 bits of the number",
                 {"[0] = numbers[best]": "[0] = numbers[best] << 12"},
                 says="should be",
+            ),
+            WrongAnswer(
+                "the leader searches them all",
+                {
+                    "writer.result(inbox[4 * winner + 1]);": """uint32_t most = 0;
+            for (uint32_t rank = 0; rank < group.size; ++rank) {
+                const uint64_t from = findings.get_noc_addr(group.base + rank) - command.a1;
+                noc_async_read(from + command.a0, command.a2, 128);
+                noc_async_read_barrier();
+                for (uint32_t i = 0; i < 32; ++i) {
+                    if (inbox[i] > most) most = inbox[i], winner = 32 * rank + i;
+                }
+            }
+            writer.result(winner);"""
+                },
+                says="search its own",
             ),
             WrongAnswer("skips the second number", {"i = 1": "i = 2"}, says="should be"),
         ],

@@ -24,8 +24,8 @@ def check_squared_difference(trial: Trial) -> km.Trace:
     with trial.running(
         buffers=[km.BufferPair(a, a + 1, "bfloat16", like.page_bytes, 16) for a in (0, 2, 16)],
         compile_args={"movement": like.accessor_args()},
-        # An answer may work on the spare pages of a short block, which are never written out.
-        allow=["unfilled-page"],
+        # An answer may work on the spare tiles of a short block, which are never written out.
+        allow=["unfilled-page", "unwritten-dest"],
     ) as run:
         for (tiles, letters, group), (x, y, target) in zip(jobs, tensors, strict=True):
             args = [x.address, target.address, tiles, km.Pattern(letters).word, y.address]

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer
 
 HERE = Path(__file__).parent
@@ -15,6 +16,17 @@ Numbers = NDArray[np.int64]
 
 def result_of(trial: Trial, baskets: Numbers, prices: Numbers) -> Numbers:
     """Each rank's words of `a2`. It has as many of them as it has prices."""
+    try:
+        return result_with(trial, baskets, prices, EVERY_CPU)
+    except km.KernelFailed as error:
+        if not any(finding.rule == "not-serving-messages" for finding in error.findings):
+            raise
+        return result_with(trial, baskets, prices, {})  # a loop that only unpack runs is right too
+
+
+def result_with(
+    trial: Trial, baskets: Numbers, prices: Numbers, defines: dict[str, int]
+) -> Numbers:
     session, (ranks, each) = trial.session, baskets.shape
     first, quota = trial.rng.integers([1, 2], [100, 5]).tolist()
     owned = prices.reshape(-1, ranks).T
@@ -24,7 +36,7 @@ def result_of(trial: Trial, baskets: Numbers, prices: Numbers) -> Numbers:
         for rows in (baskets, owned, 0 * owned, 0 * owned)
     )
     dynamic = {"max_live": 118 * quota, "idle_cycles": 2000}
-    with trial.running(dynamic, defines=EVERY_CPU) as run:
+    with trial.running(dynamic, defines=defines) as run:
         # The first command shows, in the second, what an answer forgets to set afresh.
         for count, output in [(2 * quota + 1, early), (each, result)]:
             args = [*(tensor.address for tensor in inputs), output.address, count]

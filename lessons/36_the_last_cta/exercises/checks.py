@@ -47,8 +47,8 @@ def check_grain(trial):
                     f"The numbers are right, but in CTA {number}, {access} touches "
                     f"{len(access.lines)} lines, with {len(access.extra_lines)} extra."
                 )
-            if access.tensor != "error" and np.prod(access.shape) < 32:
-                raise WrongResult(f"The numbers are right, but {access} leaves lanes idle.")
+            if access.tensor != "error" and np.prod(access.shape) == 1:
+                raise WrongResult(f"The numbers are right, but {access} uses only one lane.")
 
 
 EXERCISES = [
@@ -86,6 +86,11 @@ EXERCISES = [
         ],
         wrong_answers=[
             WrongAnswer("uses one error", {"error[station, 0]": "error[0, 0]"}, says="are wrong"),
+            WrongAnswer(
+                "a number at a time",
+                {"  out[": "  for day in range(0, 32) { out[", ":]": "day :+ 1]", "0]\n": "0] }\n"},
+                says="only one lane",
+            ),
             WrongAnswer(
                 "one CTA does it all",
                 {
