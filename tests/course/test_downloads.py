@@ -92,6 +92,28 @@ def test_a_zipped_folder_of_plain_names(grade_class):
     assert grade_class("all.zip").points == {"ann": 1, "bob": 0}
 
 
+def test_a_zipped_class_of_one_is_not_a_class_of_lessons(grade_class):
+    files = {f"ann/{lesson}/work.ipynb": RIGHT for lesson in ("03_the_card", "04_hello_core")}
+    download = write_files(".", {"all.zip": zipped(files)}) + "/all.zip"
+    assert list(grade_class(download).learners) == ["ann"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "A Alpha_5_assignsubmission_file_/",
+        "A Alpha_5_assignsubmission_file_",
+        "Week 1_aa_attempt_2026-09-01-10-11-12_",
+    ],
+)
+def test_the_same_answer_counts_in_a_folder_and_behind_a_prefix(grade_class, start):
+    old = work("wrong")
+    files = {"work.ipynb": old, "work (1).ipynb": RIGHT, "x.zip": zipped({"work.ipynb": old})}
+    download = write_files("class", {start + name: data for name, data in files.items()})
+    [learner] = grade_class(download).learners.values()
+    assert learner["points"] == 1
+
+
 def test_namesakes_are_told_apart_by_their_ids(grade_class):
     files = {"alphaa_71_9001_a.ipynb": RIGHT, "alphaa_72_9002_a.ipynb": work()}
     download = write_files("class", files)

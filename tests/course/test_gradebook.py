@@ -82,6 +82,15 @@ def test_who_gets_no_mark(gradebook):
         assert says in gradebook.out
 
 
+@pytest.mark.parametrize("lost", ["real.zip", "real.rar", "real.ipynb"])
+def test_a_file_that_cannot_be_opened_beside_the_starter_gives_no_zero(gradebook, lost):
+    files = {"ann/work.ipynb": work(), "bob/work.ipynb": work("right", "right")}
+    files |= {f"{name}/{lost}": b"cut sh" for name in ("ann", "bob")}
+    rows = gradebook(files, "name\nann\nbob\n")
+    assert [row[:2] for row in rows[1:]] == [["ann", ""], ["bob", "2"]]
+    assert "may hold better answers: ann." in gradebook.out
+
+
 def test_a_download_that_is_older_than_its_worksheet_gives_no_zero(gradebook):
     rows = gradebook(DOWNLOADS["Moodle"], MOODLE.replace("No submission", "Submitted for grading"))
     assert [row[4] for row in rows[1:]] == ["100", "50", ""]

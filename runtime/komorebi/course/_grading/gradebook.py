@@ -186,6 +186,8 @@ def _reason_for_no_mark(one: GradedSubmission, cells: list[str]) -> str:
         return "since the roster excuses them"
     if any(grade.verdict.status is Status.ERROR for grade in one.grades):
         return "since some of their work could not be checked"
+    if one.submission.may_hide_answers and one.points < one.max_points:
+        return "since a file that could not be opened may hold better answers"
     if is_absent and (person.has_submitted or any(map(str.strip, cells))):
         return "since the download has nothing of theirs, but the roster has a mark or a submission"
     return ""

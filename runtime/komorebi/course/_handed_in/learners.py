@@ -9,10 +9,10 @@ from pathlib import Path
 
 from komorebi.course._errors import WrongCall
 from komorebi.course._handed_in.download import open_download
-from komorebi.course._handed_in.entries import OnDisk, may_hold_answers
+from komorebi.course._handed_in.entries import ZIP, OnDisk, may_hold_answers
 from komorebi.course._handed_in.platforms import Upload
 from komorebi.course._handed_in.roster import Person, Platform, Roster, key, letters
-from komorebi.course._handed_in.submission import Submission, read_into
+from komorebi.course._handed_in.submission import Submission, as_they_were_made, read_into
 from komorebi.course._text import some_of
 
 NOTHING_HANDED_IN = "Handed in nothing."
@@ -170,8 +170,7 @@ def _absent(learners: list[_Learner], roster: Roster) -> list[Submission]:
 def _read(
     learner: _Learner, download: Path, due: datetime | None, is_named_by_roster: bool
 ) -> Submission:
-    # What the instructor added to a download, such as work that came by mail, is the latest.
-    uploads = sorted(learner.uploads, key=lambda u: (not u.platform, u.attempt, u.file_number))
+    uploads = sorted(learner.uploads, key=_oldest_first)
     first, person = uploads[0], learner.person
     submission = Submission(first.name, id=first.id, team=learner.team, person=person)
     if person and (is_named_by_roster or first.platform):
@@ -191,6 +190,16 @@ def _read(
         submission.notes.append(lateness)
     submission.notes += [*_remarks(uploads, learner), *learner.notes]
     return submission
+
+
+def _oldest_first(upload: Upload) -> tuple[object, ...]:
+    """What the instructor added, such as work that came by mail, is the latest.
+
+    Files that came together are taken as they would be in a folder.
+    """
+    entry = upload.entry
+    together = not ZIP.search(entry.name), as_they_were_made((entry.name, entry))
+    return not upload.platform, upload.attempt, upload.file_number, together
 
 
 def _holds(folder: Path, download: Path) -> bool:

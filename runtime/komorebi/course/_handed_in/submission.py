@@ -69,6 +69,10 @@ class Submission:
     """Learners of one team share their files."""
     person: Person | None = None
 
+    @property
+    def may_hide_answers(self) -> bool:
+        return bool(self.unreadable) or any(map(OTHER_ARCHIVE.search, self.unread))
+
 
 def read_submission(path: Path) -> Submission:
     entry = OnDisk(Path(os.path.abspath(path)))  # noqa: PTH100 (not a link's target)
@@ -158,9 +162,9 @@ class _Reader:
             for path, _ in files
             if not (ZIP.search(path) or NOTEBOOK.search(path) or _was_handed_out(path))
         ]
-        for path, entry in sorted(archives, key=_as_they_were_made):
+        for path, entry in sorted(archives, key=as_they_were_made):
             self._archive(path, entry, zip_depth + 1)
-        for path, entry in sorted(notebooks, key=_as_they_were_made):
+        for path, entry in sorted(notebooks, key=as_they_were_made):
             self.notebook(path, entry)
 
     def _archive(self, path: str, entry: Entry, zip_depth: int) -> None:
@@ -181,7 +185,7 @@ class _Reader:
             _read_cells(self._submission, path, entry.read(MAX_NOTEBOOK_BYTES + 1))
 
 
-def _as_they_were_made(found: _Found) -> tuple[bool, list[str]]:
+def as_they_were_made(found: _Found) -> tuple[bool, list[str]]:
     """Without their endings, "name-Copy1" and "name (1)" come after "name"."""
     path, entry = found
     return path.lower().endswith(".ipynb"), [*path.split("/")[:-1], stem(entry)]
