@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from komorebi.course._checking import catalogue
+from komorebi.course._checking.catalogue import exercises, lessons
+from komorebi.course._copies.handout import notebook_for
 from support.course import KMR, SIXTEEN, edit, release_again, sources, write_notebook
 
 CHECKS = """
@@ -178,3 +180,12 @@ def test_an_autograder_carries_the_checkout_and_says_what_it_cannot_carry(kmr, p
     shutil.move(private / "notes.h", ".")
     (private / "checks.py").write_text(CHECKS.replace('"notes.h"', '"../notes.h"'))
     assert "move it into" in kmr("export", "b.zip", "--gradescope", "--exercises", "private").err
+
+
+def test_a_replaced_exercise_takes_its_task_with_it():
+    for id, exercise in exercises().items():
+        lesson = lessons()[exercise.lesson]
+        before = json.dumps(notebook_for(lesson, {}))
+        after = json.dumps(notebook_for(lesson, {id: ["Mine", f"%%exercise {id} --private"]}))
+        assert (f"### {id} " in before, f"### {id} " in after) == (True, False)
+        assert after.count("## ") == before.count("## ") - 1

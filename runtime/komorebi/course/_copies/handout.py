@@ -10,7 +10,7 @@ from komorebi.course._checking.catalogue import Lesson, lessons, lessons_folder
 from komorebi.course._checking.check import bare_code
 from komorebi.course._checking.exercise import Exercise
 from komorebi.course._errors import WrongCall
-from komorebi.course._notebook import PRIVATE, code_cells
+from komorebi.course._notebook import PRIVATE, code_cells, joined_text
 
 # By id, the text of two cells: the task, and the starter.
 PrivateCells = Mapping[str, list[str]]
@@ -83,11 +83,17 @@ def notebook_for(lesson: Lesson, private: PrivateCells) -> dict[str, Any]:
             places = {cell.answer[0]: cell.number for cell in code_cells(cells) if cell.answer}
             # In place of the course's own, or else after the last exercise.
             end = places.get(id) or max(places.values(), default=len(cells))
-            cells[end - (id in places) : end] = [
-                _text_cell(f"{id}-task", task),
-                code_cell(id, starter),
-            ]
+            start, kept = (
+                (end - 2, _without_task(cells[end - 2], id)) if id in places else (end, [])
+            )
+            cells[start:end] = [*kept, _text_cell(f"{id}-task", task), code_cell(id, starter)]
     return notebook
+
+
+def _without_task(cell: dict[str, Any], id: str) -> list[dict[str, Any]]:
+    """What is left of the cell above a replaced exercise. Our task would contradict the new one."""
+    text = joined_text(cell["source"]).partition(f"### {id} ")[0].rstrip()
+    return [cell | {"source": text}] if text else []
 
 
 def _text_cell(name: str, source: str) -> dict[str, Any]:
