@@ -132,13 +132,6 @@ def _without_hidden_lines(report: str, exercise: Exercise) -> str:
     return report
 
 
-def _without_hidden_lines(report: str, exercise: Exercise) -> str:
-    """A report still names the line of a hidden file, but does not quote it."""
-    for name in exercise.hidden:
-        report = re.sub(rf"(--> {re.escape(name)}:\d+.*)\n *\d+ \| .*", r"\1", report)
-    return report
-
-
 def _require_disk_room(folder: Path) -> None:
     """On a full disk the compiler fails whatever it is given, which must not cost a mark."""
     with tempfile.TemporaryFile(dir=folder) as probe:
