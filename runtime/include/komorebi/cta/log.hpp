@@ -31,6 +31,11 @@ public:
     Log(uint32_t page, uint32_t record_words, uint32_t core)
         : page_(page), record_words_(record_words), core_(core) {}
 
+    // A short record leaves words as they were, which on a card is the last program's data.
+    void clear() {
+        for (uint32_t at = 0; at < kPageBytes / 4; ++at) words()[at] = 0;
+    }
+
     bool is_full() const { return full_; }
 
     // Room for one record. Once the log is full, that is a record which nobody reads.

@@ -34,6 +34,7 @@ public:
           stack_(tiles_ + tile_bytes),
           log_(memory + kPageBytes, record_words, core) {}
 
+    void clear_log() { log_.clear(); }
     uint32_t argument(uint32_t index) const { return arguments_[index]; }
     void* tile(uint32_t offset) const { return reinterpret_cast<void*>(tiles_ + offset); }
 
@@ -218,12 +219,16 @@ void serve(uint32_t tile_bytes, uint32_t record_words, Body body) {
     km::Writer writer;
     const uint32_t memory = (get_write_ptr(kMemory) + DRAM_ALIGNMENT - 1) & -DRAM_ALIGNMENT;
     Cta cta(memory, tile_bytes, record_words, writer.me());
-    writer.run([&](const km_command_t& command) {
+    const auto holding_memory = [](auto work) {
         cb_reserve_back(kMemory, 1);
-        cta.run_slice(command, writer.me(), body);
+        work();
         cb_push_back(kMemory, 1);
         cb_wait_front(kMemory, 1);
         cb_pop_front(kMemory, 1);
+    };
+    holding_memory([&] { cta.clear_log(); });
+    writer.run([&](const km_command_t& command) {
+        holding_memory([&] { cta.run_slice(command, writer.me(), body); });
         return true;
     });
 }
