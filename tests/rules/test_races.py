@@ -208,6 +208,20 @@ CASES = [
         writer="second_lags; word(20) = word({{6|9}});  // here",
     ),
     race(
+        "a counter is loaded while another core adds to it",
+        "semaphore",
+        writer="""
+        if (me_ == 0) {
+            first_lags; noc_semaphore_inc(on_core(1, box), 5);  // also
+            noc_async_atomic_barrier(); signal(1, 0);
+        } else {
+            second_lags; {{|noc_semaphore_wait(semaphore(0), 1);}}
+            word(8) = word(0);  // here
+            km::spin(1);
+        }
+        """,
+    ),
+    race(
         "a sum that all three compute CPUs add to",
         "UNPACK",
         1,

@@ -91,6 +91,16 @@ void Accesses::write(Space space, Range bytes, DeedId deed, const Clock& known) 
     });
 }
 
+void Accesses::use_counter(Space space, Range bytes, const Deed& deed, const Clock& known) {
+    const Deed::Kind rival = deed.kind == Deed::kLoad ? Deed::kIncrement : Deed::kLoad;
+    const Deed* earlier = histories.find(shadow.at(space, bytes.begin), [&](const Deed& other) {
+        return other.kind == rival && !other.is_known_to(known);
+    });
+    if (earlier) reporter_.unordered({*earlier, deed, space, bytes.begin}, known);
+    tidy();
+    read(space, bytes, histories.add(deed), known);
+}
+
 void Accesses::flush(Space space, Range bytes, DeedId deed) {
     shadow.revise(space, bytes, [&](History history, Range) {
         return Histories::Change{histories.after_flush(history, deed)};

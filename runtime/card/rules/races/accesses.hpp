@@ -19,6 +19,8 @@ public:
     // For transfers and tiles.
     void read(Space space, Range bytes, DeedId deed, const Clock& known);
     void write(Space space, Range bytes, DeedId deed, const Clock& known);
+    // An increment, or a load that takes the count as data. Each races with the other kind.
+    void use_counter(Space space, Range bytes, const Deed& deed, const Clock& known);
     void flush(Space space, Range bytes, DeedId deed);
 
     // For a CPU, which repeats a few deeds very often. Each returns a change that the same deed

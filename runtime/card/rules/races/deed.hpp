@@ -24,9 +24,10 @@ struct Deed {
     enum Kind : uint8_t {
         kLoad,
         kUnpack,
-        kSend,   // a NoC write takes its source
-        kFetch,  // a NoC read takes its source
-        kFlush,  // a thread's store leaves its cache, which only kernels notice
+        kSend,       // a NoC write takes its source
+        kFetch,      // a NoC read takes its source
+        kIncrement,  // it races only with a load that takes the count as data
+        kFlush,      // a thread's store leaves its cache, which only kernels notice
         kStore,
         kPack,
         kFill,     // a NoC read fills its destination

@@ -45,7 +45,8 @@ public:
     // For somebody who reads it from afar.
     void add_all_to(Counts& counts) const;
 
-    bool is_cached = false;  // a thread has stored it, and not yet flushed it
+    bool is_looked_at = false;  // somebody waits for it or tests it, so it is no mere counter
+    bool is_cached = false;     // a thread has stored it, and not yet flushed it
 
 private:
     // The last signal in that stretch of them that set the whole word.

@@ -23,6 +23,16 @@ public:
           shadow_(shadow),
           doubts_(doubts) {}
 
+    bool is_declared(Space space, uint64_t address) const {
+        return space.is_l1() &&
+               (kOfRuntime.contains(address) || machine_.program.signal_words.contains(address));
+    }
+    // A word that others have written singly, and that may yet turn out to be a flag.
+    struct Candidate {
+        Flag flag;
+        Moment last;  // when the last of those writes was issued
+    };
+
     bool has(Space space, uint64_t address) const {
         return is_declared(space, address) || shadow_.flag_at(space, address);
     }
@@ -55,16 +65,6 @@ public:
     void land(const Transfer& transfer, Node node);
 
 private:
-    bool is_declared(Space space, uint64_t address) const {
-        return space.is_l1() &&
-               (kOfRuntime.contains(address) || machine_.program.signal_words.contains(address));
-    }
-    // A word that others have written singly, and that may yet turn out to be a flag.
-    struct Candidate {
-        Flag flag;
-        Moment last;  // when the last of those writes was issued
-    };
-
     Flag& add(Space space, uint64_t word);
     Signal signal_of(const Transfer& write, Node node, uint64_t word);
     void note_candidate(const Transfer& write, Node node);

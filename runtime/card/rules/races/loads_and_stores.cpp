@@ -149,6 +149,16 @@ void LoadsAndStores::use_flag(AnyCpu& cpu, Actor& actor, Space space, uint64_t a
     for (uint64_t offset = 0; offset < request.bytes; offset += 4) {
         Flag& flag = flags_.at(space, address + offset);
         const uint64_t word = (request.address + offset) / 4 * 4;
+        if constexpr (std::is_same_v<AnyCpu, Cpu>) {
+            if (!request.writes && !flag.is_looked_at && !flags_.is_declared(space, address)) {
+                flag.is_looked_at = is_poll || may_decide_a_branch(*cpu.code, cpu.pc);
+                if (!flag.is_looked_at) {
+                    const Deed load =
+                        begin(Deed::kLoad, cpu, actor, site_of(machine_, cpu), request.bytes);
+                    accesses_.use_counter(space, Range::at(word, 4), load, actor.clock());
+                }
+            }
+        }
         if (is_poll && !request.writes && !request.atomic && request.bytes <= 4) {
             poll(cpu, actor, flag, word);
         } else if (!request.writes || request.atomic) {

@@ -230,22 +230,6 @@ bool stores(const Instruction& one) {
     return (one.op >= Op::kSb && one.op <= Op::kSw) || one.op == Op::kSd;
 }
 
-// Whether what is loaded here may soon decide a branch. Most loads need no trial.
-bool may_decide_a_branch(const Code& code, uint64_t pc) {
-    size_t at = (pc - code.base) / 4;
-    uint64_t tainted = uint64_t{1} << code.instructions[at++].rd;
-    for (int step = 0; step < kHowSoon && tainted && at < code.instructions.size(); ++step) {
-        const Instruction& next = code.instructions[at];
-        const bool uses = (tainted >> next.rs1 | tainted >> next.rs2) & 1;
-        if ((branches(next) && uses) || next.op == Op::kReturn) return true;
-        if (!branches(next) && !stores(next)) {
-            tainted = (tainted & ~(uint64_t{1} << next.rd)) | uint64_t{uses} << next.rd;
-        }
-        at += next.op == Op::kJump ? next.value : 1;
-    }
-    return false;
-}
-
 // The same load again, if nothing but a branch on this one's value lies between the two.
 std::optional<size_t> next_look(const Code& code, size_t at) {
     const auto& all = code.instructions;
@@ -359,6 +343,21 @@ bool goes_on_alike(Machine& machine, const AnyCpu& cpu, uint64_t word, uint32_t 
 }
 
 }  // namespace
+
+bool may_decide_a_branch(const Code& code, uint64_t pc) {
+    size_t at = (pc - code.base) / 4;
+    uint64_t tainted = uint64_t{1} << code.instructions[at++].rd;
+    for (int step = 0; step < kHowSoon && tainted && at < code.instructions.size(); ++step) {
+        const Instruction& next = code.instructions[at];
+        const bool uses = (tainted >> next.rs1 | tainted >> next.rs2) & 1;
+        if ((branches(next) && uses) || next.op == Op::kReturn) return true;
+        if (!branches(next) && !stores(next)) {
+            tainted = (tainted & ~(uint64_t{1} << next.rd)) | uint64_t{uses} << next.rd;
+        }
+        at += next.op == Op::kJump ? next.value : 1;
+    }
+    return false;
+}
 
 bool is_poll(Machine& machine, const Cpu& cpu, const BusRequest& load) {
     return is_polling_load(machine, cpu, load);

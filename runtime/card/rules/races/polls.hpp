@@ -33,6 +33,9 @@ private:
     std::vector<Record> sites_;
 };
 
+// Whether what is loaded here may soon decide a branch. Most loads need no trial.
+bool may_decide_a_branch(const Code& code, uint64_t pc);
+
 // Each is asked while the CPU stands at the load, or at the call that starts the read.
 bool is_poll(Machine& machine, const Cpu& cpu, const BusRequest& load);
 bool is_poll(Machine& machine, const x280::Core& core, const BusRequest& load);

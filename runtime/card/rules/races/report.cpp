@@ -55,6 +55,7 @@ std::string verb_of(const Deed& deed) {
         case Deed::kUnpack: return text("reads ", bytes, " from");
         case Deed::kSend: return text("sends ", bytes, " from");
         case Deed::kFetch: return text("starts a read of ", bytes, " from");
+        case Deed::kIncrement: return "adds to";
         case Deed::kFlush: return "flushes what it stored into";
         case Deed::kStore: return text("stores ", bytes, " into");
         case Deed::kPack: return text("writes ", bytes, " into");
@@ -206,19 +207,19 @@ void Reporter::miscounted(const Race& race, Site wait) {
 void Reporter::warn_of(const Race& race, const std::string& cure, std::vector<Related> more) {
     const auto rank = [&](const Deed& deed) {
         const Sites::Frame& frame = machine_.sites.frames()[deed.place.site];
-        return std::tuple(deed.writes(), frame.role, ~frame.pc, ~deed.place.core);
+        return std::tuple(deed.kind >= Deed::kIncrement, frame.role, ~frame.pc, ~deed.place.core);
     };
     const bool swaps = rank(race.earlier) < rank(race.later);
     const Deed &shown = swaps ? race.earlier : race.later,
                &other = swaps ? race.later : race.earlier;
     const std::string doing = text(who(other.place), " ", deed_in(race, other));
     more.insert(more.begin(), {other.place.site, text(capitalised(doing), " here."), other.place});
-    machine_.report(
-        shown.place.on_grid() && other.place.on_grid() ? kRace : kThreadRace, shown.place,
-        text(capitalised(who(shown.place)), " ", deed_in(race, shown), ", and ", who(other.place),
-             other.writes() || other.kind == Deed::kFlush ? " writes" : " reads",
-             " the same bytes. Nothing makes one wait for the other. ", cure),
-        std::move(more));
+    machine_.report(shown.place.on_grid() && other.place.on_grid() ? kRace : kThreadRace,
+                    shown.place,
+                    text(capitalised(who(shown.place)), " ", deed_in(race, shown), ", and ",
+                         who(other.place), other.kind >= Deed::kIncrement ? " writes" : " reads",
+                         " the same bytes. Nothing makes one wait for the other. ", cure),
+                    std::move(more));
 }
 
 void Reporter::handed_over(const Cpu& cpu, const Deed& transfer, BufferCall call, uint32_t buffer,

@@ -40,6 +40,7 @@ public:
 
     void on_word_awaited(Cpu& cpu, uint32_t address, uint32_t wanted, abi::WordTest test) override {
         Flag& flag = flags_.at({cpu.core->index}, address);
+        flag.is_looked_at = true;
         Actor& actor = causality_.actor_of(cpu);
         const uint64_t count = flag.needed_by(actor, [&](uint32_t value) {
             return test == abi::kEquals ? value == wanted : value >= wanted;
@@ -173,6 +174,15 @@ private:
                         {store, accesses_.histories[increment], there, remote.begin}, known);
                 }
                 flags_.make(there, remote);
+                if (there.is_l1() && !flags_.is_declared(there, remote.begin)) {
+                    const Deed increment{.kind = Deed::kIncrement,
+                                         .bytes = 4,
+                                         .begun = flight.issued,
+                                         .done = flight.issued,
+                                         .place = place_of(cpu, transfer.site),
+                                         .command = cpu.command};
+                    accesses_.use_counter(there, remote, increment, known);
+                }
                 if (!lane.has_writes_unknown_to(known)) continue;
             }
             Stream& stream = causality_.stream_of(transfer, node);
