@@ -58,18 +58,18 @@ add_custom_command(
           --cache-dir zig-cache --global-cache-dir zig-cache
   DEPENDS ${zig_root}/zig
   VERBATIM)
-# The linker takes the first definition in an archive, so our division goes in before Zig's.
+# The linker takes the first definition in an archive, so our own go in before Zig's.
 # Zig's archive gives its member a random path. That is dropped, since the kernel cache's keys cover
 # this library's bytes, and must be the same in every build.
-set(divide ${CMAKE_CURRENT_SOURCE_DIR}/runtime/tensix_rt/divide.cpp)
+file(GLOB own_support CONFIGURE_DEPENDS runtime/tensix_rt/*.cpp)
 add_custom_command(
   OUTPUT libtensix_rt.a
-  COMMAND ${zig_root}/zig clang --target=riscv32-unknown-elf -march=rv32im_zba_zbb -mabi=ilp32
-          -mno-relax -O2 -fno-exceptions -ffunction-sections -c ${divide} -o divide.o
+  COMMAND ${zig_root}/zig clang --target=riscv32-unknown-elf -march=rv32im_zba_zbb_zaamo
+          -mabi=ilp32 -mno-relax -O2 -fno-exceptions -ffunction-sections -c ${own_support}
   COMMAND ${CMAKE_COMMAND} -E rm -f libtensix_rt.a
   COMMAND ${zig_root}/zig ar x libzig_rt.a
-  COMMAND ${zig_root}/zig ar qcD --format=gnu libtensix_rt.a divide.o zig_rt_zcu.o
-  DEPENDS ${divide} ${CMAKE_CURRENT_BINARY_DIR}/libzig_rt.a
+  COMMAND ${zig_root}/zig ar qcD --format=gnu libtensix_rt.a atomics.o divide.o zig_rt_zcu.o
+  DEPENDS ${own_support} ${CMAKE_CURRENT_BINARY_DIR}/libzig_rt.a
   VERBATIM)
 add_custom_target(tensix_rt ALL DEPENDS libtensix_rt.a)
 

@@ -98,7 +98,7 @@ def test_wrong_numbers_are_shown_in_a_tile_view(lab):
     lab.open(lab.write(START, mistaken("20.1")))
     lab.run_all()
     expect(lab.page.locator(".km-exercise")).to_contain_text("The first is at row")
-    expect(lab.page.locator(".km-widget")).to_contain_text("values differ, in 3 of 12 tiles")
+    expect(lab.page.locator(".km-widget")).to_contain_text("values differ, in 3 of 32 tiles")
 
 
 def test_hints_open_one_at_a_time_and_end_in_the_solution(lab):

@@ -50,6 +50,11 @@ ANSWERS = [
     ("23.2", "squares whole blocks", {"tiles; ++i) square_tile": "kBlock; ++i) square_tile"}),
     *((id, "only unpack takes part", ONLY_UNPACK) for id in ("27.1", "27.2", "28.1", "28.2")),
     (
+        "27.2",
+        "loads the count on every CPU",
+        {"UNPACK(({ flow[word] += 1;": "uint32_t n = flow[word]; UNPACK(({ flow[word] = n + 1;"},
+    ),
+    (
         "36.2",
         "half a row at a time",
         {"  out[": HALF_A_ROW.replace("AT", "0") + HALF_A_ROW.replace("AT", "16") + "// "},

@@ -222,10 +222,27 @@ CASES = [
         """,
     ),
     race(
+        "a sum that both movers add to",
+        "They are different CPUs",
+        1,
+        reader="first_lags; {{word(0) += 1|__atomic_fetch_add(&word(0), 1, 0)}};  // either",
+        writer="second_lags; {{word(0) += 2|__atomic_fetch_add(&word(0), 2, 0)}};  // either",
+    ),
+    race(
         "a sum that all three compute CPUs add to",
         "UNPACK",
         1,
         compute="{{word(0) += 1;|UNPACK(({ word(0) += 1; }));}}  // either",
+    ),
+    race(
+        "a load that math and pack have no use for",
+        "UNPACK",
+        1,
+        compute="""
+        const uint32_t count = word(0);  // here
+        {{PACK|UNPACK}}(({ word(1) = count; }));
+        UNPACK(({ word(0) = count + 1; }));  // also
+        """,
     ),
     race(
         "math stores after the commit that pack waits for",
@@ -593,6 +610,19 @@ def test_a_race_is_one_warning_with_both_lines(bench, case):
 def test_its_twin_is_silent(bench, case):
     for lags, seed in TIMINGS:
         assert case.run(bench, False, lags, seed) == [], (lags, seed)
+
+
+def test_a_kernels_atomics_give_the_old_value_and_leave_the_new(bench):
+    kernel = """
+    auto word = km::l1(get_write_ptr(0));
+    __atomic_store_n(word, 12, __ATOMIC_SEQ_CST);
+    uint32_t olds = __atomic_fetch_sub(word, 2, 0);
+    olds = olds * 100 + __atomic_fetch_or(word, 5, 0);
+    olds = olds * 100 + __atomic_fetch_and(word, 6, 0);
+    olds = olds * 100 + __atomic_fetch_xor(word, 3, 0);
+    writer.result(olds * 100 + __atomic_load_n(word, 0));
+    """
+    assert bench.command(writer=kernel)[1].result == 12_10_15_06_05
 
 
 def test_strict_checks_raise_on_a_race(bench):

@@ -147,6 +147,7 @@ def test_the_support_library_has_nothing_of_the_build_that_made_it():
     command = [tools.compiler().library.parent / "zig", "ar", "tv", tools._SUPPORT_LIBRARY]
     members = subprocess.check_output(command, text=True, env={"TZ": "UTC"}).splitlines()
     assert [member.split()[-2:] for member in members] == [
+        ["1970", "atomics.o"],
         ["1970", "divide.o"],
         ["1970", "zig_rt_zcu.o"],
     ]

@@ -6,6 +6,11 @@ namespace km::races {
 
 void LoadsAndStores::on_load_or_store(Cpu& cpu, const BusRequest& request) {
     if (machine_.program.relay_bytes.contains(request.address)) return;
+    // All three compute CPUs make a load that only one of them has a use for.
+    if (!is_mover(cpu.role) && !request.writes &&
+        cpu.code->instructions[(cpu.pc - cpu.code->base) / 4].rd == kDiscard) {
+        return;
+    }
     const Space space{cpu.core->index};
     Actor& actor = causality_.actor_of(cpu);
     if (machine_.program.signal_words.contains(request.address)) {
@@ -151,7 +156,7 @@ void LoadsAndStores::use_flag(AnyCpu& cpu, Actor& actor, Space space, uint64_t a
         const uint64_t word = (request.address + offset) / 4 * 4;
         if constexpr (std::is_same_v<AnyCpu, Cpu>) {
             if (!request.writes && !flag.is_looked_at && !flags_.is_declared(space, address)) {
-                flag.is_looked_at = is_poll || may_decide_a_branch(*cpu.code, cpu.pc);
+                flag.is_looked_at = is_poll || may_decide_a_branch(*cpu.code, cpu.pc, false);
                 if (!flag.is_looked_at) {
                     const Deed load =
                         begin(Deed::kLoad, cpu, actor, site_of(machine_, cpu), request.bytes);

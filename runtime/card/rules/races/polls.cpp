@@ -313,7 +313,7 @@ std::optional<int64_t> turning_value(const AnyCpu& cpu) {
 template <typename AnyCpu>
 bool is_polling_load(Machine& machine, const AnyCpu& cpu, const BusRequest& load) {
     const bool by_library = cpu.code->instructions[(cpu.pc - cpu.code->base) / 4].op == Op::kEcall;
-    if (by_library || !may_decide_a_branch(*cpu.code, cpu.pc)) return false;
+    if (by_library || !may_decide_a_branch(*cpu.code, cpu.pc, true)) return false;
     if (is_in_an_empty_loop(*cpu.code, cpu.pc)) return true;
     const uint64_t word = load.address / 4 * 4;
     const Range held{word, round_up(load.address + load.bytes, 4)};
@@ -344,13 +344,16 @@ bool goes_on_alike(Machine& machine, const AnyCpu& cpu, uint64_t word, uint32_t 
 
 }  // namespace
 
-bool may_decide_a_branch(const Code& code, uint64_t pc) {
+bool may_decide_a_branch(const Code& code, uint64_t pc, bool even_in_the_caller) {
+    constexpr uint64_t kAnswerRegisters = 3 << 10;
     size_t at = (pc - code.base) / 4;
     uint64_t tainted = uint64_t{1} << code.instructions[at++].rd;
     for (int step = 0; step < kHowSoon && tainted && at < code.instructions.size(); ++step) {
         const Instruction& next = code.instructions[at];
         const bool uses = (tainted >> next.rs1 | tainted >> next.rs2) & 1;
-        if ((branches(next) && uses) || next.op == Op::kReturn) return true;
+        if (branches(next) && uses) return true;
+        if (next.op == Op::kReturn) return even_in_the_caller;
+        if (next.op == Op::kEcall) tainted &= ~kAnswerRegisters;
         if (!branches(next) && !stores(next)) {
             tainted = (tainted & ~(uint64_t{1} << next.rd)) | uint64_t{uses} << next.rd;
         }

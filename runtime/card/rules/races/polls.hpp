@@ -34,7 +34,7 @@ private:
 };
 
 // Whether what is loaded here may soon decide a branch. Most loads need no trial.
-bool may_decide_a_branch(const Code& code, uint64_t pc);
+bool may_decide_a_branch(const Code& code, uint64_t pc, bool even_in_the_caller);
 
 // Each is asked while the CPU stands at the load, or at the call that starts the read.
 bool is_poll(Machine& machine, const Cpu& cpu, const BusRequest& load);

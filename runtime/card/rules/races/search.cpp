@@ -111,6 +111,29 @@ private:
             [&](uint64_t word, Flag& flag) { flag.add_from(actor, cpu.core->word(word), true); });
     }
 
+    void increment(const Transfer& transfer, Space space, const Clock& known) {
+        const Range word = transfer.remote_bytes();
+        if (flags_.is_declared(space, word.begin)) return;
+        const Moment issued = causality_.flight_of(transfer).issued;
+        const Deed deed{.kind = Deed::kIncrement,
+                        .bytes = 4,
+                        .begun = issued,
+                        .done = issued,
+                        .place = place_of(*transfer.cpu, transfer.site),
+                        .command = transfer.cpu->command};
+        // The first makes the word a flag, and must follow what its core did with it until then.
+        if (!flags_.has(space, word.begin)) {
+            const Deed* earlier = accesses_.histories.find(
+                accesses_.shadow.at(space, word.begin), [&](const Deed& other) {
+                    return (other.kind == Deed::kStore || other.kind == Deed::kLoad) &&
+                           !other.is_known_to(known);
+                });
+            if (earlier) reporter_.unordered({*earlier, deed, space, word.begin}, known);
+            flags_.make(space, word);
+        }
+        if (space.is_l1()) accesses_.use_counter(space, word, deed, known);
+    }
+
     void start(const Transfer& transfer) {
         const Cpu& cpu = *transfer.cpu;
         const Flight& flight = causality_.flight_of(transfer);
@@ -163,26 +186,7 @@ private:
                 continue;
             }
             if (transfer.kind == Transfer::kAtomic) {
-                // The first increment makes the word a flag, and must follow its first value.
-                const Deed* first_value =
-                    accesses_.histories.last_write(accesses_.shadow.at(there, remote.begin));
-                if (first_value && first_value->kind == Deed::kStore &&
-                    !first_value->is_known_to(known) && !flags_.has(there, remote.begin)) {
-                    const Deed store = *first_value;
-                    const DeedId increment = deed_of(Deed::kDeliver, lane.landed);
-                    reporter_.unordered(
-                        {store, accesses_.histories[increment], there, remote.begin}, known);
-                }
-                flags_.make(there, remote);
-                if (there.is_l1() && !flags_.is_declared(there, remote.begin)) {
-                    const Deed increment{.kind = Deed::kIncrement,
-                                         .bytes = 4,
-                                         .begun = flight.issued,
-                                         .done = flight.issued,
-                                         .place = place_of(cpu, transfer.site),
-                                         .command = cpu.command};
-                    accesses_.use_counter(there, remote, increment, known);
-                }
+                increment(transfer, there, known);
                 if (!lane.has_writes_unknown_to(known)) continue;
             }
             Stream& stream = causality_.stream_of(transfer, node);
