@@ -1,6 +1,7 @@
 // Places in kernels. The host turns them into source lines.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
@@ -33,16 +34,27 @@ public:
 
 private:
     static constexpr size_t kMostWhole = 10'000, kTop = 3;
+    static constexpr int kRecentBits = 10;
+    struct Recent {
+        uint64_t key = ~uint64_t{0};
+        Site site = kNoSite;
+    };
 
     Site child(Site caller, Role role, uint32_t pc) {
         const uint64_t key = uint64_t{caller} << 32 | uint64_t{role} << 28 | pc;
-        const auto [found, is_new] = known_.try_emplace(key, frames_.size());
-        if (is_new) frames_.push_back({caller, role, pc});
-        return found->second;
+        // Every event asks for its site, and a kernel's loop has only a few.
+        Recent& recent = recent_[key * 0x9E37'79B9'7F4A'7C15 >> (64 - kRecentBits)];
+        if (recent.key != key) [[unlikely]] {
+            const auto [found, is_new] = known_.try_emplace(key, frames_.size());
+            if (is_new) frames_.push_back({caller, role, pc});
+            recent = {key, found->second};
+        }
+        return recent.site;
     }
 
     std::vector<Frame> frames_{1};
     std::unordered_map<uint64_t, Site> known_;
+    std::array<Recent, 1 << kRecentBits> recent_;
 };
 
 }  // namespace km

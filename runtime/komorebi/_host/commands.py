@@ -65,8 +65,9 @@ class Commands:
     def hand_over(self, handles: list[int]) -> list[Event]:
         self._refuse_rejected(handles)
         events = [self.events[handle] for handle in handles]
-        self.learn(handles)
+        self._saw(handles)
         for handle in handles:
+            self._unseen.discard(handle)
             self.events.pop(handle, None)
         return events
 

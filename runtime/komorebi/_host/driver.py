@@ -138,7 +138,8 @@ class Driver:
                 is_shown = finding.severity == "warning" and finding.rule not in self.unshown_rules
                 if is_shown and self.first_showing(finding):
                     showing.show(finding, self.log)
-            self._tell_watchers()
+            if self.watchers:
+                self._tell_watchers()
 
     def first_showing(self, finding: Finding) -> bool:
         """True once for each mistake."""

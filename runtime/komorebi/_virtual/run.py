@@ -54,6 +54,7 @@ class VirtualRun:
         self._lock = lock
         self._binaries = binaries
         self._settings = settings
+        self._is_strict = settings.strict
         self._buffers = plan.buffers
         self.l1_end = plan.end
         self.tensors = tensors
@@ -99,7 +100,7 @@ class VirtualRun:
                 self._printer.show(printed)
             if machine.prints_dropped:
                 self._printer.say_dropped()
-            if self._settings.strict and not machine.failure and (found := self.findings()):
+            if self._is_strict and not machine.failure and (found := self.findings()):
                 self.stop_at(found)
                 return self._ended
             machine.move_ended(self._ended)

@@ -53,12 +53,15 @@ bool Clock::learn(const Clock& other, Moment besides) {
     const bool only_far = knows(besides) && (same_home || knows_near(other));
     const bool has_news = !only_far || !covers(other.far_);
     const bool adopts = has_news && only_far && other.stamp() && other.covers(far_);
-    const auto before = near_;
+    Count rises = 0;
     if (same_home) {
-        std::ranges::transform(other.near_, near_, near_.begin(),
-                               [](Count theirs, Count ours) { return std::max(theirs, ours); });
+        const auto theirs = other.near_;
+        for (uint32_t place = 0; place < Home::kSlots; ++place) {
+            rises |= theirs[place] > near_[place];
+            near_[place] = std::max(near_[place], theirs[place]);
+        }
     }
-    if (!has_news) return near_ != before;
+    if (!has_news) return rises != 0;
     if (adopts) {
         far_ = other.far_;
     } else {
