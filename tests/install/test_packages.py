@@ -38,13 +38,13 @@ def test_the_sdist_is_the_repository(packages, sources):
     assert held == sources | {"PKG-INFO"}
 
 
-def test_the_wheel_is_the_packages_the_lessons_and_two_built_files(packages, python, sources):
+def test_the_wheel_is_the_packages_the_lessons_and_three_built_files(packages, python, sources):
     with zipfile.ZipFile(packages.wheel(python)) as archive:
         names = [name for name in archive.namelist() if not name.endswith("/")]
     assert any(name.endswith(".dist-info/licenses/LICENSE") for name in names)
     held = {name.rpartition(".data/")[2] for name in names if ".dist-info/" not in name}
     [card] = (name for name in held if name.endswith(".so"))
-    assert held - {card, "komorebi/lib/libtensix_rt.a"} == {
+    assert held - {card, "komorebi/_card.pyi", "komorebi/lib/libtensix_rt.a"} == {
         place + name.removeprefix(folder)
         for folder, place in PLACES_IN_THE_WHEEL.items()
         for name in sources
