@@ -26,7 +26,7 @@ class Lane:
     """One CPU's time, cut into stretches.
 
     Stretch `n` starts with `events[n]`, and lasts from `times[n]` to `times[n + 1]`, in cycles.
-    `states[n]` is `Lane.WORKING`, `Lane.WAITING`, or `Lane.IDLE` outside any command.
+    `states[n]` is one of this class's `WORKING`, `WAITING`, or `IDLE` outside any command.
     """
 
     IDLE: ClassVar = 0
