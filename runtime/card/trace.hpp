@@ -16,25 +16,31 @@ enum class EventKind : uint8_t {
     kIssue, kComplete, kTake, kFinish, kReport, kBlock, kWake, kReserve, kPush, kWait, kPop,
     kRead, kWrite, kAtomic, kSent, kLanded, kBarrier,
     kUnpack, kPack, kMath, kAcquire, kCommit, kDestWait, kRelease, kReturn, kFault,
+    kZone, kZoneEnd, kAsk, kTell, kAnswer, kReceive, kDeal,
+    kX280Start, kX280End, kX280Block, kX280Wake,
 };
 inline constexpr std::array kEventNames{
     "issue", "complete", "take", "finish", "report", "block", "wake", "reserve", "push", "wait", "pop",
     "read", "write", "atomic", "sent", "landed", "barrier",
     "unpack", "pack", "math", "acquire", "commit", "dest_wait", "release", "return", "fault",
+    "zone", "zone_end", "ask", "tell", "answer", "receive", "deal",
+    "x280_start", "x280_end", "x280_block", "x280_wake",
 };
 
 enum class WaitKind : uint8_t {
     kNone, kCommand, kRoom, kData, kReads, kWrites, kFlush, kAtomics, kSemaphore, kSpin, kCompute,
-    kX280Tell, kX280Answer,
+    kX280Tell, kX280Answer, kEvent, kServers, kJoin, kLead, kPoll,
 };
 inline constexpr std::array kWaitNames{
     "none", "command", "room", "data", "reads", "writes", "flush", "atomics", "semaphore", "spin", "compute",
-    "x280_tell", "x280_answer",
+    "x280_tell", "x280_answer", "event", "servers", "join", "lead", "poll",
 };
 // clang-format on
 
 constexpr uint8_t kDispatcher = 255;
 constexpr uint8_t kFirstBankPeer = 128;
+// As a core or a peer: X280 core 0 of cluster 0. Each cluster has four numbers.
+constexpr uint8_t kFirstX280 = 144;
 
 struct TraceEvent {
     Cycle time = 0;
