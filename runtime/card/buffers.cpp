@@ -1,4 +1,5 @@
 // Circular buffers: two shared counts for each, and pointers that every CPU keeps for itself.
+#include "card/costs.hpp"
 #include "card/machine.hpp"
 
 namespace km {

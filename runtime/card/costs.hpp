@@ -33,7 +33,9 @@ constexpr Cycle kLinkBytesPerCycle = 64;  // Blackhole's flit, and each packet h
 // Writes all share one virtual channel, so where streams merge on a route's second leg, a packet
 // that waits holds up those behind it. Set from 178 GB/s for 120 cores writing on NoC 0.
 constexpr Cycle kMergedWritePercent = 68;
-constexpr Cycle kDramRead = 215;               // a page's read and barrier were measured at 0.48 us
+// Before a multicast leaves, its claim goes out to the furthest router, and the answers come back.
+constexpr Cycle kPathClaim = 360;  // besides those hops; set from the round trips of casts
+constexpr Cycle kDramRead = 215;   // a page's read and barrier were measured at 0.48 us
 constexpr Cycle kBankReadBytesPerCycle = 47;   // measured: about 500 GB/s from eight banks
 constexpr Cycle kBankWriteBytesPerCycle = 43;  // measured: 460 GB/s
 
@@ -50,6 +52,7 @@ constexpr Cycle kDestCall = 6;
 // The vector unit takes an instruction a cycle (measured), each on 32 values. How many an
 // operation needs is estimated from the length of tt-metal's routine.
 constexpr Cycle kVectorSimple = 4;     // load, one or two steps, store
+constexpr Cycle kVectorPair = 4;       // the same with two inputs
 constexpr Cycle kVectorTable = 6;      // an approximate form
 constexpr Cycle kVectorFunction = 18;  // exp, log, recip, sqrt, tanh
 constexpr Cycle kVectorCompound = 30;  // sigmoid, silu, gelu

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <ranges>
 
+#include "card/costs.hpp"
 #include "card/machine.hpp"
 #include "include/komorebi/device/km_command.hpp"
 

@@ -1,6 +1,7 @@
 #include "card/fabric.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <utility>
 
 #include "card/costs.hpp"
@@ -22,7 +23,36 @@ Cycle unhindered(Node from, Node to, uint32_t noc) {
     return cost::kNocInterface + cost::kHop * hops(from, to, noc);
 }
 
+// NoC 0 goes along x and then y; NoC 1 along y and then x.
+bool goes_along_y(Coordinates at, Coordinates end, uint32_t noc) {
+    return noc == 0 ? at.x == end.x : at.y != end.y;
+}
+
+Coordinates next_on_route(Coordinates at, Coordinates end, uint32_t noc) {
+    const bool along_y = goes_along_y(at, end, noc);
+    uint32_t& moving = along_y ? at.y : at.x;
+    const uint32_t around = along_y ? kNocHeight : kNocWidth;
+    moving = (moving + (noc == 0 ? 1 : around - 1)) % around;
+    return at;
+}
+
 }  // namespace
+
+Cycle Fabric::Way::take(Cycle earliest, Cycle flits, Cycle lost) {
+    carried += flits;
+    return queue_at(free, earliest, flits + lost);
+}
+
+Cycle Fabric::busiest(uint32_t noc) const {
+    Cycle most = 0;
+    for (const auto& row : routers_[noc]) {
+        for (const Router& router : row) {
+            most = std::max({most, router.from_node.carried, router.to_node.carried,
+                             router.links[0].carried, router.links[1].carried});
+        }
+    }
+    return most;
+}
 
 // Each queue is joined at the time that an unhindered packet would reach it, so that a long wait
 // in one does not leave the next standing idle.
@@ -30,22 +60,17 @@ Cycle Fabric::cross(Node from, Node to, uint32_t noc, Cycle flits, Cycle start, 
     Coordinates at = physical(from, noc);
     const Coordinates end = physical(to, noc);
     Cycle head = start;
-    for (; at != end; start += cost::kHop) {
-        // NoC 0 goes along x and then y; NoC 1 along y and then x.
-        const bool along_y = noc == 0 ? at.x == end.x : at.y != end.y;
+    for (; at != end; at = next_on_route(at, end, noc), start += cost::kHop) {
+        const bool along_y = goes_along_y(at, end, noc);
         Link& link = router_at(at, noc).links[along_y];
         if (std::exchange(link.packet, packets_) != packets_) {
             const bool merges = is_write && along_y == (noc == 0) && link.free > start + flits;
             const Cycle length = merges ? flits * 100 / cost::kMergedWritePercent : flits;
-            link.entered = queue_at(link.free, start, length);
+            link.entered = link.take(start, flits, length - flits);
         }
         head = std::max(head, link.entered) + cost::kHop;
-        uint32_t& moving = along_y ? at.y : at.x;
-        const uint32_t around = along_y ? kNocHeight : kNocWidth;
-        moving = (moving + (noc == 0 ? 1 : around - 1)) % around;
     }
-    return std::max(head, queue_at(router_at(end, noc).to_node, start, flits)) +
-           cost::kNocInterface;
+    return std::max(head, router_at(end, noc).to_node.take(start, flits)) + cost::kNocInterface;
 }
 
 Cycle Fabric::read(Node reader, Node source, uint32_t noc, uint32_t bytes, Cycle issued) {
@@ -53,8 +78,7 @@ Cycle Fabric::read(Node reader, Node source, uint32_t noc, uint32_t bytes, Cycle
     const Cycle flits = flits_of(bytes);
     const Cycle asked = issued + unhindered(reader, source, noc);
     if (source.kind == Node::kCore) {
-        const Cycle leaves =
-            queue_at(router_at(physical(source, noc), noc).from_node, asked, flits);
+        const Cycle leaves = router_at(physical(source, noc), noc).from_node.take(asked, flits);
         return leaves - asked + cross(source, reader, noc, flits, asked, false) + flits;
     }
     const Cycle in_bank = cycles_for(bytes, cost::kBankReadBytesPerCycle);
@@ -67,7 +91,7 @@ Fabric::Passage Fabric::write(Node writer, std::span<const Node> targets, uint32
                               uint32_t bytes, Cycle issued) {
     ++packets_;
     const Cycle flits = flits_of(bytes);
-    const Cycle leaves = queue_at(router_at(physical(writer, noc), noc).from_node, issued, flits);
+    const Cycle leaves = router_at(physical(writer, noc), noc).from_node.take(issued, flits);
     const Cycle sent = leaves + flits;
     Passage passage{sent, sent, sent};
     for (const Node target : targets) {
@@ -81,6 +105,28 @@ Fabric::Passage Fabric::write(Node writer, std::span<const Node> targets, uint32
         passage.answered = std::max(passage.answered, stored + unhindered(target, writer, noc));
     }
     return passage;
+}
+
+Cycle Fabric::claim_path(Node writer, std::span<const Node> targets, uint32_t noc, uint32_t bytes,
+                         Cycle issued) {
+    const Coordinates root = physical(writer, noc);
+    std::vector<Router*> tree{&router_at(root, noc)};
+    std::bitset<kNocWidth * kNocHeight> in_tree;
+    Cycle furthest = 0;
+    for (const Node target : targets) {
+        furthest = std::max<Cycle>(furthest, hops(writer, target, noc));
+        const Coordinates end = physical(target, noc);
+        for (Coordinates at = root; at != end;) {
+            at = next_on_route(at, end, noc);
+            if (!in_tree[at.y * kNocWidth + at.x]) tree.push_back(&router_at(at, noc));
+            in_tree[at.y * kNocWidth + at.x] = true;
+        }
+    }
+    Cycle asked = issued;
+    for (const Router* router : tree) asked = std::max(asked, router->claimed);
+    const Cycle granted = asked + cost::kPathClaim + 2 * cost::kHop * furthest;
+    for (Router* router : tree) router->claimed = granted + flits_of(bytes);
+    return granted;
 }
 
 }  // namespace km

@@ -22,17 +22,30 @@ public:
     // To one node, or as a multicast to several.
     Passage write(Node writer, std::span<const Node> targets, uint32_t noc, uint32_t bytes,
                   Cycle issued);
+    // When a multicast may leave: every router on its way must first have promised it a channel.
+    Cycle claim_path(Node writer, std::span<const Node> targets, uint32_t noc, uint32_t bytes,
+                     Cycle issued);
+
+    // For how many cycles the busiest link or port of a NoC has carried flits.
+    Cycle busiest(uint32_t noc) const;
 
 private:
-    struct Link {
+    struct Way {
         Cycle free = 0;
+        Cycle carried = 0;
+
+        // Takes a turn, which may be longer than its flits, and returns when it begins.
+        Cycle take(Cycle earliest, Cycle flits, Cycle lost = 0);
+    };
+    struct Link : Way {
         // The packet that last took it, and when: a multicast's branches share their stem.
         uint64_t packet = 0;
         Cycle entered = 0;
     };
     struct Router {
-        Cycle from_node = 0, to_node = 0;  // when each is next free
-        std::array<Link, 2> links;         // along x, along y
+        Way from_node, to_node;
+        Cycle claimed = 0;          // until when a multicast holds it
+        std::array<Link, 2> links;  // along x, along y
     };
 
     Router& router_at(Coordinates place, uint32_t noc) { return routers_[noc][place.y][place.x]; }

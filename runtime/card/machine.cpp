@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "card/costs.hpp"
 #include "card/firmware.hpp"
 
 namespace km {

@@ -12,7 +12,6 @@
 #include <tuple>
 
 #include "card/calls.hpp"
-#include "card/costs.hpp"
 #include "card/dispatcher.hpp"
 #include "card/findings.hpp"
 #include "card/noc.hpp"

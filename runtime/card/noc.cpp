@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "card/costs.hpp"
 #include "card/machine.hpp"
 
 namespace km {

@@ -25,6 +25,7 @@ public:
 
     // When everything that this core has issued so far will have landed.
     Cycle all_landed(const Core& core) const;
+    const Fabric& fabric() const { return fabric_; }
 
 private:
     struct Request {
@@ -40,6 +41,7 @@ private:
     struct Lane {
         std::array<Cycle, 5> done{};  // by abi::Barrier
         Cycle last_landing = 0;
+        bool holds_path = false;  // its last write was a linked multicast
         State read_state, write_state;
     };
     struct Mover {

@@ -1,6 +1,7 @@
 // Who runs next: CPUs in order of modelled time, parked while they wait.
 #include <algorithm>
 
+#include "card/costs.hpp"
 #include "card/machine.hpp"
 #include "card/stepper.hpp"
 

@@ -1,4 +1,5 @@
 // Waiting on a word of L1, and setting one.
+#include "card/costs.hpp"
 #include "card/machine.hpp"
 
 namespace km {

@@ -1,4 +1,5 @@
 // Calls that need no hardware unit: returning, asserting, printing and keeping time.
+#include "card/costs.hpp"
 #include "card/cpu/clock_loop.hpp"
 #include "card/machine.hpp"
 

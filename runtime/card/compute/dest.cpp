@@ -1,5 +1,6 @@
 // The four calls that pass dest between math and pack.
 #include "card/compute/engine.hpp"
+#include "card/costs.hpp"
 
 namespace km {
 namespace {

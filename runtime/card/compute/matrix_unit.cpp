@@ -1,5 +1,6 @@
 // The matrix unit: from the source registers to dest.
 #include "card/compute/engine.hpp"
+#include "card/costs.hpp"
 #include "card/math/elementwise.hpp"
 #include "card/math/integers.hpp"
 #include "card/math/product.hpp"

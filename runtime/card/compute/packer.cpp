@@ -1,5 +1,6 @@
 // The packer: from dest to a circular buffer.
 #include "card/compute/engine.hpp"
+#include "card/costs.hpp"
 
 namespace km {
 namespace {

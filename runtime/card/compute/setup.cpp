@@ -1,5 +1,6 @@
 // The calls that set the compute units up: start-up, formats and modes.
 #include "card/compute/engine.hpp"
+#include "card/costs.hpp"
 
 namespace km {
 namespace {

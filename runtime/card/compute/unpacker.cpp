@@ -1,5 +1,6 @@
 // The two unpackers: from a circular buffer to the source registers.
 #include "card/compute/engine.hpp"
+#include "card/costs.hpp"
 #include "card/math/unpack.hpp"
 
 namespace km {

@@ -3,6 +3,7 @@
 
 #include "card/compute/engine.hpp"
 #include "card/compute/vector_facts.hpp"
+#include "card/costs.hpp"
 #include "card/math/vector.hpp"
 
 namespace km {

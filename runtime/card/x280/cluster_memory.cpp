@@ -3,6 +3,7 @@
 #include <cstring>
 #include <new>
 
+#include "card/costs.hpp"
 #include "card/text.hpp"
 #include "card/x280/threads.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "card/costs.hpp"
 #include "card/x280/threads.hpp"
 #include "include/komorebi/device/km_command.hpp"
 

@@ -1,4 +1,5 @@
 // A thread's calls that concern only its own cluster.
+#include "card/costs.hpp"
 #include "card/x280/threads.hpp"
 
 namespace km::x280 {

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "card/costs.hpp"
 #include "card/x280/threads.hpp"
 
 namespace km::x280 {

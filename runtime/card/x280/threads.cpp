@@ -1,4 +1,5 @@
 #include "card/x280/threads.hpp"
+#include "card/costs.hpp"
 
 #include <algorithm>
 #include <bit>

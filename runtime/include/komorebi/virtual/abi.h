@@ -46,6 +46,9 @@ enum Call : uint32_t {
 
     kSetState,   // address low, high, whether for writes, bytes, flags
     kAsserting,  // whether an ASSERT's condition begins or ends
+
+    kPostBatch,  // of routed messages; these two only take time
+    kFetchBatch,
 };
 
 enum BufferField : uint32_t { kBufferAddress, kBufferPageBytes, kBufferPages };

@@ -60,7 +60,7 @@ enum class MatrixOp : uint8_t {
     kReduceMax,
 };
 
-// The tiles of one matmul_block, or of its init. Only the rules look at it.
+// The tiles of one matmul_block, or of its init.
 struct Block {
     uint32_t columns = 1, rows = 1, inner = 1;
 

@@ -70,25 +70,25 @@ KM_VECTOR_OPERATION(kMinScalar, 1, kVectorSimple, "unary_min_tile_init", "unary 
 KM_VECTOR_OPERATION(kAddScalarInt, 1, kVectorSimple, "binop_with_scalar_tile_init", "",
     integers([=](uint32_t x, uint32_t) { return x + bits; }))
 
-KM_VECTOR_OPERATION(kAdd, 2, kVectorSimple, "add_binary_tile_init", "",
+KM_VECTOR_OPERATION(kAdd, 2, kVectorPair, "add_binary_tile_init", "",
     floats(asked, [](float a, float b) { return a + b; }))
-KM_VECTOR_OPERATION(kSub, 2, kVectorSimple, "sub_binary_tile_init", "",
+KM_VECTOR_OPERATION(kSub, 2, kVectorPair, "sub_binary_tile_init", "",
     floats(asked, [](float a, float b) { return a - b; }))
-KM_VECTOR_OPERATION(kRsub, 2, kVectorSimple, "rsub_binary_tile_init", "",
+KM_VECTOR_OPERATION(kRsub, 2, kVectorPair, "rsub_binary_tile_init", "",
     floats(asked, [](float a, float b) { return b - a; }))
-KM_VECTOR_OPERATION(kMul, 2, kVectorSimple, "mul_binary_tile_init", "",
+KM_VECTOR_OPERATION(kMul, 2, kVectorPair, "mul_binary_tile_init", "",
     floats(kEven, [=](float a, float b) {
         return wide || (as_word(a) && as_word(b)) ? times(a, b) : 0;
     }))
 KM_VECTOR_OPERATION(kDiv, 2, kVectorFunction, "div_binary_tile_init", "quotient",
     floats(kEven, [](float a, float b) { return a / b; }))
-KM_VECTOR_OPERATION(kMax, 2, kVectorSimple, "binary_max_tile_init", "max", moves(larger))
-KM_VECTOR_OPERATION(kMin, 2, kVectorSimple, "binary_min_tile_init", "min", moves(smaller))
-KM_VECTOR_OPERATION(kAddInt, 2, kVectorSimple, "add_int_tile_init", "",
+KM_VECTOR_OPERATION(kMax, 2, kVectorPair, "binary_max_tile_init", "max", moves(larger))
+KM_VECTOR_OPERATION(kMin, 2, kVectorPair, "binary_min_tile_init", "min", moves(smaller))
+KM_VECTOR_OPERATION(kAddInt, 2, kVectorPair, "add_int_tile_init", "",
     integers([](uint32_t a, uint32_t b) { return a + b; }))
-KM_VECTOR_OPERATION(kSubInt, 2, kVectorSimple, "sub_int_tile_init", "",
+KM_VECTOR_OPERATION(kSubInt, 2, kVectorPair, "sub_int_tile_init", "",
     integers([](uint32_t a, uint32_t b) { return a - b; }))
-KM_VECTOR_OPERATION(kMulInt, 2, kVectorSimple, "mul_int_tile_init", "integer product",
+KM_VECTOR_OPERATION(kMulInt, 2, kVectorPair, "mul_int_tile_init", "integer product",
     integers([](uint32_t a, uint32_t b) { return a * b; }))
 // clang-format on
 
