@@ -26,9 +26,9 @@ add_library(card OBJECT ${card_sources})
 target_include_directories(card PUBLIC runtime)
 # No fused multiply-add: every host must compute the same bits.
 target_compile_options(card PRIVATE ${warnings} -ffp-contract=off)
-# The interpreter loses up to a third of its speed if its dispatch happens to straddle a cache line.
+# GCC would merge the jumps that end the interpreter's ops, which costs a fifth of its speed.
 set_source_files_properties(runtime/card/cpu/hart.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-falign-loops=64;-falign-jumps=32>")
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping>")
 
 file(GLOB binding_sources CONFIGURE_DEPENDS runtime/bindings/*.cpp)
 nanobind_add_module(_card NB_SUPPRESS_WARNINGS ${binding_sources})

@@ -69,8 +69,7 @@ enum class ParallelStep : uint8_t {
     kForkAll,  // the lead gives the other clusters a job
     kTakeJob,  // one of them takes it
     kFork,     // core 0 starts its cluster's other cores
-    kEndJob,   // one of those returns
-    kJoin,     // core 0 goes on, now that they have
+    kJoin,     // core 0 goes on, now that they have returned
 };
 
 enum class Stall : uint8_t { kDeadlock, kDeadline, kWaitLimit };

@@ -7,23 +7,30 @@
 
 namespace km {
 
+// A list, because the interpreter makes its table of labels from it too. The ops from kAddiw on
+// are RV64's, and the last two keep the instruction's whole word as their value.
 // clang-format off
-enum class Op : uint8_t {
-    kIllegal, kPastTheEnd, kNothing, kEcall, kBreak, kConstant,
-    kAddi, kSlti, kSltiu, kXori, kOri, kAndi, kSlli, kSrli, kSrai,
-    kAdd, kSub, kSll, kSlt, kSltu, kXor, kSrl, kSra, kOr, kAnd,
-    kMul, kMulh, kMulhsu, kMulhu, kDiv, kDivu, kRem, kRemu,
-    kShiftAdd, kAndn, kOrn, kXnor, kMin, kMinu, kMax, kMaxu, kRol, kRor, kRori,
-    kClz, kCtz, kCpop, kSextB, kSextH, kZextH, kOrcB, kRev8,
-    kLb, kLh, kLw, kLbu, kLhu, kSb, kSh, kSw, kAtomic,
-    kBeq, kBne, kBlt, kBge, kBltu, kBgeu, kJump, kCall, kJumpRegister, kCallRegister, kReturn,
-    kGrowStack, kSubtractFromStack, kAddToStack,
-    // RV64 only. The last two keep the instruction's whole word as their value.
-    kAddiw, kSlliw, kSrliw, kSraiw, kAddw, kSubw, kSllw, kSrlw, kSraw,
-    kMulw, kDivw, kDivuw, kRemw, kRemuw, kLwu, kLd, kSd, kFlw, kFld, kFsw, kFsd,
-    kAtomicWord, kAtomicDouble, kFloat, kControlRegister,
-};
+#define KM_EACH_OP(X) \
+    X(kIllegal) X(kPastTheEnd) X(kNothing) X(kEcall) X(kBreak) X(kConstant) \
+    X(kAddi) X(kSlti) X(kSltiu) X(kXori) X(kOri) X(kAndi) X(kSlli) X(kSrli) X(kSrai) \
+    X(kAdd) X(kSub) X(kSll) X(kSlt) X(kSltu) X(kXor) X(kSrl) X(kSra) X(kOr) X(kAnd) \
+    X(kMul) X(kMulh) X(kMulhsu) X(kMulhu) X(kDiv) X(kDivu) X(kRem) X(kRemu) \
+    X(kShiftAdd) X(kAndn) X(kOrn) X(kXnor) X(kMin) X(kMinu) X(kMax) X(kMaxu) \
+    X(kRol) X(kRor) X(kRori) \
+    X(kClz) X(kCtz) X(kCpop) X(kSextB) X(kSextH) X(kZextH) X(kOrcB) X(kRev8) \
+    X(kLb) X(kLh) X(kLw) X(kLbu) X(kLhu) X(kSb) X(kSh) X(kSw) X(kAtomic) \
+    X(kBeq) X(kBne) X(kBlt) X(kBge) X(kBltu) X(kBgeu) \
+    X(kJump) X(kCall) X(kJumpRegister) X(kCallRegister) X(kReturn) \
+    X(kGrowStack) X(kSubtractFromStack) X(kAddToStack) \
+    X(kAddiw) X(kSlliw) X(kSrliw) X(kSraiw) X(kAddw) X(kSubw) X(kSllw) X(kSrlw) X(kSraw) \
+    X(kMulw) X(kDivw) X(kDivuw) X(kRemw) X(kRemuw) \
+    X(kLwu) X(kLd) X(kSd) X(kFlw) X(kFld) X(kFsw) X(kFsd) \
+    X(kAtomicWord) X(kAtomicDouble) X(kFloat) X(kControlRegister)
 // clang-format on
+
+#define KM_ENUMERATOR(op) op,
+enum class Op : uint8_t { KM_EACH_OP(KM_ENUMERATOR) };
+#undef KM_ENUMERATOR
 
 enum class Atomic : uint8_t {
     kAdd = 0,

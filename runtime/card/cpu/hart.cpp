@@ -81,338 +81,381 @@ std::optional<uint64_t> swap_control_register(FloatUnit& floats, uint32_t word, 
     return old;
 }
 
-}  // namespace
+template <typename Word>
+Word high_product(Word a, Word b, bool a_is_signed, bool b_is_signed) {
+    using Signed = std::make_signed_t<Word>;
+    using Wide = std::conditional_t<sizeof(Word) == 4, uint64_t, unsigned __int128>;
+    const Wide left = a_is_signed ? Wide(Signed(a)) : a, right = b_is_signed ? Wide(Signed(b)) : b;
+    return left * right >> sizeof(Word) * 8;
+}
 
 template <typename Word>
-Stop Hart<Word>::run(Bus& bus, Cycle until) {
+Word signed_quotient(Word a, Word b) {
     using Signed = std::make_signed_t<Word>;
-    using Wide = std::conditional_t<sizeof(Word) == 4, int64_t, __int128>;
-    constexpr bool kWide = sizeof(Word) == 8;
-    using Costs = CostsOf<kWide>;
-    constexpr int kBits = sizeof(Word) * 8;
-    constexpr Word kShift = kBits - 1;
-#define KM_INLINE __attribute__((always_inline))
+    return b == 0 ? ~Word(0) : Signed(b) == -1 ? -a : Word(Signed(a) / Signed(b));
+}
 
-    // Copies, because a store through a byte pointer could otherwise change any member.
-    const Instruction* const first = code->instructions.data();
-    const Word count = code->instructions.size() - 1;
-    const Word code_base = code->base;
-    uint8_t* own;
-    Word own_base, own_bytes, top_of_stack;
-    if constexpr (kWide) {
-        own = this->shared;
-        own_base = this->shared_base;
-        own_bytes = this->shared_bytes;
-        top_of_stack = this->stack_top;
+template <typename Word>
+Word signed_remainder(Word a, Word b) {
+    using Signed = std::make_signed_t<Word>;
+    return b == 0 ? a : Signed(b) == -1 ? 0 : Word(Signed(a) % Signed(b));
+}
+
+template <typename Word>
+struct OwnMemory {
+    uint8_t* first;
+    Word base, bytes, top_of_stack;
+};
+
+OwnMemory<uint32_t> own_memory_of(Hart<uint32_t>& hart) {
+    const uint32_t bytes = hart.local.size();
+    return {hart.local.data(), hart.local_base, bytes, hart.local_base + bytes};
+}
+
+OwnMemory<uint64_t> own_memory_of(Hart<uint64_t>& hart) {
+    return {hart.shared, hart.shared_base, hart.shared_bytes, hart.stack_top};
+}
+
+// Where an access goes that the CPU is not free to make. Null if the bus refuses it.
+template <typename Word>
+[[gnu::noinline]] uint8_t* find_shared(Hart<Word>& hart, Bus& bus, const BusRequest& request) {
+    const Word address = request.address, aligned = address & ~Word(request.bytes - 1);
+    uint8_t* place;
+    if constexpr (sizeof(Word) == 8) {
+        const Word offset = address - hart.shared_base;
+        const uint8_t right = request.writes ? hart.kMayStore : hart.kMayLoad;
+        const bool cleared =
+            offset < hart.shared_bytes && hart.rights[offset / hart.kLineBytes] & right;
+        place = cleared ? hart.shared + offset : nullptr;
     } else {
-        own = this->local.data();
-        own_base = this->local_base;
-        own_bytes = this->local.size();
-        top_of_stack = own_base + own_bytes;
+        place = (request.writes ? hart.writable : hart.readable).find(address);
     }
-    const Instruction* at = first + (pc - code_base) / 4;
-    Cycle clock = time;
+    if (!place || aligned != address) {
+        place = bus.resolve({address, request.bytes, request.writes, request.value});
+    }
+    if constexpr (sizeof(Word) == 8) {
+        if (hart.unshared.contains(address)) return place;
+    }
+    const BusRequest shown{aligned, request.bytes, request.writes, request.value, request.atomic};
+    return place && bus.show(shown) ? place : nullptr;
+}
+
+#define KM_INLINE [[gnu::always_inline]]
+
+// The steps that the ops are made of. Its members are meant for the host's registers, so nothing
+// may take its address: every function is inlined. Those that give a bool say whether to carry on.
+template <typename Word>
+struct Steps {
+    static constexpr bool kWide = sizeof(Word) == 8;
+    using Costs = CostsOf<kWide>;
+
+    Hart<Word>& hart;
+    Bus& bus;
+    const Cycle until;
+    // Copies, because a store through a byte pointer could change any member of the hart.
+    const Instruction* const first = hart.code->instructions.data();
+    const Word code_base = hart.code->base;
+    const Word count = hart.code->instructions.size() - 1;
+    const OwnMemory<Word> own = own_memory_of(hart);
+    const Instruction* at = first + (hart.pc - code_base) / 4;
+    Cycle clock = hart.time;
     Stop stop = Stop::kTimeUp;
 
-    const auto address_of = [&](const Instruction* instruction)
-                                KM_INLINE { return Word(code_base + (instruction - first) * 4); };
-    const auto leave = [&](Stop why) KM_INLINE {
-        pc = address_of(at);
-        time = clock;
-        return why;
-    };
-    const auto locate = [&](Word address, uint32_t bytes, bool writes, Word value, Cycle local_cost,
-                            Cycle shared_cost, bool is_atomic = false) KM_INLINE -> uint8_t* {
-        const bool aligned = (address & (bytes - 1)) == 0;
-        const Word offset = address - own_base;
-        if (!kWide && offset < own_bytes && aligned) [[likely]] {
-            clock += local_cost;
-            return own + offset;
+    KM_INLINE Word a() const { return hart.x[at->rs1]; }
+    KM_INLINE Word b() const { return hart.x[at->rs2]; }
+    KM_INLINE Word immediate() const { return std::make_signed_t<Word>(at->value); }
+    KM_INLINE Word address_of(const Instruction* one) const {
+        return code_base + (one - first) * 4;
+    }
+
+    KM_INLINE bool leave(Stop why) {
+        hart.pc = address_of(at);
+        hart.time = clock;
+        stop = why;
+        return false;
+    }
+    KM_INLINE bool pass(Cycle cycles) {
+        clock += cycles;
+        ++at;
+        return true;
+    }
+    KM_INLINE bool give(Word result, Cycle cycles = Costs::kInstruction) {
+        hart.x[at->rd] = result;
+        return pass(cycles);
+    }
+
+    // Points `place` at the bytes. L1 costs a Tensix CPU `shared_extra` more than its own memory.
+    KM_INLINE bool locate(uint8_t*& place, const BusRequest& request, Cycle shared_extra) {
+        const Word offset = request.address - own.base;
+        if (offset < own.bytes && offset % request.bytes == 0 && is_free(request)) [[likely]] {
+            place = own.first + offset;
+            return true;
         }
-        if (clock > shared_until) {
-            stop = leave(Stop::kAhead);
-            return nullptr;
-        }
-        uint8_t* place;
-        if constexpr (kWide) {
-            const uint8_t right = writes ? this->kMayStore : this->kMayLoad;
-            const bool cleared =
-                offset < own_bytes && this->rights[offset / this->kLineBytes] & right;
-            place = cleared ? own + offset : nullptr;
-        } else {
-            place = (writes ? this->writable : this->readable).find(address);
-        }
-        if (!aligned || !place) {
-            stop = leave(Stop::kRefused);
-            place = bus.resolve({address, bytes, writes, value});
-            if (kWide) clock = time;  // a cache miss takes a while
-        }
-        bool shown = true;
-        if constexpr (kWide) shown = !this->unshared.contains(address);
-        if (shown && place) {
-            stop = leave(Stop::kRefused);
-            if (!bus.show({address & ~Word(bytes - 1), bytes, writes, value, is_atomic}))
-                return nullptr;
-        }
-        clock += kWide ? local_cost : shared_cost;
+        if (clock > hart.shared_until) return leave(Stop::kAhead);
+        leave(Stop::kRefused);
+        place = find_shared(hart, bus, BusRequest(request));
+        clock = kWide ? hart.time : clock + shared_extra;  // a cache miss takes a while
         return place;
-    };
-    const auto load = [&]<typename Value>(Value value) KM_INLINE {
-        const uint8_t* place =
-            locate(x[at->rs1] + at->value, sizeof value, false, 0, Costs::kLoad, cost::kL1Load);
-        if (!place) return false;
+    }
+    // An X280's own memory is its cluster's, so it is free to use only some of it unseen.
+    KM_INLINE bool is_free(const BusRequest& request) const {
+        if constexpr (kWide) {
+            const uint8_t right = request.writes ? hart.kMayStore : hart.kMayLoad;
+            return hart.unshared.contains(request.address) && clock <= hart.shared_until &&
+                   hart.rights[(request.address - own.base) / hart.kLineBytes] & right;
+        }
+        return true;
+    }
+    template <typename Value>
+    KM_INLINE bool fetch(Value& value) {
+        uint8_t* place;
+        const BusRequest request{Word(a() + immediate()), sizeof value, false, 0};
+        if (!locate(place, request, cost::kL1Load - cost::kLocalLoad)) return false;
         std::memcpy(&value, place, sizeof value);
-        x[at->rd] = value;
-        ++at;
         return true;
-    };
-    const auto store = [&]<typename Value>(Value value) KM_INLINE {
-        uint8_t* place = locate(x[at->rs1] + at->value, sizeof value, true, value,
-                                Costs::kInstruction, Costs::kInstruction);
-        if (!place) return false;
+    }
+    template <typename Value>
+    KM_INLINE bool load(Value value) {
+        return fetch(value) && give(value, Costs::kLoad);
+    }
+    template <typename Value>
+    KM_INLINE bool store(Value value) {
+        uint8_t* place;
+        if (!locate(place, {Word(a() + immediate()), sizeof value, true, value}, 0)) return false;
         std::memcpy(place, &value, sizeof value);
-        ++at;
-        return true;
-    };
-    // These return whether to carry on.
-    const auto jump = [&](const Instruction* target, bool may_loop) KM_INLINE {
+        return pass(Costs::kInstruction);
+    }
+    KM_INLINE bool tensix_atomic() {
+        uint8_t* place;
+        const Cycle extra = cost::kL1Atomic - cost::kLocalLoad;
+        if (!locate(place, {a(), 4, true, b(), true}, extra)) return false;
+        uint32_t old;
+        std::memcpy(&old, place, 4);
+        const uint32_t word = combine<uint32_t>(Atomic(at->value), old, b());
+        std::memcpy(place, &word, 4);
+        return give(int32_t(old), cost::kLocalLoad + Costs::kInstruction);
+    }
+
+    KM_INLINE bool jump(const Instruction* target, bool may_loop) {
         const Instruction* from = at;
         at = target;
         clock += Costs::kJump;
         if (clock < until || !may_loop) [[likely]] {
             return true;
         }
-        last_jump = address_of(from);
-        stop = leave(Stop::kTimeUp);
-        return false;
-    };
-    const auto branch = [&](bool taken) KM_INLINE {
-        if (taken) return jump(at + at->value, at->value <= 0);
-        clock += Costs::kInstruction;
-        ++at;
+        hart.last_jump = address_of(from);
+        return leave(Stop::kTimeUp);
+    }
+    KM_INLINE bool branch(bool taken) {
+        return taken ? jump(at + at->value, at->value <= 0) : pass(Costs::kInstruction);
+    }
+    KM_INLINE bool link_and_jump(const Instruction* target, bool may_loop) {
+        hart.x[at->rd] = address_of(at + 1);
+        return jump(target, may_loop);
+    }
+    KM_INLINE bool enter() {
+        if (hart.callers.size() == kMostCallers) return leave(Stop::kStackOverflow);
+        hart.callers.push_back(address_of(at));
         return true;
-    };
-    const auto load_float = [&]<typename Value>(Value value) KM_INLINE {
-        const uint8_t* place =
-            locate(x[at->rs1] + at->value, sizeof value, false, 0, Costs::kLoad, 0);
-        if (!place) return false;
+    }
+    KM_INLINE bool jump_by_distance() { return link_and_jump(at + at->value, at->value <= 0); }
+    KM_INLINE bool call() { return enter() && link_and_jump(at + at->value, true); }
+    KM_INLINE bool jump_to_register() {
+        const Word offset = ((a() + immediate()) & ~Word(1)) - code_base;
+        if (offset % 4 != 0 || offset / 4 >= count) return leave(Stop::kWildJump);
+        const bool returns = at->op == Op::kReturn && !hart.callers.empty();
+        if (returns) hart.callers.pop_back();
+        if (at->op == Op::kCallRegister && !enter()) return false;
+        return link_and_jump(first + offset / 4, !returns);
+    }
+    KM_INLINE bool move_stack(Word top) {
+        const bool fits = top >= hart.stack_floor && top <= own.top_of_stack;
+        return fits ? give(top) : leave(Stop::kStackOverflow);
+    }
+
+    // The rest are an X280's alone, and a Tensix CPU's decoder never asks for them.
+    template <typename Value>
+    KM_INLINE bool load_float(Value value) {
+        if (!kWide || !fetch(value)) return false;
+        const uint64_t box = ~uint64_t(std::numeric_limits<Value>::max());
+        if constexpr (kWide) hart.floats.f[at->rd % kDiscard] = box | value;
+        return pass(Costs::kLoad);
+    }
+    KM_INLINE uint64_t float_source() const {
+        if constexpr (kWide) return hart.floats.f[at->rs2];
+        return 0;
+    }
+    KM_INLINE bool compute_float() {
         if constexpr (kWide) {
-            uint64_t boxed = ~uint64_t{0};
-            std::memcpy(&boxed, place, sizeof value);
-            this->floats.f[at->rd % kDiscard] = boxed;
+            if (hart.floats.execute(at->value, hart.x, hart.code->reads_float_flags)) {
+                return pass(FloatUnit::divides(at->value) ? Costs::kDivide : cost::x280::kFloat);
+            }
         }
-        ++at;
-        return true;
-    };
-    const auto float_source = [&]() KM_INLINE {
-        if constexpr (kWide) return this->floats.f[at->rs2];
-        return uint64_t{0};
-    };
-    // A load and then a store, so that the bus sees the value that is really stored.
-    const auto atomic = [&]<typename Value>(Value old) KM_INLINE {
+        return leave(Stop::kIllegal);
+    }
+    KM_INLINE bool use_control_register() {
         if constexpr (kWide) {
-            const Word address = x[at->rs1];
+            const auto old = swap_control_register(hart.floats, at->value, a(), clock);
+            if (old) return give(*old);
+        }
+        return leave(Stop::kIllegal);
+    }
+    // A load and then a store, so that the bus sees the value that is really stored.
+    template <typename Value>
+    KM_INLINE bool atomic(Value old) {
+        if constexpr (kWide) {
+            const Word address = a();
             const auto kind = Atomic(at->value);
-            uint8_t* place = locate(address, sizeof old, false, 0, 0, 0, true);
-            if (!place) return false;
+            uint8_t* place;
+            if (!locate(place, {address, sizeof old, false, 0, true}, 0)) return false;
             std::memcpy(&old, place, sizeof old);
             const std::array<uint64_t, 2> seen{address, old};
-            const bool fails = kind == Atomic::kStoreConditional && this->reserved != seen;
+            const bool fails = kind == Atomic::kStoreConditional && hart.reserved != seen;
             if (kind != Atomic::kLoadReserved && !fails) {
-                const Value value = combine<Value>(kind, old, x[at->rs2]);
-                place = locate(address, sizeof old, true, value, 0, 0, true);
-                if (!place) return false;
+                const Value value = combine<Value>(kind, old, b());
+                if (!locate(place, {address, sizeof old, true, value, true}, 0)) return false;
                 std::memcpy(place, &value, sizeof value);
             }
-            if (kind == Atomic::kLoadReserved) this->reserved = seen;
-            if (kind == Atomic::kStoreConditional) this->reserved.reset();
-            x[at->rd] = kind == Atomic::kStoreConditional ? fails : std::make_signed_t<Value>(old);
+            if (kind == Atomic::kLoadReserved) hart.reserved = seen;
+            if (kind == Atomic::kStoreConditional) hart.reserved.reset();
+            const Word signed_old = std::make_signed_t<Value>(old);
+            return give(kind == Atomic::kStoreConditional ? fails : signed_old,
+                        cost::x280::kAtomic);
         }
-        clock += cost::x280::kAtomic;
-        ++at;
-        return true;
-    };
-
-    for (;;) {
-        const Word a = x[at->rs1];
-        const Word b = x[at->rs2];
-        const Word value = Signed(at->value);
-        Word result;
-        // clang-format off
-        switch (at->op) {
-            case Op::kConstant: result = value; break;
-            case Op::kAddi: result = a + value; break;
-            case Op::kSlti: result = Signed(a) < Signed(value); break;
-            case Op::kSltiu: result = a < value; break;
-            case Op::kXori: result = a ^ value; break;
-            case Op::kOri: result = a | value; break;
-            case Op::kAndi: result = a & value; break;
-            case Op::kSlli: result = a << (value & kShift); break;
-            case Op::kSrli: result = a >> (value & kShift); break;
-            case Op::kSrai: result = Signed(a) >> (value & kShift); break;
-            case Op::kAdd: result = a + b; break;
-            case Op::kSub: result = a - b; break;
-            case Op::kSll: result = a << (b & kShift); break;
-            case Op::kSlt: result = Signed(a) < Signed(b); break;
-            case Op::kSltu: result = a < b; break;
-            case Op::kXor: result = a ^ b; break;
-            case Op::kSrl: result = a >> (b & kShift); break;
-            case Op::kSra: result = Signed(a) >> (b & kShift); break;
-            case Op::kOr: result = a | b; break;
-            case Op::kAnd: result = a & b; break;
-
-            case Op::kMul: result = a * b; clock += Costs::kMultiply - 1; break;
-            case Op::kMulh:
-                result = Wide(Signed(a)) * Signed(b) >> kBits; clock += Costs::kMultiply - 1; break;
-            case Op::kMulhsu:
-                result = Wide(Signed(a)) * Wide(b) >> kBits; clock += Costs::kMultiply - 1; break;
-            case Op::kMulhu:
-                result = (Wide(Signed(a)) * Wide(b) >> kBits) + (Signed(a) < 0 ? b : 0);
-                clock += Costs::kMultiply - 1;
-                break;
-            case Op::kDiv:
-                result = b == 0 ? ~Word(0) : Signed(b) == -1 ? -a : Word(Signed(a) / Signed(b));
-                clock += Costs::kDivide - 1;
-                break;
-            case Op::kRem:
-                result = b == 0 ? a : Signed(b) == -1 ? 0 : Word(Signed(a) % Signed(b));
-                clock += Costs::kDivide - 1;
-                break;
-            case Op::kDivu: result = b == 0 ? ~Word(0) : a / b; clock += Costs::kDivide - 1; break;
-            case Op::kRemu: result = b == 0 ? a : a % b; clock += Costs::kDivide - 1; break;
-
-            case Op::kShiftAdd: result = (a << value) + b; break;
-            case Op::kAndn: result = a & ~b; break;
-            case Op::kOrn: result = a | ~b; break;
-            case Op::kXnor: result = ~(a ^ b); break;
-            case Op::kMin: result = std::min<Signed>(a, b); break;
-            case Op::kMinu: result = std::min(a, b); break;
-            case Op::kMax: result = std::max<Signed>(a, b); break;
-            case Op::kMaxu: result = std::max(a, b); break;
-            case Op::kRol: result = std::rotl(a, b & kShift); break;
-            case Op::kRor: result = std::rotr(a, b & kShift); break;
-            case Op::kRori: result = std::rotr(a, value & kShift); break;
-            case Op::kClz: result = std::countl_zero(a); break;
-            case Op::kCtz: result = std::countr_zero(a); break;
-            case Op::kCpop: result = std::popcount(a); break;
-            case Op::kSextB: result = int8_t(a); break;
-            case Op::kSextH: result = int16_t(a); break;
-            case Op::kZextH: result = uint16_t(a); break;
-            case Op::kOrcB: result = map_bytes(a, false); break;
-            case Op::kRev8: result = map_bytes(a, true); break;
-
-            case Op::kLb: if (load(int8_t{})) continue; return stop;
-            case Op::kLh: if (load(int16_t{})) continue; return stop;
-            case Op::kLw: if (load(int32_t{})) continue; return stop;
-            case Op::kLbu: if (load(uint8_t{})) continue; return stop;
-            case Op::kLhu: if (load(uint16_t{})) continue; return stop;
-            case Op::kSb: if (store(uint8_t(b))) continue; return stop;
-            case Op::kSh: if (store(uint16_t(b))) continue; return stop;
-            case Op::kSw: if (store(uint32_t(b))) continue; return stop;
-
-            case Op::kAddiw: result = int32_t(a + value); break;
-            case Op::kSlliw: result = int32_t(a << (value & 31)); break;
-            case Op::kSrliw: result = int32_t(uint32_t(a) >> (value & 31)); break;
-            case Op::kSraiw: result = int32_t(a) >> (value & 31); break;
-            case Op::kAddw: result = int32_t(a + b); break;
-            case Op::kSubw: result = int32_t(a - b); break;
-            case Op::kSllw: result = int32_t(a << (b & 31)); break;
-            case Op::kSrlw: result = int32_t(uint32_t(a) >> (b & 31)); break;
-            case Op::kSraw: result = int32_t(a) >> (b & 31); break;
-            case Op::kMulw: result = int32_t(a * b); clock += Costs::kMultiply - 1; break;
-            case Op::kDivw: case Op::kDivuw: case Op::kRemw: case Op::kRemuw:
-                result = divide_words(at->op, a, b); clock += Costs::kDivide - 1; break;
-            case Op::kLwu: if (kWide && load(uint32_t{})) continue; return stop;
-            case Op::kLd: if (kWide && load(Word{})) continue; return stop;
-            case Op::kSd: if (kWide && store(b)) continue; return stop;
-            case Op::kFlw: if (kWide && load_float(uint32_t{})) continue; return stop;
-            case Op::kFld: if (kWide && load_float(uint64_t{})) continue; return stop;
-            case Op::kFsw: if (kWide && store(uint32_t(float_source()))) continue; return stop;
-            case Op::kFsd: if (kWide && store(Word(float_source()))) continue; return stop;
-            case Op::kAtomicWord: if (kWide && atomic(uint32_t{})) continue; return stop;
-            case Op::kAtomicDouble: if (kWide && atomic(uint64_t{})) continue; return stop;
-
-            case Op::kBeq: if (branch(a == b)) continue; return stop;
-            case Op::kBne: if (branch(a != b)) continue; return stop;
-            case Op::kBlt: if (branch(Signed(a) < Signed(b))) continue; return stop;
-            case Op::kBge: if (branch(Signed(a) >= Signed(b))) continue; return stop;
-            case Op::kBltu: if (branch(a < b)) continue; return stop;
-            case Op::kBgeu: if (branch(a >= b)) continue; return stop;
-                // clang-format on
-
-            case Op::kAtomic: {
-                uint8_t* place = locate(a, 4, true, b, cost::kLocalLoad, cost::kL1Atomic, true);
-                if (!place) return stop;
-                uint32_t word;
-                std::memcpy(&word, place, 4);
-                result = int32_t(word);
-                word = combine<uint32_t>(Atomic(value), word, b);
-                std::memcpy(place, &word, 4);
-                break;
-            }
-            case Op::kFloat:
-                if constexpr (kWide) {
-                    if (this->floats.execute(value, x, code->reads_float_flags)) {
-                        clock += FloatUnit::divides(value) ? Costs::kDivide : cost::x280::kFloat;
-                        ++at;
-                        continue;
-                    }
-                }
-                return leave(Stop::kIllegal);
-            case Op::kControlRegister:
-                if constexpr (kWide) {
-                    if (const auto old = swap_control_register(this->floats, value, a, clock)) {
-                        result = *old;
-                        break;
-                    }
-                }
-                return leave(Stop::kIllegal);
-            case Op::kCall:
-                if (callers.size() == kMostCallers) return leave(Stop::kStackOverflow);
-                callers.push_back(address_of(at));
-                [[fallthrough]];
-            case Op::kJump:
-                x[at->rd] = address_of(at + 1);
-                if (jump(at + at->value, at->value <= 0 || at->op == Op::kCall)) continue;
-                return stop;
-            case Op::kCallRegister:
-            case Op::kJumpRegister:
-            case Op::kReturn: {
-                const Word offset = ((a + value) & ~Word(1)) - code_base;
-                if (offset % 4 != 0 || offset / 4 >= count) return leave(Stop::kWildJump);
-                const bool returns = at->op == Op::kReturn && !callers.empty();
-                if (returns) callers.pop_back();
-                if (at->op == Op::kCallRegister) {
-                    if (callers.size() == kMostCallers) return leave(Stop::kStackOverflow);
-                    callers.push_back(address_of(at));
-                }
-                x[at->rd] = address_of(at + 1);
-                if (jump(first + offset / 4, !returns)) continue;
-                return stop;
-            }
-            case Op::kGrowStack:
-            case Op::kSubtractFromStack:
-            case Op::kAddToStack:
-                result = at->op == Op::kGrowStack    ? a + value
-                         : at->op == Op::kAddToStack ? (a << value) + b
-                                                     : a - b;
-                if (result < stack_floor || result > top_of_stack) {
-                    return leave(Stop::kStackOverflow);
-                }
-                break;
-
-            case Op::kNothing: result = x[at->rd]; break;
-            case Op::kEcall: return leave(Stop::kEcall);
-            case Op::kBreak: return leave(Stop::kBreak);
-            case Op::kPastTheEnd: return leave(Stop::kWildJump);
-            case Op::kIllegal: return leave(Stop::kIllegal);
-            default: __builtin_unreachable();
-        }
-        x[at->rd] = result;
-        clock += Costs::kInstruction;
-        ++at;
+        return leave(Stop::kIllegal);
     }
+};
+
 #undef KM_INLINE
+
+}  // namespace
+
+template <typename Word>
+Stop Hart<Word>::run(Bus& bus, Cycle until) {
+    using Signed = std::make_signed_t<Word>;
+    using Costs = CostsOf<sizeof(Word) == 8>;
+    constexpr Word kShift = sizeof(Word) * 8 - 1;
+    Steps<Word> now{*this, bus, until};
+
+    // Each op ends in a jump of its own, which the host predicts far better than a shared one.
+    // clang-format off
+#define KM_LABEL(op) &&op,
+#define KM_DO(step) \
+    { \
+        [[maybe_unused]] const Word a = now.a(), b = now.b(), value = now.immediate(); \
+        if (!now.step) [[unlikely]] return now.stop; \
+        goto* kLabels[size_t(now.at->op)]; \
+    }
+    static const void* const kLabels[] = {KM_EACH_OP(KM_LABEL)};
+    goto* kLabels[size_t(now.at->op)];
+
+    kConstant: KM_DO(give(value));
+    kAddi: KM_DO(give(a + value));
+    kSlti: KM_DO(give(Signed(a) < Signed(value)));
+    kSltiu: KM_DO(give(a < value));
+    kXori: KM_DO(give(a ^ value));
+    kOri: KM_DO(give(a | value));
+    kAndi: KM_DO(give(a & value));
+    kSlli: KM_DO(give(a << (value & kShift)));
+    kSrli: KM_DO(give(a >> (value & kShift)));
+    kSrai: KM_DO(give(Signed(a) >> (value & kShift)));
+    kAdd: KM_DO(give(a + b));
+    kSub: KM_DO(give(a - b));
+    kSll: KM_DO(give(a << (b & kShift)));
+    kSlt: KM_DO(give(Signed(a) < Signed(b)));
+    kSltu: KM_DO(give(a < b));
+    kXor: KM_DO(give(a ^ b));
+    kSrl: KM_DO(give(a >> (b & kShift)));
+    kSra: KM_DO(give(Signed(a) >> (b & kShift)));
+    kOr: KM_DO(give(a | b));
+    kAnd: KM_DO(give(a & b));
+
+    kMul: KM_DO(give(a * b, Costs::kMultiply));
+    kMulh: KM_DO(give(high_product(a, b, true, true), Costs::kMultiply));
+    kMulhsu: KM_DO(give(high_product(a, b, true, false), Costs::kMultiply));
+    kMulhu: KM_DO(give(high_product(a, b, false, false), Costs::kMultiply));
+    kDiv: KM_DO(give(signed_quotient(a, b), Costs::kDivide));
+    kRem: KM_DO(give(signed_remainder(a, b), Costs::kDivide));
+    kDivu: KM_DO(give(b == 0 ? ~Word(0) : a / b, Costs::kDivide));
+    kRemu: KM_DO(give(b == 0 ? a : a % b, Costs::kDivide));
+
+    kShiftAdd: KM_DO(give((a << value) + b));
+    kAndn: KM_DO(give(a & ~b));
+    kOrn: KM_DO(give(a | ~b));
+    kXnor: KM_DO(give(~(a ^ b)));
+    kMin: KM_DO(give(std::min<Signed>(a, b)));
+    kMinu: KM_DO(give(std::min(a, b)));
+    kMax: KM_DO(give(std::max<Signed>(a, b)));
+    kMaxu: KM_DO(give(std::max(a, b)));
+    kRol: KM_DO(give(std::rotl(a, b & kShift)));
+    kRor: KM_DO(give(std::rotr(a, b & kShift)));
+    kRori: KM_DO(give(std::rotr(a, value & kShift)));
+    kClz: KM_DO(give(std::countl_zero(a)));
+    kCtz: KM_DO(give(std::countr_zero(a)));
+    kCpop: KM_DO(give(std::popcount(a)));
+    kSextB: KM_DO(give(int8_t(a)));
+    kSextH: KM_DO(give(int16_t(a)));
+    kZextH: KM_DO(give(uint16_t(a)));
+    kOrcB: KM_DO(give(map_bytes(a, false)));
+    kRev8: KM_DO(give(map_bytes(a, true)));
+
+    kLb: KM_DO(load(int8_t{}));
+    kLh: KM_DO(load(int16_t{}));
+    kLw: KM_DO(load(int32_t{}));
+    kLbu: KM_DO(load(uint8_t{}));
+    kLhu: KM_DO(load(uint16_t{}));
+    kSb: KM_DO(store(uint8_t(b)));
+    kSh: KM_DO(store(uint16_t(b)));
+    kSw: KM_DO(store(uint32_t(b)));
+
+    kAddiw: KM_DO(give(int32_t(a + value)));
+    kSlliw: KM_DO(give(int32_t(a << (value & 31))));
+    kSrliw: KM_DO(give(int32_t(uint32_t(a) >> (value & 31))));
+    kSraiw: KM_DO(give(int32_t(a) >> (value & 31)));
+    kAddw: KM_DO(give(int32_t(a + b)));
+    kSubw: KM_DO(give(int32_t(a - b)));
+    kSllw: KM_DO(give(int32_t(a << (b & 31))));
+    kSrlw: KM_DO(give(int32_t(uint32_t(a) >> (b & 31))));
+    kSraw: KM_DO(give(int32_t(a) >> (b & 31)));
+    kMulw: KM_DO(give(int32_t(a * b), Costs::kMultiply));
+    kDivw: kDivuw: kRemw: kRemuw: KM_DO(give(divide_words(now.at->op, a, b), Costs::kDivide));
+    kLwu: KM_DO(load(uint32_t{}));
+    kLd: KM_DO(load(Word{}));
+    kSd: KM_DO(store(b));
+    kFlw: KM_DO(load_float(uint32_t{}));
+    kFld: KM_DO(load_float(uint64_t{}));
+    kFsw: KM_DO(store(uint32_t(now.float_source())));
+    kFsd: KM_DO(store(Word(now.float_source())));
+    kAtomicWord: KM_DO(atomic(uint32_t{}));
+    kAtomicDouble: KM_DO(atomic(uint64_t{}));
+
+    kBeq: KM_DO(branch(a == b));
+    kBne: KM_DO(branch(a != b));
+    kBlt: KM_DO(branch(Signed(a) < Signed(b)));
+    kBge: KM_DO(branch(Signed(a) >= Signed(b)));
+    kBltu: KM_DO(branch(a < b));
+    kBgeu: KM_DO(branch(a >= b));
+
+    kJump: KM_DO(jump_by_distance());
+    kCall: KM_DO(call());
+    kJumpRegister: kCallRegister: kReturn: KM_DO(jump_to_register());
+
+    kGrowStack: KM_DO(move_stack(a + value));
+    kAddToStack: KM_DO(move_stack((a << value) + b));
+    kSubtractFromStack: KM_DO(move_stack(a - b));
+
+    kAtomic: KM_DO(tensix_atomic());
+    kFloat: KM_DO(compute_float());
+    kControlRegister: KM_DO(use_control_register());
+
+    kNothing: KM_DO(pass(Costs::kInstruction));
+    kEcall: KM_DO(leave(Stop::kEcall));
+    kBreak: KM_DO(leave(Stop::kBreak));
+    kPastTheEnd: KM_DO(leave(Stop::kWildJump));
+    kIllegal: KM_DO(leave(Stop::kIllegal));
+    // clang-format on
+#undef KM_DO
+#undef KM_LABEL
 }
 
 template struct Hart<uint32_t>;

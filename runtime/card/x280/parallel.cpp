@@ -153,7 +153,6 @@ void thread_returned(Threads& threads, Core& core) {
 void returned(Threads& threads, Core& core) {
     if (core.index == 0) return thread_returned(threads, core);
     core.state = Core::kResting;
-    threads.machine.tell<&Observer::on_parallel>(core, ParallelStep::kEndJob);
     threads.at(core.now() + kCoreSignal, *core.cluster, [](Threads& all, Cluster& cluster) {
         if (--cluster.parallel.workers_busy == 0) all.notify(cluster.cores[0], all.machine.now());
     });

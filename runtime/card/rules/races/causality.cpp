@@ -247,7 +247,6 @@ void Causality::on_parallel(x280::Core& core, ParallelStep step) {
         case ParallelStep::kFork:
             for (const x280::Core& worker : cluster.cores) actor_of(worker).learn(actor.tell());
             return;
-        case ParallelStep::kEndJob: return;
         case ParallelStep::kJoin:
             learn_from_cores_of(cluster);
             for (const x280::Cluster& other : x280::Threads::of(machine)->clusters) {
