@@ -67,10 +67,11 @@ class View(anywidget.AnyWidget):
 
     def _html(self, output: str) -> str:
         packed = _pack({"module": self._esm, "css": self._css, "state": self._state()})
+        script = _assets.module("standalone.js").replace("the view's key", self._key)
         return (
-            f'<div class="km-widget" data-output="{output}" data-packed="{packed}">'
-            f"{html.escape(self._describe())}. To see it, run this cell or trust the notebook."
-            f"</div><script>{_assets.module('standalone.js')}</script>"
+            f'<div class="km-widget" data-undrawn="{self._key}" data-output="{output}" '
+            f'data-packed="{packed}">{html.escape(self._describe())}. '
+            f"To see it, run this cell or trust the notebook.</div><script>{script}</script>"
         )
 
     def _ipython_display_(self) -> None:

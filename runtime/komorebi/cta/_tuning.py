@@ -3,7 +3,7 @@
 import io
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 
@@ -13,6 +13,7 @@ from komorebi._errors import CompilerFailed, KomorebiError, ProgramError
 from komorebi._host.session import Session, open_card_of
 from komorebi.cta._codegen.tensix import Tensix
 from komorebi.cta._language import form as f
+from komorebi.cta._progress import with_bar
 from komorebi.cta._running.binding import Array, bind
 from komorebi.cta._running.execution import launch_quietly
 from komorebi.cta._running.grid import Grid, covering_grid
@@ -118,7 +119,7 @@ def tune(
     space = _space(kernel.name, choices)
     results: list[Candidate[_Kernel]] = []
     refused: list[tuple[dict[str, int], KomorebiError]] = []
-    for constants in _with_bar(space, kernel.name) if progress else space:
+    for constants in with_bar(space, f"Tuning {kernel.name}") if progress else space:
         try:
             result, outputs = measure(kernel.with_constants(**constants))
         except CompilerFailed:  # which says nothing about these constants
@@ -199,10 +200,3 @@ def _space(name: str, offered: Mapping[str, Iterable[int]]) -> list[dict[str, in
     return [
         dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())
     ]
-
-
-def _with_bar(space: list[dict[str, int]], name: str) -> Iterator[dict[str, int]]:
-    from tqdm.auto import tqdm
-
-    with tqdm(space, desc=f"Tuning {name}", unit=" candidates", leave=False) as bar:
-        yield from bar

@@ -1,8 +1,11 @@
 /**
  * Runs in a view's HTML output. It draws the view over a stand-in for the model, which needs no
- * kernel, and joins the stand-in to the real model if that turns up.
+ * kernel, and joins the stand-in to the real model for as long as there is one.
  */
-(async (root) => {
+(async (key) => {
+  // Not found from `document.currentScript`: VS Code runs a copy of the script somewhere else.
+  const root = /** @type {HTMLElement} */ (document.querySelector(`[data-undrawn="${key}"]`));
+  delete root.dataset.undrawn;
   /** @param {HTMLElement} holder */
   const unpack = (holder) => {
     const bytes = Uint8Array.from(atob(holder.dataset.packed ?? ""), (c) => c.charCodeAt(0));
@@ -31,11 +34,16 @@
   };
   const names = Object.keys(state);
   const join = () => {
-    if (live || !(live = Reflect.get(globalThis, "komorebiModels")?.get(state._key))) return;
-    const copy = () => take(Object.fromEntries(names.map((name) => [name, live.get(name)])));
-    live.on("change", copy);
+    const found = Reflect.get(globalThis, "komorebiModels")?.get(key);
+    if (live || !found) return;
+    live = found;
+    const copy = () => {
+      if (found.get("_alone")) live = undefined;
+      else take(Object.fromEntries(names.map((name) => [name, found.get(name)])));
+      take({ _alone: !live });
+    };
+    found.on("change", copy);
     copy();
-    take({ _alone: false });
   };
   state._alone = true;
   addEventListener("komorebi-model", join);
@@ -46,4 +54,4 @@
   URL.revokeObjectURL(url);
   root.replaceChildren(Object.assign(document.createElement("style"), { textContent: css }));
   view.render({ model, el: root });
-})(/** @type {HTMLElement} */ (document.currentScript?.previousElementSibling));
+})("the view's key");

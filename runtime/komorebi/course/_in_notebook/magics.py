@@ -16,6 +16,7 @@ from komorebi.course._errors import WrongCall
 from komorebi.course._in_notebook import cells
 from komorebi.course._in_notebook.cta_cell import kernels_of_cell
 from komorebi.course._in_notebook.feedback import Feedback
+from komorebi.course._in_notebook.last_result import keep_last_results
 from komorebi.course._in_notebook.views import view_of
 from komorebi.course._notebook import NO_SOLUTION, PRIVATE, exercise_id, parse_magic
 
@@ -96,3 +97,4 @@ def register(shell: InteractiveShell) -> None:
     magics = CourseMagics(shell)
     shell.register_magics(magics)
     shell.events.register("pre_run_cell", magics.note_first_line)
+    keep_last_results(shell)

@@ -1,5 +1,6 @@
 /** What surrounds every view: its heading, notes, legend, full-size mode and link to Python. */
 import { html, refill, svg } from "./dom.js";
+import { announce, lostKernelNote } from "./kernel.js";
 
 /**
  * @typedef {object} Model
@@ -90,6 +91,7 @@ export class Frame {
         keydown: (/** @type {KeyboardEvent} */ event) => this.press(event),
       },
       html("div", { class: "km-head" }, this.title, origin, this.tools, this.sizeButton),
+      lostKernelNote(model),
       this.body,
       this.notes,
       this.legend,
@@ -200,13 +202,8 @@ export class Frame {
  */
 export function defineView(name, draw) {
   return {
-    /** Announces the live model to the view's HTML outputs. @param {{model: Model}} context */
-    initialize({ model }) {
-      const models = Reflect.get(globalThis, "komorebiModels") ?? new Map();
-      Reflect.set(globalThis, "komorebiModels", models.set(model.get("_key"), model));
-      dispatchEvent(new Event("komorebi-model"));
-      return () => models.delete(model.get("_key"));
-    },
+    /** @param {{model: Model}} context */
+    initialize: ({ model }) => announce(model),
     /** @param {{model: Model, el: HTMLElement}} context */
     render({ model, el }) {
       draw(new Frame(el, model, name));
