@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 import komorebi as km
 from komorebi_widgets import CardView
-from support.pipeline import failure, traced
+from support.looks import contrasts_of, tab_to
+from support.pipeline import failure, start, traced
 from support.talking import Histogram
 
 
@@ -117,10 +118,91 @@ def test_a_core_is_chosen_by_a_click_or_by_keys(show, page, group):
     expect(root.locator(".km-sentence")).to_contain_text("Core 25: idle.")
 
 
-def test_it_opens_at_a_fault(show):
-    view = CardView(failure(group=(2, 6), wild_core=5))
+def test_tab_reaches_the_cores_and_the_arrows_then_move_among_them(show, page, group):
+    root = show(CardView(group))
+    frame = root.get_by_role("slider").input_value()
+    tab_to(page, ".km-core")
+    for key in ("ArrowDown", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert cores(root, ":focus") == [21]
+    expect(root.locator(".km-sentence")).to_contain_text("Core 21: idle.")
+    assert root.get_by_role("slider").input_value() == frame
+
+
+def test_it_opens_at_a_fault_and_says_that_the_run_failed(show):
+    error = failure(group=(2, 6), wild_core=5)
+    view = CardView(error)
     assert view.core == 5
-    assert cores(show(view), "[data-status=failed]") == [5]
+    root = show(view)
+    assert cores(root, "[data-status=failed]") == [5]
+    expect(root.locator(".km-finding")).to_contain_text(error.findings[0].message)
+    root.get_by_role("button", name="Go to the start").click()
+    expect(root.locator(".km-title")).to_contain_text("the run failed")
+    for failed in (error, failure(never_pops=True)):
+        assert CardView(failed).sentence.startswith(
+            f"The run fails here: {failed.findings[0].title}"
+        )
+
+
+@pytest.mark.parametrize(
+    ("call", "receiver"),
+    [("write(at, on_core(3, at), 4096)", 3), ("read(on_core(3, at), at, 4096)", 0)],
+)
+def test_an_arrow_points_where_the_data_goes_and_shows_in_the_dark(show, bench, call, receiver):
+    launch = bench.launch(
+        cores=4,
+        reader=f"""
+            cb_reserve_back(0, 1);
+            const uint32_t at = get_write_ptr(0);
+            if (me_ != 0) return;
+            km::spin(500);
+            noc_async_{call};
+            noc_async_read_barrier();
+            noc_async_write_barrier();""",
+    )
+    sent = int(launch.trace().select("read", "write")["time"][0])
+    root = show(CardView(launch, core=40), "dark")
+    root.get_by_role("slider").fill(str(100 * sent // int(launch.trace().events["time"][-1]) + 2))
+    head = root.locator(".km-floor [data-kind=links]:not([data-own]) .km-heads")
+    tip, core = head.bounding_box(), root.locator(f"[data-core='{receiver}']").bounding_box()
+    assert core["x"] < tip["x"] + tip["width"] / 2 < core["x"] + core["width"]
+    assert (contrasts_of(head) >= 3).sum() >= 15
+    assert (contrasts_of(root.locator(".km-floor .km-transfer.km-links")) >= 3).sum() >= 100
+
+
+def test_cores_and_their_numbers_stand_out_in_the_dark(show, group):
+    root = show(CardView(group), "dark")
+    for core in (10, 50):
+        assert contrasts_of(root.locator(f"[data-core='{core}'] .km-part")).max() >= 3
+        assert (
+            contrasts_of(root.locator(".km-floor").get_by_text(str(core), exact=True)).max() >= 4.5
+        )
+
+
+def test_it_zooms_to_the_cores_in_use(show, group):
+    root = show(CardView(group))
+
+    def area(core):
+        box = root.locator(f"[data-core='{core}'] .km-part").bounding_box()
+        return box["width"] * box["height"]
+
+    zoomed = area(13)
+    assert zoomed > 10 * area(54)
+    root.get_by_role("button", name="Zoom").click()
+    assert area(13) == pytest.approx(area(54), rel=0.05)
+    assert zoomed > 3 * area(13)
+
+
+def test_a_live_view_starts_at_the_present(show):
+    with km.Session() as session:
+        run, submit = start(session, 40)
+        submit()
+        expect(show(CardView(run)).get_by_role("slider")).to_have_attribute("max", "0")
+        while len(run.trace().select("read")) < 5:
+            run.step(2000)
+        root = show(CardView(run))
+        expect(root.get_by_role("slider")).to_have_value("99")
+        assert cores(root, ":not([data-status=idle])") == [0]
 
 
 def test_the_figure_names_the_leader(group):

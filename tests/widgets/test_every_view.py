@@ -104,6 +104,9 @@ def test_the_views_work_in_the_book_with_no_kernel(page, tmp_path):
     root = page.locator(".km-widget").first
     root.get_by_role("button", name="Step", exact=True).click()
     expect(root.locator(".km-sentence")).to_have_text(BufferView(traced(), step=5).sentence)
+    root.get_by_role("button", name="Full size").click()
+    page.keyboard.press("Escape")
+    expect(root.locator("dialog")).to_be_hidden()
     page.evaluate("document.documentElement.dataset.theme = 'dark'")
     assert brightness(root) < 50
     assert [url for url in page.urls if not url.startswith(("file:", "data:", "blob:"))] == []

@@ -3,7 +3,8 @@ import pytest
 from playwright.sync_api import expect
 
 from komorebi_widgets import Timeline
-from support.pipeline import line_of, traced
+from support.looks import tab_to
+from support.pipeline import failure, line_of, traced
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +71,30 @@ def test_dragging_and_keys_zoom(show, page, slow_writer):
     assert 0 < bars.count() < everything / 3
     page.keyboard.press("0")
     assert bars.count() == everything
+
+
+def test_the_keyboard_reads_every_bar_of_a_lane_even_when_zoomed_in(show, page):
+    root = show(Timeline(traced(3, delay=400)))
+    readout = root.locator(".km-readout")
+    bars = root.locator("[data-cpu=reader] .km-stretch")
+    names = bars.evaluate_all("bars => bars.map(bar => bar.ariaLabel)")
+    tab_to(page, ".km-stretch")
+    for _ in range(3):
+        page.keyboard.press("+")
+    assert bars.count() < len(names)
+    for name in names:
+        expect(readout).to_have_text(name)
+        page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowDown")
+    expect(root.locator("[data-cpu=reader] :focus")).to_have_count(0)
+    expect(root.locator(".km-stretch:focus")).to_have_attribute("aria-label", readout.inner_text())
+
+
+def test_it_says_that_a_run_failed(show):
+    error = failure(never_pops=True)
+    root = show(Timeline(error))
+    expect(root.locator(".km-title")).to_contain_text("the run failed")
+    expect(root.locator(".km-finding")).to_contain_text(error.findings[0].title)
 
 
 def test_a_long_run_is_summarised(show):

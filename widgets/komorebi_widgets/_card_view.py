@@ -6,7 +6,7 @@ import traitlets
 
 from komorebi_widgets import _assets
 from komorebi_widgets._checks import checked_core
-from komorebi_widgets._data.card_frames import FRAMES, CardFrames
+from komorebi_widgets._data.card_frames import MOST_FRAMES, CardFrames
 from komorebi_widgets._data.source import Source, first_core, working_cores
 from komorebi_widgets._run_view import RunView
 from komorebi_widgets._view import Json
@@ -29,7 +29,7 @@ class CardView(RunView):
     _css = _assets.read("parts/frame.css", "parts/findings.css", "card_view.css")
 
     core = traitlets.Any(0).tag(sync=True)
-    _frame = traitlets.Int(0, min=0, max=FRAMES - 1).tag(sync=True)
+    _frame = traitlets.Int(0, min=0, max=MOST_FRAMES - 1).tag(sync=True)
 
     def __init__(self, source: Source, core: int | None = None) -> None:
         self._read(source)
@@ -37,7 +37,7 @@ class CardView(RunView):
         super().__init__()
         self.core = core
         self._show()
-        self._frame = self._frames.opening()
+        self._frame = self._frames.count - 1 if self._running else self._frames.opening()
         self._start_following()
 
     @property
@@ -59,8 +59,8 @@ class CardView(RunView):
     def _follow(self) -> None:
         known = self._frames.end
         self._show()
-        if self._frames.end != known:
-            self._frame = FRAMES - 1
+        last = self._frames.count - 1
+        self._frame = last if self._frames.end != known else min(self._frame, last)
 
     def _step_card(self) -> None:
         known = len(self._trace.events)

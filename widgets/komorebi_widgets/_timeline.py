@@ -7,7 +7,7 @@ import traitlets
 
 from komorebi_widgets import _assets
 from komorebi_widgets._checks import checked_core
-from komorebi_widgets._data.findings import described, race_on, warnings_of
+from komorebi_widgets._data.findings import described, errors_of, race_on, warnings_of
 from komorebi_widgets._data.lanes import CoreLanes
 from komorebi_widgets._data.source import Source, first_core, origin_of, trace_of, working_cores
 from komorebi_widgets._view import Json, View
@@ -114,8 +114,8 @@ class Timeline(View):
                 for run, caption in zip(self._runs, captions, strict=True)
             ],
         }
-        warnings = (one for trace in self._traces for one in warnings_of(trace))
-        if findings := dict.fromkeys(filter(None, [self._race, *warnings])):
+        found = (one for trace in self._traces for one in errors_of(trace) + warnings_of(trace))
+        if findings := dict.fromkeys(filter(None, [self._race, *found])):
             data["findings"] = list(map(described, findings))
         if self._race:
             data["marks"] = [

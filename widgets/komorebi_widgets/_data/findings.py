@@ -10,6 +10,10 @@ def warnings_of(trace: Trace) -> list[Finding]:
     return sorted(warnings, key=lambda one: not one.accesses)
 
 
+def errors_of(trace: Trace) -> list[Finding]:
+    return [one for one in trace.findings if one.severity == "error"]
+
+
 def cores_of(finding: Finding) -> set[int]:
     return {*finding.cores, *(core for access in finding.accesses for core in access.cores)}
 

@@ -67,13 +67,13 @@ class TileView {
 
     const move = (/** @type {() => number} */ by) => () =>
       frame.send("page", clamp(frame.model.get("page") + by(), 0, data.pages - 1));
-    frame.keys = {
+    frame.bind("choose a page", {
       ArrowLeft: move(() => -1),
       ArrowRight: move(() => 1),
       ArrowUp: move(() => -this.map.across),
       ArrowDown: move(() => this.map.across),
-      m: toggle,
-    };
+    });
+    if (data.inDram) frame.bind("memory order", { m: toggle });
     frame.watch(["memory_order"], () => this.draw());
     frame.watch(["page", "_cursor", "_detail", "_alone"], () => this.drawPage());
     frame.onResize(this.stage, () => this.draw());

@@ -1,8 +1,16 @@
 /** Timeline: a lane for each CPU, working or waiting. */
 import { CHIP } from "./parts/chip.js";
 import { clamp, duration, html, label, rect, refill, svg, upTo } from "./parts/dom.js";
-import { accessMark, describeFinding } from "./parts/findings.js";
-import { defineView, iconButton, legendEntry, stripes } from "./parts/frame.js";
+import { accessMark, describeFinding, failureTag } from "./parts/findings.js";
+import {
+  ARROWS,
+  defineView,
+  focusOn,
+  iconButton,
+  legendEntry,
+  ownKeys,
+  stripes,
+} from "./parts/frame.js";
 
 /**
  * @typedef {object} Lane
@@ -28,7 +36,7 @@ import { defineView, iconButton, legendEntry, stripes } from "./parts/frame.js";
  * @property {number[]} cores
  * @property {number} cycles
  * @property {Run[]} runs
- * @property {import("./parts/findings.js").Finding[]} [findings] The marked race, then the warnings.
+ * @property {import("./parts/findings.js").Finding[]} [findings] The marked race, then the others.
  * @property {{core: number | null, cpu: string, time: number}[]} [marks] A race's two accesses.
  */
 
@@ -52,24 +60,47 @@ function nameOf(runs, number) {
   return `${number + 1}. ${program}`;
 }
 
+/** @param {Element} bar */
+function startOf(bar) {
+  return Number(bar.getAttribute("data-start"));
+}
+
+/** A lane's bar at this time, or the nearest. @param {Element | undefined} lane @param {number} time */
+function barAt(lane, time) {
+  const bars = [...lane?.querySelectorAll("[data-start]") ?? []];
+  return bars.findLast((bar) => startOf(bar) <= time) ?? bars[0];
+}
+
 class Timeline {
   /** @param {import("./parts/frame.js").Frame} frame */
   constructor(frame) {
     this.frame = frame;
     this.patterns = { own: stripes("own"), room: stripes("room") };
-    this.runs = html("div", { class: "km-runs" });
+    const keydown = ownKeys({
+      ArrowLeft: () => this.focusAlong(-1),
+      ArrowRight: () => this.focusAlong(1),
+      ArrowUp: () => this.focusAcross(-1),
+      ArrowDown: () => this.focusAcross(1),
+    });
+    this.runs = html("div", { class: "km-runs", keydown });
     this.readout = html("div", { class: "km-readout km-aside" }, HINT);
     this.width = 1;
     const all = () => frame.send("_span", []);
-    const zoom = (/** @type {number} */ by) => () => this.reframe(0.5 - by / 2, 0.5 + by / 2);
-    frame.keys = {
-      "+": zoom(0.5),
-      "=": zoom(0.5),
-      "-": zoom(2),
-      "0": all,
+    const zoom = (/** @type {number} */ by) => () => {
+      // A bar that has the focus stays in sight.
+      const bar = this.runs.querySelector(":focus-visible"), [start, end] = this.span;
+      const fixed = bar ? clamp((startOf(bar) - start) / (end - start), 0, 1) : 0.5;
+      this.reframe(fixed * (1 - by), fixed * (1 - by) + by);
+    };
+    frame.bind("move", {
       ArrowLeft: () => this.reframe(-0.25, 0.75),
       ArrowRight: () => this.reframe(0.25, 1.25),
-    };
+    });
+    frame.bind("zoom", { "+": zoom(0.5), "-": zoom(2) });
+    frame.keys["="] = frame.keys["+"];
+    frame.bind("all", { "0": all });
+    frame.explain("to the bars", ["Tab"]);
+    frame.explain("from bar to bar", ARROWS);
     this.buttons = [
       iconButton("back", "Earlier", frame.keys.ArrowLeft),
       iconButton("next", "Later", frame.keys.ArrowRight),
@@ -77,9 +108,9 @@ class Timeline {
       iconButton("plus", "Zoom in", zoom(0.5)),
       html("button", { type: "button", class: "km-button", click: all }, "All"),
     ];
-    const controls = html("div", { class: "km-player" }, this.readout, ...this.buttons);
+    const controls = html("div", { class: "km-player" }, ...this.buttons);
     this.findings = html("div", { class: "km-findings" });
-    refill(frame.body, this.runs, controls, frame.legend, this.findings);
+    refill(frame.body, controls, this.runs, this.readout, frame.legend, this.findings);
     refill(
       frame.legend,
       ...Object.entries(STYLES).map(([style, text]) =>
@@ -121,6 +152,7 @@ class Timeline {
       programs.size < data.runs.length && !cores.length && "Two runs of ",
       html("b", {}, [...programs].join(" and ")),
       cores.length ? ` on cores ${cores.join(" and ")}` : ` on core ${data.core}`,
+      failureTag(data.findings ?? []),
     );
     refill(frame.tools, frame.coreMenu(data.cores));
     frame.setNotes(
@@ -136,6 +168,8 @@ class Timeline {
   draw() {
     const { runs } = this.data;
     this.width = (this.runs.clientWidth || 760) - NAMES_WIDTH - BUSY_WIDTH;
+    const focused = this.runs.querySelector(":focus");
+    const row = this.laneNodes.findIndex((lane) => lane.contains(focused));
     refill(
       this.runs,
       ...runs.flatMap((run, number) => [
@@ -152,6 +186,53 @@ class Timeline {
         this.drawRun(run, number === 0),
       ]),
     );
+    // The bars are one stop for Tab.
+    this.runs.querySelector("[data-start]")?.setAttribute("tabindex", "0");
+    if (focused) focusOn(barAt(this.laneNodes[row], startOf(focused)) ?? this.frame.node);
+  }
+
+  get laneNodes() {
+    return [...this.runs.querySelectorAll("[data-cpu]")];
+  }
+
+  /** As tall as lets every lane be on screen with the buttons. */
+  get lanePitch() {
+    const { runs } = this.data, caption = this.width < 400 ? 72 : 58;
+    const room = this.frame.screenHeight - 80 - runs.length * (caption + AXIS_HEIGHT);
+    const lanes = runs.reduce((sum, run) => sum + run.lanes.length, 0);
+    return clamp(Math.floor(room / lanes), 14, LANE_HEIGHT * (this.frame.fullSize ? 2 : 1));
+  }
+
+  /** What makes a bar readable by pointer and by keyboard. @param {string} told @param {number} start */
+  readable(told, start) {
+    const tell = () => this.readout.textContent = told;
+    const spoken = { role: "img", "aria-label": told, tabindex: -1 };
+    return { ...spoken, "data-start": start, pointerenter: tell, focus: tell };
+  }
+
+  /** Moves the focus along its lane. At the edge of the picture, the picture moves. @param {number} by */
+  focusAlong(by) {
+    const focused = () => this.runs.querySelector(":focus");
+    const neighbour = () => {
+      const bars = [...focused()?.parentElement?.querySelectorAll("[data-start]") ?? []];
+      return bars[bars.findIndex((bar) => bar === focused()) + by];
+    };
+    const bar = focused(), [start, end] = this.span;
+    if (bar && !neighbour()) {
+      // The bar's far end comes to the middle.
+      const edge = startOf(bar) + (by > 0 ? Number(bar.getAttribute("data-cycles")) : 0);
+      const shift = by * Math.max(0.25, by * ((edge - start) / (end - start) - 0.5));
+      this.reframe(shift, 1 + shift);
+    }
+    focusOn(neighbour());
+  }
+
+  /** Moves the focus to the same moment in another lane. @param {number} by */
+  focusAcross(by) {
+    const bar = this.runs.querySelector(":focus");
+    const lanes = this.laneNodes.filter((lane) => lane.querySelector("[data-start]"));
+    const lane = lanes[lanes.findIndex((each) => each.contains(bar)) + by];
+    if (bar) focusOn(barAt(lane, Math.max(startOf(bar), this.span[0])));
   }
 
   /** @param {number} cycles */
@@ -175,12 +256,12 @@ class Timeline {
 
   /** @param {Run} run @param {boolean} isFirst */
   drawRun({ lanes, core = this.data.core }, isFirst) {
-    const pitch = this.frame.fullSize ? 2 * LANE_HEIGHT : LANE_HEIGHT;
+    const pitch = this.lanePitch;
     const height = AXIS_HEIGHT + lanes.length * pitch,
       right = NAMES_WIDTH + this.width + BUSY_WIDTH;
     const picture = svg(
       "svg",
-      { width: right, height, role: "img", "aria-label": "A lane for each CPU" },
+      { width: right, height, role: "group", "aria-label": "A lane for each CPU" },
       isFirst && svg("defs", {}, ...Object.values(this.patterns).map(({ pattern }) => pattern)),
       ...this.drawAxis(height),
       label(right, 13, "busy", "km-tiny km-end"),
@@ -199,7 +280,8 @@ class Timeline {
       ...this.drawMarks(core, lanes, pitch),
     );
     picture.onpointerdown = (event) => this.drag(picture, event, height);
-    picture.onpointerleave = () => this.readout.textContent = HINT;
+    picture.onpointerleave = () =>
+      this.readout.textContent = this.runs.querySelector(":focus")?.ariaLabel ?? HINT;
     return picture;
   }
 
@@ -243,10 +325,14 @@ class Timeline {
       const [style, text] = activities[activity];
       const told = `${cpu} ${text.replace("working", "works")}: ${duration(cycles)} ` +
         `(${cycles} cycles, modelled)${line && `, from ${line}`}`;
-      const pointerenter = () => this.readout.textContent = told;
       return svg(
         "g",
-        { class: "km-stretch", "data-activity": text, "data-cycles": cycles, pointerenter },
+        {
+          class: "km-stretch",
+          "data-activity": text,
+          "data-cycles": cycles,
+          ...this.readable(told, start),
+        },
         rect({ x, y: middle - 12 * scale, width, height: 24 * scale }, "km-reach"),
         this.bar(style, x, Math.max(width, 0.4), middle, scale),
       );
@@ -254,7 +340,7 @@ class Timeline {
   }
 
   /** @param {Lane} lane @param {number} middle @param {number} scale */
-  drawShares({ activities, shares = [], span = [0, 1] }, middle, scale) {
+  drawShares({ cpu, activities, shares = [], span = [0, 1] }, middle, scale) {
     const floors = shares[0].map(() => middle + 11 * scale),
       bin = (span[1] - span[0]) / floors.length;
     const order = Object.keys(STYLES);
@@ -269,9 +355,9 @@ class Timeline {
           : "";
       });
       const [style, text] = activities[activity];
-      const pointerenter = () => this.readout.textContent = text;
+      const told = `${cpu} ${text.replace("working", "works")}`;
       return this.paint(
-        svg("path", { d: columns.join(""), class: "km-share", pointerenter }),
+        svg("path", { d: columns.join(""), class: "km-share", ...this.readable(told, span[0]) }),
         style,
       );
     });

@@ -14,6 +14,12 @@ import { html, label, svg } from "./dom.js";
  * @property {RaceAccess[]} [accesses]
  */
 
+/** For a view's title, if any of these ended the run. @param {Finding[]} findings */
+export function failureTag(findings) {
+  return findings.some(({ severity }) => severity === "error") &&
+    html("span", { class: "km-failure" }, "the run failed");
+}
+
 /** @param {number} index */
 export function accessBadge(index) {
   return html("span", { class: "km-badge" }, String(index + 1));

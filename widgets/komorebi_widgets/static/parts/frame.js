@@ -1,5 +1,5 @@
-/** What surrounds every view: its heading, notes, legend, full-size mode and link to Python. */
-import { html, refill, svg } from "./dom.js";
+/** What surrounds every view: its heading, notes, legend, keys, full size and link to Python. */
+import { clamp, html, refill, svg } from "./dom.js";
 import { announce, lostKernelNote } from "./kernel.js";
 
 /**
@@ -22,6 +22,12 @@ const ICONS = {
   plus: "M3 8h10M8 3v10",
   minus: "M3 8h10",
 };
+
+/** @type {Record<string, string>} */
+const KEY_CAPS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", " ": "Space" };
+export const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
+/** The height that a page's own bars take: the book's header on a phone, and JupyterLab's. */
+const [PHONE_BARS, DESKTOP_BARS] = [76, 132];
 
 /** @param {HTMLElement} button @param {keyof ICONS} icon @param {string} name */
 export function setIcon(button, icon, name) {
@@ -60,6 +66,24 @@ export function stripes(name) {
   return { pattern, fill: `url(#${id})` };
 }
 
+/**
+ * A keydown listener for a part of a view that has keys of its own while it has the focus.
+ * @param {Record<string, () => void>} actions
+ */
+export function ownKeys(actions) {
+  return (/** @type {KeyboardEvent} */ event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !actions[event.key]) return;
+    event.preventDefault();
+    event.stopPropagation();
+    actions[event.key]();
+  };
+}
+
+/** @param {Element | null | undefined} node */
+export function focusOn(node) {
+  /** @type {HTMLElement | undefined} */ (node)?.focus({ preventScroll: true });
+}
+
 export class Frame {
   /** @param {HTMLElement} root @param {Model} model @param {string} name */
   constructor(root, model, name) {
@@ -71,6 +95,10 @@ export class Frame {
     this.legend = html("div", { class: "km-legend" });
     /** @type {Record<string, () => void>} */
     this.keys = {};
+    this.keyHelp = html("div", { class: "km-keys" }, html("b", {}, "Keys"));
+    this.bind("full size", { f: () => this.toggleSize() });
+    // Heard before the page's own listeners: the book's would keep the dialog open.
+    this.leaveOnEscape = ownKeys({ Escape: () => this.dialog.close() });
     this.sizeButton = iconButton("grow", "Full size", () => this.toggleSize());
     this.dialog = html("dialog", { class: "km-full", close: () => this.shrink() });
     this.root = root;
@@ -81,6 +109,7 @@ export class Frame {
     };
     sayOrigin();
     this.watch(["_origin"], sayOrigin);
+    this.head = html("div", { class: "km-head" }, this.title, origin, this.tools, this.sizeButton);
     this.node = html(
       "div",
       {
@@ -90,11 +119,12 @@ export class Frame {
         "aria-label": name,
         keydown: (/** @type {KeyboardEvent} */ event) => this.press(event),
       },
-      html("div", { class: "km-head" }, this.title, origin, this.tools, this.sizeButton),
+      this.head,
       lostKernelNote(model),
       this.body,
       this.notes,
       this.legend,
+      this.keyHelp,
     );
     // MathJax would otherwise typeset whatever lies between two dollar signs.
     root.classList.add("km-widget", "tex2jax_ignore", "mathjax_ignore");
@@ -113,6 +143,30 @@ export class Frame {
 
   get fullSize() {
     return this.dialog.open;
+  }
+
+  /** The height under the heading that can be on screen together with it. */
+  get screenHeight() {
+    const { clientWidth, clientHeight } = document.documentElement;
+    const bars = this.fullSize ? 32 : clientWidth < 600 ? PHONE_BARS : DESKTOP_BARS;
+    return clamp(clientHeight - bars, 480, 1100) - (this.head.offsetHeight || 30) - 6;
+  }
+
+  /**
+   * Gives keys their actions, and lists them in the view.
+   * @param {string} help @param {Record<string, () => void>} actions
+   */
+  bind(help, actions) {
+    Object.assign(this.keys, actions);
+    this.explain(help, Object.keys(actions));
+  }
+
+  /** Lists keys that a part of the view handles itself. @param {string} help @param {string[]} keys */
+  explain(help, keys) {
+    const caps = keys.map((key) => html("kbd", {}, KEY_CAPS[key] ?? key));
+    // Full size, which every view has, stays last.
+    const last = this.keyHelp.querySelector(":scope > span:last-child");
+    this.keyHelp.insertBefore(html("span", {}, ...caps, ` ${help}`), last);
   }
 
   /** @param {string} name @param {unknown} value */
@@ -134,13 +188,19 @@ export class Frame {
     return null;
   }
 
-  /** @param {HTMLElement} node @param {() => void} listener */
+  /**
+   * Calls back when the node's width changes, or `screenHeight`.
+   * @param {HTMLElement} node @param {() => void} listener
+   */
   onResize(node, listener) {
-    let width = node.clientWidth;
-    new ResizeObserver(() => {
-      if (node.clientWidth && node.clientWidth !== width) requestAnimationFrame(listener);
-      width = node.clientWidth;
-    }).observe(node);
+    const measure = () => `${node.clientWidth} ${this.screenHeight}`;
+    let size = "";
+    const check = () => {
+      if (node.clientWidth && measure() !== size) requestAnimationFrame(listener);
+      size = measure();
+    };
+    new ResizeObserver(check).observe(node);
+    addEventListener("resize", check);
   }
 
   /** Another core needs other data, and so a kernel. @param {number[]} cores */
@@ -168,11 +228,13 @@ export class Frame {
     this.root.style.minHeight = `${this.root.offsetHeight}px`;
     this.dialog.append(this.node);
     this.dialog.showModal();
+    addEventListener("keydown", this.leaveOnEscape, true);
     setIcon(this.sizeButton, "close", "Leave full size");
     this.node.focus();
   }
 
   shrink() {
+    removeEventListener("keydown", this.leaveOnEscape, true);
     this.dialog.before(this.node);
     this.root.style.minHeight = "";
     setIcon(this.sizeButton, "grow", "Full size");
@@ -188,7 +250,7 @@ export class Frame {
     if (target.matches("select") || (target.matches("button") && /^( |Enter)$/.test(event.key))) {
       return;
     }
-    const action = event.key === "f" ? () => this.toggleSize() : this.keys[event.key];
+    const action = this.keys[event.key];
     if (action) {
       event.preventDefault();
       action();

@@ -32,7 +32,9 @@ export class Player {
       End: jump(() => this.most),
       " ": () => this.timer ? this.pause() : this.play(),
     };
-    Object.assign(frame.keys, keys);
+    frame.bind("step", { ArrowLeft: keys.ArrowLeft, ArrowRight: keys.ArrowRight });
+    frame.bind("jump", { Home: keys.Home, End: keys.End });
+    frame.bind("play", { " ": keys[" "] });
     this.playButton = iconButton("play", "Play", keys[" "]);
     this.playButton.classList.add("km-primary");
     /** @type {HTMLInputElement} */
