@@ -3,6 +3,8 @@ BIN := .venv/bin
 CXX_FILES = $(shell find runtime tests lessons -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
 JS_FILES = $(shell find runtime widgets book -name '*.js')
 DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
+# web/page has its own deno.json, since it imports packages. Deno fetches them for their types.
+PAGE_DENO = DENO_NO_UPDATE_CHECK=1 "$(abspath $(BIN))/deno" --quiet
 BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
 PACKAGES := import sysconfig; print(sysconfig.get_path("platlib"))
 
@@ -83,10 +85,12 @@ lint: built
 	$(DENO) lint --config deno.json $(JS_FILES)
 	$(DENO) fmt --check --config deno.json $(JS_FILES)
 	$(DENO) check --config deno.json $(JS_FILES)
+	cd web/page && $(PAGE_DENO) lint && $(PAGE_DENO) fmt --check && $(PAGE_DENO) check
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 
 format: install
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
 	$(DENO) fmt --config deno.json $(JS_FILES)
+	cd web/page && $(PAGE_DENO) fmt
 	@$(BIN)/clang-format -i $(CXX_FILES)

@@ -13,6 +13,7 @@ LOOKS = {
     Status.FAILED: ("#d55e00", "solid"),
     Status.ERROR: ("#8f6fd0", "dashed"),
 }
+INVITATION = "Change the cell and run it to have it checked."
 _HIDDEN = "This file is not shown, since it would give an answer away."
 
 
@@ -31,7 +32,7 @@ class Feedback:
 
     @property
     def _message(self) -> str:
-        return self.verdict.message or "Change the cell and run it to have it checked."
+        return self.verdict.message or INVITATION
 
     def __repr__(self) -> str:
         return f"{self._heading}\n{self._message}"

@@ -1,0 +1,96 @@
+"""Prepares the pages for the scripts of web/page/, in a build with KM_WEB=1, as `make web`'s is.
+
+In any build, a recorded output must not ask for what only a live cell can do.
+"""
+
+import functools
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from komorebi.course._checking.catalogue import Lesson, exercises, lessons
+from komorebi.course._in_notebook.feedback import INVITATION
+from komorebi.course._notebook import read_code_cells
+
+from .lesson_pages import _lesson_at
+
+AFTER_THE_HEADING = 600
+RECORDED_INVITATION = "In a live lesson, your answer is checked as soon as its cell is run."
+
+
+def _notebook_of(lesson: Lesson) -> str:
+    return f"{lesson.folder.name}/{lesson.notebook.name}"
+
+
+def _root_from(page: str) -> str:
+    return "../" * page.count("/") or "./"
+
+
+@functools.cache
+def _version(scripts: Path) -> str:
+    """For the scripts' addresses, so that a browser never pairs a new page with old ones."""
+    files = [*scripts.glob("*.*"), *scripts.glob("reading/*"), *scripts.glob("live/*")]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:8]
+
+
+def reword_outputs(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    for output in doctree.findall(nodes.raw):
+        if INVITATION in output.astext():
+            output[:] = [nodes.Text(output.astext().replace(INVITATION, RECORDED_INVITATION))]
+
+
+def mark_lesson(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    if not (lesson := _lesson_at(page)):
+        return
+    ids = {cell.number - 1: cell.stored["id"] for cell in read_code_cells(lesson.notebook)}
+    for node in doctree.findall(nodes.container):
+        if node.get("nb_element") == "cell_code" and node["cell_index"] in ids:
+            node["ids"].insert(0, f"cell-{ids[node['cell_index']]}")
+    lite = f"{_root_from(page)}lite/lab/index.html?path={quote(_notebook_of(lesson))}"
+    panel = (
+        f'<div class="km-here" id="km-here"><a href="{lite}" title="The whole course in JupyterLab, '
+        'in this browser. It keeps edits of its own">Open in JupyterLite</a></div>'
+    )
+    title = next(doctree.findall(nodes.title))
+    title.parent.insert(title.parent.index(title) + 1, nodes.raw("", panel, format="html"))
+
+
+def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    lesson = _lesson_at(page)
+    cells = read_code_cells(lesson.notebook) if lesson else []
+    root, version = _root_from(page), _version(Path(app.srcdir, "web/page"))
+    site = {
+        "root": root,
+        "version": version,
+        "lessons": [
+            {
+                "number": number,
+                "notebook": _notebook_of(each),
+                "exercises": [id for id, task in exercises().items() if task.lesson == number],
+            }
+            for number, each in lessons().items()
+        ],
+        "lesson": lesson and lesson.number,
+        "cells": [{"id": cell.stored["id"], "source": cell.source} for cell in cells],
+    }
+    # With no "<" in it, no cell's text can end the element.
+    data = json.dumps(site, separators=(",", ":")).replace("<", "\\u003c")
+    context["metatags"] = context.get("metatags", "") + (
+        f'<script type="application/json" id="km-site">{data}</script>'
+        f'<link rel="stylesheet" href="{root}page/reading-style.css?v={version}">'
+        f'<script defer src="{root}page/reading.js?v={version}"></script>'
+    )
+    context["theme_extra_footer"] += f' <a href="{root}licences.html">Licences of its parts</a>.'
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("doctree-resolved", reword_outputs)
+    if os.environ.get("KM_WEB") == "1":
+        app.connect("doctree-resolved", mark_lesson, priority=AFTER_THE_HEADING)
+        app.connect("html-page-context", add_scripts)
