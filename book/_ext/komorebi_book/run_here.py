@@ -54,8 +54,8 @@ def mark_lesson(app: Sphinx, doctree: nodes.document, page: str) -> None:
             node["ids"].insert(0, f"cell-{ids[node['cell_index']]}")
     lite = f"{_root_from(page)}lite/lab/index.html?path={quote(_notebook_of(lesson))}"
     panel = (
-        f'<div class="km-here" id="km-here"><a href="{lite}" title="The whole course in JupyterLab, '
-        'in this browser. It keeps edits of its own">Open in JupyterLite</a></div>'
+        f'<div class="km-here" id="km-here"><a href="{lite}" title="The whole course in '
+        'JupyterLab, in this browser. It keeps edits of its own">Open in JupyterLite</a></div>'
     )
     title = next(doctree.findall(nodes.title))
     title.parent.insert(title.parent.index(title) + 1, nodes.raw("", panel, format="html"))
