@@ -1,21 +1,24 @@
 """Building a program's kernels for its five CPUs, side by side."""
 
+import atexit
 import contextlib
 import hashlib
+import os
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from komorebi._base import chip, sources
 from komorebi._base.formats import format_named
-from komorebi._errors import ProgramError
+from komorebi._errors import KomorebiError, ProgramError
 from komorebi._findings import Finding, merged
 from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import cache, diagnostics, includes, suspicions, tools
 from komorebi._toolchain.binary import KernelBinary, TooManyGlobals, with_names
-from komorebi._toolchain.compiler import Task
+from komorebi._toolchain.compiler import Outcome
 from komorebi._toolchain.elf import DamagedImage, ElfFile
+from komorebi._toolchain.preambles import Preamble
 from komorebi._toolchain.scratch import scratch_folder
 
 _CPU_MACROS = {
@@ -26,38 +29,92 @@ _CPU_MACROS = {
     "pack": ("COMPILE_FOR_TRISC=2", "TRISC_PACK"),
 }
 _NEEDS_STANDARD_LIBRARY = re.compile(r"error: .*('std'|'std::|undeclared identifier 'mem(cpy|set))")
+_SILENT = Outcome(succeeded=True, output="")
+_Step = Generator[bool, None, Outcome]
 _MOST_REMEMBERED = 200
 # By key, and by the names that its findings give its files.
 _remembered: dict[tuple[str, ...], KernelBinary] = {}
+_last_program_of: dict[Path, ProgramSpec] = {}  # for the files of cells
+_head_starts: dict[int, "_Batch"] = {}  # by process, so that a fork leaves its parent's alone
 
 
 def for_program(program: ProgramSpec) -> dict[str, KernelBinary]:
     """By CPU; one with no kernel is left out."""
-    files = sources.kernel_files(program.kernels)
-    inputs = {path: _Inputs(path, program.include_paths) for path in set(files.values())}
-    options = {kernel: _options(program, kernel) for kernel in files}
-    jobs = []
-    for cpu in chip.CPUS:
-        kernel = cpu if cpu in chip.KERNELS else "compute"
-        if kernel in files:
-            jobs.append(_Job(program, cpu, kernel, inputs[files[kernel]], options[kernel]))
+    jobs = _jobs_of(program)
+    binaries = {job.cpu: job.binary for job in jobs}
     if missing := [job for job in jobs if job.binary is None]:
-        _run_together(missing)
-    return {job.cpu: job.binary for job in jobs if job.binary}
+        batch = _take_head_start(missing) or _Batch(missing)
+        batch.finish()
+        binaries |= {job.cpu: job.binary for job in batch.jobs}
+    return {cpu: binary for cpu, binary in binaries.items() if binary}
+
+
+def anticipate(edited: Path) -> None:
+    """Starts to rebuild the last program that used this file, in case it is loaded again."""
+    _take_head_start([])
+    if program := _last_program_of.get(edited):
+        with contextlib.suppress(KomorebiError, OSError):  # the load will say what is wrong
+            if missing := [job for job in _jobs_of(program) if job.binary is None]:
+                _head_starts[os.getpid()] = _Batch(missing)
 
 
 def warnings_about(binaries: Mapping[str, KernelBinary]) -> list[Finding]:
     return merged(one for cpu, binary in binaries.items() for one in suspicions.about(binary, cpu))
 
 
-def _run_together(jobs: list["_Job"]) -> None:
-    with scratch_folder() as scratch, contextlib.ExitStack() as cleanup:
-        turns = deque(job.steps(scratch / job.cpu, cleanup) for job in jobs)
-        while turns:
-            steps = turns.popleft()
-            if next(steps, False):
-                turns.append(steps)
-        _require_built(jobs)
+def _jobs_of(program: ProgramSpec) -> list["_Job"]:
+    files = sources.kernel_files(program.kernels)
+    inputs = {path: _Inputs(path, program.include_paths) for path in set(files.values())}
+    for one in inputs.values():
+        if sources.is_cell(one.source):
+            _last_program_of.update({one.source.parent / name: program for name in one.files})
+    options = {kernel: _options(program, kernel) for kernel in files}
+    jobs = []
+    for cpu in chip.CPUS:
+        kernel = cpu if cpu in chip.KERNELS else "compute"
+        if kernel in files:
+            jobs.append(_Job(program, cpu, kernel, inputs[files[kernel]], options[kernel]))
+    return jobs
+
+
+def _take_head_start(jobs: list["_Job"]) -> "_Batch | None":
+    """One that is doing other jobs is ended."""
+    batch = _head_starts.pop(os.getpid(), None)
+    if batch and batch.is_doing(jobs):
+        return batch
+    if batch:
+        batch.cleanup.close()
+    return None
+
+
+atexit.register(_take_head_start, [])
+
+
+class _Batch:
+    """Jobs whose compilers have been started."""
+
+    def __init__(self, jobs: list["_Job"]) -> None:
+        self.jobs = jobs
+        with contextlib.ExitStack() as cleanup:
+            self._scratch = cleanup.enter_context(scratch_folder())
+            self._tasks = cleanup.enter_context(contextlib.ExitStack())
+            self._turns = deque(job.steps(self._scratch / job.cpu, self._tasks) for job in jobs)
+            for steps in self._turns:
+                next(steps)
+            self.cleanup = cleanup.pop_all()
+
+    def is_doing(self, jobs: list["_Job"]) -> bool:
+        # Systems clear out old temporary folders, and a head start may be weeks old.
+        alike = [job.identity for job in jobs] == [job.identity for job in self.jobs]
+        return alike and all((self._scratch / job.cpu).is_dir() for job in jobs)
+
+    def finish(self) -> None:
+        with self.cleanup:
+            while self._turns:
+                steps = self._turns.popleft()
+                if next(steps, False):
+                    self._turns.append(steps)
+            _require_built(self.jobs)
 
 
 def _require_built(jobs: list["_Job"]) -> None:
@@ -97,6 +154,7 @@ class _Job:
         compile_args = program.compile_args.get(kernel)
         self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, compile_args)
         self._key = hashlib.sha256(inputs.digest + repr(self._options).encode()).hexdigest()
+        self.identity = self._key, source, *inputs.search
         self.binary = _remembered.get((self._key, *inputs.files))
         if self.binary is None and (elf := cache.fetch(self._key)):
             with contextlib.suppress(DamagedImage, TooManyGlobals):  # then it is built again
@@ -105,31 +163,46 @@ class _Job:
     def steps(self, scratch: Path, cleanup: contextlib.ExitStack) -> Iterator[bool]:
         """Yields each time that it has started a tool."""
 
-        def start(arguments: list[str]) -> Task:
+        def run(arguments: list[str]) -> _Step:
             task = tools.compiler().start(arguments, self.source.parent)
             cleanup.callback(task.end)
-            return task
+            yield True
+            return task.wait(name)
 
         scratch.mkdir()
         name = self.source.name
-        options = [*self._options, *includes.search_options(self._inputs.search)]
-        for extra in ([], ["-include", "komorebi/virtual/standard_library.h"]):
-            compiler = start(tools.compile_arguments(name, [*options, *extra], scratch))
-            yield True
-            compiled = compiler.wait(name)
-            if compiled.succeeded or not _NEEDS_STANDARD_LIBRARY.search(compiled.output):
-                break
+        compiled = yield from self._compile(run, scratch)
         if not compiled.succeeded:
             return self.problems.add_compiler_output(compiled.output)
-        linker = start(tools.link_arguments(scratch))
-        yield True
-        if (linked := linker.wait(name)).succeeded:
+        linked = yield from run(tools.link_arguments(scratch))
+        if linked.succeeded:
             self._finish(scratch, compiled.output)
         elif "exceeds available address space" in linked.output:
             variables = ElfFile((scratch / "kernel.o").read_bytes(), name).variables()
             self.problems.add_too_many_globals(sum(variables.values()), variables)
         else:
             self.problems.add_linker_output(linked.output)
+
+    def _compile(self, run: Callable[[list[str]], _Step], scratch: Path) -> _Step:
+        def compile_with(*extra: str) -> _Step:
+            return run(tools.compile_arguments(self.source.name, [*options, *extra], scratch))
+
+        options = [*self._options, *includes.search_options(self._inputs.search)]
+        preamble = Preamble(self._sources[self.source.name], self._inputs.files, self._options)
+        if preamble.is_familiar:
+            header = scratch / "preamble.pch"
+            is_ready = preamble.write_to(header)
+            if is_ready or (yield from run(preamble.arguments(header))) == _SILENT:
+                preamble.keep(b"" if is_ready else header.read_bytes())
+                # Messages come from a plain build, which knows where each header was included.
+                if (yield from compile_with("-include-pch", str(header))) == _SILENT:
+                    return _SILENT
+        compiled = yield from compile_with()
+        if compiled == _SILENT:
+            preamble.keep()
+        elif not compiled.succeeded and _NEEDS_STANDARD_LIBRARY.search(compiled.output):
+            return (yield from compile_with("-include", "komorebi/virtual/standard_library.h"))
+        return compiled
 
     def _finish(self, scratch: Path, warnings: str) -> None:
         elf = suspicions.with_warnings((scratch / "kernel.elf").read_bytes(), warnings)

@@ -84,7 +84,7 @@ def identity() -> bytes:
     return digest.digest()
 
 
-def compile_arguments(source: str, options: Sequence[str], scratch: Path) -> list[str]:
+def _clang(options: Sequence[str]) -> list[str]:
     library = compiler().library
     return [
         "clang",
@@ -96,6 +96,17 @@ def compile_arguments(source: str, options: Sequence[str], scratch: Path) -> lis
         f"-ffile-prefix-map={INCLUDE}={INCLUDE_ALIAS}",
         *("-include", str(INCLUDE / "komorebi/virtual/kernel_common.h")),
         *options,
+    ]
+
+
+def precompile_arguments(options: Sequence[str], target: Path) -> list[str]:
+    source = INCLUDE / "komorebi/virtual/preamble.h"
+    return [*_clang(options), "-x", "c++-header", str(source), "-o", str(target)]
+
+
+def compile_arguments(source: str, options: Sequence[str], scratch: Path) -> list[str]:
+    return [
+        *_clang(options),
         *("-MMD", "-MF", str(scratch / "kernel.d"), "-MT", "kernel"),
         *("-c", "-x", "c++", f"./{source}", "-o", str(scratch / "kernel.o")),
     ]

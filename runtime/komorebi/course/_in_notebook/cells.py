@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from komorebi._base.sources import mark_as_cells
+from komorebi._toolchain import build
 
 _FILE_NAME = re.compile(r"[A-Za-z0-9_][\w-]{0,99}\.(cpp|hpp|h|c)", re.ASCII)
 
@@ -39,3 +40,4 @@ def save(name: str, source: str, first_line: int) -> None:
     # Systems clear out old temporary folders, and a notebook may stay open for weeks.
     folder().mkdir(mode=0o700, exist_ok=True)
     (folder() / name).write_text("\n" * (first_line - 1) + source, "utf-8", "replace")
+    build.anticipate(folder() / name)

@@ -1,0 +1,51 @@
+"""The headers that a kernel includes first, precompiled once the kernel is being edited.
+
+Precompiling costs as much as one build, so it waits for the second build with the same options.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from komorebi._toolchain import tools
+
+# A comment that ends in a backslash hides the next line, so it ends the preamble.
+_LINE = re.compile(r'\s*(?:#\s*include\s*["<](?P<header>\w[\w/.]*)[">]\s*)?(?://[^\\]*)?')
+_MOST_KEPT = 12  # each takes from 1 to 10 MB
+# By headers and options. Empty after one build, and then the precompiled header.
+_kept: dict[tuple[str, ...], bytes] = {}
+
+
+class Preamble:
+    def __init__(self, text: str, own_files: Collection[str], options: Sequence[str]) -> None:
+        headers = _first_headers(text, own_files)
+        self._options = [*options, *(word for one in headers for word in ("-include", one))]
+        self._key = tuple(self._options)
+
+    @property
+    def is_familiar(self) -> bool:
+        return self._key in _kept
+
+    def keep(self, precompiled: bytes = b"") -> None:
+        _kept[self._key] = _kept.pop(self._key, b"") or precompiled
+        for oldest in list(_kept)[:-_MOST_KEPT]:
+            _kept.pop(oldest, None)
+
+    def write_to(self, target: Path) -> bool:
+        """False if it has still to be precompiled."""
+        return target.write_bytes(_kept.get(self._key, b"")) > 0
+
+    def arguments(self, target: Path) -> list[str]:
+        return tools.precompile_arguments(self._options, target)
+
+
+def _first_headers(text: str, own_files: Collection[str]) -> list[str]:
+    headers = []
+    for line in text.split("\n"):
+        if not (found := _LINE.fullmatch(line)):
+            break
+        if header := found["header"]:
+            if any(f"/{name}".endswith(f"/{header}") for name in own_files):
+                break
+            headers.append(header)
+    return headers
