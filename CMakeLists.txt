@@ -7,6 +7,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 option(KM_WERROR "Treat compiler warnings as errors" OFF)
+option(KM_UNITY "Compile many files as one: a first build is quicker, and a rebuild slower" ON)
 option(KM_SANITIZE "Build with AddressSanitizer and UBSan, for `make sanitize`" OFF)
 
 if(KM_SANITIZE)
@@ -30,8 +31,20 @@ target_compile_options(card PRIVATE ${warnings} -ffp-contract=off)
 set_source_files_properties(runtime/card/cpu/hart.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping>")
 
+# Most of a file's time goes on the headers, so a few large units build several times as fast.
+# So the private names of a unit's files must differ. cpu/ and math/ use few headers, and stay apart.
+set_target_properties(card PROPERTIES UNITY_BUILD ${KM_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS card_sources)
+  if(source MATCHES "runtime/card/rules/")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP rules)
+  elseif(NOT source MATCHES "runtime/card/(cpu|math)/[^/]*$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP hardware)
+  endif()
+endforeach()
+
 file(GLOB binding_sources CONFIGURE_DEPENDS runtime/bindings/*.cpp)
 nanobind_add_module(_card NB_SUPPRESS_WARNINGS ${binding_sources})
+set_target_properties(_card PROPERTIES UNITY_BUILD ${KM_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(_card PRIVATE card)
 target_compile_options(_card PRIVATE ${warnings})
 

@@ -75,7 +75,7 @@ void asserting(Machine& machine, Cpu& cpu) {
 }
 
 const CallHandler kAsserting{abi::kAsserting, kPrivate, asserting};
-const CallHandler kReturn{abi::kReturn, kActs, kernel_returned};
+const CallHandler kKernelReturn{abi::kReturn, kActs, kernel_returned};
 const CallHandler kPrint{abi::kPrint, kActs, print};
 const CallHandler kGiveUp{abi::kGiveUp, kActs, give_up};
 const CallHandler kAssertFailed{abi::kAssertFailed, kActs, [](Machine& machine, Cpu& cpu) {

@@ -19,13 +19,13 @@ std::optional<VectorOp> named_op(Machine& machine, Cpu& cpu) {
     return std::nullopt;
 }
 
-void init(Machine& machine, Cpu& cpu) {
+void init_vector(Machine& machine, Cpu& cpu) {
     const std::optional<VectorOp> op = named_op(machine, cpu);
     if (op) machine.tell<&Observer::on_vector_init>(cpu, *op, cpu.argument(1) != 0);
     cpu.time += cost::kComputeInit;
 }
 
-void operate(Machine& machine, Cpu& cpu) {
+void operate_on_vectors(Machine& machine, Cpu& cpu) {
     const std::optional<VectorOp> op = named_op(machine, cpu);
     if (!op) return;
     const uint32_t flags = cpu.argument(1);
@@ -47,8 +47,8 @@ void operate(Machine& machine, Cpu& cpu) {
     engine.math_free = cpu.time + vectors * each;
 }
 
-const CallHandler kInit{abi::kVectorInit, kActs, init};
-const CallHandler kOperate{abi::kVector, kActs, operate};
+const CallHandler kVectorInit{abi::kVectorInit, kActs, init_vector};
+const CallHandler kVectorOperate{abi::kVector, kActs, operate_on_vectors};
 
 }  // namespace
 }  // namespace km

@@ -9,9 +9,9 @@
 namespace km {
 namespace {
 
-constexpr const char* kTopic = "NoC";
+constexpr const char* kAddressTopic = "NoC";
 
-const Rule kMisaligned{kTopic,
+const Rule kMisaligned{kAddressTopic,
                        {"misaligned-transfer", Severity::kError, 29,
                         "the two ends of a transfer are not aligned alike",
                         "Source and destination leave different remainders: by 64 for a read from "
@@ -20,20 +20,20 @@ const Rule kMisaligned{kTopic,
                         "give both addresses the same remainder. Usually that means moving from "
                         "the aligned address below, and indexing into what arrives."}};
 const Rule kCoordinates{
-    kTopic,
+    kAddressTopic,
     {"wrong-coordinates", Severity::kError, 24, "a NoC address leads to the wrong place",
      "Nothing is allocated at that address on whatever sits at those coordinates.",
      "it damages whatever is there, or nothing answers and the barrier hangs.",
      "NoC coordinates are not a core's column and row: take them from session.nocs().noc_xy. Take "
      "the address from a buffer, a semaphore or a tensor."}};
-const Rule kPastTensor{kTopic,
+const Rule kPastTensor{kAddressTopic,
                        {"past-tensor", Severity::kError, 17, "this page is past the tensor's end",
                         "A page number, or a range of DRAM, beyond a tensor's last page.",
                         "it reads or overwrites another tensor, and nothing says so.",
                         "pages count from 0 to tensor.pages - 1. If shares of work are rounded up, "
                         "the last core's runs over: km::partition makes exact ones."}};
 const Rule kNoTensor{
-    kTopic,
+    kAddressTopic,
     {"no-such-tensor", Severity::kError, 16, "no tensor is at this address",
      "An accessor or a DRAM transfer uses an address that is no tensor's, or a freed one's.",
      "it reads or overwrites whatever is there now.",
@@ -55,20 +55,20 @@ const Rule kFormat{"Circular buffers",
                     "declare the km.Buffer with format=tensor.dtype. To convert, pack into a "
                     "second buffer that has the other format."}};
 const Rule kWrappedLength{
-    kTopic,
+    kAddressTopic,
     {"wrapped-length", Severity::kError, 17, "this length has wrapped below zero",
      "A transfer of 2 GiB or more: a negative number, taken as unsigned.",
      "it overwrites all the memory that follows, or hangs.",
      "compare before you subtract, and leave the loop once nothing is left: a uint32_t cannot go "
      "below zero."}};
 const Rule kCutAddress{
-    kTopic,
+    kAddressTopic,
     {"address-cut", Severity::kWarning, 24, "this NoC address has lost its coordinates",
      "A NoC address's upper 32 bits are 0: it was kept in 32 bits, or is a tensor's own address.",
      "the transfer goes to (0, 0), as it does here, whichever bank or core was meant.",
      "keep what get_noc_addr returns in a uint64_t, or use auto, also in parameters and arrays."}};
 const Rule kDestinations{
-    kTopic,
+    kAddressTopic,
     {"num-dests", Severity::kError, 26, "num_dests is not the number of cores that this reaches",
      "A multicast's `num_dests` is not the cores in its rectangle, less the sender unless it loops "
      "back.",
@@ -76,7 +76,7 @@ const Rule kDestinations{
      "count the cores in the rectangle. Leave out the sender, except with the loopback_src "
      "calls."}};
 const Rule kRectangle{
-    kTopic,
+    kAddressTopic,
     {"multicast-rectangle", Severity::kError, 26, "this multicast's rectangle is wrong",
      "A multicast to the sender alone, or with its corners in the wrong order for its NoC.",
      "it wraps round the chip and overwrites other cores' memory, or hangs.",
@@ -391,7 +391,7 @@ private:
     std::map<uint32_t, bool> small_numbers_;  // by a tensor's address
 };
 
-const Watch<AddressRules> kWatch{Watcher::kAddresses};
+const Watch<AddressRules> kAddressRules{Watcher::kAddresses};
 
 }  // namespace
 }  // namespace km

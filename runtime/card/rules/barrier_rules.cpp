@@ -91,7 +91,7 @@ private:
     std::array<uint64_t, kCores> last_landing_{};  // the newest write to have reached each core
 };
 
-const Watch<BarrierRules> kWatch{Watcher::kBarriers};
+const Watch<BarrierRules> kBarrierRules{Watcher::kBarriers};
 
 }  // namespace
 }  // namespace km

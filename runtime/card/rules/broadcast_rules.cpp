@@ -218,7 +218,7 @@ private:
     std::array<std::map<uint32_t, Share>, kCores> shares_;  // by buffer
 };
 
-const Watch<BroadcastRules> kWatch{Watcher::kBroadcast};
+const Watch<BroadcastRules> kBroadcastRules{Watcher::kBroadcast};
 
 }  // namespace
 }  // namespace km

@@ -7,10 +7,10 @@
 
 namespace km {
 
-constexpr const char* kTopic = "Circular buffers";
+constexpr const char* kBufferTopic = "Circular buffers";
 
 const Rule kBeyondWait{
-    kTopic,
+    kBufferTopic,
     {"beyond-wait", Severity::kError, 19, "pages are used that were not waited for",
      "A read, an unpack or a pop of pages outside the largest wait since the last pop. Waits do "
      "not add up.",
@@ -18,7 +18,7 @@ const Rule kBeyondWait{
      "wait first for all the pages that you will use, counted from the buffer's front, and pop "
      "them only when you have finished with them."}};
 const Rule kOutsideReserved{
-    kTopic,
+    kBufferTopic,
     {"outside-reserved", Severity::kError, 19, "pages are filled that were not reserved",
      "A store, NoC read, pack or push outside the caller's reserved pages. Reserves do not add up. "
      "Writes from other cores are exempt, and so is a buffer that one CPU alone uses as scratch.",
@@ -26,20 +26,20 @@ const Rule kOutsideReserved{
      "now and then.",
      "reserve all the pages that you will fill, write from get_write_ptr, then push that many."}};
 const Rule kPageSize{
-    kTopic,
+    kBufferTopic,
     {"page-size", Severity::kError, 16, "a buffer's pages are not the size of a tile",
      "Tiles pass through a buffer whose `page_bytes` does not fit its format's tile.",
      "tiles overlap or start in the wrong place, and the numbers are scrambled.",
      "give the km.Buffer page_bytes=tensor.page_bytes, and the tensor's format."}};
 const Rule kTransferTooLong{
-    kTopic,
+    kBufferTopic,
     {"transfer-too-long", Severity::kError, 16, "a transfer is longer than its buffer",
      "A NoC transfer starts in a buffer and runs past its end.",
      "it runs on into the next buffer, whose pages then go wrong for no visible reason.",
      "make the buffer's page_bytes the tensor's aligned_page_bytes, give it more pages, or move "
      "fewer bytes."}};
 const Rule kUndeclaredBuffer{
-    kTopic,
+    kBufferTopic,
     {"undeclared-buffer", Severity::kError, 16, "this buffer was never declared",
      "A kernel names a buffer that is not in the program's `buffers`.",
      "the kernel hangs, or uses whatever an earlier program left at that index.",
@@ -48,19 +48,19 @@ const Rule kUndeclaredBuffer{
 namespace {
 
 const Rule kNeverFits{
-    kTopic,
+    kBufferTopic,
     {"more-than-buffer", Severity::kTimeout, 19, "the buffer can never have that many pages",
      "A wait or a reserve for more pages than the buffer has.", "the kernel hangs for ever.",
      "give the buffer more pages, or work in smaller blocks."}};
 const Rule kStraddle{
-    kTopic,
+    kBufferTopic,
     {"straddles-end", Severity::kError, 19, "these pages run past the buffer's end",
      "A block of pages that would wrap round the buffer's end: `slot + n` must be at most `pages`.",
      "the block spills into the next buffer, and the pointer may never wrap again.",
      "choose blocks that add up to exactly the buffer's pages on each lap; the simplest is a size "
      "that divides it."}};
 const Rule kTwoOwners{
-    kTopic,
+    kBufferTopic,
     {"two-owners", Severity::kError, 18, "two kernels share one end of a buffer",
      "Two CPUs fill one buffer, or two drain it. A wait alone counts as draining.",
      "each CPU keeps a pointer of its own, so they soon disagree: pages are lost, repeated or "
@@ -68,7 +68,7 @@ const Rule kTwoOwners{
      "give each buffer one kernel that fills it and one that drains it. A second consumer needs a "
      "buffer of its own."}};
 const Rule kUnfinishedClaim{
-    kTopic,
+    kBufferTopic,
     {"unfinished-pages", Severity::kWarning, 19, "pages were claimed and never handed on",
      "At the run's end, a wait was never popped or a reserve was never pushed. Scratch that one "
      "CPU alone writes and reads is exempt.",
@@ -76,7 +76,7 @@ const Rule kUnfinishedClaim{
      "the kernels hang.",
      "follow each wait with cb_pop_front, and each reserve with cb_push_back."}};
 const Rule kPageTooSmall{
-    kTopic,
+    kBufferTopic,
     {"page-too-small", Severity::kWarning, 19, "compute cannot count pages of this size",
      "The compute kernel uses a buffer whose `page_bytes` is not a multiple of 16.",
      "compute measures a buffer in words of 16 bytes and rounds down, so its pointers lead to "
@@ -376,7 +376,7 @@ private:
     std::array<std::unique_ptr<std::array<Sharing, kBuffers>>, kCores> sharing_;
 };
 
-const Watch<BufferRules> kWatch{Watcher::kBufferPages};
+const Watch<BufferRules> kBufferRules{Watcher::kBufferPages};
 
 }  // namespace
 

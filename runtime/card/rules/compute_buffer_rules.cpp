@@ -113,7 +113,7 @@ private:
     Ledger& ledger_;
 };
 
-const Watch<ComputeBufferRules> kWatch{Watcher::kComputeBuffers};
+const Watch<ComputeBufferRules> kComputeBufferRules{Watcher::kComputeBuffers};
 
 }  // namespace
 }  // namespace km

@@ -160,7 +160,7 @@ private:
     std::array<std::array<Turn, 2>, kCores> turns_;
 };
 
-const Watch<DestRules> kWatch{Watcher::kDest};
+const Watch<DestRules> kDestRules{Watcher::kDest};
 
 }  // namespace
 }  // namespace km

@@ -213,7 +213,7 @@ private:
     std::array<State, kCores> cores_;
 };
 
-const Watch<FormatRules> kWatch{Watcher::kComputeFormats};
+const Watch<FormatRules> kFormatRules{Watcher::kComputeFormats};
 
 }  // namespace
 }  // namespace km

@@ -127,7 +127,7 @@ private:
     std::array<State, kCores> cores_;
 };
 
-const Watch<InitRules> kWatch{Watcher::kComputeInits};
+const Watch<InitRules> kInitRules{Watcher::kComputeInits};
 
 }  // namespace
 }  // namespace km

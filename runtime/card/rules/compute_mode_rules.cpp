@@ -115,7 +115,7 @@ private:
     std::set<const DestRegister*> reduced_;
 };
 
-const Watch<ModeRules> kWatch{Watcher::kComputeModes};
+const Watch<ModeRules> kModeRules{Watcher::kComputeModes};
 
 }  // namespace
 }  // namespace km

@@ -64,7 +64,7 @@ private:
     std::array<State, kCores> cores_;
 };
 
-const Watch<StartupRules> kWatch{Watcher::kComputeStartup};
+const Watch<StartupRules> kStartupRules{Watcher::kComputeStartup};
 
 }  // namespace
 }  // namespace km

@@ -59,7 +59,7 @@ private:
     std::map<uint64_t, Issued> in_flight_;
 };
 
-const Watch<ExclusiveRules> kWatch{Watcher::kExclusive};
+const Watch<ExclusiveRules> kExclusiveRules{Watcher::kExclusive};
 
 }  // namespace
 }  // namespace km

@@ -4,7 +4,7 @@
 namespace km {
 namespace {
 
-const Watch<Ledger> kWatch{Watcher::kLedger};
+const Watch<Ledger> kLedger{Watcher::kLedger};
 
 }  // namespace
 

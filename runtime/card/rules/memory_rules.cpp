@@ -6,12 +6,12 @@
 namespace km {
 namespace {
 
-constexpr const char* kTopic = "Arguments, memory and control";
+constexpr const char* kMemoryTopic = "Arguments, memory and control";
 // An index that is too large usually lands within this many bytes of what it was meant for.
 constexpr uint64_t kNear = 1 << 16;
 
 const Rule kRuntimeArgument{
-    kTopic,
+    kMemoryTopic,
     {"runtime-argument", Severity::kError, 7, "this runtime argument was never set",
      "`get_arg_val`, `get_common_arg_val` or `arg` reads past the words that this core was given. "
      "A command's unset words are 0, and legal.",
@@ -19,13 +19,13 @@ const Rule kRuntimeArgument{
      "pass that many words for this kernel on every core that runs it, or correct the index. They "
      "count from 0."}};
 const Rule kCompileArgument{
-    kTopic,
+    kMemoryTopic,
     {"compile-argument", Severity::kLoad, 7, "this compile-time argument was never set",
      "`get_compile_time_arg_val` reads past the kernel's `compile_args`.",
      "the build fails inside tt-metal's headers.",
      "add the number to this kernel's list in compile_args, or correct the index."}};
 const Rule kAccessorArguments{
-    kTopic,
+    kMemoryTopic,
     {"accessor-arguments", Severity::kLoad, 16,
      "TensorAccessorArgs finds no tensor's arguments there",
      "`TensorAccessorArgs` or `km::Tensor` has the wrong offset, or the kernel has no "
@@ -33,41 +33,41 @@ const Rule kAccessorArguments{
      "the build fails inside tt-metal's headers, or other numbers are taken for a page size.",
      "put tensor.accessor_args() in this kernel's compile_args, and give its position as the "
      "offset. For a second tensor use first_args.next_compile_time_args_offset()."}};
-const Rule kL1Budget{kTopic,
+const Rule kL1Budget{kMemoryTopic,
                      {"l1-budget", Severity::kLoad, 19, "the buffers are larger than L1",
                       "The buffers, with any tensors in L1, need more than a core has.",
                       "the program is refused too.",
                       "give the buffers fewer pages, and stream the data through them. Two pages "
                       "each already let the kernels overlap."}};
 const Rule kNullPointer{
-    kTopic,
+    kMemoryTopic,
     {"null-pointer", Severity::kError, 10, "a null pointer is used",
      "A load, store or transfer at or just above address 0.",
      "address 0 is real memory: a load gives nonsense, and a store damages the firmware.",
      "take the address from get_write_ptr, get_read_ptr or get_semaphore. A command's unset words "
      "are 0."}};
 const Rule kWildPointer{
-    kTopic,
+    kMemoryTopic,
     {"wild-pointer", Severity::kError, 3, "this address is not the kernel's to use",
      "An access to code, to the runtime's memory, or to an address where nothing is allocated; or "
      "a jump to one.",
      "it damages something else or hangs the core, often long afterwards.",
      "check the address that the pointer was made from, and how large its index can get."}};
 const Rule kMisalignedAccess{
-    kTopic,
+    kMemoryTopic,
     {"misaligned-pointer", Severity::kError, 10, "a pointer is not aligned for its type",
      "A load or store whose address is not a multiple of its size.",
      "the CPU ignores the address's low bits, and uses the wrong bytes.",
      "add whole elements to a typed pointer instead of bytes to an address, or use memcpy."}};
 const Rule kStackOverflow{
-    kTopic,
+    kMemoryTopic,
     {"stack-overflow", Severity::kFatal, 10, "the stack and the globals do not fit",
      "The stack and the globals need more than the CPU's local memory: 8 KiB on a mover, 4 KiB on "
      "a compute CPU.",
      "the stack overwrites the globals, and anything can happen.",
      "keep large arrays in a circular buffer, and replace deep recursion by a loop."}};
 const Rule kIllegalInstruction{
-    kTopic,
+    kMemoryTopic,
     {"illegal-instruction", Severity::kFatal, 10, "the CPU cannot run this instruction",
      "An instruction outside RV32IM, Zba, Zbb and Zaamo; a trap; or code that the compiler proved "
      "unreachable.",
@@ -75,12 +75,12 @@ const Rule kIllegalInstruction{
      "look for inline assembly, __builtin_trap, or undefined behaviour such as a division by a "
      "constant zero."}};
 const Rule kAssertFailed{
-    kTopic,
+    kMemoryTopic,
     {"assert", Severity::kError, 10, "an ASSERT failed", "The condition of an `ASSERT` is false.",
      "nothing is checked unless tt-metal's watcher is on; with it, the core stops here.",
      "print the values in the condition with DPRINT, and follow back the one that is wrong."}};
 const Rule kNoDispatcher{
-    kTopic,
+    kMemoryTopic,
     {"loop-in-launch", Severity::kFatal, 42,
      "this kernel waits for commands, and a launch sends none",
      "A kernel with a command loop is run by `session.launch`.", "the kernel would wait for ever.",
@@ -253,7 +253,7 @@ private:
     }
 };
 
-const Watch<MemoryRules> kWatch{Watcher::kMemory};
+const Watch<MemoryRules> kMemoryRules{Watcher::kMemory};
 
 }  // namespace
 }  // namespace km

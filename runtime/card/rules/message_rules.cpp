@@ -211,7 +211,7 @@ private:
     std::array<Rank, kCores> ranks_;
 };
 
-const Watch<MessageRules> kWatch{Watcher::kMessages};
+const Watch<MessageRules> kMessageRules{Watcher::kMessages};
 
 }  // namespace
 }  // namespace km

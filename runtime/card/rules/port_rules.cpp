@@ -14,7 +14,7 @@ const Rule kSilentPort{
      "the reader gives up at `port`, and the command misses its deadline.",
      "make the senders' `to` and `port`, and their number, agree with this call. In a reduce, "
      "every rank's writer calls reduce_emit, with the same group and form as its reader."}};
-const Rule kBadRequest{
+const Rule kBadPortRequest{
     kTalking,
     {"bad-request/ports", Severity::kTimeout, 25, "a km:: call gave up on its arguments",
      "A port or a reduce is given a slot, port or form that cannot work.",
@@ -186,7 +186,8 @@ private:
     void on_refusal(Cpu& cpu, Refusal why, Numbers numbers) override {
         const std::string said = explained(why, numbers);
         if (said.empty()) return;
-        machine.report(kBadRequest, cpu, text(subject(cpu.role), " gave up (bad_item). ", said));
+        machine.report(kBadPortRequest, cpu,
+                       text(subject(cpu.role), " gave up (bad_item). ", said));
     }
 
     std::string explained(Refusal why, Numbers numbers) const {
@@ -226,7 +227,7 @@ private:
     std::array<std::vector<Filled>, kCores> slots_;
 };
 
-const Watch<PortRules> kWatch{Watcher::kPorts};
+const Watch<PortRules> kPortRules{Watcher::kPorts};
 
 }  // namespace
 }  // namespace km

@@ -40,7 +40,7 @@ private:
     }
 };
 
-const Watch<RequestRules> kWatch{Watcher::kRequests};
+const Watch<RequestRules> kRequestRules{Watcher::kRequests};
 
 }  // namespace
 }  // namespace km

@@ -194,7 +194,7 @@ private:
     std::unordered_map<uint64_t, uint64_t> commands_;  // of each signal in flight
 };
 
-const Watch<SemaphoreRules> kWatch{Watcher::kSemaphores};
+const Watch<SemaphoreRules> kSemaphoreRules{Watcher::kSemaphores};
 
 }  // namespace
 }  // namespace km

@@ -401,7 +401,7 @@ private:
     std::array<Reports, kCores> reports_;
 };
 
-const Watch<StallRules> kWatch{Watcher::kStalls};
+const Watch<StallRules> kStallRules{Watcher::kStalls};
 
 }  // namespace
 }  // namespace km

@@ -54,7 +54,7 @@ enum class Watcher {
     kThreadStalls,
 };
 
-// Defining `const Watch<T> kWatch{Watcher::kName}` at namespace scope makes every run create the
+// Defining `const Watch<T> kT{Watcher::kName}` at namespace scope makes every run create the
 // observer T.
 template <typename T>
 struct Watch {

@@ -137,7 +137,7 @@ private:
     std::array<std::vector<EarlyRead>, kClusters> early_reads_;
 };
 
-const Watch<CacheRules> kWatch{Watcher::kThreadCache};
+const Watch<CacheRules> kCacheRules{Watcher::kThreadCache};
 
 }  // namespace
 }  // namespace km::x280

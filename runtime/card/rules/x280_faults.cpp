@@ -180,7 +180,7 @@ private:
     std::array<std::optional<Place>, kCores> senders_;  // the first through each port
 };
 
-const Watch<FaultRules> kWatch{Watcher::kThreadFaults};
+const Watch<FaultRules> kFaultRules{Watcher::kThreadFaults};
 
 }  // namespace
 }  // namespace km::x280

@@ -191,7 +191,7 @@ public:
     }
 };
 
-const Watch<StallRules> kWatch{Watcher::kThreadStalls};
+const Watch<StallRules> kStallRules{Watcher::kThreadStalls};
 
 }  // namespace
 }  // namespace km::x280

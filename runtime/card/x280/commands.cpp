@@ -88,7 +88,7 @@ void poll(Threads& threads, Core& core) {
     give(threads, core, from, from.begin(), core.argument(0));
 }
 
-const LibraryCall kCalls[]{
+const LibraryCall kCommandCalls[]{
     {kKmxSubmit, kInOrder, cost::x280::kSubmit, submit},
     {kKmxWait, kInOrder, cost::x280::kLook, wait},
     {kKmxPoll, kInOrder, cost::x280::kLook, poll},

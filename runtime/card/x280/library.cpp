@@ -62,7 +62,7 @@ void sweep(Threads& threads, Core& core) {
     threads.machine.spend(lines * 4);
 }
 
-const LibraryCall kCalls[]{
+const LibraryCall kLibraryCalls[]{
     {kKmxArgs, kAnyTime, 0,
      [](Threads&, Core& core) { core.answer(core.cluster->memory.arguments()); }},
     {kKmxCluster, kAnyTime, 0, [](Threads&, Core& core) { core.answer(core.cluster->number); }},

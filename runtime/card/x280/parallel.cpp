@@ -189,7 +189,7 @@ void spoil_pull(Threads& threads, Core& core) {
     core.answer(run.spoilt |= core.argument(0) != 0);
 }
 
-const LibraryCall kCalls[]{
+const LibraryCall kParallelCalls[]{
     {kKmxFork, kInOrder, 0, fork},
     {kKmxForkAll, kInOrder, 0, fork_all},
     {kKmxNextJob, kInOrder, 0, next_job},

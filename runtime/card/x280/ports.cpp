@@ -28,7 +28,7 @@ void on_ports(Threads& threads, Core& core) {
 }
 
 constexpr void (Ports::*kSend)(Core&, uint32_t) = &Ports::send;
-const LibraryCall kCalls[]{
+const LibraryCall kPortCalls[]{
     {kKmxPortCores, kAnyTime, 0, count_cores},
     {kKmxPortOwner, kAnyTime, 0, name_owner},
     {kKmxPortOpen, kInOrder, cost::x280::kWord, on_ports<&Ports::open>},

@@ -7,7 +7,7 @@
 namespace km::races {
 namespace {
 
-const Watch<Causality> kWatch{Watcher::kCausality};
+const Watch<Causality> kCausality{Watcher::kCausality};
 
 constexpr uint32_t kSlotsOfLane = 5;
 static_assert(kRoles + 2 * kNocs * kSlotsOfLane <= Home::kSlots);

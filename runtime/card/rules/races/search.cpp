@@ -208,7 +208,7 @@ private:
     const Transfer* transfer_ = nullptr;
 };
 
-const Watch<Search> kWatch{Watcher::kRaces};
+const Watch<Search> kSearch{Watcher::kRaces};
 
 }  // namespace
 }  // namespace km::races

@@ -63,7 +63,7 @@ private:
     std::vector<std::array<Condition, kRoles>> conditions_{kCores};
 };
 
-const Watch<AssertRules> kWatch{Watcher::kAsserts};
+const Watch<AssertRules> kAssertRules{Watcher::kAsserts};
 
 }  // namespace
 }  // namespace km

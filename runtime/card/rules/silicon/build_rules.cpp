@@ -4,7 +4,7 @@
 namespace km {
 namespace {
 
-constexpr const char* kControl = "Arguments, memory and control";
+constexpr const char* kBuildTopic = "Arguments, memory and control";
 
 const Rule kRemovedCall{
     "Compute",
@@ -21,7 +21,7 @@ const Rule kNotInCompute{
      "the kernel does not build.",
      "let the host give the value to this kernel, in compile_args or args.", kStopsSilicon}};
 const Rule kDynamicInitialiser{
-    kControl,
+    kBuildTopic,
     {"dynamic-initialiser", Severity::kWarning, 10,
      "a global or static variable is not initialised by a constant",
      "A global or a `static` is initialised by an argument, a call or a constructor that is not "
@@ -31,7 +31,7 @@ const Rule kDynamicInitialiser{
      "there.",
      kStopsSilicon}};
 const Rule kPollNotVolatile{
-    kControl,
+    kBuildTopic,
     {"poll-not-volatile", Severity::kWarning, 24, "this loop reads its word only once",
      "A loop waits for memory to change, through a pointer that is not `volatile`.",
      "the kernel hangs whenever the word is not ready at the first look.",

@@ -5,16 +5,16 @@
 namespace km {
 namespace {
 
-constexpr const char* kTopic = "NoC";
+constexpr const char* kNocCallTopic = "NoC";
 
 const Rule kZeroLength{
-    kTopic,
+    kNocCallTopic,
     {"zero-length", Severity::kWarning, 17, "this transfer has no bytes",
      "A read or a write of 0 bytes, often the empty tail of a loop.",
      "the NoC takes no length of 0, and the next barrier may hang.",
      "skip the call when there is nothing to move: if (bytes > 0) ...", kStopsSilicon}};
 const Rule kPacketTooLong{
-    kTopic,
+    kNocCallTopic,
     {"packet-too-long", Severity::kWarning, 24, "this is more than one packet holds",
      "More than 16,384 bytes in a `_one_packet` call, or in one whose template argument promises "
      "no more than that.",
@@ -23,7 +23,7 @@ const Rule kPacketTooLong{
      "they split a transfer into packets.",
      kStopsSilicon}};
 const Rule kLinkLeftOpen{
-    kTopic,
+    kNocCallTopic,
     {"link-left-open", Severity::kWarning, 26, "a linked multicast is never closed",
      "After a multicast with `linked` true, the next transfer on that NoC is not a multicast to "
      "the same rectangle on the same channel, or there is none.",
@@ -32,7 +32,7 @@ const Rule kLinkLeftOpen{
      "other transfer.",
      kStopsSilicon}};
 const Rule kOtherNoc{
-    kTopic,
+    kNocCallTopic,
     {"other-noc", Severity::kWarning, 24, "this NoC is the other mover's",
      "The reader uses NoC 1, or the writer NoC 0, for a transfer or a barrier.",
      "the two movers then share one set of registers and counts of replies, so transfers are "
@@ -41,14 +41,14 @@ const Rule kOtherNoc{
      "the other mover.",
      kStopsSilicon}};
 const Rule kStateLost{
-    kTopic,
+    kNocCallTopic,
     {"state-lost", Severity::kWarning, 24, "the state for this call is no longer set",
      "A `_with_state` call has no `_set_state` call to match it, or another transfer in the same "
      "direction has since changed the place or the length.",
      "it uses the last transfer's place and length, and moves the wrong bytes.",
      "call the _set_state function again after any other read, or write, in between."}};
 const Rule kByteEnables{
-    kTopic,
+    kNocCallTopic,
     {"byte-enables", Severity::kWarning, 24, "byte enables do nothing in L1",
      "An inline write to L1 whose byte enables are not 0xF.",
      "all four bytes are written, as they are here.",
@@ -164,7 +164,7 @@ private:
     std::vector<std::array<Mover, 2>> movers_{kCores};
 };
 
-const Watch<NocCallRules> kWatch{Watcher::kNocCalls};
+const Watch<NocCallRules> kNocCallRules{Watcher::kNocCalls};
 
 }  // namespace
 }  // namespace km

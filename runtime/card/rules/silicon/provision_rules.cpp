@@ -93,7 +93,7 @@ private:
     std::map<const Cpu*, Crowding> crowding_;
 };
 
-const Watch<ProvisionRules> kWatch{Watcher::kProvisions};
+const Watch<ProvisionRules> kProvisionRules{Watcher::kProvisions};
 
 }  // namespace
 }  // namespace km

@@ -19,10 +19,10 @@ const Rule kUnsent{
 // An increment that is not posted is `in-flight-at-return`'s to name.
 enum Count { kWrites, kPostedWrites, kPostedIncrements, kIncrements, kCounts };
 
-struct Words {
+struct UnsentWords {
     const char *noun, *wait;
 };
-constexpr std::array<Words, kIncrements> kWords{{
+constexpr std::array<UnsentWords, kIncrements> kWords{{
     {"write", "Neither noc_async_write_barrier() nor noc_async_writes_flushed() has followed."},
     {"posted write", "Only noc_async_posted_writes_flushed() waits for those."},
     {"posted increment",
@@ -120,7 +120,7 @@ private:
     uint64_t issued_ = 0;
 };
 
-const Watch<UnsentRules> kWatch{Watcher::kUnsent};
+const Watch<UnsentRules> kUnsentRules{Watcher::kUnsent};
 
 }  // namespace
 }  // namespace km

@@ -133,7 +133,7 @@ private:
     std::map<uint64_t, Stretches> on_their_way_;  // by a write's number
 };
 
-const Watch<UnwrittenRules> kWatch{Watcher::kUnwritten};
+const Watch<UnwrittenRules> kUnwrittenRules{Watcher::kUnwritten};
 
 }  // namespace
 }  // namespace km::unwritten
