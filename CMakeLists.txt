@@ -16,6 +16,11 @@ if(KM_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
+if(CMAKE_HOST_APPLE AND CMAKE_HOST_SYSTEM_VERSION VERSION_LESS 24) # Darwin 24 is macOS 15
+  message(WARNING "The kernel compiler needs macOS 15. If the build fails, update macOS, or run "
+                  "the course in a container or in the book's own pages.")
+endif()
+
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 

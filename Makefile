@@ -5,32 +5,49 @@ JS_FILES = $(shell find runtime widgets book -name '*.js')
 DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 # web/page has its own deno.json, since it imports packages. Deno fetches them for their types.
 PAGE_DENO = DENO_NO_UPDATE_CHECK=1 "$(abspath $(BIN))/deno" --quiet
-BUILD_TOOLS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")
+# Python compiles a module when it is first imported, and most never are.
+PIP_INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-compile
+install_listed = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))$(1), sep="\n")' > $@.txt && $(PIP_INSTALL) -r $@.txt
 PACKAGES := import sysconfig; print(sysconfig.get_path("platlib"))
 
-.PHONY: lab test test-book test-install mutants bench book lint format notebooks sanitize install built
+.PHONY: lab test test-book test-install mutants bench book lint format notebooks sanitize install built card
 
-lab: built
+lab: card
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
 
-install: .venv/installed
-
-# The install is editable, so a change to the Python needs no step at all.
-.venv/installed: pyproject.toml $(shell find runtime/labextension -type f)
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: try make PYTHON=python3.12")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -c '$(BUILD_TOOLS)' > .venv/build-tools.txt
-	$(BIN)/python -m pip install --quiet -r .venv/build-tools.txt cmake ninja
-	$(BIN)/python -m pip install --quiet --no-build-isolation --editable '.[dev]' \
-		--config-settings build-dir=.venv/build \
-		--config-settings cmake.define.KM_WERROR=$(if $(CI),ON,OFF)
-	touch $@
-
-# Rebuilds whatever C++ has changed, and puts it and the kernels' headers where Python finds them.
-built: install
+# All that a learner needs, up to date. The libraries download while the card is compiled.
+card: .venv/has-tools
+	@$(MAKE) --no-print-directory --silent --jobs 2 .venv/has-libraries .venv/has-card
 	@$(BIN)/cmake --build .venv/build
 	@$(BIN)/cmake --install .venv/build --prefix "$$($(BIN)/python -c '$(PACKAGES)')" > /dev/null
 	@cp -p .venv/build/stubs/komorebi/_card.pyi runtime/komorebi/
+
+# The same, with the development tools.
+install built: card .venv/installed
+
+.venv/has-tools: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: try make PYTHON=python3.12")'
+	@echo "Step 1 of 3: installing the compiler for kernels, and the build tools, into .venv"
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(call install_listed,["build-system"]["requires"]) cmake ninja
+	@touch $@
+
+.venv/has-libraries: .venv/has-tools
+	@echo "Step 2 of 3: installing JupyterLab and the other libraries"
+	@$(call install_listed,["project"]["dependencies"])
+	@touch $@
+
+# The install is editable, so a change to the Python needs no step at all.
+.venv/has-card: .venv/has-tools $(shell find runtime/labextension -type f)
+	@echo "Step 3 of 3: compiling the virtual card, which takes about a minute"
+	@MAKEFLAGS= $(PIP_INSTALL) --verbose --no-deps --no-build-isolation --editable . \
+		--config-settings build-dir=.venv/build \
+		--config-settings cmake.define.KM_WERROR=$(if $(CI),ON,OFF)
+	@touch $@
+
+.venv/installed: .venv/has-tools | card
+	@$(call install_listed,["project"]["optional-dependencies"]["dev"]) --quiet
+	@touch $@
 
 test: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
@@ -40,7 +57,7 @@ PYTEST_OPTIONS ?= --numprocesses auto --maxprocesses 8 --dist worksteal tests le
 sanitize: SANITIZED := $(CURDIR)/.venv/sanitized
 sanitize: export PATH := $(CURDIR)/$(BIN):$(PATH)
 sanitize: built
-	cmake -S . -B "$(SANITIZED)" -G Ninja -DKM_SANITIZE=ON -DCMAKE_CXX_COMPILER=g++ \
+	cmake -S . -B "$(SANITIZED)" -G Ninja -DKM_SANITIZE=ON -DKM_UNITY=OFF -DCMAKE_CXX_COMPILER=g++ \
 		-DPython_EXECUTABLE="$(CURDIR)/$(BIN)/python" -Dnanobind_DIR="$$($(BIN)/python -m nanobind --cmake_dir)"
 	cmake --build "$(SANITIZED)"
 	cmake --install "$(SANITIZED)" --prefix "$(SANITIZED)" > /dev/null

@@ -12,7 +12,7 @@ def main() -> int:
         print(
             f"kmr: the course does not load in {sys.executable}\n"
             f"  {type(error).__name__}: {error}\n"
-            "Not ready: install it again. In a checkout, delete .venv and run `make install`.",
+            "Not ready: install it again. In a checkout, delete .venv and run `make lab`.",
             file=sys.stderr,
         )
         return 2

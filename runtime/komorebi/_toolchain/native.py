@@ -5,6 +5,7 @@ import errno
 import functools
 import importlib.util
 import os
+import platform
 import re
 import resource
 import signal
@@ -20,6 +21,7 @@ _SECONDS = 30  # of processor time, which a busy machine does not use up
 _MEMORY_BYTES = 2 << 30
 _OUTPUT_BYTES = 32 << 20
 _PATIENCE_SECONDS = 600
+_OLDEST_MACOS = 15
 # What reaching each means, its flag, and the unit that a shell counts it in.
 _ULIMITS = {
     resource.RLIMIT_CPU: ("CPU time exceeded", "-t", 1),
@@ -33,6 +35,17 @@ _IGNORED_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVER
 _OUT_OF_MEMORY = re.compile(r"^LLVM ERROR: out of memory", re.MULTILINE)
 _TOO_LARGE = re.compile(rf"^ld\.lld: error: .*{os.strerror(errno.EFBIG)}$", re.MULTILINE)
 _NOT_STARTED = (126, 127)  # a shell's exit codes
+
+
+def old_system() -> str:
+    """A warning on a Mac that ziglang's wheels install on, but were not built for."""
+    release = platform.mac_ver()[0] if sys.platform == "darwin" else ""
+    if not release or int(release.partition(".")[0]) >= _OLDEST_MACOS:
+        return ""
+    return (
+        f"The kernel compiler needs macOS {_OLDEST_MACOS}, and this is {release}: update macOS, "
+        "or run the course in a container or in the book's own pages."
+    )
 
 
 class NativeCompiler:
@@ -98,9 +111,12 @@ class _Process:
         if code and _OUT_OF_MEMORY.search(text):
             deed = f"needed over {_MEMORY_BYTES / 2**30:.2g} GB to compile"
             raise self._past_limit(resource.RLIMIT_AS, source, deed)
+        crashed = code < 0 or code > 128  # clang catches a crash, and exits as a shell would
+        if (crashed or code in _NOT_STARTED) and old_system():
+            raise CompilerFailed(old_system())
         if code in _NOT_STARTED:
             raise CompilerFailed(f"The kernel compiler could not be started: {text.strip()}")
-        if code < 0 or code > 128:  # clang catches a crash, and exits as a shell would
+        if crashed:
             raise CompilerFailed(
                 f"The compiler was killed, or crashed, while it worked on {source} (signal "
                 f"{-code if code < 0 else code - 128}). The machine may be short of memory."

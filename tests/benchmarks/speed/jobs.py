@@ -14,7 +14,6 @@ import numpy as np
 
 KERNELS = Path(__file__).with_name("kernels")
 TILE_BYTES = 2048
-INSTRUCTIONS_A_TURN = 12
 LEAST_SECONDS = 3  # so that one busy moment of the computer does not decide a quick row
 
 

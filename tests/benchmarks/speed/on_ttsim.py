@@ -82,13 +82,6 @@ def edit(name):
     return jobs.edit_seconds(name, lambda folder: (pipeline.run(folder), pipeline.checksum()))
 
 
-def instructions_a_second(turns):
-    token = on_card(jobs.pages(1, 0))
-    kernels = [kernel(jobs.KERNELS / "scramble.cpp", ttnn.WriterConfigDescriptor(), [turns])]
-    seconds = jobs.median_seconds(lambda: launch([token, token], kernels), 3)
-    return turns * jobs.INSTRUCTIONS_A_TURN / seconds
-
-
 if __name__ == "__main__":
     device = ttnn.open_device(device_id=0)
     try:

@@ -2,10 +2,12 @@
 
 import gc
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import uuid
 import zlib
 from pathlib import Path
 
@@ -28,6 +30,8 @@ for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
     if cell["cell_type"] == "code":
         shell.run_cell("".join(cell["source"])).raise_error()
 """
+INSTRUCTIONS_A_TURN = 12
+PAUSE_SECONDS = 0.2  # between two presses of Shift-Enter
 IDLE = dict.fromkeys(("reader", "compute", "writer"), jobs.KERNELS / "../../kernels/idle.cpp")
 
 
@@ -70,6 +74,32 @@ def edit(name):
     return jobs.edit_seconds(name, lambda folder: (pipeline.run(folder), pipeline.checksum()))
 
 
+def edit_cell(name):
+    """The time that the kernel's cell and the cell that loads it take, without the pause."""
+    from IPython.core.interactiveshell import InteractiveShell
+
+    from komorebi.course import cells
+
+    shell = InteractiveShell.instance()
+    shell.run_line_magic("load_ext", "komorebi.course")
+    for kernel in ("reader.cpp", "compute.cpp", "writer.cpp"):
+        shell.run_cell_magic("kernel", kernel, (jobs.KERNELS / kernel).read_text())
+    pipeline, source = Pipeline(4, 1), (jobs.KERNELS / name).read_text()
+    pipeline.run(cells)
+
+    def edit_and_rerun():
+        started = time.perf_counter()
+        shell.run_cell_magic("kernel", name, f"{source}constexpr int k{uuid.uuid4().hex} = 1;")
+        paused = time.perf_counter()
+        time.sleep(PAUSE_SECONDS)
+        resumed = time.perf_counter()
+        pipeline.run(cells)
+        pipeline.checksum()
+        return time.perf_counter() - resumed + paused - started
+
+    return statistics.median(edit_and_rerun() for _ in range(15))
+
+
 def first_lesson(form):
     """From starting Python to its exit, with no kernel in the cache."""
     from komorebi.course import whole_program
@@ -93,7 +123,7 @@ def instructions_a_second(turns):
     program = km.Program("scramble", {"writer": jobs.KERNELS / "scramble.cpp"})
     arguments = {0: {"writer": [turns]}}
     seconds = jobs.median_seconds(lambda: session.launch(program, 1, arguments, deadline=0), 5)
-    return turns * jobs.INSTRUCTIONS_A_TURN / seconds
+    return turns * INSTRUCTIONS_A_TURN / seconds
 
 
 def load_idle():

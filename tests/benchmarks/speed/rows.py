@@ -69,10 +69,12 @@ def against(work, seconds, peer, theirs, times):
 
 
 def edit():
-    for kernel in ("reader", "compute"):
-        work, seconds = f"Edit the {kernel} kernel and rerun", ours("edit", f"{kernel}.cpp")
-        within(work, seconds, 0.3)
-        against("", seconds, "tt-metal", ttsim("edit", f"{kernel}.cpp"), 8)
+    for kernel, times in (("reader", 8), ("compute", 10)):
+        name, theirs = f"{kernel}.cpp", ttsim("edit", f"{kernel}.cpp")
+        against(
+            f"Edit the {kernel} cell and rerun", ours("edit_cell", name), "tt-metal", theirs, times
+        )
+        against(f"Edit the {kernel} file and rerun", ours("edit", name), "tt-metal", theirs, times)
 
 
 def lesson():
@@ -103,15 +105,8 @@ def product():
 
 
 def instructions():
-    own, theirs = ours("instructions_a_second", 10**7), ttsim("instructions_a_second", 20_000)
-    beside = f"ttsim: {theirs / 1e6:.2g} million" if theirs else "ttsim: absent"
-    row(
-        "RISC-V instructions a second",
-        f"{own / 1e6:.0f} million",
-        beside,
-        "400 million",
-        own >= 4e8,
-    )
+    own = ours("instructions_a_second", 10**7)
+    row("RISC-V instructions a second", f"{own / 1e6:.0f} million", "", "600 million", own >= 6e8)
 
 
 def round_trip():

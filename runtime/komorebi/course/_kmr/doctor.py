@@ -14,12 +14,13 @@ from pathlib import Path
 import komorebi as km
 from komorebi._attached import installation
 from komorebi._host.backends import BACKENDS
+from komorebi._toolchain import native
 from komorebi.course._checking import sandbox
 from komorebi.course._checking.catalogue import course_version, exercises, lessons
 from komorebi.course._copies.next_step import next_step
 from komorebi.course._text import printable, table
 
-_REINSTALL = "install the course again (`make install` in a checkout)"
+_REINSTALL = "install the course again (in a checkout, delete .venv and run `make lab`)"
 _FOR_A_CLASS = "it isolates a class's Python answers"
 _KERNEL = """
 #include "komorebi/device/km_worker.hpp"
@@ -48,6 +49,8 @@ def _virtual_card() -> str | None:
 
 
 def _compiler() -> str:
+    if obstacle := native.old_system():
+        return obstacle
     command = [sys.executable, "-m", "ziglang", "clang", "--version"]
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
     clang = done.stdout.splitlines()[0].partition(" (")[0]
