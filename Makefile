@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CXX_FILES = $(shell find runtime tests lessons -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
-JS_FILES = $(shell find runtime widgets book -name '*.js')
+CXX_FILES = $(shell find runtime tests lessons web/compiler -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
+JS_FILES = $(shell find runtime widgets book web/compiler -name '*.js')
 DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 # web/page has its own deno.json, since it imports packages. Deno fetches them for their types.
 PAGE_DENO = DENO_NO_UPDATE_CHECK=1 "$(abspath $(BIN))/deno" --quiet

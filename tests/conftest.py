@@ -4,6 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("support.mistakes")
 pytest_plugins = ["support.bench", "support.browser", "support.threads"]
+collect_ignore = ["web"]  # `make test-web` runs them
 
 
 @pytest.fixture(scope="session", autouse=True)

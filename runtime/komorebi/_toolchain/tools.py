@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import shlex
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -61,6 +62,10 @@ _LINK_FLAGS = [
 @functools.cache
 def compiler() -> Compiler:
     """This is the only place that knows which compilers there are."""
+    if sys.platform == "emscripten":
+        from komorebi_translated import under_pyodide  # the site ships it, from web/compiler/
+
+        return under_pyodide()
     # Imported late: it needs processes, which not every Python has.
     from komorebi._toolchain.native import NativeCompiler
 

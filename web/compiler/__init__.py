@@ -1,0 +1,1 @@
+"""Clang and lld for the browser. book/web-internals.md explains how they get there."""
