@@ -70,6 +70,20 @@ std::vector<Cycle> busy_cycles_of(Threads& threads, uint32_t number) {
     return cycles;
 }
 
+// For each core that has a job: its cluster, its index, whether it waits, and where it is.
+auto places_of(Threads& threads) {
+    std::vector<std::tuple<uint32_t, uint32_t, bool, Site>> places;
+    for (const Cluster& cluster : threads.clusters) {
+        for (const x280::Core& core : cluster.cores) {
+            if (!cluster.live || core.state == x280::Core::kResting) continue;
+            const bool waits = core.state == x280::Core::kBlocked;
+            places.emplace_back(cluster.number, core.index, waits,
+                                waits ? threads.site_of(core) : threads.loop_site_of(core));
+        }
+    }
+    return places;
+}
+
 }  // namespace
 
 void bind_x280(nb::module_& module) {
@@ -81,6 +95,7 @@ void bind_x280(nb::module_& module) {
     nb::class_<Threads>(module, "Threads")
         .def("outcome", outcome_of)
         .def("busy_cycles", busy_cycles_of)
+        .def("places", places_of)
         .def("is_live",
              [](Threads& threads, uint32_t number) { return cluster_of(threads, number).live; })
         .def("request_stop",

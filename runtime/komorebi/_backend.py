@@ -143,6 +143,9 @@ class Loaded(Protocol):
     @property
     def cycles(self) -> int: ...
 
+    def thread_places(self) -> list[tuple[int, int, bool, SourceLine | None]]:
+        """For each X280 core at work: its cluster, its number, whether it waits, and its line."""
+
     def submit(
         self,
         handler: int,

@@ -38,6 +38,15 @@ def whereabouts(loaded: Loaded) -> str:
     return heading + _listed(places)
 
 
+def thread_whereabouts(loaded: Loaded) -> str:
+    """Likewise for the cores of X280 threads."""
+    return "".join(
+        f"\n  X280 core {core} of cluster {cluster} {'waits' if waits else 'is running'}"
+        + (f" at {line}" if line else "")
+        for cluster, core, waits, line in loaded.thread_places()
+    )
+
+
 def give_ups(loaded: Loaded, cores: Iterable[int]) -> str:
     """Likewise, a line for each way in which a CPU gave up before the deadline."""
     places: dict[str, list[int]] = defaultdict(list)

@@ -34,6 +34,12 @@ class KomorebiError(RuntimeError):
         return type(self), self.args, details
 
 
+def explain(interrupt: KeyboardInterrupt, text: str) -> None:
+    """IPython then shows `text` in place of our frames, and Python shows it after them."""
+    interrupt.__notes__ = [text]
+    vars(interrupt)["_render_traceback_"] = lambda: [f"KeyboardInterrupt: {text}"]
+
+
 class CardBusy(KomorebiError):
     """Another process holds the attached card. `pid` is that process, if it is known."""
 

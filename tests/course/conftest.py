@@ -3,7 +3,9 @@ import shutil
 from dataclasses import dataclass
 
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 
+import komorebi.course
 from komorebi.course._checking import catalogue
 from komorebi.course._grading import jobs
 from komorebi.course._kmr.cli import main
@@ -89,3 +91,15 @@ def grade_class(grade, monkeypatch):
     monkeypatch.setattr(jobs, "_in_processes", here)
     write_exercises()
     return call
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    shell = InteractiveShell.instance()
+    shell.run_cell("%load_ext komorebi.course").raise_error()
+    yield shell
+    InteractiveShell.clear_instance()
+    for file in komorebi.course.cells.iterdir():
+        file.unlink()

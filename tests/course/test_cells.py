@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from IPython.core.error import UsageError
-from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 import komorebi as km
@@ -30,18 +29,6 @@ void kernel_main() {{
     km::Writer writer;
     writer.run([&](const km_command_t&) {{ writer.result({}); return true; }});
 }}"""
-
-
-@pytest.fixture
-def shell(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
-    shell = InteractiveShell.instance()
-    shell.run_cell("%load_ext komorebi.course").raise_error()
-    yield shell
-    InteractiveShell.clear_instance()
-    for file in course.cells.iterdir():
-        file.unlink()
 
 
 def shown(shell, source):

@@ -79,6 +79,10 @@ def test_an_endless_kernel_is_interrupted_and_the_next_load_works(lab):
     expect(endless).to_contain_text("loaded 1", timeout=PATIENCE)
     lab.command("notebook:interrupt-kernel")
     expect(endless).to_contain_text("KeyboardInterrupt", timeout=PATIENCE)
+    expect(endless).to_contain_text("writer is running at writer.cpp:7 (core 0)")
+    expect(endless).to_contain_text("run this cell again")
+    assert len(endless.inner_text().splitlines()) < 10
+    expect(endless.locator("pre").last).to_have_css("word-break", "normal")
     expect(run_cell(lab, 3)).to_contain_text("result 42", timeout=PATIENCE)
 
 
@@ -98,6 +102,7 @@ def test_wrong_numbers_are_shown_in_a_tile_view(lab):
     lab.open(lab.write(START, mistaken("20.1")))
     lab.run_all()
     expect(lab.page.locator(".km-exercise")).to_contain_text("The first is at row")
+    expect(lab.page.locator(".km-exercise > pre")).to_have_css("word-break", "normal")
     expect(lab.page.locator(".km-widget")).to_contain_text("values differ, in 3 of 32 tiles")
 
 

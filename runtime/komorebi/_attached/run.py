@@ -17,7 +17,7 @@ from komorebi._backend import Command as AnyCommand
 from komorebi._backend import CpuState, Failure
 from komorebi._base import chip
 from komorebi._errors import CardLost
-from komorebi._findings import Finding
+from komorebi._findings import Finding, SourceLine
 from komorebi._programs import l1
 from komorebi._tracing.recording import TracedTensor
 from komorebi._tracing.trace import Trace
@@ -157,6 +157,9 @@ class AttachedRun:
             status["gave_up"],
             status["buffer"] if wait in ("room", "data") else None,
         )
+
+    def thread_places(self) -> list[tuple[int, int, bool, SourceLine | None]]:
+        return []  # threads run only on the virtual card
 
     def reports(self, core: int) -> int:
         if self._rehearsal and self._failed_in_rehearsal:

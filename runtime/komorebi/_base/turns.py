@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
+from komorebi._errors import explain
+
 
 class Turns:
     """Shared by a session, its tensors and its runs."""
@@ -39,6 +41,11 @@ def in_turn(method: _Method) -> _Method:
     @functools.wraps(method)
     def call(self: Any, *arguments: object, **keywords: object) -> object:
         with self._turns.lock:
-            return method(self, *arguments, **keywords)
+            try:
+                return method(self, *arguments, **keywords)
+            except KeyboardInterrupt as interrupt:
+                if not hasattr(interrupt, "__notes__"):
+                    explain(interrupt, f"You stopped `{method.__name__}`. It can be called again.")
+                raise
 
     return cast(_Method, call)

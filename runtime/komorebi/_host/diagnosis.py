@@ -4,7 +4,7 @@ from typing import Any
 
 from komorebi._backend import Loaded, Settings
 from komorebi._base import chip
-from komorebi._cpu_states import give_ups_of
+from komorebi._cpu_states import give_ups_of, thread_whereabouts, whereabouts
 from komorebi._errors import CommandTimeout, GridTimeout, KernelFault, KomorebiError
 
 
@@ -48,4 +48,15 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
         else (min(settings.cores), len(settings.cores)),
         given_up={core: records for core, records in given_up.items() if records},
         **details,
+    )
+
+
+def interruption(name: str, loaded: Loaded) -> str:
+    """What to say after Ctrl-C in a wait."""
+    # An attached card is not asked: its silence may be why the user gave up.
+    places = whereabouts(loaded) + thread_whereabouts(loaded) if loaded.card == "virtual" else ""
+    return (
+        f"You stopped the wait for {name!r}.{places and ' Its CPUs were here:'}{places}\n"
+        "If it should have ended by now, check what ends the loop that it is in. Mend the kernel, "
+        "run its cell, and run this cell again: a new load ends the old run."
     )

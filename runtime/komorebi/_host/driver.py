@@ -8,8 +8,8 @@ from komorebi._backend import Loaded, Settings
 from komorebi._base import chip
 from komorebi._base.turns import Turns
 from komorebi._cpu_states import whereabouts
-from komorebi._errors import CardLost, GridTimeout, KomorebiError, WaitTimeout
-from komorebi._findings import Finding, identity_of
+from komorebi._errors import CardLost, GridTimeout, KomorebiError, WaitTimeout, explain
+from komorebi._findings import Finding, SourceLine, identity_of
 from komorebi._host import diagnosis, showing
 from komorebi._host.commands import Commands
 
@@ -133,6 +133,9 @@ class Driver:
                     self._tell_watchers()
                     watched = time.monotonic()
             return True
+        except KeyboardInterrupt as interrupt:
+            explain(interrupt, diagnosis.interruption(self.name, loaded))
+            raise
         finally:
             for finding in loaded.findings():
                 is_shown = finding.severity == "warning" and finding.rule not in self.unshown_rules
@@ -140,6 +143,12 @@ class Driver:
                     showing.show(finding, self.log)
             if self.watchers:
                 self._tell_watchers()
+
+    def lines_at_work(self, cpu: str) -> dict[int, SourceLine | None]:
+        """By core, where this CPU is in a command. An attached card is not asked."""
+        cores = range(chip.CORES if self.loaded.card == "virtual" else 0)
+        states = {core: self.loaded.cpu_state(core, cpu) for core in cores}
+        return {core: state.line for core, state in states.items() if state.wait != "command"}
 
     def first_showing(self, finding: Finding) -> bool:
         """True once for each mistake."""

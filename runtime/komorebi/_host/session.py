@@ -1,6 +1,6 @@
 """An open card."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import TracebackType
 from typing import Self
 
@@ -25,7 +25,7 @@ from komorebi._host.launch import Launch
 from komorebi._host.message_memory import MessageMemory
 from komorebi._host.open_card import OpenCard
 from komorebi._host.run import Run
-from komorebi._host.tensor import Allocation, Tensor, allocation_of
+from komorebi._host.tensor import Allocation, Tensor, allocation_of, pages_to_fill
 from komorebi._programs.handlers import numbered
 from komorebi._programs.program import Program, arguments_by_core, checked_arguments, spec_of
 from komorebi._programs.spec import Arguments, ProgramSpec
@@ -151,6 +151,7 @@ class Session:
         checks: str = "error",
         seed: int | None = None,
         rehearse: bool | None = None,
+        fill: Mapping[Tensor, ArrayLike] | None = None,
     ) -> Run:
         """Compile the kernels, start them on every core, and return the `Run`.
 
@@ -163,6 +164,8 @@ class Session:
           `checks="warn"` the card carries on past errors too, as the hardware would. With
           `checks="strict"` a warning ends the run too, with a `KernelFault`.
         - `seed` varies the timing, reproducibly.
+        - A tensor keeps what an earlier run left in it. `fill={result: 0}` first sets it to a
+          number or an array, so that an old answer cannot pass for a new one.
         - `depth` overrides the program's, and `rehearse` the session's.
         """
         spec = spec_of(program)
@@ -182,7 +185,7 @@ class Session:
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
-        return self._start(spec, settings)[0]
+        return self._start(spec, settings, pages_to_fill(fill, self._open))[0]
 
     @in_turn
     def launch(
@@ -270,11 +273,15 @@ class Session:
         placed = card.allocate(paging, grid)
         return Tensor(Allocation(self._open, paging, placed, shape), grid is None)
 
-    def _start(self, program: ProgramSpec, settings: Settings) -> tuple[Run, Driver]:
+    def _start(
+        self, program: ProgramSpec, settings: Settings, fill: Iterable[tuple[int, Pages]] = ()
+    ) -> tuple[Run, Driver]:
         card = self._open.require()
         if old := self._open.live:
             old.make_way(_LAST_CHANCE_SECONDS)
         self._run = self._open.driver = None
+        for address, pages in fill:
+            card.write(address, pages)
         handlers = numbered(program.handlers)
         program, settings = self._messages.prepare(card, program, settings)
         loaded = card.load(program, settings)

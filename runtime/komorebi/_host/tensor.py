@@ -1,11 +1,14 @@
 """An array on the card."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from komorebi._backend import Card, Pages, Placed
+from komorebi._base import arguments
 from komorebi._base.paging import Paging, as_array, from_pages, to_pages
 from komorebi._base.turns import in_turn
 from komorebi._errors import KomorebiError
@@ -126,3 +129,23 @@ class Tensor:
 
 def allocation_of(tensor: Tensor) -> Allocation:
     return tensor._allocation  # noqa: SLF001
+
+
+def pages_to_fill(fill: object, owner: OpenCard) -> list[tuple[int, Pages]]:
+    """The address and the new pages of each tensor in `load`'s argument."""
+    if fill is None:
+        return []
+    if not isinstance(fill, Mapping) or not all(isinstance(key, Tensor) for key in fill):
+        raise arguments.WrongKind(
+            "fill must map tensors to numbers or arrays, as in fill={result: 0}, "
+            f"not {arguments.shown(fill)}"
+        )
+    writes = []
+    for tensor, data in fill.items():
+        allocation, array = allocation_of(tensor), as_array(data)
+        if allocation.card() is not owner.card:
+            raise KomorebiError("A tensor in `fill` is on another session's card.")
+        if np.ndim(data) == 0:
+            array = np.broadcast_to(array, allocation.given_shape)
+        writes.append((allocation.placed.address, to_pages(array, allocation.paging)))
+    return writes

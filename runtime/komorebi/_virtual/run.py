@@ -153,6 +153,10 @@ class VirtualRun:
         buffer = index if wait in ("room", "data") else None
         return CpuState(state, waits, self._line(site), sequence, taken, gave_up, buffer)
 
+    def thread_places(self) -> list[tuple[int, int, bool, SourceLine | None]]:
+        places = self.threads.places() if self.threads else []
+        return [(cluster, core, waits, self._line(site)) for cluster, core, waits, site in places]
+
     def start_with(self, findings: list[Finding]) -> None:
         """Those that were known before it ran."""
         self._findings = findings

@@ -48,6 +48,10 @@ class VirtualThreads:
         with self._lock:
             return self._native.is_live(cluster)
 
+    def places(self) -> list[tuple[int, int, bool, int]]:
+        with self._lock:
+            return self._native.places()
+
     def request_stop(self, clusters: Iterable[int]) -> None:
         with self._lock:
             for cluster in filter(self._native.is_live, clusters):

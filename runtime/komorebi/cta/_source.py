@@ -42,8 +42,9 @@ class Source:
         lines = self.text.split("\n")
         return SourceLine(self.name, number, lines[number - 1] if 0 < number <= len(lines) else "")
 
-    def error(self, place: Place, message: str) -> CompileError:
+    def error(self, place: Place, message: str, *notes: tuple[Place, str]) -> CompileError:
         report = self.report(place, f"error: {message}")
+        report += "".join(f"\n{self.report(where, f'note: {note}')}" for where, note in notes)
         return CompileError(report, file=self.name, line=place.line, column=place.column)
 
     def report(self, place: Place, message: str) -> str:

@@ -40,10 +40,12 @@
     id: "komorebi-cpp-cells:plugin",
     autoStart: true,
     /** @param {any} app */
-    activate: (app) =>
-      void app.docRegistry.addWidgetExtension("Notebook", {
-        createNew: watchNotebook,
-      }),
+    activate(app) {
+      app.docRegistry.addWidgetExtension("Notebook", { createNew: watchNotebook });
+      // Lab wraps an output at any letter, and the card's reports are prose.
+      const textContent = "body .jp-OutputArea-output pre { word-break: normal }";
+      document.head.append(Object.assign(document.createElement("style"), { textContent }));
+    },
   };
 
   const lab = /** @type {any} */ (globalThis);

@@ -12,6 +12,7 @@ import numpy as np
 
 from komorebi._base.cpp_text import without_comments
 from komorebi._errors import CompilerFailed, WaitTimeout
+from komorebi.course._checking.advice import for_an_answer
 from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
 from komorebi.course._checking.exercise import Exercise, is_cta, is_python, supplied
 from komorebi.course._checking.trial import Mismatch, judge
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
 MAX_ANSWER_CHARACTERS = 65_536
 TRIALS = 3
 LARGEST_SEED = 2**64 - 1
+_HOST_TOO_SLOW = (
+    "The answer had modelled time left when the host's ran out. Look for an endless loop, or try "
+    "again when the machine is idle."
+)
 
 # A string is matched first, and kept, so that nothing in it is taken for a comment.
 _STRING = r"""("[^"\n]*"|'[^'\n]*')"""
@@ -104,17 +109,22 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
             _write_sources(file, exercise, answer, first_line)
             for trial_seed in trial_seeds(seed):
                 if failure := judge(exercise.check, file, trial_seed, remarks):
-                    message = _without_hidden_lines(failure.message, exercise)
+                    message, findings = for_an_answer(failure.message, failure.findings)
+                    message = _without_hidden_lines(message, exercise)
                     _require_disk_room(Path(folder))
                     if "poisoned identifier" in message:
                         message += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
-                    return Verdict(Status.FAILED, message, *failure[1:])
+                    return Verdict(
+                        Status.FAILED, message, failure.mismatch, failure.launch, findings
+                    )
     except Refused as refusal:
         return Verdict(Status.FAILED, str(refusal))
     except (CompilerFailed, MachineGaveOut, WaitTimeout) as failure:
         what = "compiler" if isinstance(failure, CompilerFailed) else "machine"
         note = f"Exercise {exercise.id} was not checked, as the {what} gave out: grade it again."
-        return Verdict(Status.ERROR, str(failure), note=note)
+        # A wait's own message says to pass a longer timeout, which only the check could do.
+        message = _HOST_TOO_SLOW if isinstance(failure, WaitTimeout) else str(failure)
+        return Verdict(Status.ERROR, message, note=note)
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
     remarks = list({(one.rule, one.where): one for one in remarks}.values())

@@ -3,7 +3,7 @@
 import keyword
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from komorebi.course._errors import WrongCall
 
@@ -11,13 +11,64 @@ if TYPE_CHECKING:
     from komorebi.cta import Kernel
 
 _SETTING = re.compile(r"([A-Za-z_]\w*)=(-?[0-9]{1,10})", re.ASCII)
+_KERNEL_NAME = re.compile(r"\bkernel\s+(\w+)")
 
 
-def kernels_of_cell(line: str, cell: str, first_line: int) -> dict[str, "Kernel"]:
+class FailedKernel:
+    """Takes the place of a kernel whose cell has since failed, so that the old one cannot run."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        self._message = (
+            f"`{name}` cannot be used, because its %%cta cell failed when it was last run. "
+            f"Mend that cell and run it again.\n\n{reason}"
+        )
+
+    def __getattr__(self, name: str) -> NoReturn:
+        from komorebi.cta import CompileError
+
+        raise AttributeError(name) if name.startswith("_") else CompileError(self._message)
+
+    def __repr__(self) -> str:
+        return self._message
+
+
+class CtaCells:
+    """Keeps a notebook's variables in step with its `%%cta` cells."""
+
+    def __init__(self, variables: dict[str, object]) -> None:
+        self._variables = variables
+        self._names_by_cell: dict[str, list[str]] = {}
+
+    def run(self, line: str, cell: str, first_line: int, cell_id: str | None) -> None:
+        try:
+            kernels = _kernels_of_cell(line, cell, first_line)
+        except BaseException as error:
+            self.withdraw(line, cell, cell_id, str(error))
+            raise
+        self._variables.update(kernels)
+        if cell_id:
+            self._names_by_cell[cell_id] = list(kernels)
+
+    def withdraw(self, line: str, cell: str, cell_id: str | None, reason: str) -> None:
+        """A mistake may be in a kernel's very name, and not every front end says which cell ran."""
+        from komorebi.cta import Kernel
+
+        name, _ = _name_and_settings(line)
+        named = [name] if name else _KERNEL_NAME.findall(re.sub(r"//.*", "", cell))
+        for name in [*named, *self._names_by_cell.get(cell_id or "", ())]:
+            if isinstance(self._variables.get(name), Kernel | FailedKernel):
+                self._variables[name] = FailedKernel(name, reason)
+
+
+def _name_and_settings(line: str) -> tuple[str | None, list[str]]:
+    words = re.sub(r"\s*=\s*", "=", line).replace(",", " ").split()
+    return (words[0], words[1:]) if words and words[0].isidentifier() else (None, words)
+
+
+def _kernels_of_cell(line: str, cell: str, first_line: int) -> dict[str, "Kernel"]:
     from komorebi.cta import compile, compile_all
 
-    words = re.sub(r"\s*=\s*", "=", line).replace(",", " ").split()
-    name = words.pop(0) if words and words[0].isidentifier() else None
+    name, words = _name_and_settings(line)
     source, constants = "\n" * (first_line - 1) + cell, parse_settings(words)
     kernels = {name: compile(source, **constants)} if name else compile_all(source, **constants)
     for word in filter(keyword.iskeyword, kernels):

@@ -36,6 +36,7 @@ def report(text: str, findings: Iterable[Finding]) -> str:
         text = text.replace(str(finding), report_of(finding, None))
     style = (
         "white-space:pre-wrap;text-indent:2ch hanging each-line;max-width:110ch;"
+        "word-break:normal;overflow-wrap:break-word;"
         "margin:0.5em 0;padding:0;border:0;background:none"
     )
     return f'<pre style="{style}">{escape(text)}</pre>'

@@ -1,8 +1,9 @@
 """The `%%kernel`, `%%cta` and `%%exercise` cells."""
 
 import io
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
@@ -14,9 +15,10 @@ from komorebi.course._checking.check import Status, Verdict, check_answer
 from komorebi.course._copies.record import solutions_allowed
 from komorebi.course._errors import WrongCall
 from komorebi.course._in_notebook import cells
-from komorebi.course._in_notebook.cta_cell import kernels_of_cell
+from komorebi.course._in_notebook.cta_cell import CtaCells
 from komorebi.course._in_notebook.feedback import Feedback
 from komorebi.course._in_notebook.last_result import keep_last_results
+from komorebi.course._in_notebook.misplaced import advice_for, misplaced_magic
 from komorebi.course._in_notebook.views import view_of
 from komorebi.course._notebook import NO_SOLUTION, PRIVATE, exercise_id, parse_magic
 
@@ -45,11 +47,38 @@ def _first_prints_only() -> Iterator[None]:
 @magics_class
 class CourseMagics(Magics):
     _first_line = 2
+    _cell_id: str | None = None
+
+    def __init__(self, shell: InteractiveShell) -> None:
+        super().__init__(shell)
+        self._cta_cells = CtaCells(shell.user_ns)
 
     def note_first_line(self, info: ExecutionInfo) -> None:
         """IPython drops blank lines above a magic, but the editor numbers them."""
         magic = parse_magic(info.raw_cell or "")
         self._first_line = magic.first_line if magic else 2
+        self._cell_id = info.cell_id
+
+    def catch_misplaced(self, lines: list[str]) -> list[str]:
+        """An input transformer. It may be asked about a cell that is never run, so it only
+        rewrites the cell.
+        """
+        if not misplaced_magic(source := "".join(lines)):
+            return lines
+        ours = f"get_ipython().magics_manager.registry[{type(self).__name__!r}]"
+        return [f"{ours}.refuse_misplaced({source!r})\n"]
+
+    def refuse_misplaced(self, source: str) -> None:
+        """What the cell made earlier is withdrawn too, or it would run as if it were the edit."""
+        magic = misplaced_magic(source)
+        assert magic
+        advice = advice_for(magic)
+        if magic.name == "cta":
+            self._cta_cells.withdraw(magic.argument, magic.body, self._cell_id, advice)
+        elif magic.name == "kernel":
+            with suppress(ValueError):
+                cells.save(magic.argument, f"#error {json.dumps(advice)}\n", 1)
+        raise UsageError(advice)
 
     @no_var_expand
     @cell_magic
@@ -67,9 +96,8 @@ class CourseMagics(Magics):
 
         `%%cta BLOCK=256` overrides a constant. `%%cta first` calls the one kernel's variable that.
         """
-        assert self.shell
         try:
-            self.shell.push(kernels_of_cell(line, cell, self._first_line))
+            self._cta_cells.run(line, cell, self._first_line, self._cell_id)
         except WrongCall as error:
             raise UsageError(str(error)) from None
 
@@ -97,4 +125,5 @@ def register(shell: InteractiveShell) -> None:
     magics = CourseMagics(shell)
     shell.register_magics(magics)
     shell.events.register("pre_run_cell", magics.note_first_line)
+    shell.input_transformers_cleanup.append(magics.catch_misplaced)
     keep_last_results(shell)

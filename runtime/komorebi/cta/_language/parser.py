@@ -15,6 +15,7 @@ _MOST_BRACKETS = 64
 _MOST_DEPTH = 200
 _MOST_TOKENS = 20_000
 _LONGEST_WORD = 100
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _JUMPS = {"BREAK", "CONTINUE", "RETURN"}
 _WORDS = {"NAME", "INT", "FLOAT", "TRUE", "FALSE", "CTX"}
 _ENDS_STATEMENT = {*_WORDS, *_JUMPS, "RPAR", "RSQB", "RBRACE"}
@@ -97,9 +98,29 @@ def parse(source: Source) -> list[Node]:
         place = place_of(token)
         if token.type == "$END":
             place = Place(token.end_line or 1, token.end_column or 1)
-        raise source.error(place, _complaint(token, set(error.accepts or error.expected))) from None
+        complaint = _complaint(token, set(error.accepts or error.expected))
+        raise source.error(place, complaint, *_unclosed_bracket(source.text, place)) from None
     _refuse_depth(source, tree)
     return list(tree.children)
+
+
+def _unclosed_bracket(text: str, stopped_at: Place) -> list[tuple[Place, str]]:
+    """A note on the innermost bracket that is open where the parser stopped, if none closes it."""
+    opened: list[tuple[Place, str]] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        for column, sign in enumerate(line.partition("//")[0], 1):
+            if sign in _CLOSERS:
+                opened.append((Place(number, column), sign))
+            elif sign in _CLOSERS.values() and opened:
+                if sign != _CLOSERS[opened[-1][1]]:
+                    return _note_on(opened[-1], stopped_at)
+                opened.pop()
+    return _note_on(opened[-1], stopped_at) if opened else []
+
+
+def _note_on(bracket: tuple[Place, str], stopped_at: Place) -> list[tuple[Place, str]]:
+    place, sign = bracket
+    return [(place, f"this `{sign}` has no `{_CLOSERS[sign]}`")] if place < stopped_at else []
 
 
 def _complaint(token: Token, accepted: set[str]) -> str:

@@ -1,6 +1,7 @@
 """One launch on a card: tensors in, the command buffer executed, results and coverage out."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -10,8 +11,8 @@ import numpy as np
 
 from komorebi import Buffer, Program, Run, Tensor
 from komorebi._base import arguments, chip, paging
-from komorebi._errors import KernelFailed, KernelFault, WaitTimeout
-from komorebi._findings import Finding, merged
+from komorebi._errors import KernelFailed, KernelFault, WaitTimeout, explain
+from komorebi._findings import Finding, SourceLine, describe_cores, merged
 from komorebi._host.session import Session, open_card_of
 from komorebi._toolchain.scratch import scratch_folder
 from komorebi.cta._codegen.tensix import PAGE_BYTES, Tensix
@@ -180,7 +181,24 @@ class _Execution:
                 "was ended. Look for an endless loop, or pass a longer timeout.",
                 pending=[],
             ) from None
+        except KeyboardInterrupt as interrupt:
+            explain(interrupt, self._interruption(card.driver.lines_at_work("writer")))
+            raise
         return lines
+
+    def _interruption(self, at_work: dict[int, SourceLine | None]) -> str:
+        lines: dict[SourceLine | None, list[int]] = defaultdict(list)
+        for core, line in at_work.items():
+            lines[self._kernel_line([line])].append(core)
+        places = "".join(
+            f"\n  {f'at {line}' if line else 'at work'} ({describe_cores(cores)})"
+            for line, cores in lines.items()
+        )
+        return (
+            f"You stopped the launch of `{self._code.form.name}`, and its arrays are as they were."
+            f"{places and ' Its CTAs were here:'}{places}\nIf it should have ended by now, check "
+            "what ends its loops. Mend the kernel, run its cell, and launch it again."
+        )
 
     def _run_slice(
         self,
@@ -216,13 +234,15 @@ class _Execution:
         )
 
     def _in_kernel(self, finding: Finding) -> Finding:
+        where = self._kernel_line([finding.where, *finding.callers])
+        return replace(finding, where=where, cpu=None, callers=(), related=(), accesses=())
+
+    def _kernel_line(self, stack: Iterable[SourceLine | None]) -> SourceLine | None:
         """The card names lines of the C++, and the learner wrote the kernel."""
         code = self._code
-        places = (place for place in (finding.where, *finding.callers) if place)
-        lines = (code.origins[place.line - 1] for place in places if place.file == _FILE)
+        lines = (code.origins[one.line - 1] for one in stack if one and one.file == _FILE)
         line = next(filter(None, lines), None)
-        where = code.form.source.line(line) if line else None
-        return replace(finding, where=where, cpu=None, callers=(), related=(), accesses=())
+        return code.form.source.line(line) if line else None
 
 
 def _cores_for(instances: int, most: int) -> int:
