@@ -66,7 +66,7 @@ def test_a_kernel_cannot_be_launched_while_its_cell_is_broken(shell, good, broke
         ("let a = x[0 :+ 4 // ]", "2:12: note: this `[` has no `]`"),
         ("let a = max(x[0], 1.0", "2:14: note: this `(` has no `)`"),
         ("let a = x[(1 + 2]", "2:13: note: this `(` has no `)`"),
-        ("if true {", "1:29: note: this `{` has no `}`"),
+        ("if true {", None),
         ("let a = x[0 +]", None),
         ("let = 1\n  let a = x[0", None),
     ],

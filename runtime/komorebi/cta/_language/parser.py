@@ -120,7 +120,10 @@ def _unclosed_bracket(text: str, stopped_at: Place) -> list[tuple[Place, str]]:
 
 def _note_on(bracket: tuple[Place, str], stopped_at: Place) -> list[tuple[Place, str]]:
     place, sign = bracket
-    return [(place, f"this `{sign}` has no `{_CLOSERS[sign]}`")] if place < stopped_at else []
+    # Any `}` closes the nearest block, so the `{` that is left over is seldom the one at fault.
+    if sign == "{" or place >= stopped_at:
+        return []
+    return [(place, f"this `{sign}` has no `{_CLOSERS[sign]}`")]
 
 
 def _complaint(token: Token, accepted: set[str]) -> str:
