@@ -12,6 +12,8 @@
 
 #include <stdexcept>
 
+#include "card/replay/journal.hpp"
+
 namespace nb = nanobind;
 using namespace km;
 
@@ -59,14 +61,15 @@ void bind_memory(nb::module_& module) {
                 uint32_t l1_floor) -> std::optional<uint32_t> {
                  require(pages && page_bytes, "a tensor cannot be empty");
                  require(columns <= kColumns && rows <= kRows && !columns == !rows, "bad grid");
-                 const Tensor* tensor = memory.allocate(
-                     {Format{format}, tiled, pages, page_bytes, columns, rows, name}, l1_floor);
+                 const Tensor* tensor = host::allocate(
+                     memory, {Format{format}, tiled, pages, page_bytes, columns, rows, name},
+                     l1_floor);
                  return tensor ? std::optional(tensor->address) : std::nullopt;
              })
-        .def("free", &Memory::free)
+        .def("free", host::free)
         .def("write",
              [](Memory& memory, uint32_t address, Bytes<const uint8_t> pages) {
-                 memory.write(live_tensor(memory, address, pages.size()), pages.data());
+                 host::write(memory, live_tensor(memory, address, pages.size()), pages.data());
              })
         .def("read",
              [](Memory& memory, uint32_t address, Bytes<uint8_t> pages) {
@@ -237,18 +240,31 @@ void bind_machine(nb::module_& module) {
     bind_program(module);
     bind_records(module);
     nb::class_<Machine>(module, "Machine")
-        .def(nb::init<std::shared_ptr<Memory>, Program, RunOptions>())
+        .def("__init__",
+             [](Machine* place, std::shared_ptr<Memory> memory, Program program,
+                RunOptions options) {
+                 auto journal = std::make_shared<Journal>(*memory, program, options);
+                 memory->journal = journal;
+                 new (place) Machine(std::move(memory), std::move(program), std::move(options));
+                 place->journal = std::move(journal);
+             })
         .def("submit",
              [](Machine& machine, uint32_t handler, uint32_t first, uint32_t count,
                 std::array<uint32_t, 10> words, bool exclusive, bool result, bool queued) {
                  require(count && uint64_t{first} + count <= kCores, "the group is off the grid");
-                 return machine.dispatcher.submit(
-                     {handler, first, count, words, exclusive, result, queued});
+                 const CommandRequest request{handler,   first,  count, words,
+                                              exclusive, result, queued};
+                 return host::call(machine,
+                                   [=](Machine& any) { return any.dispatcher.submit(request); });
              })
-        .def("advance", &Machine::advance, nb::call_guard<nb::gil_scoped_release>())
-        .def("stop", &Machine::stop)
-        .def("saw", [](Machine& machine,
-                       uint64_t handle) { machine.tell<&Observer::on_host_saw>(handle); })
+        .def("advance", host::advance, nb::call_guard<nb::gil_scoped_release>())
+        .def("stop",
+             [](Machine& machine) { host::call(machine, [](Machine& any) { any.stop(); }); })
+        .def("saw",
+             [](Machine& machine, uint64_t handle) {
+                 host::call(machine,
+                            [=](Machine& any) { any.tell<&Observer::on_host_saw>(handle); });
+             })
         // Into the caller's list: Ctrl-C could come between returning one and storing it.
         .def("move_ended",
              [](Machine& machine, nb::typed<nb::list, Command> target) {
@@ -280,6 +296,9 @@ void bind_machine(nb::module_& module) {
         .def("trace", trace_of)
         .def_prop_ro("site_count",
                      [](const Machine& machine) { return machine.sites.frames().size(); })
+        .def_prop_ro(
+            "journal", [](const Machine& machine) { return machine.journal; }, nb::rv_policy::move)
+        .def_prop_ro("effort_spent", &Machine::effort_spent)
         .def_prop_ro("now", &Machine::now)
         .def_prop_ro("over", &Machine::over)
         .def_prop_ro("failure", [](const Machine& machine) { return machine.failure; })

@@ -8,6 +8,7 @@
 
 #include <stdexcept>
 
+#include "card/replay/journal.hpp"
 #include "card/x280/threads.hpp"
 
 namespace nb = nanobind;
@@ -43,15 +44,24 @@ ThreadSpec spec_of(uint32_t cluster, uint32_t team, nb::bytes image, uint64_t co
 
 Threads& start(Machine& machine, const std::vector<ThreadSpec>& specs,
                const std::optional<x280::PortMap>& servers) {
-    Threads& threads = machine.unit<Threads>();
-    threads.start(specs, servers);
-    return threads;
+    host::call(machine, [=](Machine& any) { any.unit<Threads>().start(specs, servers); });
+    return *Threads::of(machine);
+}
+
+// A call of the host's that acts on one cluster.
+template <typename Act>
+auto on_cluster(Act act) {
+    return [=](Threads& threads, uint32_t number) {
+        cluster_of(threads, number);
+        host::call(threads.machine,
+                   [=](Machine& any) { act(*Threads::of(any), *Threads::of(any)->find(number)); });
+    };
 }
 
 std::optional<uint32_t> allocate_region(Memory& memory, uint32_t cluster, uint32_t bytes,
                                         std::string name) {
-    const Tensor* region =
-        memory.allocate({Format::kUint8, false, 1, bytes, 0, 0, name, x280::bank_of(cluster)}, 0);
+    const Tensor* region = host::allocate(
+        memory, {Format::kUint8, false, 1, bytes, 0, 0, name, x280::bank_of(cluster)}, 0);
     return region ? std::optional(region->address) : std::nullopt;
 }
 
@@ -99,15 +109,11 @@ void bind_x280(nb::module_& module) {
         .def("is_live",
              [](Threads& threads, uint32_t number) { return cluster_of(threads, number).live; })
         .def("request_stop",
-             [](Threads& threads, uint32_t number) {
-                 threads.request_stop(cluster_of(threads, number));
-             })
-        .def("name_stuck",
-             [](Threads& threads, uint32_t number) {
-                 threads.machine.tell<&Observer::on_thread_stuck>(cluster_of(threads, number));
-             })
-        .def("end",
-             [](Threads& threads, uint32_t number) { threads.end(cluster_of(threads, number)); })
+             on_cluster([](Threads& threads, Cluster& cluster) { threads.request_stop(cluster); }))
+        .def("name_stuck", on_cluster([](Threads& threads, Cluster& cluster) {
+                 threads.machine.tell<&Observer::on_thread_stuck>(cluster);
+             }))
+        .def("end", on_cluster([](Threads& threads, Cluster& cluster) { threads.end(cluster); }))
         .def_prop_ro("outlive_failure",
                      [](const Threads& threads) {
                          return threads.machine.failure &&

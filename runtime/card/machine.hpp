@@ -20,6 +20,8 @@
 
 namespace km {
 
+class Journal;
+
 struct Failure {
     bool timed_out;  // otherwise a fault
     std::optional<Command> command;
@@ -71,6 +73,13 @@ public:
     // Ends the kernels, once every command has completed.
     void stop() { stop_wanted_ = true; }
     bool over() const { return over_; }
+    // Both are the same on every host. A turn is one event, or one look at an empty queue.
+    uint64_t turns() const { return turns_; }
+    uint64_t effort_spent() const { return effort_spent_; }
+    // An observer of this run alone. It is told after the rules.
+    void listen(Observer& observer) {
+        for (std::vector<Observer*>& listeners : listeners_) listeners.push_back(&observer);
+    }
 
     // For the hardware units.
 
@@ -171,6 +180,7 @@ public:
     std::optional<Failure> failure;
     Companion* companion = nullptr;
     std::vector<AccessObserver*> access_observers;
+    std::shared_ptr<Journal> journal;  // none in a replay
 
 private:
     struct Event {
@@ -217,6 +227,7 @@ private:
     std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
     uint64_t events_made_ = 0;
     uint64_t effort_spent_ = 0;
+    uint64_t turns_ = 0;
     Cycle now_ = 0;
     Cycle until_ = kNever;
     Cycle alarm_ = kNever;  // no limit or deadline falls before it

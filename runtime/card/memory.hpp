@@ -14,6 +14,8 @@
 
 namespace km {
 
+class Journal;
+
 struct Location {
     Node node;
     uint64_t address = 0;
@@ -60,11 +62,9 @@ struct Tensor : TensorSpec {
     Location locate(uint32_t page) const;
 };
 
+// A copy is cheap, for it shares every page until one of the two writes it.
 class Memory {
 public:
-    Memory() = default;
-    Memory(const Memory&) = delete;
-
     PagedBytes& l1(uint32_t core) { return l1_[core]; }
 
     // Null when there is no room. L1 tensors are placed from the top, and never below `l1_floor`.
@@ -80,6 +80,8 @@ public:
 
     // None unless memory backs all of those bytes.
     Backing backing(Location location, uint64_t count);
+
+    std::weak_ptr<Journal> journal;  // of the run that was loaded last
 
 private:
     std::optional<uint64_t> room_in_dram(uint64_t bytes, uint64_t from) const;

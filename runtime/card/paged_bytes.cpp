@@ -1,13 +1,20 @@
 #include "card/paged_bytes.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace km {
 
+const PagedBytes::Page* PagedBytes::find(uint64_t address) const {
+    const uint64_t book = address / kBookBytes;
+    if (book >= books_.size() || !books_[book]) return nullptr;
+    return (*books_[book])[address / sizeof(Page) % kBookPages].get();
+}
+
 void PagedBytes::read(uint64_t address, std::span<uint8_t> target) const {
     Pages::for_each_part(Range::at(address, target.size()), [&](Range part) {
         uint8_t* const to = &target[part.begin - address];
-        if (const Page* page = pages_.find(part.begin)) {
+        if (const Page* page = find(part.begin)) {
             std::memcpy(to, &(*page)[part.begin % sizeof(Page)], part.size());
         } else {
             std::memset(to, 0, part.size());
@@ -17,9 +24,10 @@ void PagedBytes::read(uint64_t address, std::span<uint8_t> target) const {
 
 void PagedBytes::write(uint64_t address, std::span<const uint8_t> source) {
     static constexpr Page kZeros{};
+    if (written) written->push_back(Range::at(address, source.size()));
     Pages::for_each_part(Range::at(address, source.size()), [&](Range part) {
         const uint8_t* const from = &source[part.begin - address];
-        if (pages_.find(part.begin) || std::memcmp(from, kZeros.data(), part.size()) != 0) {
+        if (find(part.begin) || std::memcmp(from, kZeros.data(), part.size()) != 0) {
             std::memcpy(touch(part.begin), from, part.size());
         }
     });
@@ -42,16 +50,19 @@ void PagedBytes::set_word(uint64_t address, uint32_t value) {
 }
 
 void PagedBytes::clear(Range range) {
+    if (written) written->push_back(range);
     Pages::for_each_part(range, [&](Range part) {
-        if (pages_.find(part.begin)) std::memset(touch(part.begin), 0, part.size());
+        if (find(part.begin)) std::memset(touch(part.begin), 0, part.size());
     });
 }
 
 void PagedBytes::release_below(uint64_t end) {
     const uint64_t whole = page_around(end).begin;
-    pages_.for_each([&](uint64_t address, Page&) {
-        if (address < whole) pages_.drop(address);
-    });
+    for (uint64_t book = 0; book < books_.size() && book * kBookBytes < whole; ++book) {
+        const uint64_t pages = (whole - book * kBookBytes) / sizeof(Page);
+        if (pages >= kBookPages) books_[book].reset();
+        if (books_[book]) std::fill_n(own(books_[book]).begin(), pages, nullptr);
+    }
     clear({whole, end});
 }
 

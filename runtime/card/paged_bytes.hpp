@@ -67,12 +67,18 @@ private:
     std::vector<std::unique_ptr<Book>> books_;
 };
 
+// A copy shares each page with the original, until one of them touches it.
 class PagedBytes {
 public:
     static constexpr Range page_around(uint64_t address) { return Pages::page_around(address); }
 
-    // Good as far as the end of that byte's page, and until the page is released.
-    uint8_t* touch(uint64_t address) { return &pages_.touch(address)[address % Pages::kPageBytes]; }
+    // Good as far as the end of that byte's page, until the page is released or this is copied.
+    uint8_t* touch(uint64_t address) {
+        const uint64_t book = address / kBookBytes;
+        if (book >= books_.size()) books_.resize(book + 1);
+        Page& page = own(own(books_[book])[address / sizeof(Page) % kBookPages]);
+        return &page[address % sizeof(Page)];
+    }
     void read(uint64_t address, std::span<uint8_t> target) const;
     // Zeros take no page.
     void write(uint64_t address, std::span<const uint8_t> source);
@@ -84,12 +90,27 @@ public:
     // The same, and gives whole pages back to the host.
     void release_below(uint64_t end);
 
+    // If it is set, each `write` and `clear` adds its range.
+    std::vector<Range>* written = nullptr;
+
 private:
+    static constexpr uint64_t kBookPages = 128;
     using Page = std::array<uint8_t, 4096>;
     using Pages = PageTable<Page>;
+    using Book = std::array<std::shared_ptr<Page>, kBookPages>;
+    static constexpr uint64_t kBookBytes = kBookPages * sizeof(Page);
     static_assert(sizeof(Page) == Pages::kPageBytes);
 
-    Pages pages_;
+    template <typename Part>
+    static Part& own(std::shared_ptr<Part>& part) {
+        if (part.use_count() != 1) [[unlikely]] {
+            part = part ? std::make_shared<Part>(*part) : std::make_shared<Part>();
+        }
+        return *part;
+    }
+    const Page* find(uint64_t address) const;
+
+    std::vector<std::shared_ptr<Book>> books_;
 };
 
 }  // namespace km

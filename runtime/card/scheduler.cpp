@@ -104,6 +104,7 @@ bool Machine::advance(uint64_t effort, bool waiting, Cycle until) {
     const uint64_t enough = effort_spent_ + effort;
     host_called_ = false;
     while (!over_ && !host_called_ && dispatcher.ended.empty() && effort_spent_ < enough) {
+        ++turns_;
         effort_spent_ += kEventEffort;
         if (stop_wanted_ && !stopping_ && dispatcher.idle() && !(companion && companion->busy())) {
             begin_stopping();

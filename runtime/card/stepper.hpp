@@ -2,10 +2,14 @@
 #pragma once
 
 #include "card/core.hpp"
+#include "card/cpu/stepping.hpp"
 
 namespace km {
 
 class Machine;
+namespace x280 {
+struct Core;
+}
 
 // An instruction, and what its two source registers held.
 struct Step {
@@ -22,6 +26,17 @@ protected:
     ~StepObserver() = default;
 };
 
+// In a replay, it runs every CPU in place of `Hart::run`, and must do just what that would. While
+// a rule follows a CPU, that CPU's code has breaks for all but its next instruction.
+class Attendant {
+public:
+    virtual Stop run(Cpu& cpu, Bus& bus, Cycle until) = 0;
+    virtual Stop run(x280::Core& core, Bus& bus, Cycle until) = 0;
+
+protected:
+    ~Attendant() = default;
+};
+
 class Stepper {
 public:
     explicit Stepper(Machine& machine) : machine_(machine) {}
@@ -35,21 +50,26 @@ public:
         StepObserver*& follower = follower_of(cpu);
         for (;;) {
             if (!follower) {
-                const Stop stop = cpu.run(bus, until);
+                const Stop stop = run_hart(cpu, bus, until);
                 if (!follower || cpu.halted()) return stop;
             }
             if (const std::optional<Stop> stop = step(cpu, bus, until)) return *stop;
         }
     }
 
+    template <typename AnyCpu>
+    Stop run_hart(AnyCpu& cpu, Bus& bus, Cycle until) {
+        return attendant ? attendant->run(cpu, bus, until) : cpu.run(bus, until);
+    }
+
+    Attendant* attendant = nullptr;
+
 private:
     std::optional<Stop> step(Cpu& cpu, Bus& bus, Cycle until);
 
     Machine& machine_;
     std::array<std::array<StepObserver*, kRoles>, kCores> followers_{};
-    // Each kernel's code with a break for every instruction, so that the interpreter's own loop
-    // needs no test for stepping.
-    std::array<Code, kRoles> breaks_;
+    std::array<SingleStep, kRoles> steps_;
 };
 
 }  // namespace km

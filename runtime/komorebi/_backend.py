@@ -146,6 +146,9 @@ class Loaded(Protocol):
     def thread_places(self) -> list[tuple[int, int, bool, SourceLine | None]]:
         """For each X280 core at work: its cluster, its number, whether it waits, and its line."""
 
+    def stopwatch(self) -> float:
+        """Seconds, for timing a poll. The virtual card counts its work, which no host changes."""
+
     def submit(
         self,
         handler: int,

@@ -52,7 +52,8 @@ constexpr uint8_t kDiscard = 32;  // where writes to x0 go
 struct Instruction {
     Op op;
     uint8_t rd, rs1, rs2;
-    int32_t value;  // the immediate; for a branch or jump, the distance in instructions
+    int32_t value;       // the immediate; for a branch or jump, the distance in instructions
+    uint8_t cycles = 0;  // on an X280: from the issue of the instruction before to its own
 };
 
 enum class Isa : uint8_t {

@@ -230,6 +230,8 @@ void ClusterMemory::write_back(const LineView& dirty) {
 void ClusterMemory::drop(const LineView& cached) {
     // Whoever polls it will now fetch what the kernel wrote.
     if (cached.line.overwritten) wake_watchers(cached.line, 0, threads_.machine.now());
+    if (written)
+        written->push_back(Range::at(cached.region.bytes.begin + cached.offset, kLineBytes));
     cached.line.cached = false;
     cached.line.overwritten = 0;
     rights_at(cached.region.bytes.begin + cached.offset) = 0;
@@ -265,15 +267,33 @@ void ClusterMemory::for_each_line(Range dram,
 
 void ClusterMemory::kernel_writes(Range dram, Site writer) {
     const Cycle now = threads_.machine.now();
-    for_each_line(dram, [&](const LineView& written, uint64_t bytes) {
-        Line& line = written.line;
+    for_each_line(dram, [&](const LineView& hit, uint64_t bytes) {
+        Line& line = hit.line;
+        if (written) written->push_back(Range::at(hit.region.bytes.begin + hit.offset, kLineBytes));
         wake_watchers(line, 0, now);
         if (!line.cached) return;
         if (!line.overwritten) line.overwritten_since = now;
         line.overwritten |= bytes;
         line.overwritten_at = writer;
-        rights_at(written.region.bytes.begin + written.offset) = 0;
+        rights_at(hit.region.bytes.begin + hit.offset) = 0;
     });
+}
+
+void ClusterMemory::peek(uint64_t address, std::span<uint8_t> target) {
+    const Range wanted = Range::at(address, target.size());
+    std::ranges::fill(target, 0);
+    for (const Area& area : areas_) {
+        const Range within = area.bytes.common(wanted);
+        for (uint64_t at = within.begin; at < within.end; at = line_start(at) + kLineBytes) {
+            const uint64_t end = std::min(within.end, line_start(at) + kLineBytes);
+            const std::span<uint8_t> part = target.subspan(at - address, end - at);
+            if (area.dram && !line_at(at).cached) {
+                area.dram->read(at - area.bytes.begin, part);
+            } else {
+                std::memcpy(part.data(), bytes_at(at), part.size());
+            }
+        }
+    }
 }
 
 uint8_t* ClusterMemory::library_access(Core& core, const BusRequest& request) {
@@ -292,6 +312,7 @@ bool ClusterMemory::load(Core& core, uint64_t address, void* target, uint64_t by
 }
 
 bool ClusterMemory::store(Core& core, uint64_t address, const void* source, uint64_t bytes) {
+    if (written) written->push_back(Range::at(address, bytes));
     for (uint64_t at = 0; at < bytes; at += 4) {
         uint32_t word;
         std::memcpy(&word, static_cast<const uint8_t*>(source) + at, 4);

@@ -92,6 +92,11 @@ public:
     // Visits each line of a region over those bytes of the bank, with a bit for each such byte.
     void for_each_line(Range dram, const std::function<void(const LineView&, uint64_t)>& visit);
 
+    // What a core would load, without the cache's doing anything. Zeros where there is no memory.
+    void peek(uint64_t address, std::span<uint8_t> target);
+    // If it is set, it gets where that may have changed, but for the cores' own stores.
+    std::vector<Range>* written = nullptr;
+
 private:
     LineView view(const Area& region, uint64_t offset);
     Line& line_at(uint64_t address);

@@ -1,5 +1,6 @@
 #include "card/x280/threads.hpp"
 #include "card/costs.hpp"
+#include "card/stepper.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -91,13 +92,15 @@ void Threads::schedule(Core& core, Cycle time) {
 void Threads::resume(Core& core) {
     if (core.state == Core::kParked) unpark(core, machine.now());  // its nap is over
     ClusterBus bus(*this, core);
+    Stepper& stepper = machine.unit<Stepper>();
     const Cycle begin = core.time;
     while (core.state == Core::kRunning) {
         bus.limit_lead();
         core.shared_bytes = core.probe.active() ? 0 : core.cluster->memory.size();
         core.last_jump = 0;
         const Cycle before = core.time;
-        const Stop stop = core.run(bus, std::min(begin + kSlice, core.probe.next_look()));
+        const Stop stop =
+            stepper.run_hart(core, bus, std::min(begin + kSlice, core.probe.next_look()));
         core.busy += core.time - before;
         machine.spend(core.time - before + kCallEffort);
         if (stop == Stop::kEcall) {

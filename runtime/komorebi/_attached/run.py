@@ -1,6 +1,7 @@
 """A run on the attached card. With a rehearsal, the card gets only what has been rehearsed."""
 
 import contextlib
+import time
 from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -86,6 +87,9 @@ class AttachedRun:
     @property
     def states_heading(self) -> str:
         return "" if self._failed_in_rehearsal else "Read from the attached card:"
+
+    def stopwatch(self) -> float:
+        return time.monotonic()
 
     def submit(
         self,

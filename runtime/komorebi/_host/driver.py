@@ -1,5 +1,6 @@
 """Moving a loaded card on, and acting on what it reports: ended commands, warnings, a failure."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -95,7 +96,9 @@ class Driver:
         """Let the card move a little, as a real one would have while the host was away."""
         # A standstill is no deadlock until a real card would have passed the deadline.
         overdue = time.monotonic() - self._last_submit > self.settings.deadline > 0
-        self.pump(done, _GLANCE_SECONDS, waiting=overdue)
+        stopwatch = self.loaded.stopwatch
+        enough = stopwatch() + _GLANCE_SECONDS
+        self.pump(lambda: done() or stopwatch() >= enough, math.inf, waiting=overdue)
 
     def step(self, cycles: int, seconds: float) -> None:
         loaded, until = self.loaded, self.loaded.cycles + cycles

@@ -15,10 +15,13 @@ from komorebi._toolchain.binary import Binary
 from komorebi._tracing.recording import EVENT, TracedTensor
 from komorebi._tracing.trace import Trace
 from komorebi._virtual.prints import Printer
+from komorebi._virtual.replay import Record, Replay
+from komorebi._virtual.sites import Sites
 from komorebi._virtual.threads import VirtualThreads
 
 # About a millisecond of work, after which Python can see Ctrl-C and its timeout.
 _EFFORT = 500_000
+_EFFORT_A_SECOND = 1000 * _EFFORT
 
 _Place = tuple[int, int, int, int]  # core, role, site and time
 
@@ -59,8 +62,11 @@ class VirtualRun:
         self.l1_end = plan.end
         self.tensors = tensors
         self._printer = Printer()
-        self._stacks: dict[int, list[SourceLine]] = {0: []}
-        self._lines: dict[int, SourceLine | None] = {}
+        by_role = {chip.CPUS.index(cpu): binary for cpu, binary in binaries.items()}
+        if threads:
+            by_role |= {len(chip.CPUS) + cluster: its for cluster, its in threads.binaries.items()}
+        self._sites = Sites(machine, by_role, lock)
+        self.record = Record(machine.journal, by_role, plan.buffers, tensors, lock)
         self._findings: list[Finding] = []
         self._findings_seen = 0
         self._unmodelled: Finding | None = None
@@ -71,6 +77,12 @@ class VirtualRun:
     @property
     def cycles(self) -> int:
         return self._machine.now
+
+    def stopwatch(self) -> float:
+        return self._machine.effort_spent / _EFFORT_A_SECOND
+
+    def replay(self) -> Replay:
+        return self.record.replay()
 
     def submit(
         self,
@@ -128,6 +140,7 @@ class VirtualRun:
     def abort(self) -> None:
         if self.threads:
             self.threads.finish()
+        self.record.close()
         self.over = True
         self._printer.flush()
 
@@ -151,11 +164,13 @@ class VirtualRun:
             )
         waits = None if wait == "none" else wait
         buffer = index if wait in ("room", "data") else None
-        return CpuState(state, waits, self._line(site), sequence, taken, gave_up, buffer)
+        return CpuState(state, waits, self._sites.line(site), sequence, taken, gave_up, buffer)
 
     def thread_places(self) -> list[tuple[int, int, bool, SourceLine | None]]:
         places = self.threads.places() if self.threads else []
-        return [(cluster, core, waits, self._line(site)) for cluster, core, waits, site in places]
+        return [
+            (cluster, core, waits, self._sites.line(site)) for cluster, core, waits, site in places
+        ]
 
     def start_with(self, findings: list[Finding]) -> None:
         """Those that were known before it ran."""
@@ -180,7 +195,7 @@ class VirtualRun:
     def trace(self) -> Trace:
         with self._lock:
             rows, contents, truncated = self._machine.trace()
-            sites = [self._line(site) for site in range(self._machine.site_count)]
+            sites = [self._sites.line(site) for site in range(self._machine.site_count)]
         events = np.frombuffer(rows, EVENT)
         order = np.argsort(events["time"], kind="stable")
         moved_to = np.empty_like(order)
@@ -219,52 +234,20 @@ class VirtualRun:
             message,
             "error" if is_error else "warning",
             where=own.where,
-            callers=tuple(self._stack(place[2])[1:]),
+            callers=tuple(self._sites.stack(place[2])[1:]),
             cores=own.cores,
             cpu=own.cpu,
             related=tuple(
-                Related(note, self._access(*access).where if access else self._line(site))
+                Related(note, self._access(*access).where if access else self._sites.line(site))
                 for site, note, access in related
             ),
             accesses=(own, others[0]) if others else (),
         )
 
     def _access(self, core: int, role: int, site: int, time: int) -> RaceAccess:
-        binary = self._binary(role)
-        where = self._line(site) or (binary.main_line() if binary else None)
+        binary = self._sites.binaries.get(role)
+        where = self._sites.line(site) or (binary.main_line() if binary else None)
         time = self._machine.now if time == _card.NEVER else time
         if (cluster := role - len(chip.CPUS)) > 0:
             return RaceAccess(where, f"cluster {cluster}, X280 core {core}", None, time, ())
         return RaceAccess(where, chip.CPUS[role], core, time, (core,))
-
-    def _binary(self, role: int) -> Binary | None:
-        """After the five Tensix CPUs, roles count the X280 clusters."""
-        if self.threads and role > len(chip.CPUS):
-            return self.threads.binaries[role - len(chip.CPUS)]
-        return self._binaries.get(chip.CPUS[role])
-
-    def _line(self, site: int) -> SourceLine | None:
-        """The first of `_stack(site)`, without the cost of the rest."""
-        if site not in self._lines:
-            caller = site
-            lines: list[SourceLine] = []
-            while caller and not lines:
-                with self._lock:
-                    caller, role, address = self._machine.frame(caller)
-                binary = self._binary(role)
-                lines = binary.lines_of([address]) if binary else []
-            self._lines[site] = next(iter(lines), None)
-        return self._lines[site]
-
-    def _stack(self, site: int) -> list[SourceLine]:
-        """The learner's own lines that led to a site, innermost first."""
-        if site not in self._stacks:
-            addresses = []
-            caller = site
-            with self._lock:
-                while caller:
-                    caller, role, address = self._machine.frame(caller)
-                    addresses.append(address)
-            binary = self._binary(role)
-            self._stacks[site] = binary.lines_of(addresses) if binary else []
-        return self._stacks[site]

@@ -151,7 +151,7 @@ CpuFlow::Value CpuFlow::result_of(Cpu& cpu, const Step& step) {
 }
 
 CpuFlow::Value CpuFlow::computed(Cpu& cpu, const Step& step) {
-    const auto [op, rd, rs1, rs2, immediate] = step.instruction;
+    const auto [op, rd, rs1, rs2, immediate, cycles] = step.instruction;
     Value none;
     Value &a = state_->registers[rs1], &b = has_one_source(op) ? none : state_->registers[rs2];
     if (!(a.bits | b.bits)) return {};

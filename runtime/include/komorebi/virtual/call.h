@@ -19,6 +19,9 @@ FORCE_INLINE uint64_t call_wide(uint32_t number, Arguments... arguments) {
     register uint32_t a4 asm("a4") = words[4];
     register uint32_t a5 asm("a5") = words[5];
     register uint32_t a6 asm("a6") = words[6];
+#if defined(KM_TWIN)  // the debugger's build, whose arguments are compared with the run's
+    number |= kCount << 16;
+#endif
     register uint32_t a7 asm("a7") = number;
     if constexpr (kCount <= 2) {
         asm volatile("ecall" : "+r"(a0), "+r"(a1) : "r"(a7) : "memory");

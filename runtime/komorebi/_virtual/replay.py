@@ -1,0 +1,92 @@
+"""What is kept of a run so that it can be repeated, and its repetition."""
+
+import threading
+import weakref
+from collections.abc import Mapping, Sequence
+
+from komorebi import _card
+from komorebi._errors import KomorebiError
+from komorebi._toolchain.binary import Binary
+from komorebi._tracing.recording import TracedBuffer, TracedTensor
+from komorebi._virtual.sites import Sites
+
+# About a millisecond of work, after which Python can see Ctrl-C.
+_EFFORT = 500_000
+_MOST_KEPT_BYTES = 1 << 30
+_LEAST_BYTES = 1 << 20
+# The journals of ended runs, oldest first. Each may be the last to hold its tensors as they were.
+_kept: weakref.WeakKeyDictionary[_card.Journal, int] = weakref.WeakKeyDictionary()
+_kept_lock = threading.Lock()
+
+
+class Replay:
+    """A fresh `machine` that does what the run has done so far. It shares nothing that changes."""
+
+    def __init__(
+        self, journal: _card.Journal, binaries: Mapping[int, Binary], lock: threading.RLock
+    ) -> None:
+        self.native = _card.Replay(journal)
+        self.machine = self.native.machine
+        self.sites = Sites(self.machine, binaries, lock)
+        self._lock = lock  # a run that goes on adds to its journal
+
+    def advance(self) -> bool:
+        """A moment's worth. False at the end."""
+        with self._lock:
+            return self.native.advance(_EFFORT)
+
+    def finish(self) -> None:
+        while self.advance():
+            pass
+
+
+class Record:
+    """It may outlive the run's machine. `binaries` are by role, as in `Sites`."""
+
+    def __init__(
+        self,
+        journal: _card.Journal,
+        binaries: Mapping[int, Binary],
+        buffers: Sequence[TracedBuffer],
+        tensors: Sequence[TracedTensor],
+        lock: threading.RLock,
+    ) -> None:
+        self.binaries = binaries
+        self.buffers = buffers
+        self.tensors = tensors
+        self.lock = lock
+        self._journal = journal
+        self._start_bytes = _LEAST_BYTES + sum(one.pages * one.page_bytes for one in tensors)
+
+    def close(self) -> None:
+        """The run is over. The oldest records give way to it."""
+        with self.lock:
+            self._journal.close()
+        if self._journal.is_kept:
+            _keep(self._journal, self._start_bytes + self._journal.call_bytes)
+
+    def replay(self) -> Replay:
+        with self.lock:
+            if self._journal.is_kept:
+                return Replay(self._journal, self.binaries, self.lock)
+        if self._journal.call_bytes > _card.MOST_CALL_BYTES:
+            raise KomorebiError(
+                "This run is too long to be replayed: the host's calls, with the tensors that it "
+                f"wrote while the program was loaded, came to over {_card.MOST_CALL_BYTES >> 20} "
+                "MiB. Load the program again, and give it less to do."
+            )
+        raise KomorebiError(
+            "This run can no longer be replayed. Runs keep their tensors as they were, up to "
+            f"{_MOST_KEPT_BYTES >> 30} GiB in all, and later runs have taken its room. "
+            "Run it again."
+        )
+
+
+def _keep(journal: _card.Journal, size: int) -> None:
+    with _kept_lock:
+        _kept[journal] = size
+        excess = sum(_kept.values()) - _MOST_KEPT_BYTES
+        for oldest in list(_kept)[:-1] if excess > 0 else ():
+            if excess > 0:
+                excess -= _kept.pop(oldest)
+                oldest.forget()
