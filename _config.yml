@@ -35,7 +35,7 @@ sphinx:
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [tables.js]
+    html_js_files: [names.js, pictures.js, sidebar.js, tables.js]
     html_context: { default_mode: auto } # left empty, the theme logs an error
     html_show_search_summary: false # summaries are fetched, which file:// forbids
     html_theme_options:

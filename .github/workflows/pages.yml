@@ -13,6 +13,8 @@ jobs:
   build:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
+    env:
+      KM_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}.git
     steps:
       - uses: actions/checkout@v7
         with:

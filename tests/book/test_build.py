@@ -1,6 +1,6 @@
 import pytest
 
-from support.book import Book
+from support.book import ROOT, Book
 
 # Stand-ins, so that these tests are of the book alone.
 MAGICS = """
@@ -16,7 +16,14 @@ print("after")
 
 
 @pytest.fixture(scope="module")
-def book(tmp_path_factory):
+def repository():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KM_REPOSITORY", "https://example.org/a <b>/course.git")
+        yield
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory, repository):
     return Book(
         tmp_path_factory.mktemp("book"),
         MAGICS,
@@ -25,7 +32,7 @@ def book(tmp_path_factory):
         "%%exercise 15.1\ndef third(): pass",
         "import ipywidgets; slider = ipywidgets.IntSlider(); print(6 * 7)",
         PIECES,
-        text="A page about buffers.",
+        text="A page about buffers.\n\n```{km-get-the-course}\n```",
     ).build()
 
 
@@ -41,6 +48,13 @@ def test_what_a_cell_prints_keeps_its_lines_and_its_order(book, page):
     page.goto(book.url)
     shown = page.locator(".cell_output").last.locator("pre").all_text_contents()
     assert [text.strip() for text in shown] == ["one line\n\n100%", "'between'", "after"]
+
+
+def test_the_repositorys_address_comes_from_one_setting(book, page):
+    page.goto(book.url)
+    assert "git clone 'https://example.org/a <b>/course.git' komorebi" in page.inner_text("article")
+    workflow = (ROOT / ".github/workflows/pages.yml").read_text()
+    assert "KM_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}" in workflow
 
 
 def test_search_works_from_files(book, page):

@@ -30,7 +30,8 @@ def test_export_writes_one_clean_notebook_for_each_lesson(kmr):
     assert kmr("export", "copy").code == 0
     for lesson in catalogue.lessons().values():
         [notebook] = Path("copy", lesson.folder.name).glob("*.ipynb")
-        assert sources(notebook) == sources(lesson.notebook)
+        shipped = [one.replace("](../../book/", "](../_book/") for one in sources(lesson.notebook)]
+        assert sources(notebook) == shipped
         assert not any(cell.get("outputs") for cell in nbformat.read(notebook, 4).cells)
     assert (SIXTEEN.parent / "faces.svg").is_file()
     record = json.loads(Path("copy/.komorebi-course.json").read_text())

@@ -46,6 +46,7 @@ def test_an_export_is_graded_with_kernels_python_a_thread_and_ctas(user):
     assert graded["points"] == graded["max_points"] >= 8
 
     user.run("kmr", "export", "handout", "--lessons", "20")
+    assert "endless-loop" in (user.work / "handout/_book/reference/rules.md").read_text()
     command = user.command("kmr", "grade", "handout", "--lessons", "20")
     assert subprocess.run(command, capture_output=True, **user.options).returncode == 1
     source = {"wheel": r"file:\S+\.whl", "sdist": r"file:\S+\.tar\.gz", "git": r"git\+\S+@\w{40}"}

@@ -14,6 +14,7 @@ PLACES_IN_THE_WHEEL = {
     "runtime/komorebi/": "komorebi/",
     "runtime/_komorebi_kmr/": "_komorebi_kmr/",
     "runtime/include/": "komorebi/include/",
+    "book/": "komorebi/course/book/",
     "lessons/": "komorebi/course/lessons/",
     "widgets/": "",
     "runtime/labextension/": "data/share/jupyter/labextensions/komorebi-cpp-cells/",
@@ -48,5 +49,5 @@ def test_the_wheel_is_the_packages_the_lessons_and_three_built_files(packages, p
         place + name.removeprefix(folder)
         for folder, place in PLACES_IN_THE_WHEEL.items()
         for name in sources
-        if name.startswith(folder)
+        if name.startswith(folder) and (folder != "book/" or name.endswith(".md"))
     }

@@ -37,7 +37,9 @@ def test_the_downloaded_program_runs_outside_jupyter(lesson, tmp_path):
     zipfile.ZipFile(io.BytesIO(archive)).extractall(tmp_path)
     [script] = tmp_path.glob("*/main.py")
     assert "komorebi.course" not in script.read_text()
-    output = run_python(script, cwd=tmp_path)
+    [command] = re.findall(r"`python (.+?)`", script.with_name("README.md").read_text())
+    assert f"<code>python {command}</code>" in page
+    output = run_python(command, cwd=tmp_path)
     assert "numpy" in output
     assert output == script.with_name("output.txt").read_text()
 

@@ -74,12 +74,12 @@ def run_python(*arguments, **options):
 
 
 # Slow tests of all 42 would take CI past its time, so by default they take a few from each part.
-_SAMPLE = {
+SAMPLE = {
     number: lesson
     for number, lesson in lessons().items()
     if number in (1, 12, 16, 20, 26, 30, 35, 42) or os.environ.get("KM_EVERY_LESSON")
 }
-sampled_lessons = pytest.mark.parametrize("lesson", _SAMPLE.values(), ids=list(_SAMPLE))
+sampled_lessons = pytest.mark.parametrize("lesson", SAMPLE.values(), ids=list(SAMPLE))
 
 
 @contextmanager

@@ -15,6 +15,14 @@ from komorebi.course._copies.workflow import WORKFLOW
 
 DOWNLOADS = "downloads"
 SET_UP_PAGE = "book/setup"
+READ_ME = """# Lesson {number} of the Komorebi course
+
+[Install the course](_book/setup.md). Then, from the folder that holds this one, run:
+
+    kmr lab {folder} --lesson {number}
+
+In a clone, `kmr` is `.venv/bin/kmr`.
+"""
 
 
 def page_of(lesson: Lesson) -> str:
@@ -57,8 +65,8 @@ def _ways_to_run(app: Sphinx, lesson: Lesson) -> nodes.container:
     command = f"make lab LESSON={lesson.number}"
     name = _copy_name(lesson)
     download = (
-        f'<a download href="../../{DOWNLOADS}/{name}.zip" '
-        f'title="The notebook and its pictures. Unpack it, and run: kmr lab {name}">Download</a>'
+        f'<span>or <a download href="../../{DOWNLOADS}/{name}.zip">download it</a>, unpack it and '
+        f'run <code class="literal">kmr lab {name}</code></span>'
     )
     return nodes.container(
         "",
@@ -87,6 +95,8 @@ def write_download(app: Sphinx, page: str, *_: Any) -> None:
         copy.record.lessons = [lesson.number]
         copy.add_missing()
         (copy.folder / WORKFLOW).unlink()
+        read_me = READ_ME.format(number=lesson.number, folder=_copy_name(lesson))
+        (copy.folder / "README.md").write_text(read_me, "utf-8")
         for file in sorted(filter(Path.is_file, copy.folder.rglob("*"))):
             archive.write(file, file.relative_to(scratch), zipfile.ZIP_DEFLATED)
 

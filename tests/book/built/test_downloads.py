@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -19,7 +20,9 @@ def unpacked(number, folder):
 
 
 def sources(notebook):
-    return [cell.source for cell in nbformat.read(notebook, 4).cells]
+    """Without the targets of links to other pages, which a copy keeps in other places."""
+    cells = nbformat.read(notebook, 4).cells
+    return [re.sub(r"\]\(\.\./[^)]+\)", "]", cell.source) for cell in cells]
 
 
 @pytest.mark.parametrize("number", range(1, 43))
@@ -29,6 +32,10 @@ def test_a_download_is_the_lesson_with_its_pictures(tmp_path, number):
     assert sources(notebook) == sources(shipped)
     for picture in re.findall(r"\]\(([^)]+\.(?:svg|png))\)", "\n".join(sources(notebook))):
         assert (notebook.parent / picture).read_bytes() == (shipped.parent / picture).read_bytes()
+    for target in re.findall(r"\]\((\.\./[^)#]+)", notebook.read_text("utf-8")):
+        assert (notebook.parent / target).is_file()
+    folder = notebook.parents[1]
+    assert f"kmr lab {folder.name}" in (folder / "README.md").read_text()
     for file in filter(Path.is_file, tmp_path.rglob("*")):
         assert str(ROOT) not in file.read_text("utf-8")
 
@@ -40,3 +47,12 @@ def test_a_download_runs_and_is_a_copy_of_that_lesson_alone(tmp_path):
     kmr = Path(sys.executable).with_name("kmr")
     subprocess.run([kmr, "update", "komorebi-lesson-06"], cwd=tmp_path, check=True)
     assert list(tmp_path.rglob("*.ipynb")) == [notebook]
+
+
+def test_the_set_up_page_offers_the_package():
+    page = built("book/setup.html").read_text("utf-8")
+    [name] = re.findall(r'<a download href="../downloads/(.+?)\.tar\.gz">', page)
+    with tarfile.open(built(f"downloads/{name}.tar.gz")) as archive:
+        held = set(archive.getnames())
+    assert {f"{name}/{file}" for file in ("Makefile", "README.md", "pyproject.toml")} <= held
+    assert not any("/_build/" in file for file in held)

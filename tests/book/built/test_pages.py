@@ -8,13 +8,21 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from komorebi._base.rules import table
 from komorebi.course._checking.catalogue import exercises
+from support.axe import violations
 from support.book import ROOT, built, lesson_page
+from support.course import SAMPLE
 
 LESSONS = range(1, 43)
 OTHER_PAGES = sorted(
     path.relative_to(ROOT).with_suffix(".html") for path in ROOT.glob("book/**/*.md")
 )
+AUDITED = [
+    Path("search.html"),
+    *OTHER_PAGES,
+    *(one.notebook.relative_to(ROOT).with_suffix(".html") for one in SAMPLE.values()),
+]
 PHONE = {"width": 360, "height": 740}
 PATIENCE = 30_000
 
@@ -56,12 +64,28 @@ def leads_nowhere(address):
     return bool(parts.fragment) and unquote(parts.fragment) not in anchors(path)
 
 
+def label_sizes(page):
+    """In pixels as shown, of each picture's smallest label. A plot's is drawn 12 high."""
+    for address, scale in page.locator("article img").evaluate_all(
+        "(all) => all.map((image) => [image.src, image.width / image.naturalWidth])"
+    ):
+        if address.endswith(".svg"):
+            drawing = Path(unquote(urlsplit(address).path)).read_text("utf-8")
+            yield scale * min(map(float, re.findall(r'font(?:-size)?(?:="|: ?)([\d.]+)', drawing)))
+        else:
+            yield scale * 12
+
+
 def check_what_every_page_owes(page):
     links = page.evaluate("[...document.querySelectorAll('a[href]')].map((link) => link.href)")
     assert [link for link in set(links) if link.startswith("file:") and leads_nowhere(link)] == []
     assert page.locator("article a.reference.download").count() == 0, "a link to a source file"
+    expect(page.locator(".bd-docs-nav .current > a")).to_be_in_viewport()
+    described = page.locator("article img").evaluate_all("(all) => all.map((image) => image.alt)")
+    assert [text for text in described if len(text.split()) < 5] == []
 
     page.set_viewport_size(PHONE)
+    assert [size for size in label_sizes(page) if size < 10] == []
     # The theme would scroll the article by itself, and leave the document as it is.
     page.wait_for_function(
         """() => ["html", ".bd-article-container", "article.bd-article"]
@@ -97,6 +121,23 @@ def test_a_lesson(page, number):
 def test_another_page(page, name):
     visit(page, built(name))
     check_what_every_page_owes(page)
+
+
+@pytest.mark.parametrize("path", AUDITED, ids=lambda path: path.stem)
+def test_axe_finds_no_fault(page, path):
+    """The views have a test of their own. A page is seen wide and light, then narrow and dark."""
+    for size, scheme in [(page.viewport_size, "light"), (PHONE, "dark")]:
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        visit(page, built(path))
+        assert violations(page, exclude=[".km-widget"]) == []
+
+
+def test_a_phones_menu_opens_at_the_current_lesson(page):
+    page.set_viewport_size(PHONE)
+    visit(page, lesson_page(37))
+    page.locator("button.primary-toggle:visible").click()
+    expect(page.locator(".bd-docs-nav .current > a")).to_be_in_viewport()
 
 
 def test_the_front_door_leads_to_a_live_widget_and_to_lesson_1(page):
@@ -151,3 +192,21 @@ def test_a_search_for_a_call_gives_its_entry_and_then_the_lessons_in_order(page)
     results.nth(2).wait_for()
     assert "calls.html#" in results.first.get_attribute("href")
     assert [title.split(".")[0] for title in results.all_inner_texts()[1:3]] == ["13", "16"]
+
+
+def test_a_search_for_any_indexed_name_gives_its_entry_first(page):
+    page.goto(built("search.html").as_uri() + "?q=km::Writer")
+    expect(page.locator("#search-results a").first).to_have_text("km::Writer")
+    names = page.evaluate(
+        """Object.entries(Search._index.objects).flatMap(([prefix, entries]) =>
+            entries.map((entry) => (prefix && prefix + ".") + entry[4]))"""
+    )
+    assert {*table(), "km::Writer", "cb_push_back", "komorebi.Run.wait"} <= set(names)
+    typed = {"km.Session": "komorebi.Session", "run.wait()": "komorebi.Run.wait"}
+    wanted = {name: name for name in names} | typed | {"submit_many": "komorebi.Run.submit_many"}
+    firsts = page.evaluate(
+        """(queries) => queries.map((query) =>
+            Search._performSearch(...Search._parseQuery(query)).at(-1)?.[1])""",
+        list(wanted),
+    )
+    assert dict(zip(wanted, firsts, strict=True)) == wanted

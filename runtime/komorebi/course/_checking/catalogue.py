@@ -43,6 +43,11 @@ def lessons_folder() -> Path:
     return (checkout() or Path(__file__).resolve().parents[1]) / "lessons"
 
 
+def book_folder() -> Path:
+    """The book's pages, as their Markdown."""
+    return (checkout() or Path(__file__).resolve().parents[1]) / "book"
+
+
 def lessons() -> dict[int, Lesson]:
     folders = sorted(lessons_folder().glob("[0-9][0-9]_*/"))
     found = (Lesson(int(path.name[:2]), path) for path in folders)

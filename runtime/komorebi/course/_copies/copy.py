@@ -20,6 +20,7 @@ from komorebi.course._checking.catalogue import (
 )
 from komorebi.course._checking.check import bare_code, is_attempted
 from komorebi.course._copies.handout import code_cell, lesson_number, lessons_with, notebook_for
+from komorebi.course._copies.reading import Reading
 from komorebi.course._copies.record import BACKUPS, RECORD, Record, read_record
 from komorebi.course._copies.workflow import WORKFLOW, workflow
 from komorebi.course._errors import WrongCall
@@ -55,8 +56,17 @@ class Copy:
         known = lessons_with(self.record.private).values()
         return [one for one in known if chosen is None or one.number in chosen]
 
+    @cached_property
+    def _reading(self) -> Reading:
+        return Reading(self.lessons)
+
+    def _notebook_for(self, lesson: Lesson) -> dict[str, Any]:
+        notebook = notebook_for(lesson, self.record.private)
+        self._reading.relink(lesson, notebook["cells"])
+        return notebook
+
     def _shipped(self, lesson: Lesson) -> list[Any]:
-        return list(notebook_for(lesson, self.record.private)["cells"])
+        return list(self._notebook_for(lesson)["cells"])
 
     def add_missing(self, solved: bool = False) -> list[Path]:
         """Write what the copy lacks, and return the notebooks that are new."""
@@ -171,7 +181,7 @@ class Copy:
         self, lesson: Lesson, path: Path, answers: dict[str, str], hides_solutions: bool = False
     ) -> None:
         """Write the lesson's notebook with no outputs, and with these cells as its answers."""
-        notebook = notebook_for(lesson, self.record.private)
+        notebook = self._notebook_for(lesson)
         self._record_cells(lesson, notebook["cells"])
         unplaced = dict(answers)
         for cell in code_cells(notebook["cells"]):
@@ -192,6 +202,7 @@ class Copy:
         for lesson in self.lessons:
             for picture in sorted(lesson.folder.glob("*.svg")):
                 yield _name(picture), picture.read_bytes()
+        yield from self._reading.files()
         if selection := self._graded_at_a_push():
             yield WORKFLOW, workflow(selection).encode()
 

@@ -13,6 +13,7 @@ from komorebi.course._errors import WrongCall
 RECORD = ".komorebi-course.json"
 FORMAT = 1
 BACKUPS = "_backups"
+BOOK = "_book"
 DEFAULT_FOLDER = "my-lessons"
 _MOST_BYTES = 2**22
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from komorebi.course._copies.record import BACKUPS
+from komorebi.course._copies.record import BACKUPS, BOOK
 from komorebi.course._notebook import UnreadableNotebook
 
 MAX_ARCHIVE_BYTES = 200 * 2**20
@@ -22,7 +22,7 @@ NOTEBOOK = re.compile(r"\.ipynb(?:[-\d ()]{0,6}\.(?:json|txt))?\Z", re.IGNORECAS
 ZIP = re.compile(r"\.zip\Z", re.IGNORECASE)
 OTHER_ARCHIVE = re.compile(r"\.(?:rar|7z|tgz|tar(?:\.\w{1,4})?)\Z", re.IGNORECASE)
 _LITTER = re.compile(r"__MACOSX|\._.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.DOTALL)
-_LEFT_OUT = {"_build", "node_modules", "site-packages", BACKUPS}
+_LEFT_OUT = {"_build", "node_modules", "site-packages", BACKUPS, BOOK}
 _INDEX_RECORD = b"PK\1\2"
 _BYTES_PER_RECORD = 1024  # about what zipfile keeps in memory for each
 

@@ -32,9 +32,14 @@ class WholeProgram:
         return f"{self.name}.zip: {', '.join(self.files)}"
 
     def _repr_html_(self) -> str:
+        script = next(iter(self.files))
+        how = (
+            f"To run it, unpack it and call `python {self.name}/{script}`, with the Python that "
+            "has the course installed. In a clone, that is `.venv/bin/python`."
+        )
         archive = io.BytesIO()
         with zipfile.ZipFile(archive, "w") as packed:
-            for path, text in self.files.items():
+            for path, text in {**self.files, "README.md": f"{how}\n"}.items():
                 # A ZipInfo has a fixed date, so the same cells give the same page.
                 packed.writestr(zipfile.ZipInfo(f"{self.name}/{path}"), text, zipfile.ZIP_DEFLATED)
         address = f"data:application/zip;base64,{base64.b64encode(archive.getvalue()).decode()}"
@@ -43,7 +48,7 @@ class WholeProgram:
             html.folded(path, html.listing(path, text)) for path, text in self.files.items()
         )
         kind, heading = self._panel
-        return html.panel(kind, "#0072b2", heading, listings + link)
+        return html.panel(kind, "#0072b2", heading, listings + link + html.prose(how))
 
 
 @dataclass(frozen=True, repr=False)

@@ -47,7 +47,7 @@ def lab(call: Namespace) -> int:
     it only copies, unless it is given such options."""
     folder = _folder(call)
     if Path(os.path.realpath(folder)) == lessons_folder():  # which an author edits in place
-        folder = lessons_folder()
+        folder = lessons_folder().parent  # so that the links to the book lead somewhere
         first = None if call.lesson is None else _lesson(call.lesson, lessons().values()).notebook
     else:
         first = _fill(Copy(folder), call.lesson)
