@@ -76,6 +76,7 @@ void bind_chip(nb::module_& module) {
 
         {"DISPATCHER", kDispatcher},
         {"FIRST_BANK", kFirstBankPeer},
+        {"FIRST_X280", kFirstX280},
 
         {"X280_MHZ", x280::kMegahertz},
         {"X280_TICKS_PER_SECOND", KMX_TICKS_PER_SECOND},

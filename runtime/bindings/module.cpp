@@ -4,6 +4,7 @@
 void bind_chip(nanobind::module_& module);
 void bind_layout(nanobind::module_& module);
 void bind_machine(nanobind::module_& module);
+void bind_profile(nanobind::module_& module);
 void bind_replay(nanobind::module_& module);
 void bind_x280(nanobind::module_& module);
 
@@ -15,5 +16,6 @@ NB_MODULE(_card, module) {
     bind_layout(module);
     bind_machine(module);
     bind_replay(module);
+    bind_profile(module);
     bind_x280(module);
 }

@@ -25,6 +25,7 @@ from komorebi._host.tensor import Tensor
 from komorebi._programs.buffers import Buffer, BufferPair, Pattern
 from komorebi._programs.handlers import Handler
 from komorebi._programs.program import Program
+from komorebi._tracing.profile import Profile
 from komorebi._tracing.trace import Trace
 
 __all__ = [
@@ -44,6 +45,7 @@ __all__ = [
     "L1BudgetError",
     "Launch",
     "Pattern",
+    "Profile",
     "Program",
     "ProgramError",
     "Run",

@@ -11,6 +11,7 @@ from komorebi._base.chip import Nocs
 from komorebi._base.paging import Paging
 from komorebi._findings import Finding, SourceLine
 from komorebi._programs.spec import ProgramSpec
+from komorebi._tracing.profile import Profile
 from komorebi._tracing.trace import Trace
 from komorebi.thread import ThreadResult, ThreadRun
 
@@ -183,6 +184,7 @@ class Loaded(Protocol):
         """For each buffer, its full pages and all its pages."""
 
     def trace(self) -> Trace: ...
+    def profile(self, core: int | None) -> Profile: ...
 
 
 class Card(Protocol):

@@ -1,6 +1,9 @@
 """A card for tests that give only the body of `kmx_main`, and of the kernels."""
 
+import functools
+import tempfile
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -85,6 +88,43 @@ class ThreadBench:
         assert [result.code for result in results.values()] == [0] * len(results)
         assert self.log == []
         return results[min(results)].words
+
+
+_SERVER = """
+    static void serve(int cluster, int own, uint64_t cores) {
+        int mine[KMX_PORTS_CORES], count = 0;
+        for (int c = 0; c < cores; ++c) if (kmx_port_owner(c) == own) mine[count++] = c;
+        for (int n = 0; n < count; ++n) kmx_port_tell(mine[n], 7, 0, 0);
+        kmx_message message;
+        while (kmx_port_open()) {
+            for (int n = 0; n < count; ++n) {
+                if (kmx_port_asked(mine[n], &message) == KMX_OK)
+                    kmx_port_answer(mine[n], message.sequence, 2 * message.w[0], 0, 0);
+                kmx_port_told(mine[n], &message);
+            }
+        }
+    }
+    ---
+    FOLLOW;
+    kmx_event event;
+    kmx_port_run(COMMAND(1, 0, 0, WORD(0), .a0 = WORD(1)), serve, WORD(0), &event);"""
+_ASKER = """
+    port.wait_told(message);
+    for (uint32_t n = 0; n < 8; ++n) {
+        DeviceZoneScopedN("a step");
+        km::spin(role.me() == 0 ? command.a0 : 0);
+        port.call(n, role.me(), 0, message);
+    }
+    port.tell(9, 0, 0);"""
+
+
+@functools.cache
+def served_trace(cores, first_spins=0):
+    """Each core is told 7, asks eight times and tells 9. Ten of them share a server."""
+    with tempfile.TemporaryDirectory() as folder, (made := ThreadBench(Path(folder))).session:
+        words = [cores, first_spins]
+        made.words(_SERVER, writer=_ASKER, clusters=[1, 2, 3], serve=None, words=words)
+        return made.run.trace()
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from komorebi_widgets import CardView
 from support.looks import contrasts_of, tab_to
 from support.pipeline import failure, start, traced
 from support.talking import Histogram
+from support.threads import served_trace
 
 
 @pytest.fixture(scope="module")
@@ -208,3 +209,27 @@ def test_a_live_view_starts_at_the_present(show):
 def test_the_figure_names_the_leader(group):
     texts = [text.get_text() for text in CardView(group).figure().axes[0].texts]
     assert [text for text in texts if "leader" in text] == ["10\nleader"]
+
+
+def test_x280_cores_work_and_talk_with_the_cores_that_they_serve(show):
+    view = CardView(served_trace(cores=20), core=17)
+    view._frame = 50
+    assert view.sentence.startswith("2 X280 cores working, 10 waiting.")
+    root = show(view)
+    working = root.locator("[data-x280][data-status=working]")
+    assert [core.get_attribute("data-x280") for core in working.all()] == ["1.0", "1.1"]
+    assert int(root.locator(".km-floor .km-ports").first.get_attribute("data-count")) > 0
+    sentences = " ".join(view._data["sentences"])
+    for words, count in (("asks? made", 160), ("answers? given", 160), ("tells? sent", 40)):
+        assert sum(map(int, re.findall(rf"(\d+) {words}", sentences))) == count
+    assert "X280\n3.3" in [text.get_text() for text in view.figure().axes[0].texts]
+
+
+def test_a_dealt_range_is_named(show, x280):
+    main = """kmx_event event;
+        kmx_pull_run(COMMAND(1, 0, 0, 1), &(kmx_pull){.units = 7, .per = 10}, &event);"""
+    x280.words(main, writer="for (uint32_t first; port.next(first);) {}", serve={0: (1, 2)})
+    view = CardView(x280.run.trace())
+    [view._frame] = (n for n, text in enumerate(view._data["sentences"]) if "1 range dealt" in text)
+    dealt = "dealt 7 units from unit 0 by X280 core 2 of cluster 1"
+    expect(show(view).locator(".km-sentence")).to_contain_text(dealt)

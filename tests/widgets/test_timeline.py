@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from komorebi_widgets import Timeline
+from komorebi_widgets import CardView, Timeline
 from support.looks import tab_to
 from support.pipeline import failure, line_of, traced
+from support.threads import served_trace
 
 
 @pytest.fixture(scope="module")
@@ -110,3 +111,64 @@ def test_the_figure_has_a_panel_for_each_run(slow_writer):
     panels = Timeline(slow_writer, slow_writer).figure().axes
     assert len(panels) == 2
     assert panels[0].get_yticklabels()[0].get_text() == "reader"
+
+
+def test_a_server_is_the_bottleneck_only_of_a_core_that_waits_for_it():
+    sentence = Timeline(served_trace(cores=20), core=17).sentence
+    assert sentence.startswith("The bottleneck is X280 core 1 of cluster 1: it is busy for")
+    assert sentence.endswith("serving 10 Tensix cores.")
+    slow = Timeline(served_trace(cores=20, first_spins=20_000), core=0)
+    assert slow.sentence.startswith("The bottleneck is the writer")
+
+
+def test_a_servers_lane_its_messages_and_zones_are_drawn(show):
+    trace = served_trace(cores=20)
+    view = Timeline(trace, core=17)
+    root = show(view)
+    server = "X280 core 1 of cluster 1"
+    expect(root.locator(f"[data-cpu='{server}'] [data-activity=working]").first).to_be_visible()
+    expect(root.locator("[data-cpu='writer sends'] .km-message")).to_have_count(8 + 1)
+    answers = root.locator(f"[data-cpu='{server} sends'] [aria-label*='answers core 17:']")
+    expect(answers).to_have_count(8)
+    answers.last.focus()
+    expect(root.locator(".km-readout")).to_contain_text("answers core 17: 14, 0, 0")
+
+    zones, bars = trace.zones(17), root.locator("[data-cpu='writer zones'] [data-zone='a step']")
+    widths = np.array(
+        [bar.locator("rect").evaluate("r => r.width.baseVal.value") for bar in bars.all()]
+    )
+    cycles = np.array([zone.end - zone.start for zone in zones])
+    np.testing.assert_allclose(widths / widths.sum(), cycles / cycles.sum(), atol=0.001)
+    expect(bars.first).to_have_text("a step")
+    assert "a step" in [text.get_text() for text in view.figure().axes[0].texts]
+
+
+def test_crowded_zones_are_joined_and_one_outside_the_commands_is_shown(bench):
+    reader = """
+        #include "komorebi/device/km_worker.hpp"
+        void kernel_main() {
+            km::Reader reader;
+            { DeviceZoneScopedN("set-up"); km::spin(900); }
+            reader.run([&](const km_command_t&) {
+                for (int n = 0; n < 3000; ++n) { DeviceZoneScopedN("turn"); km::spin(9); }
+            });
+        }"""
+    [lane] = Timeline(bench.command(reader=reader)[0])._data["runs"][0]["lanes"]
+    assert [(name, count) for *_, name, _, count in lane["zones"]] == [
+        ("set-up", 1),
+        ("turn", 3000),
+    ]
+    assert lane["zones"][0][0] == 0
+
+
+def test_threads_with_no_command_have_their_lanes(x280):
+    x280.words("""
+        static void job(int core, void* unused) {
+            for (volatile int n = 0; n < (core ? 9000 : 10); ++n) {}
+        }
+        ---
+        kmx_parallel(job, 0);""")
+    sentence = Timeline(x280.run).sentence
+    assert sentence.startswith("The bottleneck is X280 core 1 of cluster 1")
+    assert sentence.endswith("2 other X280 cores are about as busy.")
+    assert CardView(x280.run).sentence.startswith("3 X280 cores working, 1 waiting. 0 Tensix")

@@ -50,7 +50,10 @@ class CardView(RunView):
         from komorebi_widgets._figures import draw_card
 
         frames = self._frames
-        return draw_card(self.sentence, frames.cpus[self._frame], frames.groups[self._frame])
+        threads = frames.threads.states[self._frame] if frames.threads else None
+        return draw_card(
+            self.sentence, frames.cpus[self._frame], frames.groups[self._frame], threads
+        )
 
     @traitlets.validate("core")
     def _validate(self, proposal: Json) -> int:

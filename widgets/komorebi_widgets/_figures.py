@@ -118,6 +118,7 @@ def draw_lanes(data: Json, span: list[float]) -> Figure:
     for axes, run in zip(panels, data["runs"], strict=True):
         for row, lane in enumerate(run["lanes"]):
             _draw_lane(axes, row, lane)
+            _draw_notes(axes, row, lane, span)
         axes.set_yticks(range(len(run["lanes"])), [lane["cpu"] for lane in run["lanes"]])
         axes.set_ylim(max(len(run["lanes"]), 1) - 0.5, -0.5)
         core, rows = run.get("core", data["core"]), [lane["cpu"] for lane in run["lanes"]]
@@ -149,7 +150,24 @@ def _draw_lane(axes: Axes, row: int, lane: Json) -> None:
             axes.broken_barh(bars, (row - 0.35, 0.7), **look)
 
 
-def draw_card(title: str, cpus: NDArray[np.uint8], groups: list[list[int]]) -> Figure:
+def _draw_notes(axes: Axes, row: int, lane: Json, span: list[float]) -> None:
+    """Messages above the lane, and the outermost zones as named brackets on it."""
+    scale = 1 / _chip.CYCLES_PER_MICROSECOND
+    if times := [time * scale for time, _, own in lane.get("messages", ()) if own]:
+        axes.plot(times, [row - 0.42] * len(times), "kv", markersize=3)
+    for start, cycles, depth, name, *_ in lane.get("zones", ()):
+        start, end = max(start, span[0]), min(start + cycles, span[1])
+        if depth == 0 and start <= end:
+            box = (start * scale, row - 0.42), (end - start) * scale, 0.84
+            axes.add_patch(Rectangle(*box, fill=False, edgecolor="black", linewidth=0.8))
+            if end - start > 0.012 * len(name) * (span[1] - span[0]):
+                look: Json = {"fontsize": 8, "backgroundcolor": "white", "parse_math": False}
+                axes.text((start + end) / 2 * scale, row, name, ha="center", va="center", **look)
+
+
+def draw_card(
+    title: str, cpus: NDArray[np.uint8], groups: list[list[int]], threads: NDArray[np.uint8] | None
+) -> Figure:
     figure, (axes,) = _figure(6.6)
     styles: dict[str, Json] = {
         "working": {"facecolor": "#8fd3bd", "edgecolor": _GREEN},
@@ -166,7 +184,15 @@ def draw_card(title: str, cpus: NDArray[np.uint8], groups: list[list[int]]) -> F
         axes.add_patch(Rectangle((x + 0.05, row + 0.05), 0.9, 0.9, **styles[state]))
         name = f"{core}\nleader" if core in leaders else str(core)
         axes.text(x + 0.5, row + 0.5, name, ha="center", va="center", fontsize=8)
-    axes.set(xlim=(0, _chip.COLUMNS + 0.5), ylim=(_chip.ROWS, 0), aspect="equal")
+    # The X280 cores go in a row underneath, without the dispatcher's cluster.
+    for place, code in enumerate([] if threads is None else threads[_chip.CLUSTER_CORES :]):
+        x, y = place + 0.25 * (place // _chip.CLUSTER_CORES), _chip.ROWS + 0.3
+        style = styles[("idle", "working", "waiting")[code]]
+        axes.add_patch(Rectangle((x + 0.05, y + 0.05), 0.9, 0.9, **style))
+        name = "X280\n{}.{}".format(*divmod(place + _chip.CLUSTER_CORES, _chip.CLUSTER_CORES))
+        axes.text(x + 0.5, y + 0.5, name, ha="center", va="center", fontsize=8)
+    rows = _chip.ROWS + 1.3 * (threads is not None)
+    axes.set(xlim=(0, _chip.COLUMNS + 0.5), ylim=(rows, 0), aspect="equal")
     axes.set_axis_off()
     _title(axes, title)
     _legend(figure, styles)

@@ -7,3 +7,7 @@ def named(cpu: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def x280_name(cluster: int, core: int) -> str:
+    return f"X280 core {core} of cluster {cluster}"

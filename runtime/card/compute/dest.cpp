@@ -1,30 +1,35 @@
 // The four calls that pass dest between math and pack.
 #include "card/compute/engine.hpp"
 #include "card/costs.hpp"
+#include "card/hold_up.hpp"
 
 namespace km {
 namespace {
 
+const Wait kForRelease{
+    .kind = WaitKind::kCompute, .index = kOnDest, .note = "for pack to release dest"};
+const Wait kForCommit{
+    .kind = WaitKind::kCompute, .index = kOnDest, .note = "for math to commit dest"};
+
 // False if the call ends here, or has to wait.
-bool may_take(Machine& machine, Cpu& cpu, DestCall call, bool ready, const char* note) {
+bool may_take(Machine& machine, Cpu& cpu, DestCall call, bool ready, const Wait& wait) {
     if (is_first_try(cpu)) machine.tell<&Observer::on_dest_call>(cpu, call);
     if (cpu.halted()) return false;
-    if (!ready) machine.block(cpu, {.kind = WaitKind::kCompute, .index = kOnDest, .note = note});
+    if (!ready) machine.block(cpu, wait);
     return ready;
 }
 
-void finish(Machine& machine, Cpu& cpu, EventKind kind, Cycle not_before) {
-    cpu.time = std::max(cpu.time, not_before);
+void finish(Machine& machine, Cpu& cpu, EventKind kind) {
     machine.record(cpu, {.kind = kind});
     cpu.time += cost::kDestCall;
 }
 
 void acquire(Machine& machine, Cpu& cpu) {
     const Dest& dest = engine_of(machine, *cpu.core).dest;
-    if (may_take(machine, cpu, DestCall::kAcquire, dest.committed < dest.parts,
-                 "for pack to release dest")) {
+    if (may_take(machine, cpu, DestCall::kAcquire, dest.committed < dest.parts, kForRelease)) {
         machine.tell<&Observer::on_registers_taken>(cpu, Registers::kEmptyDest);
-        finish(machine, cpu, EventKind::kAcquire, dest.handed_over[dest.commits % dest.parts]);
+        hold_up(machine, cpu, kForRelease, dest.handed_over[dest.commits % dest.parts]);
+        finish(machine, cpu, EventKind::kAcquire);
     }
 }
 
@@ -33,7 +38,8 @@ void commit(Machine& machine, Cpu& cpu) {
     if (cpu.halted()) return;
     Engine& engine = engine_of(machine, *cpu.core);
     Dest& dest = engine.dest;
-    finish(machine, cpu, EventKind::kCommit, engine.math_free);
+    cpu.time = std::max(cpu.time, engine.math_free);  // its own units: this is work
+    finish(machine, cpu, EventKind::kCommit);
     dest.handed_over[dest.commits++ % dest.parts] = cpu.time;
     ++dest.committed;
     machine.tell<&Observer::on_registers_given>(cpu, Registers::kFullDest);
@@ -42,9 +48,10 @@ void commit(Machine& machine, Cpu& cpu) {
 
 void wait_for_math(Machine& machine, Cpu& cpu) {
     const Dest& dest = engine_of(machine, *cpu.core).dest;
-    if (may_take(machine, cpu, DestCall::kWait, dest.committed > 0, "for math to commit dest")) {
+    if (may_take(machine, cpu, DestCall::kWait, dest.committed > 0, kForCommit)) {
         machine.tell<&Observer::on_registers_taken>(cpu, Registers::kFullDest);
-        finish(machine, cpu, EventKind::kDestWait, dest.handed_over[dest.releases % dest.parts]);
+        hold_up(machine, cpu, kForCommit, dest.handed_over[dest.releases % dest.parts]);
+        finish(machine, cpu, EventKind::kDestWait);
     }
 }
 
@@ -55,7 +62,7 @@ void release(Machine& machine, Cpu& cpu) {
     for (uint32_t index = 0; index < dest.registers_per_part(); ++index) {
         if (dest.of_pack(index).written()) dest.of_pack(index) = {};
     }
-    finish(machine, cpu, EventKind::kRelease, 0);
+    finish(machine, cpu, EventKind::kRelease);
     dest.handed_over[dest.releases++ % dest.parts] = cpu.time;
     if (dest.committed) --dest.committed;
     machine.tell<&Observer::on_registers_given>(cpu, Registers::kEmptyDest);

@@ -1,6 +1,7 @@
 // The matrix unit: from the source registers to dest.
 #include "card/compute/engine.hpp"
 #include "card/costs.hpp"
+#include "card/hold_up.hpp"
 #include "card/math/elementwise.hpp"
 #include "card/math/integers.hpp"
 #include "card/math/product.hpp"
@@ -10,6 +11,10 @@ namespace km {
 namespace {
 
 using abi::MatrixOp;
+
+const Wait kForUnpack{.kind = WaitKind::kCompute,
+                      .index = kOnSources,
+                      .note = "for unpack to fill the source registers"};
 
 bool is_elementwise(MatrixOp op) {
     return op == MatrixOp::kAdd || op == MatrixOp::kSub || op == MatrixOp::kMul;
@@ -95,10 +100,9 @@ void operate(Machine& machine, Cpu& cpu) {
     if (is_first_try(cpu)) machine.tell<&Observer::on_matrix_op>(cpu, operation, index);
     if (cpu.halted()) return;
     Engine& engine = engine_of(machine, *cpu.core);
+    cpu.time = std::max(cpu.time, engine.math_free);  // until then math is at work
     if (engine.banks_filled == engine.banks_emptied) {
-        machine.block(cpu, {.kind = WaitKind::kCompute,
-                            .index = kOnSources,
-                            .note = "for unpack to fill the source registers"});
+        machine.block(cpu, kForUnpack);
         return;
     }
 
@@ -119,9 +123,10 @@ void operate(Machine& machine, Cpu& cpu) {
                                                                      : math::Cleared::kNone;
 
     // The CPU only issues the instructions, so it goes on as soon as the unit starts.
-    cpu.time = std::max({cpu.time, bank.time, engine.math_free});
-    machine.record(cpu, {.kind = EventKind::kMath, .link = index});
-    bank.time = engine.math_free = cpu.time + cycles + cost::kMatrixSetUp;
+    hold_up(machine, cpu, kForUnpack, bank.time);
+    const uint32_t busy = cycles + cost::kMatrixSetUp;
+    machine.record(cpu, {.kind = EventKind::kMath, .peer_address = busy, .link = index});
+    bank.time = engine.math_free = cpu.time + busy;
     machine.tell<&Observer::on_registers_given>(cpu, Registers::kEmptySources);
     wake_from(machine, *cpu.core, kUnpack, kOnSources, cpu.time);
 }

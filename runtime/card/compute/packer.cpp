@@ -33,12 +33,14 @@ void write_tile(Machine& machine, Cpu& cpu, const TilePlace& place) {
     if (packing.adds) span.read(*cpu.core->l1, address, page.data());
     math::pack(*tile, packing, page.data());
     span.write(*cpu.core->l1, address, page.data());
+    const uint32_t cycles = tile_bytes(packing.format) / cost::kPackBytesPerCycle;
     machine.record(cpu, {.kind = EventKind::kPack,
                          .index = place.buffer,
                          .count = tile_bytes(packing.format),
                          .address = static_cast<uint32_t>(address),
+                         .peer_address = cycles,
                          .link = step.dest});
-    cpu.time += tile_bytes(packing.format) / cost::kPackBytesPerCycle;
+    cpu.time += cycles;
     machine.l1_changed(*cpu.core, access.bytes, cpu.time);
 }
 

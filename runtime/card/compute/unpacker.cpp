@@ -1,6 +1,7 @@
 // The two unpackers: from a circular buffer to the source registers.
 #include "card/compute/engine.hpp"
 #include "card/costs.hpp"
+#include "card/hold_up.hpp"
 #include "card/math/unpack.hpp"
 
 namespace km {
@@ -8,6 +9,10 @@ namespace {
 
 using abi::MatrixOp;
 using abi::Port;
+
+const Wait kForMath{.kind = WaitKind::kCompute,
+                    .index = kOnSources,
+                    .note = "for math to use the tiles in the source registers"};
 
 // The multiplier's left operand is source B, and a row sum is a product with the data on the left.
 bool first_goes_to_b(abi::Operation operation) {
@@ -40,29 +45,30 @@ Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
     } else {
         math::unpack(format, page.data(), machine.program.compute.fp32_dest_acc_en, tile);
     }
+    const uint32_t cycles = tile_bytes(format) / cost::kUnpackBytesPerCycle;
     machine.record(cpu, {.time = start,
                          .kind = EventKind::kUnpack,
                          .index = place.buffer,
                          .count = tile_bytes(format),
-                         .address = static_cast<uint32_t>(address)});
-    return tile_bytes(format) / cost::kUnpackBytesPerCycle;
+                         .address = static_cast<uint32_t>(address),
+                         .peer_address = cycles});
+    return cycles;
 }
 
 void fill_bank(Machine& machine, Cpu& cpu, const Unpacking& step, uint32_t broadcast_row) {
     if (is_first_try(cpu)) machine.tell<&Observer::on_unpack>(cpu, step);
     if (cpu.halted()) return;
     Engine& engine = engine_of(machine, *cpu.core);
+    cpu.time = std::max(cpu.time, engine.unpackers_free);  // until then unpack is at work
     if (engine.banks_filled - engine.banks_emptied == engine.banks.size()) {
-        machine.block(cpu, {.kind = WaitKind::kCompute,
-                            .index = kOnSources,
-                            .note = "for math to use the tiles in the source registers"});
+        machine.block(cpu, kForMath);
         return;
     }
 
     machine.tell<&Observer::on_registers_taken>(cpu, Registers::kEmptySources);
     SourceBank& bank = engine.banks[engine.banks_filled % engine.banks.size()];
     // The CPU only issues the instruction, so it goes on as soon as the unpackers start.
-    cpu.time = std::max({cpu.time, bank.time, engine.unpackers_free});
+    hold_up(machine, cpu, kForMath, bank.time);
     bank.format_a = engine.format_of(Port::kSourceA).value_or(Format::kBfloat16);
     bank.format_b = engine.format_of(Port::kSourceB).value_or(Format::kBfloat16);
     Cycle cycles = 0;

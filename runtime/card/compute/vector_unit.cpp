@@ -41,10 +41,12 @@ void operate_on_vectors(Machine& machine, Cpu& cpu) {
     target.cleared = math::Cleared::kNone;
 
     cpu.time = std::max(cpu.time, engine.math_free);
-    machine.record(cpu, {.kind = EventKind::kMath, .link = step.out});
     const Cycle vectors = std::popcount(flags & abi::kFaces) * math::kFaceValues / 32;
     const Cycle each = step.approximate ? cost::kVectorTable : facts_of(*op).instructions;
-    engine.math_free = cpu.time + vectors * each;
+    const uint32_t cycles = vectors * each;
+    machine.record(
+        cpu, {.kind = EventKind::kMath, .index = 1, .peer_address = cycles, .link = step.out});
+    engine.math_free = cpu.time + cycles;
 }
 
 const CallHandler kVectorInit{abi::kVectorInit, kActs, init_vector};

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "card/costs.hpp"
+#include "card/x280/activity.hpp"
 #include "card/x280/threads.hpp"
 
 namespace km::x280 {
@@ -151,6 +152,7 @@ void thread_returned(Threads& threads, Core& core) {
 }
 
 void returned(Threads& threads, Core& core) {
+    threads.machine.unit<Activity>().ended(core, core.now());
     if (core.index == 0) return thread_returned(threads, core);
     core.state = Core::kResting;
     threads.at(core.now() + kCoreSignal, *core.cluster, [](Threads& all, Cluster& cluster) {

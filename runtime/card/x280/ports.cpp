@@ -3,6 +3,8 @@
 #include <cstring>
 
 #include "card/costs.hpp"
+#include "card/hold_up.hpp"
+#include "card/x280/activity.hpp"
 #include "card/x280/threads.hpp"
 
 namespace km::x280 {
@@ -120,6 +122,7 @@ void Ports::look(Core& core, uint32_t which) {
     if (message.sequence == cell.handled) return core.answer(KMX_NONE);
     if (which == kTellCell) {
         cell.handled = message.sequence;
+        threads_.machine.unit<Activity>().thread_read_tell(core, core.argument(0), message);
         core.made_progress();
     }
     if (core.now() >= cell.arrival)
@@ -137,7 +140,14 @@ void Ports::send(Core& core, uint32_t cell) {
     if (!port || (answers && uint32_t(core.argument(1)) == 0)) return core.answer(KMX_BAD);
     Message message{answers ? uint32_t(core.argument(1)) : ++port->tells_sent};
     for (int word = 0; word < 3; ++word) message.words[word] = core.argument(1 + answers + word);
-    if (answers) port->inbound[kAskCell].handled = message.sequence;
+    Activity& activity = threads_.machine.unit<Activity>();
+    if (answers) {
+        InboundCell& asks = port->inbound[kAskCell];
+        asks.handled = message.sequence;
+        activity.thread_answered(core, core.argument(0), asks.newest, message);
+    } else {
+        activity.thread_told(core, core.argument(0), message);
+    }
     threads_.machine.tell<&Observer::on_thread_send>(
         core, PortLetter{uint32_t(core.argument(0)), cell, message.sequence});
     port->in_flight.emplace_back(cell, message);
@@ -176,10 +186,11 @@ void Ports::send(Cpu& cpu) {
         cpu, PortLetter{cpu.core->index, which, cell.newest.sequence + 1});
     cell.before = cell.newest;
     cell.newest = {cell.newest.sequence + 1, {cpu.argument(1), cpu.argument(2), cpu.argument(3)}};
+    machine.unit<Activity>().kernel_sent(cpu, *port.server, which, cell.newest);
     cpu.time += cost::kWriteIssue;
     cell.arrival = cpu.time + kFlight;
     threads_.expect(*port.server, cell.arrival);
-    cpu.time += 2 * kFlight;
+    hold_up(machine, cpu, {.kind = WaitKind::kWrites, .index = 1}, cpu.time + 2 * kFlight);
     cpu.answer(cell.newest.sequence);
 }
 
@@ -192,7 +203,11 @@ void Ports::receive(Cpu& cpu) {
     const Message& message = port.outbound[wants_tell ? kTellCell : kAskCell];
     uint32_t& seen = port.tell_seen[cpu.role];
     if (wants_tell ? message.sequence != seen : message.sequence == cpu.argument(1)) {
-        if (wants_tell) seen = message.sequence;
+        if (wants_tell) {
+            seen = message.sequence;
+            machine.unit<Activity>().kernel_read_tell(cpu, *port.server, message);
+        }
+        machine.end_wait(cpu);
         std::memcpy(target, &message, sizeof message);
         machine.tell<&Observer::on_port_received>(
             cpu, PortLetter{cpu.core->index, wants_tell ? kTellCell : kAskCell, message.sequence});

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "card/x280/activity.hpp"
+
 namespace km::x280 {
 namespace {
 
@@ -76,6 +78,7 @@ void Threads::start_job(Core& core, uint64_t function, std::array<uint64_t, 3> a
     core.time = std::max(core.time, to_own(time + machine.jitter(cost::x280::kCoreSignal)));
     core.state = Core::kRunning;
     core.made_progress();
+    machine.unit<Activity>().started(core);
     schedule(core, core.now());
 }
 
@@ -102,6 +105,7 @@ void Threads::resume(Core& core) {
         const Stop stop =
             stepper.run_hart(core, bus, std::min(begin + kSlice, core.probe.next_look()));
         core.busy += core.time - before;
+        machine.unit<Activity>().ran(core);
         machine.spend(core.time - before + kCallEffort);
         if (stop == Stop::kEcall) {
             if (!make_call(core)) return;
@@ -130,8 +134,10 @@ bool Threads::make_call(Core& core) {
         return false;
     }
     if (parks(core, number == kKmxTime)) return false;
+    const Cycle began = core.now();
     core.time += delay;
     call->function(*this, core);
+    machine.unit<Activity>().called(core, number, began);
     if (core.state != Core::kRunning) return false;
     core.waiting = Waiting::kNothing;
     core.limit = kNever;
@@ -142,6 +148,7 @@ bool Threads::make_call(Core& core) {
 bool Threads::parks(Core& core, bool asks_the_time) {
     IdleProbe& probe = core.probe;
     if (core.time < probe.next_look() || !probe.is_idle(core, asks_the_time)) return false;
+    machine.unit<Activity>().polled(core, core.now());
     if (probe.polls(IdleProbe::kClock)) {
         const Cycle nap = (core.time - probe.idle_since()) / kNapShare;
         if (nap < 2 * probe.period()) return false;
@@ -157,6 +164,7 @@ bool Threads::parks(Core& core, bool asks_the_time) {
 void Threads::unpark(Core& core, Cycle time) {
     const Cycle parked = std::max(core.time, to_own(time)) - core.time;
     core.probe.skip_turns(core, parked / core.probe.period());
+    machine.unit<Activity>().polled(core, core.now());
     core.state = Core::kRunning;
 }
 
@@ -171,9 +179,11 @@ void Threads::block(Core& core, Waiting what, Cycle limit) {
 void Threads::notify(Core& core, Cycle time) {
     core.probe.saw_news(0);
     if (core.state != Core::kBlocked && core.state != Core::kParked) return;
-    if (core.state == Core::kParked) unpark(core, time);
+    const bool was_parked = core.state == Core::kParked;
+    if (was_parked) unpark(core, time);
     core.state = Core::kRunning;
     core.time = std::max(core.time, to_own(time));
+    if (was_parked) machine.unit<Activity>().polled(core, core.now());
     core.made_progress();
     schedule(core, core.now());
 }
@@ -201,7 +211,10 @@ void Threads::request_stop(Cluster& cluster) {
 
 void Threads::end(Cluster& cluster) {
     if (!std::exchange(cluster.live, false)) return;
-    for (Core& core : cluster.cores) core.state = Core::kResting;
+    for (Core& core : cluster.cores) {
+        core.state = Core::kResting;
+        machine.unit<Activity>().ended(core, std::max(core.now(), machine.now()));
+    }
     if (!cluster.outcome.returned) {
         cluster.outcome.ended_after = std::max(machine.now(), cluster.started) - cluster.started;
     }

@@ -17,9 +17,10 @@ from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._backend import Command as AnyCommand
 from komorebi._backend import CpuState, Failure
 from komorebi._base import chip
-from komorebi._errors import CardLost
+from komorebi._errors import CardLost, KomorebiError
 from komorebi._findings import Finding, SourceLine
 from komorebi._programs import l1
+from komorebi._tracing.profile import Profile
 from komorebi._tracing.recording import TracedTensor
 from komorebi._tracing.trace import Trace
 
@@ -186,6 +187,20 @@ class AttachedRun:
             findings=tuple(self.findings()),
             truncated=trace.truncated or self._rehearsal.abandoned,
         )
+
+    def profile(self, core: int | None) -> Profile:
+        if self._rehearsal is None:
+            raise KomorebiError(
+                "A profile is made from a rehearsal on the virtual card, and this run on the "
+                "attached card had none. Run the program with rehearse=True, or in a "
+                'km.Session(backend="virtual").'
+            )
+        if self._rehearsal.abandoned:
+            raise KomorebiError(
+                "A profile is made from a rehearsal on the virtual card, and this run's was given "
+                "up part of the way through, so it would leave some of the run out."
+            )
+        return replace(self._rehearsal.mirror.profile(core), rehearsal=True)
 
     def _rehearsing(self) -> Rehearsal | None:
         return None if self._rehearsal is None or self._rehearsal.abandoned else self._rehearsal

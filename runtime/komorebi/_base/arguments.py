@@ -147,6 +147,10 @@ def group(value: object, name: str = "group") -> tuple[int, int]:
     return first, count
 
 
+def core_or_none(value: Any) -> int | None:
+    return None if value is None else whole(value, "core", 0, chip.CORES - 1)
+
+
 def cores(value: Any) -> list[int]:
     """A tuple is a group, a number that many cores from 0, and a list or range names each."""
     if value is None or isinstance(value, tuple) or hasattr(value, "first"):

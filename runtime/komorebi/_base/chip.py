@@ -42,6 +42,7 @@ MOST_UNPLACED = _card.MOST_UNPLACED
 # In a trace: the core of the dispatcher's events, and the peer that stands for DRAM bank 0.
 DISPATCHER = _card.DISPATCHER
 FIRST_BANK = _card.FIRST_BANK
+FIRST_X280 = _card.FIRST_X280
 
 X280_MHZ = _card.X280_MHZ
 TICKS_PER_MICROSECOND = _card.X280_TICKS_PER_SECOND // 1_000_000
@@ -64,6 +65,11 @@ def aligned(count: int, step: int = BUFFER_ALIGNMENT) -> int:
 def data_base(kernel_bytes: int) -> int:
     """Where buffers begin in L1, above this much room for code."""
     return aligned(L1_RESERVED_BYTES + kernel_bytes)
+
+
+def x280_name(cluster: int, core: int) -> str:
+    """As the `cpu` of a finding or of a profile's row."""
+    return f"cluster {cluster}, X280 core {core}"
 
 
 @dataclass(frozen=True)

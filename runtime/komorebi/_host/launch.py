@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from komorebi._backend import Loaded
+from komorebi._base import arguments
 from komorebi._findings import Finding
+from komorebi._tracing.profile import Profile
 from komorebi._tracing.trace import Trace
 
 
@@ -20,3 +22,7 @@ class Launch:
     def trace(self) -> Trace:
         """What the kernels did, as a `Trace`."""
         return self._loaded.trace()
+
+    def profile(self, core: int | None = None) -> Profile:
+        """The cycles of each line, as a `Profile`: of all its cores, or one."""
+        return self._loaded.profile(arguments.core_or_none(core))

@@ -15,6 +15,7 @@ from komorebi._findings import Finding
 from komorebi._host.driver import Driver
 from komorebi._host.thread_waits import ThreadWaits
 from komorebi._programs.handlers import Handler, look_up
+from komorebi._tracing.profile import Profile
 from komorebi._tracing.trace import Trace
 from komorebi.engines import _hostfed
 from komorebi.engines.graph import Graph, GraphResult
@@ -283,6 +284,11 @@ class Run:
     def trace(self) -> Trace:
         """What the run has done so far, as a `Trace`."""
         return self._driver.loaded.trace()
+
+    @in_turn
+    def profile(self, core: int | None = None) -> Profile:
+        """The cycles of each line so far, as a `Profile`: of all cores and threads, or one core."""
+        return self._driver.loaded.profile(arguments.core_or_none(core))
 
     def __repr__(self) -> str:
         state = "ended" if self._driver.ended_because else "loaded"

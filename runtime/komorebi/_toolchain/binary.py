@@ -69,6 +69,12 @@ class Binary:
                     lines.append(own)
         return lines
 
+    def string_at(self, address: int) -> str:
+        """One of those that are kept beside the code. Empty for any other address."""
+        offset = address - self._CODE_BASE
+        text = self.code[offset:].partition(b"\0")[0] if offset >= 0 else b""
+        return text.decode(errors="replace")
+
     def variables(self) -> dict[str, int]:
         return self._file.variables()
 

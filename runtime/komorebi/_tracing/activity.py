@@ -6,8 +6,10 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from komorebi._base import chip
 from komorebi._tracing.recording import Events, Recording
 
+X280_LANE_KINDS = ("x280_start", "x280_end", "x280_block", "x280_wake")
 _WAITS_FOR = {
     "command": "a command",
     "reads": "its reads",
@@ -18,6 +20,11 @@ _WAITS_FOR = {
     "spin": "a spin to end",
     "x280_tell": "a tell",
     "x280_answer": "an answer",
+    "event": "a command's event",
+    "servers": "the other clusters to serve",
+    "join": "the other cores to finish",
+    "lead": "a job from the lead",
+    "poll": "what it polls",
 }
 
 
@@ -92,14 +99,38 @@ def _lane(trace: Recording, events: Events) -> Lane:
     return Lane(events, times, states)
 
 
+def x280_lanes_of(trace: Recording) -> dict[tuple[int, int], Lane]:
+    """By cluster and its number there, the `Lane` of each X280 core that ran.
+
+    It is `IDLE` between parallel jobs. A loop that only polls, with nothing to find, is `WAITING`.
+    """
+    events = trace.select(*X280_LANE_KINDS)
+    lanes = {}
+    for number in np.unique(events["core"]).tolist():
+        own = events[events["core"] == number]
+        states = np.full(len(own), Lane.WORKING, np.uint8)
+        states[of_kind(trace, own, "x280_block")] = Lane.WAITING
+        states[of_kind(trace, own, "x280_end")] = Lane.IDLE
+        times = np.append(own["time"], trace.events["time"][-1]).astype(np.int64)
+        lanes[x280_core(number)] = Lane(own, times, states)
+    return lanes
+
+
+def x280_core(number: int) -> tuple[int, int]:
+    """The cluster, and the core in it, that an event's `core` or `peer` stands for."""
+    return divmod(int(number) - chip.FIRST_X280, chip.CLUSTER_CORES)
+
+
 def waits_for(trace: Recording, cpu: int, wait: int, index: int) -> str:
     """What a blocked CPU waits for, in a few words.
 
-    The numbers are the `cpu`, `peer` and `index` of its `block` event.
+    The numbers are the `cpu`, `peer` and `index` of its `block` or `x280_block` event.
     """
     name = trace.waits[wait]
     if name in ("room", "data"):
         return f"{name} in buffer {index}"
+    if name == "writes" and index:
+        return "its message to arrive"
     if name == "compute":
         if trace.cpus[cpu] != "math":
             return "math"

@@ -2,6 +2,9 @@
 
 Format 1 is a zip archive of `trace.json`, `events.npy` and `contents.bin`. It holds no pickle.
 A reader ignores the keys of `trace.json` that it does not know, so adding one needs no new format.
+
+Format 2 is the same archive, and may hold events of zones and of X280 cores, which a reader of
+format 1 would refuse. A trace that has none is still saved as format 1.
 """
 
 import functools
@@ -9,7 +12,7 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, is_dataclass, replace
 from pathlib import Path
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -22,20 +25,23 @@ from komorebi._base.files import replacing
 from komorebi._base.formats import format_named
 from komorebi._base.paging import paging_of
 from komorebi._errors import KomorebiError
-from komorebi._tracing.activity import of_kind
+from komorebi._tracing.activity import X280_LANE_KINDS, of_kind
 from komorebi._tracing.recording import EVENT, Events, Recording
 
 _Trace = TypeVar("_Trace", bound=Recording)
 
-FORMAT = 1
+FORMATS = (1, 2)
 _MOST_BYTES = 2**29  # several times what the caps on a trace allow
-_KINDS, _WAITS = 26, 11
+_KINDS, _WAITS = 26, 11  # in every file of format 1
+_X280_CORES = chip.FIRST_X280 + np.arange(
+    chip.CLUSTER_CORES, chip.CLUSTER_CORES * (chip.LAST_CLUSTER + 1)
+)
 
 
 def save(trace: Recording, path: Path) -> None:
     findings = [asdict(finding) for finding in trace.findings]
     description = {
-        "format": FORMAT,
+        "format": 2 if (trace.events["kind"] >= _KINDS).any() else 1,
         "card": trace.card,
         "program": trace.program,
         "kinds": trace.kinds,
@@ -52,6 +58,7 @@ def save(trace: Recording, path: Path) -> None:
         "truncated": trace.truncated,
         "rehearsal": trace.rehearsal,
         "message_slots": trace.message_slots,
+        "zone_names": trace.zone_names,
     }
     events = io.BytesIO()
     np.save(events, trace.events, allow_pickle=False)
@@ -69,13 +76,14 @@ def load(path: Path, make: type[_Trace]) -> _Trace:
         try:
             with zipfile.ZipFile(file) as archive:
                 saved = json.loads(_member(archive, "trace.json"))
-                if saved["format"] != FORMAT:
+                if saved["format"] not in FORMATS:
                     raise _OtherFormat(
                         f"{path} is a trace of format {arguments.shown(saved['format'])}, and "
-                        f"this release reads format {FORMAT}: update the course to open it"
+                        f"this release reads 1 to {FORMATS[-1]}: update the course to open it"
                     )
                 events = _events(_member(archive, "events.npy"))
                 trace = _rebuild(make, saved, events, _member(archive, "contents.bin"))
+            trace = _with_todays_names(trace)
             _check(trace)
         except _OtherFormat as error:
             raise KomorebiError(str(error)) from None
@@ -140,6 +148,16 @@ def _typed(saved: Any, kind: Any, name: str) -> Any:
     return saved
 
 
+def _with_todays_names(trace: _Trace) -> _Trace:
+    """Each release adds to the kinds of event and of wait, and readers ask for today's."""
+    lists = (trace.kinds, _card.EVENT_KINDS, _KINDS), (trace.waits, _card.WAIT_KINDS, _WAITS)
+    for saved, todays, least in lists:
+        if len(saved) < least or saved[: len(todays)] != todays[: len(saved)]:
+            raise ValueError("no run has such kinds of event or wait")
+    kinds, waits = (max(saved, todays, key=len) for saved, todays, _ in lists)
+    return replace(trace, kinds=kinds, waits=waits)
+
+
 def _check(trace: Recording) -> None:
     """What every run's trace has in common, and so what views and exports take for granted."""
 
@@ -147,9 +165,6 @@ def _check(trace: Recording) -> None:
         if not np.all(holds):
             raise ValueError(f"no run has such {what}")
 
-    # The names that every file of format 1 has. Later ones add to them.
-    require(trace.kinds[:_KINDS] == _card.EVENT_KINDS[:_KINDS], "kinds of event")
-    require(trace.waits[:_WAITS] == _card.WAIT_KINDS[:_WAITS], "kinds of wait")
     events, times = trace.events, trace.events["time"]
     require(events["kind"] < len(trace.kinds), "kinds of event")
     require(events["site"] < len(trace.sites), "sites")
@@ -158,8 +173,16 @@ def _check(trace: Recording) -> None:
     off_grid = (events["core"] == chip.DISPATCHER) & of_kind(
         trace, events, "issue", "complete", "fault"
     )
-    require(on_grid | off_grid, "cores")
-    require(trace.select("block", "wake")["peer"] < len(trace.waits), "kinds of wait")
+    on_x280 = np.isin(events["core"], _X280_CORES) & (events["cpu"] == chip.DISPATCHER)
+    only_x280 = of_kind(trace, events, "answer", "deal", *X280_LANE_KINDS)
+    at_port = of_kind(trace, events, "ask", "answer", "tell", "receive", "deal")
+    either = of_kind(trace, events, "tell", "receive")
+    require((on_grid | off_grid) & ~only_x280 | on_x280 & (only_x280 | either), "cores")
+    peers = events["peer"][at_port]
+    require(np.where(on_x280[at_port], peers < chip.CORES, np.isin(peers, _X280_CORES)), "messages")
+    waits = trace.select("block", "wake", "x280_block", "x280_wake")
+    require(waits["peer"] < len(trace.waits), "kinds of wait")
+    require(trace.select("zone")["index"] < len(trace.zone_names), "zones")
     moves = trace.select("read", "write", "atomic", "sent", "landed")
     banks = range(chip.FIRST_BANK, chip.FIRST_BANK + chip.DRAM_BANKS)
     require(

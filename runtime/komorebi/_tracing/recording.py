@@ -86,6 +86,8 @@ class Recording:
     """Whether the virtual card ran this as the rehearsal of an attached card's run."""
     message_slots: tuple[int, ...] = ()
     """In a dynamic program: where in L1 routed messages land, from and until, and one's bytes."""
+    zone_names: tuple[str, ...] = ()
+    """The names that kernels gave to `DeviceZoneScopedN`."""
 
     cpus = chip.CPUS
 

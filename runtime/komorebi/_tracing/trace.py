@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from komorebi._base import arguments, chip, sources
 from komorebi._base.files import replacing
 from komorebi._errors import KomorebiError
-from komorebi._tracing import file, perfetto, transfers
+from komorebi._tracing import file, perfetto, transfers, zones
 from komorebi._tracing.recording import Recording
 
 
@@ -17,7 +17,8 @@ class Trace(Recording):
 
     `events` is a numpy record array. Every event has `time` (cycles), `kind` (an index into
     `kinds`), `core`, `cpu` (an index into `cpus`) and `site` (an index into `sites`). The
-    dispatcher's events have 255 for core and CPU. The other columns depend on the kind:
+    dispatcher's events have 255 for core and CPU. An X280 core's have 255 for CPU, and for core
+    `FIRST_X280` + 4 x its cluster + its number there. The other columns depend on the kind:
 
     | Kind | Columns |
     |---|---|
@@ -32,8 +33,16 @@ class Trace(Recording):
     | `sent`, `landed` | its source was read, its bytes arrived: the same columns |
     | `barrier` | `index`: 0 reads, 1 writes, 2 flush, 3 atomics |
     | `unpack`, `pack` | `index` buffer, `address`, `count` bytes; for `pack`, `link` the register |
-    | `math` | `link` the dest register that was written |
+    | `math` | `link` the dest register that was written, `index` 0 matrix or 1 vector unit |
+    | | All three have in `peer_address` the cycles for which their unit is busy |
     | `acquire`, `commit`, `dest_wait`, `release` | the four `tile_regs_` calls |
+    | `zone`, `zone_end` | `count` the zones around it; for `zone`, `index` into `zone_names` |
+    | `ask`, `answer`, `tell` | a port's message is sent: `peer` the core at the other end, |
+    | | `link` its sequence number, and its three words in `index`, `count` and `address` |
+    | `receive` | a tell is read: the same columns |
+    | `deal` | follows an `answer` that deals a pull's range: `index` first unit, `count` units |
+    | `x280_start`, `x280_end` | an X280 core starts, ends `kmx_main` or a parallel job |
+    | `x280_block`, `x280_wake` | it starts, stops waiting: `peer` is an index into `waits` |
     | `return` | `kernel_main` returned |
     | `fault` | the run failed here; the last event |
     """
@@ -41,6 +50,10 @@ class Trace(Recording):
     def transfers(self) -> list[transfers.Transfer]:
         """The NoC's traffic in order of issue, with routes. A multicast has one for each core."""
         return transfers.of(self)
+
+    def zones(self, core: int | None = None) -> list[zones.Zone]:
+        """Every passage through a `DeviceZoneScopedN`, or one core's, in order of their starts."""
+        return zones.of(self, core)
 
     def command(self, handle: int) -> dict[int, dict[str, int]]:
         """Per core, the cycle at which the command was `taken`, `written` and `completed`."""

@@ -12,8 +12,10 @@ from komorebi._base import chip, rules
 from komorebi._findings import Finding, RaceAccess, Related, SourceLine, merged
 from komorebi._programs import l1
 from komorebi._toolchain.binary import Binary
-from komorebi._tracing.recording import EVENT, TracedTensor
+from komorebi._tracing.profile import Profile
+from komorebi._tracing.recording import EVENT, Events, TracedTensor
 from komorebi._tracing.trace import Trace
+from komorebi._virtual import profiling
 from komorebi._virtual.prints import Printer
 from komorebi._virtual.replay import Record, Replay
 from komorebi._virtual.sites import Sites
@@ -200,24 +202,51 @@ class VirtualRun:
         order = np.argsort(events["time"], kind="stable")
         moved_to = np.empty_like(order)
         moved_to[order] = np.arange(len(order))
-        binaries = self._binaries
-        every = [*(self.threads.binaries.values() if self.threads else ()), *binaries.values()]
+        events = events[order]
         return Trace(
             card="virtual",
             program=self._name,
-            events=events[order],
+            events=events,
             kinds=_card.EVENT_KINDS,
             waits=_card.WAIT_KINDS,
             sites=sites,
-            sources={name: text for one in every for name, text in one.sources.items()},
-            kernels={cpu: binary.name for cpu, binary in binaries.items()},
+            sources=self._sources(),
+            kernels={cpu: binary.name for cpu, binary in self._binaries.items()},
             buffers=self._buffers,
             tensors=tuple(self.tensors),
             findings=tuple(self.findings()),
             contents={int(moved_to[row]): pages for row, pages in contents.items()},
             truncated=truncated,
             message_slots=self._settings.message_slots,
+            zone_names=self._name_zones(events),
         )
+
+    def profile(self, core: int | None) -> Profile:
+        with self._lock:
+            replay = self.replay()
+            profiler = _card.Profiler(replay.native, self._machine)
+        replay.finish()
+        tallies = profiler.result(core)
+        rows, use = profiling.rows_of(tallies, replay.sites), profiling.use_of(tallies)
+        return Profile(self._name, tuple(tallies.cores), tallies.cycles, rows, use, self._sources())
+
+    def _sources(self) -> dict[str, str]:
+        every = [
+            *(self.threads.binaries.values() if self.threads else ()),
+            *self._binaries.values(),
+        ]
+        return {name: text for one in every for name, text in one.sources.items()}
+
+    def _name_zones(self, events: Events) -> tuple[str, ...]:
+        """The card gives the address of each zone's name. This puts its number in `index`."""
+        rows = np.flatnonzero(events["kind"] == _card.EVENT_KINDS.index("zone"))
+        keys = events["cpu"][rows].astype(np.int64) << 32 | events["address"][rows]
+        distinct, which = np.unique(keys, return_inverse=True)
+        places = (divmod(key, 2**32) for key in distinct.tolist())
+        names = [self._sites.binaries[cpu].string_at(address) for cpu, address in places]
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+        events["index"][rows] = np.take([numbers[name] for name in names], which)
+        return tuple(numbers)
 
     def _finding(
         self,
@@ -249,5 +278,5 @@ class VirtualRun:
         where = self._sites.line(site) or (binary.main_line() if binary else None)
         time = self._machine.now if time == _card.NEVER else time
         if (cluster := role - len(chip.CPUS)) > 0:
-            return RaceAccess(where, f"cluster {cluster}, X280 core {core}", None, time, ())
+            return RaceAccess(where, chip.x280_name(cluster, core), None, time, ())
         return RaceAccess(where, chip.CPUS[role], core, time, (core,))

@@ -8,7 +8,7 @@ import json
 import sys
 from pathlib import Path
 
-from . import course, headers, python
+from . import course, headers, python, traces
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
@@ -23,6 +23,7 @@ if __name__ == "__main__":
         "answers": course.answers(),
     }
     folder.mkdir()
+    parts["traces"] = traces.save(folder)
     for name, part in parts.items():
         (folder / f"{name}.json").write_text(json.dumps(part, indent=1) + "\n", "utf-8")
         print(f"{name}: {len(part)}")

@@ -10,6 +10,7 @@ from komorebi.analysis import FIRST_BANK, Lane, is_plain, lanes_of, of_kind
 from komorebi_widgets import _chip
 from komorebi_widgets._data.findings import cores_of, described, errors_of, warnings_of
 from komorebi_widgets._data.source import start_of
+from komorebi_widgets._data.x280_frames import X280Frames, thread_span
 from komorebi_widgets._view import Json, encoded
 from komorebi_widgets._words import counted
 
@@ -28,11 +29,15 @@ class CardFrames:
         # What follows the last command is only the kernels' return.
         times = ends if 0 < len(ends) == len(issues) and not len(trace.select("fault")) else times
         self.end = int(times[-1]) if len(times) else 0
+        if span := thread_span(trace):
+            self.start = min(self.start, span[0]) if len(issues) else span[0]
+            self.end = max(self.end, span[1]) if len(issues) else span[1]
         cycles = max(self.end + 1 - self.start, 1)
         self.count = min(cycles, MOST_FRAMES)
         self.length = cycles / self.count
         self._edges = self.start + self.length * np.arange(self.count + 1)
         self.cpus = self._cpu_states()
+        self.threads = X280Frames(trace, self._edges) if span else None
         self.banks = np.zeros((2, self.count, _chip.CORES), np.uint8)
         self.links: list[list[list[int]]] = [[] for _ in range(self.count)]
         self._bytes = np.zeros((2, self.count))
@@ -56,14 +61,16 @@ class CardFrames:
             return int(self._delivered.argmax())
         active = self.cpus.any(axis=2).sum(axis=1)
         lines = np.bitwise_count(self.banks).sum(axis=(0, 2)) + list(map(len, self.links))
-        return int((active + lines).argmax())
+        return int((active + lines + (self.threads.load() if self.threads else 0)).argmax())
 
     def sentence(self, frame: int) -> str:
         states = self.cpus[frame]
         busy = int((states == Lane.WORKING).any(axis=1).sum())
         waiting = int(states.any(axis=1).sum()) - busy
-        text = f"{counted(busy, 'core')} working, {waiting} waiting, "
-        text += f"{_chip.CORES - busy - waiting} idle."
+        text = f"{counted(busy, 'Tensix core' if self.threads else 'core')} working, "
+        text += f"{waiting} waiting, {_chip.CORES - busy - waiting} idle."
+        if self.threads:
+            text = f"{self.threads.cores(frame)} {text}{self.threads.messages(frame)}"
         read, written = (int(self._bytes[way, frame]) for way in range(2))
         if read or written:
             text += f" {read:,} bytes arrive from DRAM, and {written:,} land in it."
@@ -83,6 +90,8 @@ class CardFrames:
             for frame in self._messages
         ]
         extras: Json = {"messages": messages} if self._trace.message_slots else {}
+        if self.threads:
+            extras["threads"] = self.threads.data()
         if warnings := warnings_of(self._trace):
             extras["warnings"] = list(map(described, warnings))
             extras["warned"] = sorted(set().union(*map(cores_of, warnings)))

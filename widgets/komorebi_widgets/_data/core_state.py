@@ -177,6 +177,8 @@ class CoreState:
         # A transfer ends by itself, wherever its CPU is by then.
         if event.cpu >= len(self.cpus) or event.kind in ("sent", "landed", "report"):
             return
+        if event.kind in ("zone", "zone_end"):  # these may lie outside any command
+            return
         wait = self.trace.waits[event.peer] if event.kind in ("block", "wake") else None
         if event.kind == "finish" or wait == "command":
             self.cpus[event.cpu] = Cpu("idle")

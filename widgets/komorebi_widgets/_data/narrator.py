@@ -64,6 +64,12 @@ class Narrator:
                 return f"copies dest register {event.link} into {self._near_end(event)}"
             case "release":
                 return "releases the dest registers: math may have them again"
+            case "ask":
+                return "asks its X280 core"
+            case "tell":
+                return "sends a tell to its X280 core"
+            case "receive":
+                return "reads a tell from its X280 core"
             case "return":
                 return "returns from kernel_main"
         return f"makes a {event.kind} call"
@@ -78,7 +84,7 @@ class Narrator:
                 return f"waits: buffer {event.number} is {'full' if room else 'empty'}"
             wanted = counted(event.amount, "free page" if room else "ready page")
             return f"waits: it needs {wanted}, and buffer {event.number} has {have}"
-        if wait in ("reads", "writes"):
+        if wait in ("reads", "writes") and not event.number:
             flights = self._state.in_flight.values()
             count = sum(e.cpu == event.cpu and e.kind == wait[:-1] for e in flights)
             return f"waits at the barrier, with {counted(count, wait[:-1])} still under way"

@@ -28,7 +28,9 @@ class Story:
     def _is_step(self) -> NDArray[np.bool_]:
         trace, events = self.trace, self._events
         idles = of_kind(trace, events, "block") & (events["peer"] == trace.waits.index("command"))
-        quiet: NDArray[np.bool_] = idles | of_kind(trace, events, "wake", "sent")
+        quiet: NDArray[np.bool_] = idles | of_kind(
+            trace, events, "wake", "sent", "zone", "zone_end"
+        )
         if not is_plain(trace):
             quiet |= of_kind(trace, events, "return")
         # A compute kernel with an empty body still takes each command, on three CPUs.

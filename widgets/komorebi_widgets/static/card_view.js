@@ -1,5 +1,6 @@
 /** CardView: the chip's floor plan over time. */
 import { arrow, COLUMNS, CORES, FloorPlan, worthZooming } from "./card_floor.js";
+import { Threads } from "./card_threads.js";
 import { CHIP } from "./parts/chip.js";
 import {
   clamp,
@@ -27,6 +28,7 @@ import { Player } from "./parts/player.js";
  * @property {string} writes
  * @property {[from: number, to: number][][]} links By frame, the transfers between cores.
  * @property {[from: number, to: number, count: number][][]} [messages] By frame, if it routes any.
+ * @property {import("./card_threads.js").ThreadData} [threads]
  * @property {[first: number, count: number][][]} groups
  * @property {string[]} sentences
  * @property {number[]} failed
@@ -88,6 +90,8 @@ class CardView {
     this.cpus = this.reads = this.writes = new Uint8Array();
     /** @type {number[]} */
     this.used = [];
+    /** @type {Threads | undefined} */
+    this.threads = undefined;
     this.zoomed = true;
     const move = (/** @type {number} */ by) => () => {
       const core = frame.model.get("core") + by;
@@ -121,6 +125,7 @@ class CardView {
       legendEntry("core to core", line("links")),
     );
     if (this.data.messages) frame.legend.append(legendEntry("routed messages", envelope(9, 9)));
+    if (this.data.threads) frame.legend.append(legendEntry("X280 port", line("ports")));
     frame.bind("choose a core", { w: up, a: left, s: down, d: right });
     frame.explain("the same, once a core has the focus", ARROWS);
     const click = () => {
@@ -145,11 +150,13 @@ class CardView {
   load() {
     const { data, frame } = this;
     [this.cpus, this.reads, this.writes] = [data.cpus, data.reads, data.writes].map(bytesOf);
+    this.threads = data.threads && new Threads(data.threads);
     refill(frame.title, html("b", {}, data.program), " on the card", failureTag(data.errors ?? []));
     const frames = data.sentences.length;
     frame.setNotes(
       frames > 1 && `The run is cut into ${counted(frames, "frame")} of ${duration(data.length)}.`,
       "A core's five bars are its reader, unpack, math, pack and writer.",
+      Boolean(this.threads) && "Each X280 cluster has a bar for each of its four cores.",
       data.running && frame.live && "The run is live: a step past the end advances the card.",
       data.truncated && "The trace reached its cap: its end may be missing.",
     );
@@ -163,7 +170,8 @@ class CardView {
     this.zoomButton.hidden = !worthZooming(this.used);
     this.player.follow(data.running);
     const active = data.sentences.map((_, number) =>
-      upTo(CORES).filter((core) => this.statesOf(number, core).some(Boolean)).length
+      upTo(CORES).filter((core) => this.statesOf(number, core).some(Boolean)).length +
+      (this.threads?.statesIn(number).filter(Boolean).length ?? 0)
     );
     const most = Math.max(1, ...active);
     const d = `M0 ${most}${active.map((count, n) => `L${n} ${most - count}`).join("")}V${most}z`;
@@ -203,27 +211,32 @@ class CardView {
     const links = data.links[number], messages = data.messages?.[number] ?? [];
     const between = (/** @type {number[][]} */ pairs) =>
       pairs.map(([from, to]) => [plan.core(from), plan.core(to)]);
+    const ports = this.threads?.portsIn(number) ?? [];
+    const served = (/** @type {number[][]} */ pairs) =>
+      pairs.map(([core, server]) => [Threads.boxOf(plan, server), plan.core(core)]);
     const paths = {
       reads: upTo(CORES).flatMap((core) => traffic("reads", core)),
       writes: upTo(CORES).flatMap((core) => traffic("writes", core)),
       links: between(links),
       messages: between(messages),
+      ports: served(ports),
     };
     const ownPaths = {
       reads: traffic("reads", chosen),
       writes: traffic("writes", chosen),
       links: between(links.filter((pair) => pair.includes(chosen))),
       messages: between(messages.filter(([from, to]) => from === chosen || to === chosen)),
+      ports: served(ports.filter(([core]) => core === chosen)),
     };
     // The more lines, the fainter each, or they would hide the cores.
-    const count = paths.reads.length + paths.writes.length + links.length + messages.length;
+    const count = Object.values(paths).flat().length;
     this.node.style.setProperty("--km-faint", String(clamp(5 / Math.sqrt(count + 1), 0.14, 0.9)));
     const hadFocus = this.node.matches(":focus-within");
     refill(
       this.node,
       ...upTo(CHIP.banks).map((bank) => block(plan.bank(bank), `DRAM ${bank}`, "km-bank")),
       ...upTo(4).map((n) =>
-        block(
+        n && this.threads ? this.threads.draw(plan, n, number) : block(
           plan.x280(n),
           n ? "X280" : "dispatcher",
           !n && data.groups[number].length ? "km-on" : "",
@@ -265,6 +278,7 @@ class CardView {
       const who = others.size === 1 ? `core ${[...others][0]}` : `${others.size} cores`;
       doing.push(`on the NoC with ${who}`);
     }
+    doing.push(...this.threads?.describe(number, chosen) ?? []);
     const own = html(
       "div",
       { class: "km-aside" },

@@ -11,16 +11,18 @@ import {
   ownKeys,
   stripes,
 } from "./parts/frame.js";
+import { messageMark, noteRows } from "./timeline_notes.js";
 
 /**
- * @typedef {object} Lane
- * @property {string} cpu
+ * @typedef {object} Stretches
+ * @property {[cluster: number, core: number]} [x280]
  * @property {number} busy Per cent.
  * @property {[style: string, text: string][]} activities
  * @property {[start: number, cycles: number, activity: number, line: string][]} [stretches]
  * @property {number[][]} [shares] By activity and bin, in per cent, where stretches are too many.
  * @property {[number, number]} [span] What the bins cover.
  */
+/** @typedef {Stretches & import("./timeline_notes.js").Notes} Lane */
 /**
  * @typedef {object} Run
  * @property {string} program
@@ -49,7 +51,7 @@ const STYLES = {
 };
 /** Each style has its own height too, so that none is told by colour alone. */
 const BAR_HEIGHTS = { working: 20, own: 20, data: 8, room: 12, other: 2 };
-const [LANE_HEIGHT, NAMES_WIDTH, BUSY_WIDTH, AXIS_HEIGHT] = [26, 54, 40, 20];
+const [LANE_HEIGHT, NAMES_WIDTH, BUSY_WIDTH, AXIS_HEIGHT] = [26, 62, 40, 20];
 const HINT = "Times are modelled. Point at a bar to read it. Drag across the lanes to zoom in.";
 
 /** @param {Run[]} runs @param {number} number */
@@ -58,6 +60,16 @@ function nameOf(runs, number) {
   if (label !== undefined) return label;
   if (runs[0].program === runs[1].program) return ["First run", "Second run"][number];
   return `${number + 1}. ${program}`;
+}
+
+/** Each lane, followed by the rows of its notes. @param {Lane[]} lanes */
+function rowsOf(lanes) {
+  return lanes.flatMap((lane) => [null, ...noteRows(lane)].map((notes) => ({ lane, notes })));
+}
+
+/** The CPU as a finding names it. @param {Lane} lane */
+function cpuOf({ cpu, x280 }) {
+  return x280 ? `cluster ${x280[0]}, X280 core ${x280[1]}` : cpu;
 }
 
 /** @param {Element} bar */
@@ -111,12 +123,6 @@ class Timeline {
     const controls = html("div", { class: "km-player" }, ...this.buttons);
     this.findings = html("div", { class: "km-findings" });
     refill(frame.body, controls, this.runs, this.readout, frame.legend, this.findings);
-    refill(
-      frame.legend,
-      ...Object.entries(STYLES).map(([style, text]) =>
-        legendEntry(text, this.bar(style, 1, 16, 9, 0.8))
-      ),
-    );
     frame.watch(["_data", "_alone"], () => this.load());
     frame.watch(["_span"], () => this.draw());
     frame.onResize(this.runs, () => this.draw());
@@ -155,8 +161,22 @@ class Timeline {
       failureTag(data.findings ?? []),
     );
     refill(frame.tools, frame.coreMenu(data.cores));
+    const lanes = data.runs.flatMap((run) => run.lanes);
+    refill(
+      frame.legend,
+      ...Object.entries(STYLES).map(([style, text]) =>
+        legendEntry(text, this.bar(style, 1, 16, 9, 0.8))
+      ),
+      lanes.some((lane) => lane.messages) &&
+        legendEntry("message of this core's port", messageMark(9, 9, true)),
+      lanes.some((lane) => lane.messages?.some(([, , own]) => !own)) &&
+        legendEntry("of another core's", messageMark(9, 9, false)),
+    );
     frame.setNotes(
-      data.runs.some(({ lanes }) => lanes.some((lane) => lane.shares)) &&
+      lanes.some((lane) => lane.x280) && "X280 1.0 is core 0 of cluster 1.",
+      lanes.some((lane) => lane.messages?.length === 0) &&
+        "Messages are drawn where at most 1,000 of a CPU's are in sight.",
+      lanes.some((lane) => lane.shares) &&
         "Summarised: a crowded lane shows each activity's share of the time. " +
           `${frame.live ? "Zoom in" : "Run the notebook and zoom in"} to see single waits.`,
       data.runs.some((run) => run.truncated) &&
@@ -199,7 +219,7 @@ class Timeline {
   get lanePitch() {
     const { runs } = this.data, caption = this.width < 400 ? 72 : 58;
     const room = this.frame.screenHeight - 80 - runs.length * (caption + AXIS_HEIGHT);
-    const lanes = runs.reduce((sum, run) => sum + run.lanes.length, 0);
+    const lanes = runs.reduce((sum, run) => sum + rowsOf(run.lanes).length, 0);
     return clamp(Math.floor(room / lanes), 14, LANE_HEIGHT * (this.frame.fullSize ? 2 : 1));
   }
 
@@ -256,8 +276,8 @@ class Timeline {
 
   /** @param {Run} run @param {boolean} isFirst */
   drawRun({ lanes, core = this.data.core }, isFirst) {
-    const pitch = this.lanePitch;
-    const height = AXIS_HEIGHT + lanes.length * pitch,
+    const pitch = this.lanePitch, rows = rowsOf(lanes);
+    const height = AXIS_HEIGHT + rows.length * pitch,
       right = NAMES_WIDTH + this.width + BUSY_WIDTH;
     const picture = svg(
       "svg",
@@ -265,12 +285,20 @@ class Timeline {
       isFirst && svg("defs", {}, ...Object.values(this.patterns).map(({ pattern }) => pattern)),
       ...this.drawAxis(height),
       label(right, 13, "busy", "km-tiny km-end"),
-      ...lanes.map((lane, row) => {
+      ...rows.map(({ lane, notes }, row) => {
         const middle = AXIS_HEIGHT + (row + 0.5) * pitch, scale = pitch / LANE_HEIGHT;
+        if (notes) {
+          return svg(
+            "g",
+            { "data-cpu": `${lane.cpu} ${notes.name}` },
+            label(10, middle + 4, notes.name, "km-small"),
+            ...notes.draw(this, middle, pitch),
+          );
+        }
         return svg(
           "g",
           { "data-cpu": lane.cpu },
-          label(0, middle + 4, lane.cpu),
+          label(0, middle + 4, lane.x280 ? `X280 ${lane.x280.join(".")}` : lane.cpu),
           label(right, middle + 4, `${lane.busy}%`, "km-end"),
           ...(lane.shares
             ? this.drawShares(lane, middle, scale)
@@ -286,14 +314,14 @@ class Timeline {
   }
 
   /**
-   * An access that has no lane, such as an X280 core's, is marked on the axis.
+   * An access that has no lane is marked on the axis.
    * @param {number} core @param {Lane[]} lanes @param {number} pitch
    */
   drawMarks(core, lanes, pitch) {
     const [start, end] = this.span;
     return (this.data.marks ?? []).flatMap((mark, index) => {
       if ((mark.core ?? core) !== core || mark.time < start || mark.time > end) return [];
-      const row = lanes.findIndex(({ cpu }) => cpu === mark.cpu);
+      const row = rowsOf(lanes).findIndex(({ lane }) => cpuOf(lane) === mark.cpu);
       // One sits high and one low, so that neither hides the other.
       const y = row < 0 ? AXIS_HEIGHT / 2 : AXIS_HEIGHT + (row + 0.25 + index / 2) * pitch;
       return accessMark(index, this.xOf(mark.time), y);

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "card/x280/threads.hpp"
+#include "include/komorebi/virtual/zone_abi.h"
 
 namespace km::races {
 namespace {
@@ -34,6 +35,8 @@ Pretence pretend(Machine& machine, const Cpu& cpu, const Hart<uint32_t>& copy) {
             if (!buffer) return {kIdle};
             return {kIdle,
                     std::array{buffer->address, buffer->page_bytes, buffer->pages}[copy.x[11] % 3]};
+        case abi::kZoneBegin:
+        case abi::kZoneEnd:
         case abi::kSpin:
         case abi::kPrint:
         case abi::kHasRoom:

@@ -4,6 +4,7 @@
 
 #include "card/rules/wording.hpp"
 #include "include/komorebi/virtual/x280_abi.h"
+#include "include/komorebi/virtual/zone_abi.h"
 
 namespace km::unwritten {
 namespace {
@@ -32,6 +33,8 @@ constexpr uint32_t arguments_of(uint32_t call) {
         case abi::kPack:
         case abi::kGiveUp:
         case kPortSend: return 4;
+        case abi::kZoneBegin:
+        case abi::kZoneEnd: return 0;
         default: return 2;
     }
 }

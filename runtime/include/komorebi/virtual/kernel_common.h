@@ -6,6 +6,7 @@
 
 #include "api/compile_time_args.h"
 #include "api/debug/assert.h"
+#include "api/debug/kernel_profiler.hpp"
 #include "hostdevcommon/kernel_structs.h"
 #include "komorebi/virtual/call.h"
 #include "komorebi/virtual/lacking.h"

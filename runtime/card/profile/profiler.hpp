@@ -1,0 +1,74 @@
+// Watches a replay an instruction at a time, and keeps an account for each CPU.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "card/machine.hpp"
+#include "card/profile/account.hpp"
+#include "card/stepper.hpp"
+#include "card/x280/core.hpp"
+
+namespace km::profile {
+
+// What the trace says of waits and units is taken from the replay's own trace, as it is written.
+// So a profile agrees with the Timeline, and is whole even where a trace reaches its cap.
+class Profiler final : Attendant {
+public:
+    enum Unit : uint8_t { kUnpackers, kMatrix, kVector, kPacker, kUnits };
+
+    struct Result {
+        std::vector<uint32_t> cores;
+        Cycle cycles = 0;
+        // By role (as in a finding) and the number of an X280 core in its cluster.
+        std::map<std::array<uint32_t, 2>, std::map<Spot, Tally>> tallies;
+        std::array<Cycle, kUnits> unit_cycles{};
+        std::array<Cycle, kNocs> link_cycles{};  // of the busiest link
+        std::array<uint64_t, 2> dram_bytes{};    // read, written
+    };
+
+    // `original` is the machine that `replaying` repeats.
+    Profiler(Machine& replaying, const Machine& original);
+    Profiler(const Profiler&) = delete;
+    ~Profiler() { machine_.unit<Stepper>().attendant = nullptr; }
+
+    // Once the replay has ended. With no `core`, of the threads and every core that had work.
+    Result result(std::optional<uint32_t> core);
+
+private:
+    struct Followed {
+        explicit Followed(Account::State first) : account(first) {}
+
+        Account account;
+        // The site of its callers, which is worked out again only when they change.
+        size_t depth = 0;
+        uint64_t last_call = 0;
+        Site caller = kNoSite;
+        Cycle latest = 0;
+        bool serves = false;  // it has waited for a command
+        Cycle unit_free = 0;
+        std::array<Cycle, kUnits> unit_cycles{};
+    };
+
+    Stop run(Cpu& cpu, Bus& bus, Cycle until) override;
+    Stop run(x280::Core& core, Bus& bus, Cycle until) override;
+    template <typename Word>
+    void arrive(Followed& followed, const Hart<Word>& hart, Role role, Cycle time);
+    void read_trace();
+    void read_on_grid(const TraceEvent& event, Followed& followed);
+    void read_on_x280(const TraceEvent& event, Followed& followed);
+    void use_unit(const TraceEvent& event, Followed& followed, Unit unit);
+    bool had_work(const Core& core) const;
+
+    Machine& machine_;
+    const Cycle failed_at_;
+    std::vector<Followed> cpus_, x280_cores_;
+    std::array<SingleStep, kRoles + x280::kClusters> steps_;  // by role
+    std::array<uint64_t, 2> dram_bytes_{};
+    Range commands_{kNever, 0};
+    uint64_t in_flight_ = 0;
+};
+
+}  // namespace km::profile
