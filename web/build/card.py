@@ -11,6 +11,8 @@ _FLAGS = [
     # Here size_t and long have 32 bits.
     "-Wshorten-64-to-32",
 ]
+# Most files need these, and reading them once nearly halves the build.
+_COMMON_HEADERS = "algorithm array cstring deque functional map memory optional span string vector"
 
 
 def module() -> dict[str, bytes]:
@@ -22,7 +24,8 @@ def module() -> dict[str, bytes]:
             _mirror(cache.ROOT / "runtime" / name, sources / name)
         ours = [*sources.glob("card/**/*.cpp"), *sources.glob("bindings/*.cpp")]
         build = extensions.Build(folder)
-        objects = build.compile(sorted(ours), [*_FLAGS, *headers, "-Isources"])
+        flags = [*_FLAGS, *headers, "-Isources"]
+        objects = build.compile(sorted(ours), flags, precompiled=_COMMON_HEADERS.split())
         objects += build.compile(
             [nanobind / "src/nb_combined.cpp"],
             ["-std=c++20", "-Os", "-fno-strict-aliasing", "-DNB_COMPACT_ASSERTIONS", *headers],

@@ -1,19 +1,20 @@
 """Compiling Python's extension modules for Pyodide, with Emscripten and Ninja."""
 
-import ast
 import functools
 import re
 import shlex
 import shutil
-import zipfile
+import zipimport
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from web.build import cache, downloads, tools
 
 SUFFIX = ".cpython-314-wasm32-emscripten.so"
 # As Pyodide's own modules are built.
 _ABI = ["-fwasm-exceptions", "-sSUPPORT_LONGJMP=wasm"]
+_SYSCONFIG = "_sysconfigdata__emscripten_wasm32-emscripten"
 _RULES = """
 rule compile
   command = $program $flags -MD -MF $out.d -c $in -o $out
@@ -32,18 +33,33 @@ class Build:
         self._steps = [_RULES]
         self._modules: dict[str, Path] = {}
 
-    def compile(self, sources: Iterable[Path], flags: Sequence[str]) -> list[str]:
-        """Returns the objects' names."""
+    def compile(
+        self, sources: Iterable[Path], flags: Sequence[str], precompiled: Sequence[str] = ()
+    ) -> list[str]:
+        """Returns the objects' names. `precompiled` names C++ headers that each source gets."""
         common = [*_ABI, "-fPIC", "-fvisibility=hidden", "-DNDEBUG", f"-isystem{_python_headers()}"]
-        objects = []
-        for source in sources:
-            objects.append(f"objects/{source.stem}-{cache.digest([str(source)])}.o")
-            self._steps.append(
-                f"build {objects[-1]}: compile {_escaped(source)}\n"
-                f"  program = {'emcc' if source.suffix == '.c' else 'em++'}\n"
-                f"  flags = {shlex.join([*common, *flags]).replace('$', '$$')}"
-            )
-        return objects
+        flags, after = [*common, *flags], ""
+        if precompiled:
+            header = self.write("common.hpp", "".join(f"#include <{h}>\n" for h in precompiled))
+            after = self._step(header, ".pch", [*flags, "-xc++-header", "-fpch-instantiate-templates"])
+            flags += ["-include-pch", after]
+        return [self._step(source, ".o", flags, after) for source in sources]
+
+    def _step(self, source: Path, suffix: str, flags: Sequence[str], after: str = "") -> str:
+        result = f"objects/{source.stem}-{cache.digest([str(source)])}{suffix}"
+        self._steps.append(
+            f"build {result}: compile {_escaped(source)} | {after}\n"
+            f"  program = {'emcc' if source.suffix == '.c' else 'em++'}\n"
+            f"  flags = {shlex.join(flags).replace('$', '$$')}"
+        )
+        return result
+
+    def write(self, name: str, text: str) -> Path:
+        """A header, whose time stays as it is unless its text changes."""
+        file = self._folder / name
+        if not file.exists() or file.read_text("utf-8") != text:
+            file.write_text(text, "utf-8")
+        return file
 
     def link(self, module: str, objects: Sequence[str]) -> None:
         """`module` is its whole name, such as `matplotlib._path`."""
@@ -82,6 +98,8 @@ def _python_headers() -> Path:
 
 
 def _pyodide_settings() -> dict[str, object]:
-    with zipfile.ZipFile(downloads.npm_package(downloads.PYODIDE) / "python_stdlib.zip") as library:
-        text = library.read("_sysconfigdata__emscripten_wasm32-emscripten.py").decode()
-    return dict(ast.literal_eval(text.partition("build_time_vars = ")[2]))
+    library = downloads.npm_package(downloads.PYODIDE) / "python_stdlib.zip"
+    code = zipimport.zipimporter(str(library)).get_code(_SYSCONFIG)
+    names: dict[str, Any] = {}
+    exec(code, names)
+    return dict(names["build_time_vars"])

@@ -5,7 +5,6 @@ take the Python from each one's wheel for Linux, and compile its modules from it
 draws a PNG is compiled: there is no `matplotlib.tri`, and Pillow has no other format's library.
 """
 
-import shutil
 from pathlib import Path
 
 from web.build import cache, downloads, extensions, tools
@@ -46,13 +45,13 @@ def freetype() -> Path:
 def modules() -> dict[str, bytes]:
     with cache.held("plotting") as folder:
         build = extensions.Build(folder)
-        _matplotlib(build, folder)
-        _pillow(build, folder)
+        _matplotlib(build)
+        _pillow(build)
         _kiwisolver(build)
         return build.run()
 
 
-def _matplotlib(build: extensions.Build, folder: Path) -> None:
+def _matplotlib(build: extensions.Build) -> None:
     root = downloads.source(_MATPLOTLIB)
     agg = root / "extern/agg24-svn"
     headers = [tools.site_packages() / "pybind11/include", agg / "include", freetype() / "include"]
@@ -69,29 +68,26 @@ def _matplotlib(build: extensions.Build, folder: Path) -> None:
     build.link(
         "matplotlib.backends._backend_agg", own("_backend_agg", "_backend_agg_wrapper") + drawing
     )
-    build.link("matplotlib.ft2font", own("ft2font", "ft2font_wrapper") + _freetype(build, folder))
+    build.link("matplotlib.ft2font", own("ft2font", "ft2font_wrapper") + _freetype(build))
 
 
-def _freetype(build: extensions.Build, folder: Path) -> list[str]:
-    listed = folder / "freetype_modules.h"
+def _freetype(build: extensions.Build) -> list[str]:
     text = "".join(f"FT_USE_MODULE({one})\n" for one in _FREETYPE_DRIVERS.values() if one)
-    if not listed.exists() or listed.read_text() != text:
-        listed.write_text(text)
+    listed = build.write("freetype_modules.h", text)
     names = [*(f"base/{name}" for name in _FREETYPE_BASE.split()), *_FREETYPE_DRIVERS]
     flags = ["-DFT2_BUILD_LIBRARY", f'-DFT_CONFIG_MODULES_H="{listed}"', f"-I{freetype()}/include"]
     return build.compile((freetype() / f"src/{name}.c" for name in names), [*_FLAGS, *flags])
 
 
-def _pillow(build: extensions.Build, folder: Path) -> None:
+def _pillow(build: extensions.Build) -> None:
     root = downloads.source(_PILLOW) / "src"
     # zlib itself is part of Pyodide. Its headers must not bring the host's others along.
-    (folder / "zlib").mkdir(exist_ok=True)
     for header in ("zlib.h", "zconf.h"):
-        shutil.copy2(tools.prefix() / "include" / header, folder / "zlib")
+        build.write(header, (tools.prefix() / "include" / header).read_text("utf-8"))
     names = ["_imaging", "decode", "display", "encode", "map", "outline", "path"]
     sources = [*(root / f"{name}.c" for name in names), *sorted(root.glob("libImaging/*.c"))]
     version = f'-DPILLOW_VERSION="{_PILLOW.rpartition("=")[2]}"'
-    build.link("PIL._imaging", build.compile(sources, [*_FLAGS, "-DHAVE_LIBZ", "-Izlib", version]))
+    build.link("PIL._imaging", build.compile(sources, [*_FLAGS, "-DHAVE_LIBZ", "-I.", version]))
 
 
 def _kiwisolver(build: extensions.Build) -> None:
