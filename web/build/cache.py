@@ -27,12 +27,12 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found)
 
 
-def digest(inputs: Iterable[str | Path]) -> str:
+def digest(inputs: Iterable[str | bytes | Path]) -> str:
     """Of texts, and of what files and folders hold, wherever they are."""
     summary = hashlib.sha256()
     for one in inputs:
-        if isinstance(one, str):
-            summary.update(f"{one}\0".encode())
+        if not isinstance(one, Path):
+            summary.update((one.encode() if isinstance(one, str) else one) + b"\0")
             continue
         for file in files_in(one) if one.is_dir() else [one]:
             summary.update(f"{file.relative_to(one)}\0".encode() + file.read_bytes())
@@ -48,7 +48,7 @@ def held(name: str) -> Iterator[Path]:
         yield FOLDER / name
 
 
-def made(name: str, inputs: Iterable[str | Path], make: Callable[[Path], object]) -> Path:
+def made(name: str, inputs: Iterable[str | bytes | Path], make: Callable[[Path], object]) -> Path:
     """The folder that `make` fills, now or in an earlier build with the same inputs."""
     with held(name) as versions:
         result = versions / digest(inputs)

@@ -4,7 +4,7 @@ import contextlib
 import json
 import signal
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,20 +21,33 @@ class AnswerFailed(Exception):
     pass
 
 
+def _in_a_process(*arguments: Any) -> int | None:
+    # Imported late: it needs processes, which not every Python has.
+    from komorebi.course._checking.python_process import run_child
+
+    return run_child(*arguments)
+
+
+_run_child: Callable[..., int | None] = _in_a_process
+
+
+def run_child_with(runner: Callable[..., int | None]) -> None:
+    """For a Python without processes. `runner` stands in for `python_process.run_child`."""
+    global _run_child
+    _run_child = runner
+
+
 def call_answer(
     answer: Path, function: str, calls: Iterable[Sequence[object]], wrapper: str = ""
 ) -> list[Any]:
     """`wrapper` is source that defines `wrap`, which the child applies to the function first."""
-    # Imported late: it needs processes, which not every Python has.
-    from komorebi.course._checking.python_process import run_child
-
     arguments = [child.encode(list(call)) for call in calls]
     source = answer.read_text("utf-8")
     request = {"file": answer.name, "source": source, "function": function, "calls": arguments}
     request["wrapper"] = wrapper
     # Files and not pipes, so that the child's limit on file size is a limit on its output.
     with tempfile.TemporaryFile() as reply, tempfile.TemporaryFile() as printed:
-        code = run_child(request, reply, printed, answer.parent, WALL_SECONDS)
+        code = _run_child(request, reply, printed, answer.parent, WALL_SECONDS)
         reply.seek(0)
         data = reply.read(child.OUTPUT_BYTES)
         if not data:

@@ -63,7 +63,7 @@ def decode(value: Any) -> Any:
     return value
 
 
-def _run(file: str, source: str, function: str, calls: list[Any], wrapper: str) -> dict[str, Any]:
+def run(file: str, source: str, function: str, calls: list[Any], wrapper: str) -> dict[str, Any]:
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     names: dict[str, Any] = {"__name__": "__main__"}
     try:
@@ -115,7 +115,7 @@ def main() -> None:
     # What the answer prints must not mix with the reply.
     with os.fdopen(os.dup(1), "w") as reply:
         os.dup2(2, 1)
-        json.dump(_run(**request), reply)
+        json.dump(run(**request), reply)
 
 
 if __name__ == "__main__":
