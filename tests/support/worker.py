@@ -29,6 +29,13 @@ _EXECUTE = """async (code) => {
   await call("execute", { code }, { header: { msg_id: "cell" } });
   return JSON.stringify(messages.slice(before).map((one) => one._kernelMessage).filter(Boolean));
 }"""
+_JUDGE = """
+import contextlib, io, json
+from komorebi.course._checking import catalogue, check
+with contextlib.redirect_stdout(io.StringIO()):
+    verdict = check.check_answer(catalogue.find_exercise({id!r}), {answer!r})
+print(json.dumps([verdict.status, verdict.message]))
+"""
 
 
 class Kernel:
@@ -50,3 +57,7 @@ class Kernel:
     def told(self, kind):
         """What the start-up has posted for the page."""
         return self.page.evaluate("(kind) => messages.flatMap((one) => one[kind] ?? [])", kind)
+
+    def verdict(self, id, answer):
+        """Its status and its message."""
+        return tuple(json.loads(self.printed(_JUDGE.format(id=id, answer=answer))))

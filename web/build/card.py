@@ -1,18 +1,15 @@
 """The virtual card and its bindings, as a module for Pyodide."""
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from web.build import cache, extensions, tools
 
-_FLAGS = [
-    *("-std=c++20", "-O2", "-msimd128"),
-    "-ffp-contract=off",  # every host must compute the same bits
-    # Here size_t and long have 32 bits.
-    "-Wshorten-64-to-32",
-]
-# Most files need these, and reading them once nearly halves the build.
-_COMMON_HEADERS = "algorithm array cstring deque functional map memory optional span string vector"
+# No fused multiply-add: every host must compute the same bits.
+_FLAGS = ["-std=c++20", "-O2", "-msimd128", "-ffp-contract=off"]
+# As in CMakeLists.txt, these folders' files cannot be joined.
+_APART = ("cpu", "math")
 
 
 def module() -> dict[str, bytes]:
@@ -22,16 +19,25 @@ def module() -> dict[str, bytes]:
         sources = folder / "sources"
         for name in ("card", "bindings", "include"):
             _mirror(cache.ROOT / "runtime" / name, sources / name)
-        ours = [*sources.glob("card/**/*.cpp"), *sources.glob("bindings/*.cpp")]
         build = extensions.Build(folder)
-        flags = [*_FLAGS, *headers, "-Isources"]
-        objects = build.compile(sorted(ours), flags, precompiled=_COMMON_HEADERS.split())
+        objects = build.compile(_units(build, sources), [*_FLAGS, *headers, "-Isources"])
         objects += build.compile(
             [nanobind / "src/nb_combined.cpp"],
             ["-std=c++20", "-Os", "-fno-strict-aliasing", "-DNB_COMPACT_ASSERTIONS", *headers],
         )
         build.link("komorebi._card", objects)
         return build.run()
+
+
+def _units(build: extensions.Build, sources: Path) -> Iterator[Path]:
+    """A folder's files are compiled as one, because most of the time goes on their headers."""
+    for folder in sorted({file.parent for file in sources.rglob("*.cpp")}):
+        files = sorted(folder.glob("*.cpp"))
+        if folder.name in _APART:
+            yield from files
+        elif not folder.is_relative_to(sources / "include"):
+            name = "-".join(folder.relative_to(sources).parts)
+            yield build.write(f"{name}.cpp", "".join(f'#include "{file}"\n' for file in files))
 
 
 def _mirror(original: Path, copy: Path) -> None:

@@ -1,6 +1,7 @@
 """Compiling Python's extension modules for Pyodide, with Emscripten and Ninja."""
 
 import functools
+import os
 import re
 import shlex
 import shutil
@@ -33,29 +34,21 @@ class Build:
         self._steps = [_RULES]
         self._modules: dict[str, Path] = {}
 
-    def compile(
-        self, sources: Iterable[Path], flags: Sequence[str], precompiled: Sequence[str] = ()
-    ) -> list[str]:
-        """Returns the objects' names. `precompiled` names C++ headers that each source gets."""
+    def compile(self, sources: Iterable[Path], flags: Sequence[str]) -> list[str]:
+        """Returns the objects' names."""
         common = [*_ABI, "-fPIC", "-fvisibility=hidden", "-DNDEBUG", f"-isystem{_python_headers()}"]
-        flags, after = [*common, *flags], ""
-        if precompiled:
-            header = self.write("common.hpp", "".join(f"#include <{h}>\n" for h in precompiled))
-            after = self._step(header, ".pch", [*flags, "-xc++-header", "-fpch-instantiate-templates"])
-            flags += ["-include-pch", after]
-        return [self._step(source, ".o", flags, after) for source in sources]
-
-    def _step(self, source: Path, suffix: str, flags: Sequence[str], after: str = "") -> str:
-        result = f"objects/{source.stem}-{cache.digest([str(source)])}{suffix}"
-        self._steps.append(
-            f"build {result}: compile {_escaped(source)} | {after}\n"
-            f"  program = {'emcc' if source.suffix == '.c' else 'em++'}\n"
-            f"  flags = {shlex.join(flags).replace('$', '$$')}"
-        )
-        return result
+        objects = []
+        for source in sources:
+            objects.append(f"objects/{source.stem}-{cache.digest([str(source)])}.o")
+            self._steps.append(
+                f"build {objects[-1]}: compile {_escaped(source)}\n"
+                f"  program = {'emcc' if source.suffix == '.c' else 'em++'}\n"
+                f"  flags = {shlex.join([*common, *flags]).replace('$', '$$')}"
+            )
+        return objects
 
     def write(self, name: str, text: str) -> Path:
-        """A header, whose time stays as it is unless its text changes."""
+        """A source file, whose time stays as it is unless its text changes."""
         file = self._folder / name
         if not file.exists() or file.read_text("utf-8") != text:
             file.write_text(text, "utf-8")
@@ -73,7 +66,7 @@ class Build:
     def run(self) -> dict[str, bytes]:
         """The modules, by their paths in a wheel."""
         (self._folder / "build.ninja").write_text("\n".join([*self._steps, ""]), "utf-8")
-        self._folder.joinpath("build.log").write_text(tools.run("ninja", folder=self._folder))
+        tools.run("ninja", "-j", str(os.cpu_count()), folder=self._folder)
         return {name: file.read_bytes() for name, file in self._modules.items()}
 
 

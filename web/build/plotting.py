@@ -42,6 +42,13 @@ def freetype() -> Path:
     return downloads.npm_package(_FREETYPE) / "vendor/freetype"
 
 
+def licences() -> list[Path]:
+    """Those that matplotlib's wheel does not hold."""
+    root = downloads.source(_MATPLOTLIB)
+    fonts = root / "lib/matplotlib/mpl-data/fonts/ttf/LICENSE_DEJAVU"
+    return [*sorted(root.glob("LICENSE/LICENSE_*")), fonts, root / "extern/agg24-svn/src/copying"]
+
+
 def modules() -> dict[str, bytes]:
     with cache.held("plotting") as folder:
         build = extensions.Build(folder)

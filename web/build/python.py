@@ -1,6 +1,7 @@
 """The site's `python/` folder: all that the kernel's worker loads, but for the compiler."""
 
 import gzip
+import hashlib
 import io
 import json
 import shutil
@@ -32,8 +33,6 @@ def write(folder: Path) -> None:
         locked[described["name"]] = described
         entry = _entry(folder, wheel.stem, wheel.read_bytes())
         files[described["file_name"]] = entry | {"late": described["name"] in _PLOTTING.split()}
-    for name in _PLOTTING.split():
-        locked[name]["depends"] = [other for other in _PLOTTING.split() if other != name]
     lock = json.loads((package / "pyodide-lock.json").read_bytes()) | {"packages": locked}
     files["pyodide-lock.json"] = _entry(
         folder, "pyodide-lock.json", gzip.compress(json.dumps(lock).encode(), mtime=0)
@@ -75,7 +74,8 @@ def _stored(folder: Path, name: str, suffix: str, data: bytes) -> str:
 
 def _described(wheel: Path) -> dict[str, Any]:
     """As Pyodide's lock file describes a package."""
-    with gzip.open(wheel) as unpacked, zipfile.ZipFile(io.BytesIO(unpacked.read())) as archive:
+    unpacked = gzip.decompress(wheel.read_bytes())
+    with zipfile.ZipFile(io.BytesIO(unpacked)) as archive:
         tops = {name.split("/")[0].removesuffix(".pyc") for name in archive.namelist()}
         (information,) = (top for top in tops if top.endswith(".dist-info"))
         about = metadata.PathDistribution(zipfile.Path(archive, f"{information}/"))
@@ -88,5 +88,5 @@ def _described(wheel: Path) -> dict[str, Any]:
         "depends": [],
         "install_dir": "site",
         "package_type": "package",
-        "sha256": "",  # `downloads.js` checks each file
+        "sha256": hashlib.sha256(unpacked).hexdigest(),
     }

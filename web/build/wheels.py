@@ -85,6 +85,8 @@ def course() -> Path:
     for name, folder in sources.items():
         for file in cache.files_in(folder):
             files[f"{name}/{file.relative_to(folder).as_posix()}"] = file.read_bytes()
+    translated = cache.ROOT / "web/compiler/komorebi_translated.py"
+    files[translated.name] = translated.read_bytes()
     for entry in kernels.of_lessons():
         files[f"komorebi_browser/kernels/{entry.name}"] = entry.read_bytes()
     version = metadata.version("komorebi-course")

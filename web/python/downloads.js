@@ -1,15 +1,14 @@
-// The kernel's large files. Each is downloaded once, checked, and kept for the next visit.
+// The kernel's large files. Each is downloaded once, and is checked and unpacked as it arrives.
 
 /** @typedef {{url: string, bytes: number, late: boolean}} Entry */
 
 export class Downloads {
   /** @type {Map<string, Promise<Uint8Array<ArrayBuffer>>>} */
   #started = new Map();
-  /** Those that have arrived and are not yet used, still packed. @type {Map<string, Uint8Array>} */
+  /** Those that have arrived and are not yet used. @type {Map<string, Uint8Array>} */
   #arrived = new Map();
   /** @type {Map<string, number>} */
   #loaded = new Map();
-  #saidNotKept = false;
   #entries;
   #base;
   #post;
@@ -18,13 +17,18 @@ export class Downloads {
   /**
    * @param {Record<string, Entry>} entries By the names that Pyodide knows them by.
    * @param {URL} base
+   * @param {import("./store.js").Store} store
    * @param {(message: object) => void} post Tells the page.
    */
-  constructor(entries, base, post) {
+  constructor(entries, base, store, post) {
     this.#entries = entries;
     this.#base = base;
     this.#post = post;
-    this.#store = this.#openStore().catch(() => this.#notKept());
+    this.#store = store;
+  }
+
+  get urls() {
+    return Object.keys(this.#entries).map((name) => this.#url(name));
   }
 
   /** @param {boolean} late */
@@ -34,9 +38,9 @@ export class Downloads {
 
   /** Starts the download, unless it has been started. @param {string} name */
   fetch(name) {
-    const download = this.#started.get(name) ?? this.#storedOrDownloaded(name).then((packed) => {
-      if (this.#started.has(name)) this.#arrived.set(name, packed);
-      return packed;
+    const download = this.#started.get(name) ?? this.#download(name).then((file) => {
+      if (this.#started.has(name)) this.#arrived.set(name, file);
+      return file;
     }, (error) => {
       this.#started.delete(name);
       throw this.#failure(name, error);
@@ -47,39 +51,31 @@ export class Downloads {
 
   /** The file, unpacked. It is then forgotten. @param {string} name */
   async take(name) {
-    const packed = await this.fetch(name);
+    const file = await this.fetch(name);
     this.#forget(name);
-    return unpacked(packed);
+    return file;
   }
 
-  /** The file, still packed, for Python's `import`, which cannot await. @param {string} name */
+  /** For Python's `import`, which cannot await, and so unpacks it if need be. @param {string} name */
   takeNow(name) {
-    const packed = this.#arrived.get(name);
+    const file = this.#arrived.get(name);
     this.#forget(name);
-    if (packed) return packed;
+    if (file) return { file, packed: false };
     try {
       const request = new XMLHttpRequest();
       request.open("GET", this.#url(name), false);
       request.responseType = "arraybuffer";
       request.send();
       if (request.status !== 200) throw new Error(`the server answered ${request.status}`);
-      return new Uint8Array(request.response);
+      return { file: new Uint8Array(request.response), packed: true };
     } catch (error) {
       throw this.#failure(name, error);
     }
   }
 
-  /** @param {string} name */
-  async #storedOrDownloaded(name) {
-    const store = await this.#store;
-    const url = this.#url(name);
-    const stored = await store?.match(url).then((one) => one?.arrayBuffer()).catch(() => null);
-    if (stored?.byteLength === this.#entries[name].bytes) {
-      this.#progress(name, stored.byteLength);
-      return new Uint8Array(stored);
-    }
-    // The browser's own cache would hold a second copy, and might hold a damaged one.
-    const response = await fetch(url, { cache: store ? "no-store" : "default" });
+  /** @param {string} name @param {RequestInit} [options] @returns {Promise<Uint8Array<ArrayBuffer>>} */
+  async #download(name, options) {
+    const response = await this.#store.fetch(this.#url(name), options);
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
     let loaded = 0;
     const counter = new TransformStream({
@@ -88,35 +84,14 @@ export class Downloads {
         next.enqueue(chunk);
       },
     });
-    const [kept, checked] = response.body.pipeThrough(counter).tee();
-    const [packed] = await Promise.all([
-      new Response(kept).arrayBuffer(),
-      // gzip has a checksum, so this fails for a file that is cut short or damaged.
-      checked.pipeThrough(new DecompressionStream("gzip")).pipeTo(new WritableStream()),
-    ]).catch(() => {
-      throw new Error("it arrived cut short or damaged");
-    });
-    store?.put(url, new Response(packed)).catch(() => this.#notKept());
-    return new Uint8Array(packed);
-  }
-
-  /** Drops what an older site left there. */
-  async #openStore() {
-    const store = await caches.open(`komorebi ${this.#base.pathname}`);
-    const current = new Set(Object.keys(this.#entries).map((name) => this.#url(name)));
-    for (const { url } of await store.keys()) if (!current.has(url)) await store.delete(url);
-    return store;
-  }
-
-  #notKept() {
-    if (!this.#saidNotKept) {
-      this.#post({
-        komorebiNotice: "This browser's storage is full or switched off, so your next visit may " +
-          "have to download Python again.",
-      });
+    // gzip has a checksum, so this fails for a file that is cut short or damaged.
+    const body = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+    try {
+      return new Uint8Array(await new Response(body).arrayBuffer());
+    } catch {
+      if (options) throw new Error("it arrived cut short or damaged");
+      return this.#download(name, { cache: "reload" });
     }
-    this.#saidNotKept = true;
-    return undefined;
   }
 
   /** @param {string} name @param {number} bytes */
@@ -147,10 +122,4 @@ export class Downloads {
     const why = cause instanceof Error ? cause.message : cause;
     return new Error(`The file ${this.#entries[name].url} could not be downloaded: ${why}.`);
   }
-}
-
-/** @param {Uint8Array<ArrayBuffer>} packed */
-function unpacked(packed) {
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).arrayBuffer();
 }

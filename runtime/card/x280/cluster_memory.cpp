@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "card/costs.hpp"
 #include "card/text.hpp"
@@ -51,6 +52,7 @@ ClusterMemory::ClusterMemory(Threads& threads, Cluster& cluster, const ThreadSpe
             card.backing({Node::bank(*tensor.bank), tensor.address}, tensor.page_bytes).bytes;
     }
     size_ = round_up(end, kLineBytes) - kImageBase;
+    if (!std::in_range<size_t>(size_)) throw std::bad_alloc();  // in a browser it has 32 bits
     bytes_ = ZeroedBytes(size_);
     rights_ = ZeroedBytes(size_ / kLineBytes);
     lines_ = ZeroedBytes(size_ / kLineBytes * sizeof(Line));

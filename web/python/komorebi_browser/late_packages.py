@@ -1,14 +1,11 @@
-"""Installing matplotlib when it is first imported.
-
-The kernel does that itself for an `import` in a cell. This is for one in a library, such as a
-view's `figure`.
-"""
+"""Installing matplotlib when it is first imported, so that the kernel starts without it."""
 
 import gzip
 import importlib
 import io
 import sysconfig
 import zipfile
+import zlib
 from importlib.machinery import ModuleSpec, PathFinder
 
 import _komorebi_site
@@ -29,13 +26,13 @@ class Installer:
         if package is None:
             return None
         try:
-            wheel = gzip.decompress(_komorebi_site.take_now(package["file_name"]).to_bytes())
+            taken = _komorebi_site.take_now(package["file_name"])
+            wheel = (gzip.decompress if taken.packed else bytes)(taken.file.to_bytes())
         except JsException as error:
             raise ImportError(f"{error.message} Run the cell again.") from None
-        except (OSError, EOFError):
+        except (OSError, EOFError, zlib.error):
             raise ImportError(f"{name} arrived damaged. Run the cell again.") from None
         with zipfile.ZipFile(io.BytesIO(wheel)) as archive:
             archive.extractall(sysconfig.get_path("purelib"))
-        setattr(pyodide_js.loadedPackages, package["name"], "default channel")
         importlib.invalidate_caches()
         return PathFinder.find_spec(name)

@@ -1,0 +1,82 @@
+"""In the browser's kernel the lessons give their stored text, and answers get `kmr grade`'s verdicts."""
+
+import itertools
+import os
+
+import nbformat
+import pytest
+
+from komorebi.course._checking.catalogue import exercises, lessons
+from komorebi.course._checking.check import check_answer
+from support.worker import Kernel
+
+# A plot, Python answers, an X280 thread and a CTA kernel. Compiles are slow, so they are few.
+SAMPLE = (6, 14, 20, 30, 35)
+CHOSEN = lessons() if os.environ.get("KM_EVERY_LESSON") else {n: lessons()[n] for n in SAMPLE}
+MOST_MEMORY_BYTES = 400e6  # of Python and the card. The compiler and the page have the rest.
+
+
+@pytest.fixture(scope="module", params=CHOSEN.values(), ids=list(CHOSEN))
+def lesson(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def kernel(browser, site_url, lesson):
+    context = browser.new_context()
+    yield Kernel(context.new_page(), site_url)
+    context.close()
+
+
+def text_of(outputs):
+    """Of pairs of a stream's name, or a result's kind, and a text."""
+    groups = itertools.groupby((one for one in outputs if one[1]), key=lambda one: one[0])
+    return [(kind, "".join(text for _, text in group)) for kind, group in groups]
+
+
+def shown(messages):
+    """As a notebook keeps them. What a widget's own output area captures is not the cell's."""
+    outputs, captured = [], False
+    for message in messages:
+        bundle = message.get("bundle", {})
+        if message["type"] == "comm_msg":
+            captured = bool(message["content"]["data"].get("state", {}).get("msg_id", captured))
+        elif message["type"] == "execute_error":
+            outputs.append(("error", "\n".join(bundle["traceback"])))
+        elif captured:
+            continue
+        elif message["type"] == "stream":
+            outputs.append((bundle["name"], bundle["text"]))
+        elif message["type"] in ("display_data", "execute_result"):
+            outputs.append((message["type"], bundle["data"].get("text/plain")))
+    return text_of(outputs)
+
+
+def stored(cell):
+    return text_of(
+        (one.name, one.text) if "text" in one else (one.output_type, one.data["text/plain"])
+        for one in cell.outputs
+    )
+
+
+def test_it_gives_its_stored_text_in_little_memory(lesson, kernel):
+    cells = [one for one in nbformat.read(lesson.notebook, 4).cells if one.cell_type == "code"]
+    assert [shown(kernel.run(cell.source)) for cell in cells] == list(map(stored, cells))
+    memory = kernel.printed("print(__import__('pyodide_js')._module.HEAPU8.length)")
+    assert int(memory) < MOST_MEMORY_BYTES
+
+
+def answers_to(exercise):
+    solution, starter = exercise.solution.read_text(), exercise.starter.read_text()
+    yield "passed", solution
+    yield "not_attempted", starter
+    wrong = exercise.wrong_answers if os.environ.get("KM_EVERY_LESSON") else exercise.wrong_answers[:1]
+    for one in wrong:
+        yield "failed", one.source(solution)
+
+
+def test_its_answers_get_the_same_verdicts(lesson, kernel):
+    for exercise in (one for one in exercises().values() if one.lesson == lesson.number):
+        for status, answer in answers_to(exercise):
+            native = check_answer(exercise, answer)
+            assert kernel.verdict(exercise.id, answer) == (status, native.message), exercise.id
