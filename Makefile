@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CXX_FILES = $(shell find runtime tests lessons web/compiler -name '*.cpp' -o -name '*.hpp' -o -name '*.[ch]')
-JS_FILES = $(shell find runtime widgets book web/compiler -name '*.js')
+JS_FILES = $(shell find runtime widgets book web/compiler web/python -name '*.js')
 DENO = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno --quiet
 # web/page has its own deno.json, since it imports packages. Deno fetches them for their types.
 PAGE_DENO = DENO_NO_UPDATE_CHECK=1 "$(abspath $(BIN))/deno" --quiet
@@ -10,7 +10,7 @@ PIP_INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-comp
 install_listed = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))$(1), sep="\n")' > $@.txt && $(PIP_INSTALL) -r $@.txt
 PACKAGES := import sysconfig; print(sysconfig.get_path("platlib"))
 
-.PHONY: lab test test-book test-install mutants bench book lint format notebooks sanitize install built card
+.PHONY: lab test test-book test-install mutants bench book web test-web lint format notebooks sanitize install built card
 
 lab: card
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
@@ -92,6 +92,15 @@ book: built
 
 test-book: book
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal tests/book/built
+
+# The book, and all that runs its lessons in a browser. book/web-internals.md describes it.
+web: built
+	KM_WEB=1 $(MAKE) --no-print-directory book
+	$(BIN)/python -m web.build
+
+# KM_EVERY_LESSON=1 runs all the lessons, and not a sample.
+test-web: web
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup tests/web
 
 lint: built
 	$(BIN)/ruff check

@@ -1,4 +1,5 @@
-# Publishes the book. In the repository's settings, set the source of Pages to "GitHub Actions".
+# Publishes the book, with all that runs its lessons in a browser.
+# In the repository's settings, set the source of Pages to "GitHub Actions".
 name: Pages
 on:
   push:
@@ -22,7 +23,12 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      - run: make book
+      - uses: actions/cache@v5
+        with:
+          path: ~/.cache/komorebi-web
+          key: web-${{ hashFiles('web/**') }}
+          restore-keys: web-
+      - run: make web
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

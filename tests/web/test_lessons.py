@@ -16,7 +16,11 @@ CHOSEN = lessons() if os.environ.get("KM_EVERY_LESSON") else {n: lessons()[n] fo
 MOST_MEMORY_BYTES = 400e6  # of Python and the card. The compiler and the page have the rest.
 
 
-@pytest.fixture(scope="module", params=CHOSEN.values(), ids=list(CHOSEN))
+# A lesson's tests share a kernel, so they go to one process.
+GROUPED = [pytest.param(one, marks=pytest.mark.xdist_group(f"lesson {n}")) for n, one in CHOSEN.items()]
+
+
+@pytest.fixture(scope="module", params=GROUPED, ids=list(CHOSEN))
 def lesson(request):
     return request.param
 

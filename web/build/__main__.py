@@ -3,6 +3,7 @@
 import argparse
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path
 
@@ -50,9 +51,13 @@ def main() -> None:
         parser.error(f"the site has no folder called {unknown.pop()}")
     site = options.site.resolve()
     site.mkdir(parents=True, exist_ok=True)
-    for name in options.folders or _FOLDERS:
+
+    def write(name: str) -> None:
         shutil.rmtree(site / name, ignore_errors=True)
         _FOLDERS[name](site / name)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(write, options.folders or _FOLDERS))
     licences.write(site / "licences.html")
 
 
