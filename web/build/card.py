@@ -8,8 +8,8 @@ from web.build import cache, extensions, tools
 
 # No fused multiply-add: every host must compute the same bits.
 _FLAGS = ["-std=c++20", "-O2", "-msimd128", "-ffp-contract=off"]
-# As in CMakeLists.txt, these folders' files cannot be joined.
-_APART = ("cpu", "math")
+# Their files are compiled one by one.
+_APART = ("bindings", "cpu", "math")
 
 
 def module() -> dict[str, bytes]:
