@@ -1,4 +1,4 @@
-"""In the browser's kernel the lessons give their stored text, and answers get `kmr grade`'s verdicts."""
+"""In a browser the lessons give their stored text, and answers get `kmr grade`'s verdicts."""
 
 import itertools
 import os
@@ -17,7 +17,9 @@ MOST_MEMORY_BYTES = 400e6  # of Python and the card. The compiler and the page h
 
 
 # A lesson's tests share a kernel, so they go to one process.
-GROUPED = [pytest.param(one, marks=pytest.mark.xdist_group(f"lesson {n}")) for n, one in CHOSEN.items()]
+GROUPED = [
+    pytest.param(one, marks=pytest.mark.xdist_group(f"lesson {n}")) for n, one in CHOSEN.items()
+]
 
 
 @pytest.fixture(scope="module", params=GROUPED, ids=list(CHOSEN))
@@ -74,7 +76,9 @@ def answers_to(exercise):
     solution, starter = exercise.solution.read_text(), exercise.starter.read_text()
     yield "passed", solution
     yield "not_attempted", starter
-    wrong = exercise.wrong_answers if os.environ.get("KM_EVERY_LESSON") else exercise.wrong_answers[:1]
+    wrong = (
+        exercise.wrong_answers if os.environ.get("KM_EVERY_LESSON") else exercise.wrong_answers[:1]
+    )
     for one in wrong:
         yield "failed", one.source(solution)
 

@@ -16,7 +16,7 @@ def _compiler(target: Path) -> None:
             command = [sys.executable, "-m", "web.compiler", str(folder), "--cache", str(work)]
             tools.call(*command, folder=cache.ROOT)
 
-    inputs = [cache.ROOT / "web/compiler", metadata.version("ziglang")]
+    inputs: cache.Inputs = [cache.ROOT / "web/compiler", metadata.version("ziglang")]
     shutil.copytree(cache.made("compiler", inputs, pack), target)
 
 

@@ -17,6 +17,8 @@ FOLDER = Path(
 ).resolve()
 _VERSIONS_KEPT = 4
 
+Inputs = Iterable[str | bytes | Path]
+
 
 def files_in(folder: Path) -> list[Path]:
     """In order, and without what tools leave behind."""
@@ -27,7 +29,7 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found)
 
 
-def digest(inputs: Iterable[str | bytes | Path]) -> str:
+def digest(inputs: Inputs) -> str:
     """Of texts, and of what files and folders hold, wherever they are."""
     summary = hashlib.sha256()
     for one in inputs:
@@ -48,7 +50,7 @@ def held(name: str) -> Iterator[Path]:
         yield FOLDER / name
 
 
-def made(name: str, inputs: Iterable[str | bytes | Path], make: Callable[[Path], object]) -> Path:
+def made(name: str, inputs: Inputs, make: Callable[[Path], object]) -> Path:
     """The folder that `make` fills, now or in an earlier build with the same inputs."""
     with held(name) as versions:
         result = versions / digest(inputs)

@@ -83,7 +83,7 @@ def _python_headers() -> Path:
         settings = _pyodide_settings()
         config = folder / "pyconfig.h"
         names = re.findall(r"^(?:/\* )?# ?(?:define|undef) (\w+)", config.read_text(), re.MULTILINE)
-        # sysconfig gives 0 for what is not defined, and leaves out a name with a leading underscore.
+        # sysconfig gives 0 for what is not defined.
         lines = [f"#define {name} {settings[name]}\n" for name in names if settings.get(name)]
         config.write_text("".join(["#pragma once\n", *dict.fromkeys(lines)]))
 

@@ -35,11 +35,13 @@ def of_lessons() -> list[Path]:
             tools.call(*command, folder=cache.ROOT, KM_CARD="virtual", MPLBACKEND="agg")
 
         code = [cell.source for cell in read_code_cells(lesson.notebook)]
-        inputs = [identity(), runtime, *code, lesson.folder / "exercises"]
+        inputs: cache.Inputs = [identity(), runtime, *code, lesson.folder / "exercises"]
         return cache.made(f"kernels/{lesson.folder.name}", inputs, record)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return [file for one in pool.map(recorded, lessons().values()) for file in cache.files_in(one)]
+        return [
+            file for one in pool.map(recorded, lessons().values()) for file in cache.files_in(one)
+        ]
 
 
 def _record(notebook: Path, folder: Path) -> None:

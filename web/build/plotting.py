@@ -62,7 +62,13 @@ def _matplotlib(build: extensions.Build) -> None:
     root = downloads.source(_MATPLOTLIB)
     agg = root / "extern/agg24-svn"
     headers = [tools.site_packages() / "pybind11/include", agg / "include", freetype() / "include"]
-    flags = [*_FLAGS, "-std=c++17", "-Wno-c++11-narrowing", '-DFREETYPE_BUILD_TYPE="local"', *(f"-I{h}" for h in headers)]
+    flags = [
+        *_FLAGS,
+        "-std=c++17",
+        "-Wno-c++11-narrowing",
+        '-DFREETYPE_BUILD_TYPE="local"',
+        *(f"-I{h}" for h in headers),
+    ]
 
     def own(*names: str) -> list[str]:
         return build.compile((root / f"src/{name}.cpp" for name in names), flags)

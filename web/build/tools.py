@@ -27,8 +27,7 @@ def call(*command: str | Path, folder: Path | None = None, **variables: str) -> 
         command,
         cwd=folder,
         env=os.environ | variables,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        capture_output=True,
         text=True,
     )
     if done.returncode:

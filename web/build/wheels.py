@@ -59,7 +59,7 @@ def others() -> list[Path]:
         shutil.rmtree(unpacked)
 
     modules = plotting.modules()
-    inputs = [Path(__file__), *map(str, originals()), *modules.values()]
+    inputs: cache.Inputs = [Path(__file__), *map(str, originals()), *modules.values()]
     return sorted(cache.made("wheels", inputs, make).iterdir())
 
 
@@ -110,7 +110,7 @@ def pyodide() -> list[Path]:
         shutil.rmtree(tree)
 
     package = downloads.npm_package(downloads.PYODIDE)
-    inputs = [Path(__file__), downloads.PYODIDE, tools.prefix().name]
+    inputs: cache.Inputs = [Path(__file__), downloads.PYODIDE, tools.prefix().name]
     return sorted(cache.made("pyodide", inputs, make).iterdir())
 
 

@@ -23,7 +23,7 @@ from komorebi.course._checking import python_child as child
 
 # Python is up to three times slower here.
 _SECONDS = 3 * child.CPU_SECONDS
-# Pyodide reads element 0 of an "interrupt buffer" now and then, and raises the signal that it holds.
+# Pyodide reads element 0 of an "interrupt buffer" now and then, and raises that signal.
 _ALARM = run_js("""(milliseconds, signal) => {
   let next = performance.now() + milliseconds;
   return {
