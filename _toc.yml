@@ -83,3 +83,4 @@ parts:
       - file: book/reference/timing
       - file: book/reference/speed
       - file: book/internals
+      - file: book/web-internals
