@@ -44,6 +44,7 @@ sphinx:
       home_page_in_toc: true
       use_download_button: false # its notebook would come without the pictures
       use_fullscreen_button: false
+      back_to_top_button: false # it would float over the foot of a view
       pygments_light_style: github-light-colorblind
       pygments_dark_style: github-dark-colorblind
       footer_content_items: [extra-footer.html]

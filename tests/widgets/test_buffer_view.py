@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import komorebi as km
 from komorebi_widgets import BufferView
+from support.looks import PHONE, screen_faults, tab_to
 from support.pipeline import failure, line_of, numbers, start, traced
 
 DRAWN = """root => {
@@ -102,6 +103,58 @@ def test_a_clicked_page_shows_its_tile_at_that_step(show, copy):
     assert root.locator(".km-number").all_inner_texts() == list(tiles[1, :8, 24:].flat)
     root.get_by_role("button", name="Go to the end").click()
     assert root.locator(".km-number").all_inner_texts() == list(tiles[4, :8, 24:].flat)
+
+
+def test_space_chooses_a_page_and_the_arrows_stay_in_a_clicked_tile(show, page, copy):
+    view = step_to(BufferView(copy), "pushes page 1")
+    root = show(view)
+    tab_to(page, "[data-page='page0.1']")
+    page.keyboard.press("Space")
+    root.locator(".km-number[data-at='33']").click()
+    page.keyboard.press("ArrowRight")
+    expect(root.locator(".km-facts")).to_contain_text(f"row 1, column 2{numbers(5)[33, 2]}")
+    expect(root.locator(".km-clock")).to_contain_text(f"step {view.step} of")
+
+
+def test_lit_lines_that_are_far_apart_stay_in_sight_while_the_rest_scrolls(show, page):
+    page.set_viewport_size(PHONE)
+    root = show(step_to(BufferView(traced(2, doubles=True)), "asks for tile 1"))
+    lines = root.locator("[data-role=compute] .km-lines")
+    assert lines.locator(".km-line[data-status]").count() == 3
+    for top in (0, 9999):
+        lines.evaluate("(lines, top) => lines.scrollTop = top", top)
+        assert screen_faults(root.locator(".km-frame"), samples=0) == []
+
+
+def test_a_read_is_a_read_however_long_ago_it_started(bench):
+    launch = bench.launch(
+        reader="""
+            if (me_ != 0) return;
+            cb_reserve_back(0, 1);
+            for (uint32_t n = 0; n < 510000; ++n)
+                noc_async_read(on_core(1, get_write_ptr(0) + 2048), get_write_ptr(0), 2048);
+            noc_async_read_barrier();""",
+        cores=2,
+    )
+    trace = launch.trace()
+    assert trace.truncated
+    view = BufferView(trace, step=-1)
+    landings = {step["sentence"] for step in view._data["steps"] if step["kind"] == "landed"}
+    assert landings == {"Data from core 1 lands in page 0 of buffer 0."}
+
+
+def test_each_landing_of_a_multicast_names_its_receiver(bench):
+    launch = bench.launch(
+        cores=4,
+        reader="""
+            if (me_ != 0) return;
+            cb_reserve_back(0, 1);
+            const uint32_t at = get_write_ptr(0);
+            noc_async_write_multicast(at, get_noc_multicast_addr(2, 2, 4, 2, at), 4096, 3);
+            noc_async_write_barrier();""",
+    )
+    told = " ".join(step["sentence"] for step in BufferView(launch)._data["steps"])
+    assert re.findall(r"write to core (\d) lands", told) == ["1", "2", "3"]
 
 
 def test_it_says_how_to_keep_the_tiles(show):

@@ -8,6 +8,7 @@ import komorebi as km
 from komorebi import cta
 from komorebi_widgets import CoverageView
 from support.cta import KERNELS, example, floats, poison
+from support.looks import PHONE, contrasts_of
 
 COMMENT = '// </script><img src="missing" onerror="window.ran = true">'
 
@@ -107,6 +108,47 @@ def test_a_fault_shows_elements_never_and_twice_stored(show, page):
     expect(root.locator(".km-line[data-status=failed]")).to_have_attribute("data-line", "2")
     expect(root.locator(".km-line").first).to_contain_text(COMMENT)
     assert page.evaluate("window.ran") is None
+
+
+@pytest.mark.parametrize(("span", "elements"), [(128, 365), (400, 1150)])
+def test_it_opens_at_the_cta_and_the_step_of_a_fault(show, span, elements):
+    kernel = cta.compile(
+        "kernel k(x: tensor<f32>[N], out: tensor<f32>[N]) {\n"
+        f"for n in range({span} * ctx.block.x, {span} * (ctx.block.x + 1)) {{\n"
+        "out[n] = x[n] + 1.0\n}\n}"
+    )
+    with pytest.raises(km.KernelFault) as caught:
+        launched(kernel, 3, floats(elements), floats(elements))
+    step = elements - 2 * span
+    assert caught.value.launch.place_of(caught.value.findings[0]) == (2, step)
+    view = CoverageView(caught.value)
+    assert view.cta == 2
+    expect(show(view).locator(".km-clock")).to_contain_text(f"step {step + 1}")
+    view.mode = "lanes"
+    assert view.figure().axes
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_one_masked_element_and_32_unstored_of_100_000_can_be_seen(show, page, theme):
+    kernel = cta.compile(
+        "kernel k(x: tensor<f32>[N], out: tensor<f32>[N]) {\n"
+        "out[2272 * ctx.block.x :+ 2272] = x[2272 * ctx.block.x - 1 :+ 2272]\n}"
+    )
+    page.set_viewport_size(PHONE)
+    view = CoverageView(launched(kernel, 44, floats(100_000), floats(100_000)))
+    assert "1 element masked" in view.sentence
+    root = show(view, theme)
+    expect(root.locator(".km-finding")).to_contain_text("never stored to 32 of the 100,000")
+    assert (contrasts_of(root.locator("[data-tensor=x] .km-overhang")) >= 1.4).sum() >= 100
+    assert (contrasts_of(root.locator("[data-tensor=out] .km-never-few")) >= 3).sum() >= 100
+    assert [len(axes.lines) for axes in view.figure().axes] == [1, 1]
+
+
+@pytest.mark.parametrize(("number", "busy"), [(1, 4), (2, 0)])
+def test_a_thread_with_nothing_to_store_is_not_busy(show, number, busy):
+    view = CoverageView(launched(example("saxpy"), 3, *floats(3, 20), 1), number)
+    assert f"; {busy} of " in view.sentence
+    expect(show(view).locator(".km-thread.km-busy")).to_have_count(busy)
 
 
 @pytest.mark.parametrize("mode", ["tiles", "lanes", "slices"])

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from komorebi_widgets import TileView
+from support.looks import tab_to
 
 RAMP = np.arange(40 * 70, dtype=np.float32).reshape(40, 70)
 
@@ -131,6 +132,19 @@ def test_the_keyboard_moves_between_tiles_and_within_one(show):
     assert facts(root)["row 33, column 34"] == str(33 * 70 + 34)
 
 
+def test_tab_reaches_the_map_and_the_arrows_stay_in_a_clicked_tile(show, page):
+    root = show(TileView(RAMP))
+    tab_to(page, ".km-map")
+    page.keyboard.press("ArrowRight")
+    assert facts(root)["page"] == "1"
+    root.locator(".km-number[data-at='33']").click()
+    page.keyboard.press("ArrowRight")
+    assert "row 1, column 34" in facts(root)
+    click_map(root, 50.5 / 96, 35.5 / 64)
+    page.keyboard.press("ArrowLeft")
+    assert "row 35, column 49" in facts(root)
+
+
 def test_a_huge_tensor_is_summarised_and_keeps_its_one_wrong_value(show):
     data = np.random.default_rng(0).random((4096, 4096), np.float32)
     expected = data.copy()
@@ -141,7 +155,7 @@ def test_a_huge_tensor_is_summarised_and_keeps_its_one_wrong_value(show):
     expect(root.locator(".km-notes")).to_contain_text("Summarised")
     assert facts(root)["expected"] == "5"
     click_map(root, 0.5, 0.5)
-    expect(root.locator(".km-panel")).to_contain_text("Run the notebook")
+    expect(root.locator(".km-panel")).to_contain_text("needs a kernel")
 
 
 def test_the_figure_holds_the_values():

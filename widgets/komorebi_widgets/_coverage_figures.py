@@ -22,6 +22,9 @@ _LOOKS: dict[str, Json] = {
     "never stored": {"facecolor": "none", "edgecolor": _GREY, "hatch": "..", "linewidth": 0},
     "stored twice": {"facecolor": "none", "edgecolor": _RED, "hatch": "xxx", "linewidth": 0},
 }
+# A mistake that takes less than this share of its tensor's width or height gets a marker too.
+_LEAST_SEEN = 0.01
+_MARKERS = {"masked": _RED, "never stored": "black", "stored twice": _RED}
 
 
 def _figure(rows: int, sentence: str) -> tuple[Figure, list[Axes]]:
@@ -56,6 +59,9 @@ def draw_tensors(data: Json, ctas: list[list[Json]], step: int, sentence: str) -
             axes.add_patch(
                 Rectangle((panel * columns * 1.2 + left, top), width, height, **_LOOKS[look])
             )
+            if look in _MARKERS and min(width / columns, height / rows) < _LEAST_SEEN:
+                middle = panel * columns * 1.2 + left + width / 2, top + height / 2
+                axes.plot(*middle, "s", color=_MARKERS[look], markersize=5)
         axes.autoscale_view()
         axes.invert_yaxis()
         axes.set_aspect("equal" if rows * 20 > columns and rows > 1 else "auto")
@@ -72,10 +78,18 @@ def _boxes(access: Json, tensor: Json, now: bool) -> Iterator[tuple[str, int, in
     planes = leading[tuple(map(slice, low[:-2], high[:-2]))]
     top, left, bottom, right = *[0, *low][-2:], *[1, *high][-2:]
     (row, column), (height, width) = [0, *access["start"]][-2:], [1, *access["shape"]][-2:]
+    outside = [(row, column, height, width)]
+    if top < bottom and left < right:
+        outside = [
+            (row, column, height, left - column),
+            (row, right, height, column + width - right),
+            (row, left, top - row, right - left),
+            (bottom, left, row + height - bottom, right - left),
+        ]
     look = "read" if not access["stores"] else "stored now" if now else "stored so far"
     for panel in np.unique(planes // tensor["map"]["block"][0]).tolist():
         if now and (height, width) != (bottom - top, right - left):
-            yield "masked", panel, row, column, height, width
+            yield from (("masked", panel, *box) for box in outside if min(box[2:]) > 0)
         yield look, panel, top, left, bottom - top, right - left
 
 

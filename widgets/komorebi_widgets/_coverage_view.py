@@ -24,7 +24,7 @@ class CoverageView(View):
 
     `source` is a launch, or the `km.KernelFault` that one raised. `cta` is a CTA's number or its
     `(x, y, z)`, and `all_ctas` shows them all. `mode` is `"tiles"`, `"lanes"` or `"slices"`; in the
-    last, a `step` is a slice.
+    last, a `step` is a slice. The view opens at the CTA and the step of the first mistake.
     """
 
     _esm = _assets.module("coverage_view.js")
@@ -61,7 +61,8 @@ class CoverageView(View):
             raise WrongKind("all_ctas must be True or False", all_ctas)
         self._launch, self._coverage = launch, CoverageData(launch)
         super().__init__()
-        self.set_trait("cta", next(iter(self._coverage.step_counts), 0) if cta is None else cta)
+        first, _ = self._coverage.mistake or (next(iter(self._coverage.step_counts), 0), 0)
+        self.set_trait("cta", first if cta is None else cta)
         self.mode, self.all_ctas = mode, bool(all_ctas)
         self._data = self._coverage.data(self.cta)
         self.step = self._first_step() if step is None else step
@@ -89,8 +90,9 @@ class CoverageView(View):
         if self.mode == "slices":
             return figures.draw_tensors(self._data, [], self.step, self.sentence)
         if self.mode == "lanes":
-            steps = self._launch.steps(self.cta)
-            accesses = steps[self.step].accesses if steps else ()
+            held = self._steps_of_cta()
+            number = held[self.step].get("number", self.step) if held else 0
+            accesses = self._launch.steps(self.cta, number + 1)[-1].accesses if held else ()
             return figures.draw_lanes(self._data, accesses, self.sentence)
         shown = [self._shown_steps()]
         if self.all_ctas and self._data["complete"]:
@@ -108,6 +110,8 @@ class CoverageView(View):
         """That of the first mistake, if there is one; the slices open finished."""
         if self.mode == "slices":
             return self.steps
+        if (mistake := self._coverage.mistake) and mistake[0] == self.cta:
+            return min(mistake[1], self.steps)
         lines = [self._data["sites"][str(step["site"])]["line"] for step in self._shown_steps()]
         blamed = (finding.line for finding in self._launch.findings if finding.line in lines)
         return next(map(lines.index, blamed), 0)

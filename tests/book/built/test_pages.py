@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from komorebi._base.rules import table
 from komorebi.course._checking.catalogue import exercises
+from support import looks
 from support.axe import violations
 from support.book import ROOT, built, lesson_page
 from support.course import SAMPLE
@@ -83,6 +84,11 @@ def check_what_every_page_owes(page):
     expect(page.locator(".bd-docs-nav .current > a")).to_be_in_viewport()
     described = page.locator("article img").evaluate_all("(all) => all.map((image) => image.alt)")
     assert [text for text in described if len(text.split()) < 5] == []
+
+    for size in (looks.LAPTOP, looks.PHONE):
+        page.set_viewport_size(size)
+        for view in page.locator(".km-frame:visible").all():
+            assert looks.screen_faults(view) == [], (size, view.locator(".km-title").inner_text())
 
     page.set_viewport_size(PHONE)
     assert [size for size in label_sizes(page) if size < 10] == []

@@ -140,7 +140,8 @@ class CoreState:
         self.rings = {buffer.index: Ring(buffer) for buffer in trace.buffers}
         self.cpus = [Cpu() for _ in trace.cpus]
         self.dest: list[DestHalf] = []
-        self.in_flight: dict[int, Event] = {}
+        # By `link` and `peer`: a multicast lands once for each receiver.
+        self.in_flight: dict[tuple[int, int], Event] = {}
         self.moved: dict[TensorPage, str] = {}
 
     def ring_at(self, address: int) -> Ring | None:
@@ -161,11 +162,11 @@ class CoreState:
             case "reserve" | "push" | "wait" | "pop" if event.number in self.rings:
                 getattr(self.rings[event.number], event.kind)(event)
             case "read" | "write" | "atomic":
-                self.in_flight[event.link] = event
+                self.in_flight[event.link, event.peer] = event
                 if event.kind == "read" and (ring := self.ring_at(event.address)):
                     ring.fill(event, self.tensor_page(event))
             case "landed":
-                start = self.in_flight.pop(event.link, None)
+                start = self.in_flight.pop((event.link, event.peer), None)
                 if start and (page := self.tensor_page(start)):
                     self.moved[page] = start.kind
             case "pack" if event.number in self.rings:

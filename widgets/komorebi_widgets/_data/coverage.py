@@ -28,6 +28,7 @@ class CoverageData:
         self._outline = outline = launch.outline()
         self._names = list(outline.tensors)
         self.step_counts = outline.step_counts
+        self.mistake = next(filter(None, map(launch.place_of, launch.findings)), None)
         self.longest = min(MOST_STEPS, max(self.step_counts.values(), default=0))
         self.complete = (
             sum(min(n, MOST_STEPS) for n in self.step_counts.values()) <= _MOST_HELD_STEPS
@@ -82,16 +83,20 @@ class CoverageData:
         }
 
     def steps(self, cta: int) -> list[Json]:
+        """Its first steps, and the one of the mistake if that comes later."""
         who = _named(cta, self._launch.grid)
-        return [
-            {
-                "site": step.statement,
-                "accesses": [self._access(access) for access in step.accesses],
-                "tiles": self._tiles_sentence(who, step),
-                "lanes": _lanes_sentence(step),
-            }
-            for step in self._launch.steps(cta, MOST_STEPS)
-        ]
+        last = self.mistake[1] if self.mistake and self.mistake[0] == cta else 0
+        steps = self._launch.steps(cta, max(MOST_STEPS, last + 1))
+        late = [self._step(who, step) | {"number": last} for step in steps[MOST_STEPS:][-1:]]
+        return [self._step(who, step) for step in steps[:MOST_STEPS]] + late
+
+    def _step(self, who: str, step: Any) -> Json:
+        return {
+            "site": step.statement,
+            "accesses": [self._access(access) for access in step.accesses],
+            "tiles": self._tiles_sentence(who, step),
+            "lanes": _lanes_sentence(step),
+        }
 
     def _access(self, access: Any) -> Json:
         return {
@@ -111,13 +116,13 @@ class CoverageData:
         for verb, stores in (("reads", False), ("stores", True)):
             if regions := [str(access) for access in step.accesses if access.stores == stores]:
                 deeds.append(f"{verb} {_listed(regions)}")
-        masked, last = sum(access.masked for access in step.accesses), step.accesses[-1]
+        masked = sum(access.masked for access in step.accesses)
+        told = f"{who} {', and '.join(deeds)}. {counted(masked, 'element')} masked; "
+        # A store sets the threads' work. Without one, it is the last read that is not all masked.
+        last = [step.accesses[-1], *(a for a in step.accesses if a.stores or a.busy_threads)][-1]
+        told += f"{last.busy_threads} of {self._outline.threads} threads busy"
         most = min(math.prod(last.shape), last.passes * last.width)
-        return (
-            f"{who} {', and '.join(deeds)}. {counted(masked, 'element')} masked; "
-            f"{last.busy_threads} of {self._outline.threads} threads busy, "
-            f"{counted(most, 'element')} each."
-        )
+        return f"{told}, {counted(most, 'element')} each." if last.busy_threads else f"{told}."
 
     def _all_ctas(self) -> list[Json]:
         """For each step: its sentence, and for each slice in the source a box round all CTAs'."""

@@ -54,8 +54,12 @@ class Story:
         kept = np.ones(len(events), bool)
         kept[order[:-2]] = key[order[:-2]] != key[order[2:]]
         # A transfer that is kept needs its landing, or it would seem to be under way.
-        started = events["link"][kept & of_kind(trace, events, "read", "write", "atomic")]
+        starts = of_kind(trace, events, "read", "write", "atomic")
+        started = events["link"][kept & starts]
         kept |= of_kind(trace, events, "landed") & np.isin(events["link"], started)
+        # One that is under way needs its start, which alone says what it is.
+        landed = events["link"][of_kind(trace, events, "landed")]
+        kept |= starts & ~np.isin(events["link"], landed)
         # Dest's calls pair up by count, so exactly those of the unreleased rounds are kept.
         released = np.count_nonzero(of_kind(trace, events, "release"))
         for kind in ("acquire", "commit", "dest_wait", "release"):

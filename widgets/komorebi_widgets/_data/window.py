@@ -1,6 +1,7 @@
 """A run of a core's steps, as the front end draws them."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from komorebi import Finding
@@ -97,7 +98,9 @@ class Window:
         before = self._draw()
         yield {"time": 0, "cpu": None, "sentence": _OPENING, "changes": before}
         for event, is_step in self._events:
-            start = state.in_flight.get(event.link) if event.kind == "landed" else None
+            start = (
+                state.in_flight.get((event.link, event.peer)) if event.kind == "landed" else None
+            )
             state.apply(event)
             if is_step:
                 after = self._draw()
@@ -120,8 +123,8 @@ class Window:
             picture[f"cpu{number}"] = [cpu.status, reason, self._line(cpu.site)]
         for index, ring in state.rings.items():
             picture |= self._draw_ring(index, ring)
-        moving = [self._route(event) for event in state.in_flight.values()]
-        picture["moving"] = [route for route in moving[:MOST_CELLS] if route]
+        moving = [self._route(event) for event in islice(state.in_flight.values(), MOST_CELLS)]
+        picture["moving"] = [route for route in moving if route]
         for page, kind in state.moved.items():
             self._dram.mark(page, kind)
         state.moved.clear()

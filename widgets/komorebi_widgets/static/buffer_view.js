@@ -1,10 +1,10 @@
 /** BufferView: one core as a pipeline, a step at a time. */
 import { clamp, duration, grouped, html, refill, svg } from "./parts/dom.js";
-import { describeFinding } from "./parts/findings.js";
+import { describeFinding, failureTag } from "./parts/findings.js";
 import { PageValues } from "./parts/formats.js";
-import { defineView, iconButton } from "./parts/frame.js";
+import { ARROWS, defineView, iconButton } from "./parts/frame.js";
 import { heatImage } from "./parts/heat.js";
-import { Inspector } from "./parts/inspector.js";
+import { Inspector, revealPage } from "./parts/inspector.js";
 import { PAGE_STATES, Pipeline } from "./parts/pipeline.js";
 import { MATH, PACK, READER, UNPACK, WRITER } from "./parts/pipeline_layout.js";
 import { Player } from "./parts/player.js";
@@ -45,6 +45,8 @@ import { SourcePane } from "./parts/sources.js";
  */
 
 const PANES = { reader: [READER], compute: [UNPACK, MATH, PACK], writer: [WRITER] };
+/** From this width the listings lie beside the picture, as in buffer_view.css. */
+const SIDE_BY_SIDE = 1080;
 
 class BufferView {
   /** @param {import("./parts/frame.js").Frame} frame */
@@ -73,10 +75,16 @@ class BufferView {
     this.pagePanel = html("div", { class: "km-panel" }, pageHead, this.pageBody);
     this.sources = html("div", { class: "km-sources" });
     const caption = html("div", { class: "km-caption" }, this.sentence, this.clock);
-    const { stage, player, findings, pagePanel } = this;
-    // Nothing above the buttons changes height, so they stay under the pointer.
-    const main = html("div", {}, stage, frame.legend, player.node, caption, findings, pagePanel);
-    refill(frame.body, main, this.sources);
+    this.screen = html(
+      "div",
+      { class: "km-screen" },
+      html("div", {}, this.player.node, this.stage, caption),
+      html("div", { class: "km-details" }, this.pagePanel, this.sources),
+    );
+    refill(frame.body, this.screen, this.findings, frame.legend);
+    frame.explain("to a page", ["Tab"]);
+    frame.explain("opens it", ["Enter", " "]);
+    frame.explain("move in its values, once clicked", ARROWS);
     refill(frame.legend, ...this.pipeline.legend());
 
     frame.watch(["_data", "_alone"], () => this.load());
@@ -90,7 +98,12 @@ class BufferView {
     const data = this.data = frame.model.get("_data");
     this.thumbnails.clear();
     refill(this.findings);
-    refill(frame.title, html("b", {}, data.program), ` on core ${data.core}`);
+    refill(
+      frame.title,
+      html("b", {}, data.program),
+      ` on core ${data.core}`,
+      failureTag(data.findings),
+    );
     refill(frame.tools, frame.coreMenu(data.cores));
     this.panes = Object.entries(PANES).flatMap(([role, cpus]) => {
       const file = data.kernels[data.cpus[cpus[0]]];
@@ -103,7 +116,9 @@ class BufferView {
     frame.setNotes(
       !data.total && !data.running && `Core ${data.core} took no command in this run.`,
       partial && `A long run: this holds steps ${grouped(data.first)} to ${grouped(last)} of ` +
-          `${grouped(data.total)}. ${frame.live ? "Scrub" : "Run the notebook"} to see the others.`,
+          `${grouped(data.total)}. ${
+            frame.live ? "Scrub to see the others" : "Seeing the others needs a kernel"
+          }.`,
       data.running && frame.live && "The run is live: a step past the end advances the card.",
       data.truncated && "The trace reached its cap: later events or pages' contents are missing.",
     );
@@ -135,6 +150,14 @@ class BufferView {
     this.chosen = page === this.chosen ? null : page;
     if (!page) this.frame.node.focus({ preventScroll: true });
     this.draw();
+    if (this.chosen) revealPage(this.pageBody);
+  }
+
+  /** The height for the picture: what the buttons, the caption and the lit lines leave. */
+  get pictureHeight() {
+    const { body, screenHeight } = this.frame;
+    if (body.clientWidth < 580) return screenHeight - (this.data.computes ? 326 : 290);
+    return screenHeight - (body.clientWidth < SIDE_BY_SIDE ? 270 : 100);
   }
 
   /** @param {number | null} tile */
@@ -153,8 +176,12 @@ class BufferView {
     const steps = data.steps.slice(0, number - data.first + 1), step = steps[steps.length - 1];
     /** @type {Picture} */
     const picture = Object.assign({}, ...steps.map(({ changes }) => changes));
-    const tall = frame.fullSize && innerHeight > 180 * data.buffers.length + 280;
-    this.pipeline.draw(data, picture, step, this.chosen, this.stage.clientWidth || 760, tall);
+    this.screen.style.setProperty("--km-screen", `${frame.screenHeight}px`);
+    this.pipeline.draw(data, picture, step, this.chosen, {
+      width: this.stage.clientWidth || 760,
+      height: this.pictureHeight,
+      large: frame.fullSize,
+    });
     if (number === this.shownStep + 1) this.pipeline.animate(step, this.player.stepMilliseconds);
     this.shownStep = number;
 
@@ -180,6 +207,7 @@ class BufferView {
     );
     const atMistake = number === data.total ||
       findings.some(({ accesses }) => accesses?.some((each) => each.step === number));
+    this.drawPage(picture);
     for (const [pane, cpus] of this.panes) {
       const markers = cpus.map((cpu) => {
         const [status, , place] = picture[`cpu${cpu}`];
@@ -187,7 +215,6 @@ class BufferView {
       });
       pane.show(cpus[0] === UNPACK && !data.computes ? [] : markers, blamed, atMistake);
     }
-    this.drawPage(picture);
   }
 
   /** @param {import("./parts/findings.js").RaceAccess} access */
@@ -224,8 +251,9 @@ class BufferView {
     }
     let why = "Its contents are recorded when it is pushed. Step on to see them.";
     if (tile !== null) {
-      why = this.frame.live ? "Fetching it…" : "This page holds only some of the run's tiles. " +
-        "Run the notebook to see this one.";
+      why = this.frame.live
+        ? "Fetching it…"
+        : "Only some of the run's tiles are held here. Seeing this one needs a kernel.";
     } else if (isFull) {
       why = "Its contents were not kept. session.load(program, trace=N) keeps them for N commands.";
     }

@@ -1,14 +1,14 @@
 /** CoverageView: a CTA's regions, its warp's lanes, or the grid filling slice by slice. */
-import { clamp, grouped, html, rect, refill, svg } from "./parts/dom.js";
+import { clamp, grouped, html, rect, refill, svg, upTo } from "./parts/dom.js";
 import { defineView, legendEntry, stripes } from "./parts/frame.js";
 import { drawShared, drawTensor, drawThreads, overhangOf } from "./parts/coverage_parts.js";
-import { drawLanes, product } from "./parts/lanes.js";
+import { busyThreads, drawLanes, isAllMasked, product } from "./parts/lanes.js";
 import { Planes } from "./parts/planes.js";
 import { Player } from "./parts/player.js";
-import { colouredLines } from "./parts/sources.js";
+import { colouredLines, listing, showLitLines } from "./parts/sources.js";
 
 /** @typedef {import("./parts/lanes.js").Access} Access */
-/** @typedef {{site: number, accesses: Access[], tiles: string, lanes: string}} Step */
+/** @typedef {{site: number, accesses: Access[], tiles: string, lanes: string, number?: number}} Step */
 /**
  * @typedef {object} CoverageData
  * @property {string} name
@@ -28,6 +28,8 @@ import { colouredLines } from "./parts/sources.js";
  */
 
 const MODES = { tiles: "Tiles", lanes: "Lanes", slices: "Slices" };
+/** Heights for a tensor. The first with which the whole view is on screen is used. */
+const TENSOR_HEIGHTS = [440, 300, 220, 170, 130, 100, 76, 56, 40];
 
 /** @param {string} heading @param {string} aside @param {import("./parts/dom.js").Child[]} children */
 function section(heading, aside, ...children) {
@@ -55,13 +57,17 @@ class Coverage {
       overhangOf(tensor, everything.filter((access) => access.tensor === number))
     );
 
+    this.player = new Player(frame, 700, (step) => frame.send("step", step));
+    frame.bind("choose a CTA", {
+      ArrowUp: () => this.choose(this.cta - 1),
+      ArrowDown: () => this.choose(this.cta + 1),
+    });
+    frame.bind("all CTAs", { a: () => frame.send("all_ctas", !frame.model.get("all_ctas")) });
     this.modes = Object.entries(MODES).map(([mode, name]) => {
-      const click = frame.keys[mode[0]] = () => this.setMode(mode);
+      const click = () => this.setMode(mode);
+      frame.bind(mode, { [mode[0]]: click });
       return html("button", { type: "button", class: "km-button", "data-mode": mode, click }, name);
     });
-    frame.keys.a = () => frame.send("all_ctas", !frame.model.get("all_ctas"));
-    frame.keys.ArrowUp = () => this.choose(this.cta - 1);
-    frame.keys.ArrowDown = () => this.choose(this.cta + 1);
     this.allButton = html(
       "button",
       { type: "button", class: "km-button", click: frame.keys.a },
@@ -75,12 +81,18 @@ class Coverage {
       change: () => this.choose(Math.round(this.number.valueAsNumber) || 0),
       keydown: (/** @type {Event} */ event) => event.stopPropagation(),
     });
-    this.lines = html("div", { class: "km-lines" }, ...colouredLines(data.source, 1));
+    this.lines = refill(listing("The kernel's source"), ...colouredLines(data.source, 1));
     this.grid = html("div", { class: "km-grid" });
-    this.memory = html("div", { class: "km-memory" });
+    this.memory = html("div", {
+      class: "km-memory",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Memory",
+    });
+    /** It only shrinks, so that the picture keeps its size from step to step. */
+    this.tensorHeight = Infinity;
     this.sentence = html("div", { class: "km-sentence", "aria-live": "polite" });
     this.clock = html("div", { class: "km-clock" });
-    this.player = new Player(frame, 700, (step) => frame.send("step", step));
 
     const chooser = html(
       "div",
@@ -94,8 +106,10 @@ class Coverage {
       ` on ${data.grid.map(grouped).join("\u00a0×\u00a0")} CTAs`,
     );
     refill(frame.tools, ...this.modes);
-    refill(
-      frame.body,
+    this.screen = html(
+      "div",
+      { class: "km-screen" },
+      this.player.node,
       html(
         "div",
         { class: "km-top" },
@@ -104,7 +118,11 @@ class Coverage {
       ),
       this.memory,
       html("div", { class: "km-caption" }, this.sentence, this.clock),
-      this.player.node,
+    );
+    refill(
+      frame.body,
+      this.screen,
+      frame.legend,
       ...data.findings.map(({ line, error, text }) =>
         html(
           "div",
@@ -115,8 +133,13 @@ class Coverage {
       ),
       svg("svg", { width: 0, height: 0 }, ...patterns.map(({ pattern }) => pattern)),
     );
-    frame.watch(["cta", "all_ctas", "mode", "step", "_detail", "_alone"], () => this.draw());
-    frame.onResize(frame.body, () => this.draw());
+    const refit = () => {
+      this.tensorHeight = Infinity;
+      this.draw();
+    };
+    frame.watch(["cta", "all_ctas", "step", "_detail", "_alone"], () => this.draw());
+    frame.watch(["mode"], refit);
+    frame.onResize(frame.body, refit);
     this.draw();
   }
 
@@ -160,7 +183,7 @@ class Coverage {
     const last = Math.max(0, (mode === "slices" ? data.frames : steps ?? []).length - 1);
     const at = Math.min(frame.model.get("step"), last);
     const step = mode === "slices" ? undefined : steps?.[at];
-    const absent = frame.live ? "…" : "This page does not hold that CTA. A running kernel has it.";
+    const absent = frame.live ? "…" : "This page does not hold that CTA. Seeing it needs a kernel.";
     const sentence = mode === "slices"
       ? data.frames[at]
       : step?.[mode] ?? (steps ? "This CTA took no step." : absent);
@@ -173,26 +196,38 @@ class Coverage {
     this.sentence.textContent = sentence;
     refill(
       this.clock,
-      step && html("span", {}, `step ${at + 1} of ${last + 1}`),
+      step &&
+        html(
+          "span",
+          {},
+          step.number ? `step ${grouped(step.number + 1)}` : `step ${at + 1} of ${last + 1}`,
+        ),
       step && html("span", {}, `line ${line}`),
     );
     this.player.show(at, 0, last, sentence);
-    this.lightLine(line);
+    this.screen.style.maxHeight = `${frame.screenHeight}px`;
     this.drawGrid(at);
+    this.lightLine(line);
     const width = Math.max(200, frame.body.clientWidth - 22);
-    refill(
-      this.memory,
-      mode === "lanes" ? this.lanes(step, width) : this.tensors(steps ?? [], at, width),
-      mode === "tiles" && this.inside(step, at, width),
-    );
+    const tallest = Math.min(this.tensorHeight, frame.fullSize ? 440 : 220);
+    for (this.tensorHeight of TENSOR_HEIGHTS.filter((height) => height <= tallest)) {
+      refill(
+        this.memory,
+        mode === "lanes" ? this.lanes(step, width) : this.tensors(steps ?? [], at, width),
+        mode === "tiles" && this.inside(step, at, width),
+      );
+      if (this.memory.scrollHeight <= this.memory.clientHeight) break;
+    }
     this.drawLegend();
     const blocks = data.tensors.some(({ map }) => product(map.block) > 1);
     frame.setNotes(
       !data.complete && mode === "tiles" && this.showsAll &&
         "This launch is large, so each box is drawn round all CTAs' regions.",
-      data.cut > 0 && `Only the first ${data.cut} steps of a CTA are shown.`,
+      data.cut > 0 && `Only the first ${data.cut} steps of a CTA are shown, and that of a mistake.`,
       blocks && mode !== "lanes" &&
         "A large tensor is marked in blocks: one element that is never or twice stored marks its block.",
+      Boolean(this.screen.querySelector(".km-never-few, .km-twice-few")) &&
+        "A solid mark stands for elements that are never or twice stored, and too few to stripe.",
     );
   }
 
@@ -204,16 +239,17 @@ class Coverage {
       if (blamed || index + 1 === line) {
         row.setAttribute("data-status", blamed ? "failed" : "working");
       }
-      if (index + 1 !== line || !(row instanceof HTMLElement)) return;
-      this.lines.scrollTop = row.offsetTop - this.lines.clientHeight / 2;
     });
+    showLitLines(this.lines, this.lines.children[(line ?? 0) - 1]);
   }
 
   /** @param {number} at */
   drawGrid(at) {
     const { gridMap, grid: [across, down] } = this.data;
     const frames = gridMap.frames ?? [];
-    const room = { width: Math.max(120, this.grid.clientWidth), height: 130, cell: 26 };
+    const { body, screenHeight } = this.frame;
+    const height = screenHeight > 680 ? 130 : body.clientWidth < 560 ? 44 : 72;
+    const room = { width: Math.max(100, this.grid.clientWidth), height, cell: 26 };
     const planes = new Planes(gridMap, room, undefined, "z = ");
     const bySlice = this.mode === "slices";
     planes.cells((cell) => frames[cell] && (!bySlice || frames[cell] < at), "km-ran");
@@ -221,7 +257,7 @@ class Coverage {
       (cell) => frames[cell] && this.showsAll && (!bySlice || frames[cell] === at),
       "km-chosen",
     );
-    planes.cells((cell) => !frames[cell], "km-never", this.fills.never);
+    planes.mistakes((cell) => !frames[cell], "never", this.fills.never);
     if (!this.showsAll) {
       const [x, y] = [this.cta % across, Math.floor(this.cta / across) % down];
       const panel = Math.floor(this.cta / across / down / gridMap.block[0]);
@@ -243,11 +279,11 @@ class Coverage {
     const earlier = lists.flatMap((list) => list.slice(0, at).flatMap((step) => step.accesses));
     const now = lists.flatMap((list) => list[at]?.accesses ?? []);
     const matrices = tensors.filter(({ map }) => map.size[0] === 1 && map.size[1] > 1).length;
-    const abreast = clamp(Math.floor(width / 160), 1, Math.max(1, matrices));
+    const abreast = clamp(Math.floor(width / 140), 1, Math.max(1, matrices));
     const large = this.frame.fullSize ? 2 : 1;
     const rooms = tensors.map(({ map: { size: [planes, rows] } }) => {
       const share = planes === 1 && rows > 1 ? abreast : 1;
-      return { width: (width + 14) / share - 15, height: 220 * large, cell: 22 * large };
+      return { width: (width + 14) / share - 15, height: this.tensorHeight, cell: 22 * large };
     });
     // Tensors share a scale, unless that would make one far smaller than it could be.
     const scales = tensors.map(({ map }, n) => new Planes(map, rooms[n], this.overhangs[n]).sx);
@@ -271,21 +307,27 @@ class Coverage {
     const own = this.showsAll ? this.ownSteps?.[at] : step;
     const tiles = step ? sites[step.site].tiles : [];
     const used = tiles.reduce((sum, [, , bytes]) => sum + bytes, 0);
-    const access = own?.accesses.at(-1);
-    const busy = access ? product(access.shape) / access.width : own ? sites[own.site].elements : 0;
-    const each = width >= 520 ? (width - 30) / 2 : width;
+    // A store sets the threads' work. Without one, it is the last read that is not all masked.
+    const access = own?.accesses.findLast((each) => each.stores || !isAllMasked(each)) ??
+      own?.accesses.at(-1);
+    const busy = access
+      ? busyThreads(access, this.data.tensors[access.tensor], threads)
+      : new Set(upTo(Math.min(threads, own ? sites[own.site].elements : 0)));
+    const each = (width - 28) / 2, narrow = width < 520;
     const whose = this.showsAll ? `CTA ${this.cta}'s ` : "";
     return html(
       "div",
       { class: "km-inside" },
       section(
-        "Shared memory",
-        `${grouped(used)} bytes of 48 KB`,
+        narrow ? "Shared" : "Shared memory",
+        `${grouped(used)} bytes${narrow ? "" : " of 48 KB"}`,
         drawShared(tiles, sharedBytes, each),
       ),
       section(
         "Threads",
-        `${whose}${threads}, in warps of 32${at ? ", after a barrier" : ""}`,
+        narrow
+          ? whose + threads
+          : `${whose}${threads}, in warps of 32${at ? ", after a barrier" : ""}`,
         drawThreads(threads, busy, each),
       ),
     );
@@ -294,7 +336,12 @@ class Coverage {
   /** @param {Step | undefined} step @param {number} width */
   lanes(step, width) {
     const drawn = (step?.accesses ?? []).map((access) =>
-      drawLanes(access, this.data.tensors[access.tensor], width)
+      drawLanes(
+        access,
+        this.data.tensors[access.tensor],
+        width,
+        clamp(this.tensorHeight / 5, 10, 34),
+      )
     );
     return section(
       "Warp 0",

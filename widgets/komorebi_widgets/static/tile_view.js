@@ -2,9 +2,9 @@
 import { CHIP } from "./parts/chip.js";
 import { clamp, html, rect, refill } from "./parts/dom.js";
 import { briefly, PageValues } from "./parts/formats.js";
-import { defineView, legendEntry } from "./parts/frame.js";
+import { ARROWS, defineView, focusOn, legendEntry } from "./parts/frame.js";
 import { heatScale } from "./parts/heat.js";
-import { Inspector } from "./parts/inspector.js";
+import { Inspector, revealPage } from "./parts/inspector.js";
 import { errorColour, TensorMap } from "./parts/tensor_map.js";
 
 /** @typedef {import("./parts/formats.js").StoredPage & {expected?: Record<number, string>}} Piece */
@@ -35,9 +35,13 @@ class TileView {
     this.frame = frame;
     /** @type {TensorData} */
     const data = this.data = frame.model.get("_data");
+    /** Whether a page was clicked, and its values are yet to get the focus. */
+    this.entering = false;
     this.map = new TensorMap(data, (page, at) => {
       frame.model.set("_cursor", at);
       frame.send("page", page);
+      this.entering = true;
+      this.drawPage();
     });
     this.inspector = new Inspector((at) => frame.send("_cursor", this.part * PIECE + at));
     const toggle = () => frame.send("memory_order", !frame.model.get("memory_order"));
@@ -47,7 +51,7 @@ class TileView {
       "Memory order",
     );
     this.stage = html("div", { class: "km-stage" }, this.map.node);
-    this.pageTitle = html("span");
+    this.pageTitle = html("span", { "aria-live": "polite" });
     this.pageBody = html("div");
     const head = html("div", { class: "km-panel-head" }, this.pageTitle);
     refill(frame.title, html("b", {}, data.givenShape.join(" × ")), ` ${data.format}`);
@@ -73,6 +77,7 @@ class TileView {
       ArrowUp: move(() => -this.map.across),
       ArrowDown: move(() => this.map.across),
     });
+    frame.explain("move in a clicked page", ARROWS);
     if (data.inDram) frame.bind("memory order", { m: toggle });
     frame.watch(["memory_order"], () => this.draw());
     frame.watch(["page", "_cursor", "_detail", "_alone"], () => this.drawPage());
@@ -108,8 +113,20 @@ class TileView {
     const { frame, data } = this;
     const memoryOrder = data.inDram && frame.model.get("memory_order");
     this.order.ariaPressed = String(memoryOrder);
-    const tallest = frame.fullSize ? innerHeight - 220 : 300;
-    this.map.draw(memoryOrder, this.stage.clientWidth || 760, tallest);
+    const width = this.stage.clientWidth || 760;
+    // The legend, the caption and the chosen page are on screen with the map.
+    const rest = frame.body.clientWidth > width
+      ? 110
+      : width < 480
+      ? 400
+      : innerHeight < 860
+      ? 340
+      : 420;
+    this.map.draw(
+      memoryOrder,
+      width,
+      clamp(frame.screenHeight - rest, 100, frame.fullSize ? 900 : 300),
+    );
     const [rows, columns] = data.block;
     frame.setNotes(
       memoryOrder && data.tiled && "Each page is drawn as it is stored: faces 0 to 3, one by one.",
@@ -134,7 +151,9 @@ class TileView {
       html("span", { class: "km-aside" }, " · click the map to choose another"),
     );
     if (!piece?.bytes) {
-      const why = "This page holds only some of the tensor. Run the notebook to see this part.";
+      const why = "Only some of the tensor is held here. Seeing this part needs a kernel.";
+      this.entering &&= frame.live;
+      if (this.pageBody.matches(":focus-within")) focusOn(this.map.node);
       return refill(
         this.pageBody,
         html("div", { class: "km-aside" }, frame.live ? "Fetching it…" : why),
@@ -161,6 +180,11 @@ class TileView {
         ].filter((fact) => Array.isArray(fact)).map(([name, value]) => [name, value]);
       },
     });
+    if (this.entering) {
+      this.entering = false;
+      this.inspector.focus();
+      revealPage(this.pageBody);
+    }
   }
 }
 

@@ -178,7 +178,7 @@ class Timeline {
         "Messages are drawn where at most 1,000 of a CPU's are in sight.",
       lanes.some((lane) => lane.shares) &&
         "Summarised: a crowded lane shows each activity's share of the time. " +
-          `${frame.live ? "Zoom in" : "Run the notebook and zoom in"} to see single waits.`,
+          (frame.live ? "Zoom in to see single waits." : "Seeing single waits needs a kernel."),
       data.runs.some((run) => run.truncated) &&
         "The trace reached its cap: its end may be missing.",
     );

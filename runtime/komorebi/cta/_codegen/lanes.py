@@ -62,7 +62,18 @@ class Access:
 
     @property
     def busy_threads(self) -> int:
-        return min(self._threads, -(-math.prod(self.shape) // self.width))
+        """A masked element is no work to store. In a load it is a zero, unless all are masked."""
+        count = math.prod(self.shape)
+        if self.masked == count:
+            return 0
+        if not (self.stores and self.masked):
+            return min(self._threads, -(-count // self.width))
+        within = (
+            np.arange(part.start, part.stop) - start
+            for part, start in zip(self.unmasked, self.start, strict=True)
+        )
+        elements = np.ravel_multi_index(np.ix_(*within), self.shape)
+        return len(np.unique(elements // self.width % self._threads))
 
     @property
     def passes(self) -> int:

@@ -1,7 +1,7 @@
 """What the log says that each CTA did, and how often each element was touched."""
 
 import itertools
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -60,6 +60,12 @@ class Coverage:
 
     def rows_of(self, cta: int) -> slice:
         return slice(*np.searchsorted(self.records[:, CTA], [cta, cta + 1]))
+
+    def place_of(self, row: Sequence[int]) -> tuple[int, int]:
+        """The CTA that made this record, and the step at which it first did."""
+        rows = self.rows_of(row[CTA])
+        first = (self.records[rows] == row).all(axis=1).argmax()
+        return row[CTA], max(0, int(self.step_numbers[rows][first]))
 
     def steps(self, records: Records) -> list[Step]:
         """`records` are whole steps of one CTA."""

@@ -86,11 +86,16 @@ class _Execution:
             coverage = Coverage(
                 code, {name: a.shape for name, a in binding.arrays.items()}, records
             )
-            findings = Mistakes(coverage, self._grid, self._cores, binding.owners).findings(
-                log.overflowed, len(slices)
-            )
+            mistakes = Mistakes(coverage, self._grid, self._cores, binding.owners)
+            findings = mistakes.findings(log.overflowed, len(slices))
             launch = Launch(
-                self._grid, self._slices, commands, "\n".join(lines), findings, coverage
+                self._grid,
+                self._slices,
+                commands,
+                "\n".join(lines),
+                findings,
+                coverage,
+                mistakes.blamed,
             )
             if errors := [finding for finding in findings if strict or finding.severity == "error"]:
                 raise KernelFault(

@@ -1,6 +1,7 @@
 """What a launch returns."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from komorebi._base.arguments import LARGEST_WORD, shown, whole
 from komorebi._base.paging import as_array
-from komorebi._findings import Finding
+from komorebi._findings import Finding, identity_of
 from komorebi.cta._running.coverage import CTA, Coverage, Step, totals
 from komorebi.cta._running.grid import Counts, Grid, Slice, number_of
 from komorebi.cta._running.outline import JointStep, Outline, joint_steps, outline_of
@@ -29,6 +30,7 @@ class Launch:
     findings: list[Finding]
     """Its warnings."""
     _coverage: Coverage
+    _blamed: Mapping[object, Sequence[int]]
 
     @property
     def microseconds(self) -> float:
@@ -58,6 +60,11 @@ class Launch:
         if most is not None:
             records = records[coverage.step_numbers[rows] < _checked_most(most)]
         return coverage.steps(records)
+
+    def place_of(self, finding: Finding) -> tuple[int, int] | None:
+        """The numbers of the CTA and of its step that a finding tells of, if it tells of one."""
+        record = self._blamed.get(identity_of(finding))
+        return None if record is None else self._coverage.place_of(record)
 
     def joint_steps(self, most: int) -> list[JointStep]:
         """The first `most` steps of all CTAs together.

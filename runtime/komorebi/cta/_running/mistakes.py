@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from komorebi._base import rules
-from komorebi._findings import Finding, Related, SourceLine, merged
+from komorebi._findings import Finding, Related, SourceLine, identity_of, merged
 from komorebi.cta._codegen.shadows import LAST_NUMBER
 from komorebi.cta._codegen.tensix import MOST_STAGED_BYTES
 from komorebi.cta._language import form as f
@@ -25,6 +25,8 @@ class Mistakes:
         self._grid = grid
         self._cores = cores
         self._owners = owners
+        self.blamed: dict[object, Sequence[int]] = {}
+        """By a finding's identity, the record that its message tells of."""
 
     def findings(self, overflowed: Sequence[int], slices_issued: int) -> list[Finding]:
         if overflowed:
@@ -43,6 +45,10 @@ class Mistakes:
                 warnings.append(self._never_stored(tensor, counts, slices_issued))
         return merged(errors) + warnings
 
+    def _blame(self, row: Sequence[int], finding: Finding) -> Finding:
+        self.blamed.setdefault(identity_of(finding), row)
+        return finding
+
     def _line(self, site: int) -> SourceLine:
         return self._form.source.line(self._sites[site & ~OUT_OF_ROOM].statement.place.line)
 
@@ -59,9 +65,11 @@ class Mistakes:
             f"{self._who(last)} was here when its core had filled its share of the "
             f"{MOST_BYTES >> 20} MB that a launch has for recording steps."
         )
-        return rules.finding(
+        finding = rules.finding(
             "cta-too-many-steps", message, where=self._line(last[SITE]), cores=tuple(cores)
         )
+        # The last step is no more at fault than the others.
+        return self._blame(self._coverage.records[self._coverage.rows_of(last[CTA])][0], finding)
 
     def _faults(self) -> Iterator[Finding]:
         records = self._coverage.records
@@ -78,7 +86,8 @@ class Mistakes:
                 rule, deed = statement.rule, statement.message.format(*first[VALUES:])
             others = f" {len(rows):,} CTAs end here." if len(rows) > 1 else ""
             message = f"{self._who(first)} {deed}.{others}"
-            yield rules.finding(rule, message, where=self._line(site), cores=self._cores_of(rows))
+            where, cores = self._line(site), self._cores_of(rows)
+            yield self._blame(first, rules.finding(rule, message, where=where, cores=cores))
 
     def _missing_values(self) -> Iterator[Finding]:
         """One for each declaration. A record has its number, and a tensor's element."""
@@ -98,7 +107,7 @@ class Mistakes:
                 f"{self._who(first)} {self._use(first)} that comes from an element of {tile} "
                 f"that was never given a value.{others}"
             )
-            yield rules.finding(
+            finding = rules.finding(
                 "cta-no-value",
                 message,
                 "warning",
@@ -106,6 +115,7 @@ class Mistakes:
                 related=(Related("It is used here.", use),) if use != where else (),
                 cores=self._cores_of(rows),
             )
+            yield self._blame(first, finding)
 
     def _use(self, row: Sequence[int]) -> str:
         site = self._sites[row[SITE]]
@@ -162,7 +172,8 @@ class Mistakes:
         here, there = self._line(b[SITE]), self._line(a[SITE])
         related = (Related(f"{self._who(a)} stores here.", there),) if here != there else ()
         cores = self._cores_of(np.array([first, second]))
-        return rules.finding(rule, message, where=here, related=related, cores=cores)
+        finding = rules.finding(rule, message, where=here, related=related, cores=cores)
+        return self._blame(b, finding)
 
     def _never_stored(self, tensor: str, counts: NDArray[np.int64], slices_issued: int) -> Finding:
         missed = counts == 0
@@ -203,7 +214,10 @@ class Mistakes:
                     f"{self._who(row)} takes {self._coverage.access(row)}, and `{tensor.name}` has "
                     f"the shape {self._coverage.shapes[tensor.name]}. The card has masked it."
                 )
-                yield rules.finding("cta-unmasked", message, "warning", where=self._line(number))
+                finding = rules.finding(
+                    "cta-unmasked", message, "warning", where=self._line(number)
+                )
+                yield self._blame(row, finding)
 
 
 def _element(tensor: str, index: Sequence[np.intp]) -> str:

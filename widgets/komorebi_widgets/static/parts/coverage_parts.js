@@ -47,6 +47,8 @@ function panelsOf(tensor, access) {
 export function drawTensor(tensor, room, overhang, { earlier, now, frame }, fills) {
   const planes = new Planes(tensor.map, room, overhang);
   const { frames = [], marks = [] } = tensor.map;
+  /** @type {import("./dom.js").Box[]} */
+  const outside = [];
   /** @param {Access} access @param {string} kind */
   const place = (access, kind) => {
     const corners = kind === "masked"
@@ -61,6 +63,7 @@ export function drawTensor(tensor, room, overhang, { earlier, now, frame }, fill
       box.dataset.box = [panel, ...corners].join();
       if (kind === "read") box.style.fill = fills.read;
       planes.node.append(box);
+      if (kind === "masked") outside.push(...planes.overhangs(panel, corners));
     }
   };
   const overhangs = (/** @type {Access} */ { shape, low, high }) =>
@@ -75,9 +78,10 @@ export function drawTensor(tensor, room, overhang, { earlier, now, frame }, fill
   for (const access of now) if (!access.stores) place(access, "read");
   for (const access of now) if (access.stores) place(access, "storing");
   planes.rule();
+  planes.cover(outside, "km-overhang");
   if (marks.length) {
-    planes.cells((cell) => marks[cell] & NEVER, "km-never", fills.never);
-    planes.cells((cell) => marks[cell] & TWICE, "km-twice", fills.twice);
+    planes.mistakes((cell) => marks[cell] & NEVER, "never", fills.never);
+    planes.mistakes((cell) => marks[cell] & TWICE, "twice", fills.twice);
   }
   const size = ` ${tensor.type}, ${tensor.shape.map(grouped).join(" × ")}`;
   return html(
@@ -97,7 +101,7 @@ export function drawShared(tiles, most, width) {
     { width, height: 42 },
     rect({ x: 1, y: 1, width: width - 2, height: 26 }, "km-plane", 4),
     label(1, 40, "0", "km-tiny"),
-    label(width / 2, 40, grouped(scale / 2), "km-tiny km-middle"),
+    width > 200 && label(width / 2, 40, grouped(scale / 2), "km-tiny km-middle"),
     label(width - 1, 40, `${grouped(scale)} bytes`, "km-tiny km-end"),
   );
   for (const [name, offset, bytes] of tiles) {
@@ -118,16 +122,21 @@ export function drawShared(tiles, most, width) {
   return picture;
 }
 
-/** A row for each warp. @param {number} threads @param {number} busy @param {number} width */
+/** A row for each warp. @param {number} threads @param {Set<number>} busy @param {number} width */
 export function drawThreads(threads, busy, width) {
   const across = threads > 64 && width > 250 ? 2 : 1;
   const pitch = Math.min(9, (width - 8 * (across - 1)) / 32 / across);
-  const picture = svg("svg", { width, height: Math.ceil(threads / 32 / across) * (pitch + 2) });
+  const picture = svg("svg", { width, height: Math.ceil(threads / 32 / across) * (pitch + 1) });
   for (const thread of upTo(threads)) {
     const warp = thread >> 5;
     const x = warp % across * (32 * pitch + 8) + thread % 32 * pitch;
-    const box = { x, y: Math.floor(warp / across) * (pitch + 2), width: pitch - 1, height: pitch };
-    picture.append(rect(box, thread < busy ? "km-thread km-busy" : "km-thread", 1));
+    const box = {
+      x,
+      y: Math.floor(warp / across) * (pitch + 1),
+      width: pitch - Math.min(1, pitch / 6),
+      height: pitch,
+    };
+    picture.append(rect(box, busy.has(thread) ? "km-thread km-busy" : "km-thread", 1));
   }
   return picture;
 }

@@ -32,6 +32,12 @@ export function heatColour(level) {
   return from.map((part, channel) => Math.round(part + (to[channel] - part) * (position - below)));
 }
 
+/** Black or white, whichever has more contrast with this colour. @param {number[]} colour */
+export function inkOn(colour) {
+  const [red, green, blue] = colour.map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 ? "#000" : "#fff";
+}
+
 /**
  * An image's URL, with a pixel for each colour. A null is left clear.
  * @param {number} width @param {number} count @param {(at: number) => number[] | null} colourAt

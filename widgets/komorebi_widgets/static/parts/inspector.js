@@ -1,11 +1,12 @@
 /** One page up close: its four faces as a heat map, the numbers round a cursor, and one's bits. */
 import { clamp, html, label, rect, refill, svg, upTo } from "./dom.js";
 import { briefly, exactly } from "./formats.js";
-import { heatColour, heatImage, heatLevel, rangeOf } from "./heat.js";
+import { focusOn, ownKeys } from "./frame.js";
+import { heatColour, heatImage, heatLevel, inkOn, rangeOf } from "./heat.js";
 
-const NEARBY = 8;
+/** Under this width the numbers round the cursor are 4 by 4, and not 8 by 8. */
+const NARROW_INSPECTOR = 470;
 const CELL = 7;
-const CURSOR_KEYS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -32, ArrowDown: 32 };
 
 /**
  * @typedef {object} Inspected
@@ -15,6 +16,11 @@ const CURSOR_KEYS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -32, ArrowDown: 32 
  * @property {(at: number) => "padding" | "differs" | null} [mark]
  * @property {(at: number) => [string, string][]} [facts]
  */
+
+/** Scrolls to a page's numbers, or to what stands for them, if they are off screen. @param {Element} body */
+export function revealPage(body) {
+  (body.querySelector(".km-numbers") ?? body).scrollIntoView({ block: "nearest" });
+}
 
 export class Inspector {
   /** @param {(at: number) => void} moved */
@@ -29,11 +35,22 @@ export class Inspector {
       role: "img",
       "aria-label": "The page's values. The arrow keys move the cursor.",
       click: (/** @type {MouseEvent} */ event) => this.point(event),
-      keydown: (/** @type {KeyboardEvent} */ event) => this.press(event),
+      keydown: ownKeys({
+        ArrowLeft: () => this.moveBy(-1),
+        ArrowRight: () => this.moveBy(1),
+        ArrowUp: () => this.moveBy(-32),
+        ArrowDown: () => this.moveBy(32),
+      }),
     });
     this.numbers = html("div", { class: "km-numbers" });
     this.facts = html("div", { class: "km-facts", "aria-live": "polite" });
-    this.node = html("div", { class: "km-inspector" }, this.map, this.numbers, this.facts);
+    this.node = html(
+      "div",
+      { class: "km-inspector", click: () => this.focus() },
+      this.map,
+      this.numbers,
+      this.facts,
+    );
   }
 
   /** @param {MouseEvent} event */
@@ -44,12 +61,13 @@ export class Inspector {
     this.moveTo(32 * Math.floor((event.clientY - box.top) / side) + column);
   }
 
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const by = CURSOR_KEYS[/** @type {keyof CURSOR_KEYS} */ (event.key)];
-    if (!by) return;
-    event.preventDefault();
-    event.stopPropagation();
+  /** Gives the arrow keys to the cursor. */
+  focus() {
+    focusOn(this.map);
+  }
+
+  /** @param {number} by */
+  moveBy(by) {
     if (this.at + by >= 0 && this.at + by < (this.inspected?.page.count ?? 0)) {
       this.moveTo(this.at + by);
     }
@@ -67,9 +85,11 @@ export class Inspector {
     this.inspected = inspected;
     const { page, range = rangeOf(page.values), corner = [0, 0], mark = () => null } = inspected;
     this.at = clamp(this.at, 0, page.count - 1);
-    const top = (this.at >> 5) & -NEARBY, left = this.at & 31 & -NEARBY;
-    const rows = Math.min(NEARBY, page.height - top);
-    this.drawMap(page, range, mark, { x: left, y: top, width: NEARBY, height: rows });
+    const side = (this.node.parentElement?.clientWidth || Infinity) < NARROW_INSPECTOR ? 4 : 8;
+    this.node.dataset.side = String(side);
+    const top = (this.at >> 5) & -side, left = this.at & 31 & -side;
+    const rows = Math.min(side, page.height - top);
+    this.drawMap(page, range, mark, { x: left, y: top, width: side, height: rows });
 
     const heading = (/** @type {number} */ n) => html("span", { class: "km-axis" }, String(n));
     const number = (/** @type {number} */ at) => {
@@ -84,17 +104,17 @@ export class Inspector {
       }, briefly(page.values[at]));
       if (mark(at) !== "padding") {
         cell.style.backgroundColor = `rgb(${heatColour(level)})`;
-        cell.style.color = level < 0.66 ? "#0b1b2b" : "#fff";
+        cell.style.color = inkOn(heatColour(level));
       }
       return cell;
     };
     refill(
       this.numbers,
       html("span"),
-      ...upTo(NEARBY).map((column) => heading(corner[1] + left + column)),
+      ...upTo(side).map((column) => heading(corner[1] + left + column)),
       ...upTo(rows).flatMap((row) => [
         heading(page.tiled ? corner[0] + top + row : 32 * (top + row)),
-        ...upTo(NEARBY).map((column) => number(32 * (top + row) + left + column)),
+        ...upTo(side).map((column) => number(32 * (top + row) + left + column)),
       ]),
     );
     this.drawFacts(inspected, corner);

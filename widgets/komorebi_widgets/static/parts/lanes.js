@@ -33,8 +33,28 @@ function flatIndex(/** @type {Access} */ access, /** @type {Tensor} */ tensor, e
   return flat;
 }
 
-/** @param {Access} access @param {Tensor} tensor @param {number} width */
-export function drawLanes(access, tensor, width) {
+/**
+ * The threads that have work, as `busy_threads` counts them.
+ * @param {Access} access @param {Tensor} tensor @param {number} threads
+ */
+export function busyThreads(access, tensor, threads) {
+  /** @type {Set<number>} */
+  const busy = new Set();
+  if (isAllMasked(access)) return busy;
+  for (let element = 0; element < product(access.shape) && busy.size < threads; element++) {
+    if (access.stores && flatIndex(access, tensor, element) === null) continue;
+    busy.add(Math.floor(element / access.width) % threads);
+  }
+  return busy;
+}
+
+/** @param {Access} access */
+export function isAllMasked({ low, high }) {
+  return low.some((start, axis) => start >= high[axis]);
+}
+
+/** @param {Access} access @param {Tensor} tensor @param {number} width @param {number} drop The wires' height. */
+export function drawLanes(access, tensor, width, drop) {
   const lanes = upTo(LANES).map((lane) =>
     upTo(access.width).map((n) => lane * access.width + n)
       .filter((element) => element < product(access.shape))
@@ -53,14 +73,14 @@ export function drawLanes(access, tensor, width) {
   const xOf = (/** @type {number} */ byte) =>
     left + lines.indexOf(lineOf(byte)) * linePitch + byte % LINE_BYTES / LINE_BYTES * lineWidth;
   const elementWidth = tensor.bytes / LINE_BYTES * lineWidth;
-  const picture = svg("svg", { width, height: 86 });
+  const picture = svg("svg", { width, height: drop + 52 }), top = 20 + drop;
   lanes.forEach((elements, lane) => {
     const real = elements.filter((flat) => flat !== null);
     const state = real.length ? "busy" : elements.length ? "masked" : "idle";
     const [x, middle] = [lane * lanePitch + 1, (lane + 0.5) * lanePitch];
     const wires = real.map((flat) => {
       const end = xOf(flat * tensor.bytes) + elementWidth / 2;
-      return `M${middle} 20C${middle} 38 ${end} 36 ${end} 54`;
+      return `M${middle} 20C${middle} ${top - drop / 2} ${end} ${top - drop / 2} ${end} ${top}`;
     });
     const told = real.length ? `element${real.length > 1 ? "s" : ""} ${real.join(", ")}` : state;
     picture.append(svg(
@@ -73,7 +93,7 @@ export function drawLanes(access, tensor, width) {
     ));
   });
   for (const byte of bytes) {
-    const box = { x: xOf(byte), y: 54, width: Math.max(1, elementWidth - 0.6), height: 16 };
+    const box = { x: xOf(byte), y: top, width: Math.max(1, elementWidth - 0.6), height: 16 };
     picture.append(rect(box, access.stores ? "km-byte-stored" : "km-byte-read"));
   }
   for (const line of lines) {
@@ -83,8 +103,8 @@ export function drawLanes(access, tensor, width) {
       "g",
       { class: `km-memory-line${wasted ? " km-extra" : ""}`, "data-line": line },
       svg("title", {}, `line ${line}: ${use(line) * tensor.bytes} of its 128 bytes are used`),
-      rect({ x: x - 1, y: 53, width: lineWidth + 1.4, height: 18 }, "", 2),
-      lineWidth > name.length * 6 && label(x + lineWidth / 2, 83, name, "km-tiny km-middle"),
+      rect({ x: x - 1, y: top - 1, width: lineWidth + 1.4, height: 18 }, "", 2),
+      lineWidth > name.length * 6 && label(x + lineWidth / 2, top + 29, name, "km-tiny km-middle"),
     ));
   }
   const axes = access.start.map((start, axis) => `${start} :+ ${access.shape[axis]}`);

@@ -1,7 +1,7 @@
 /** Draws one core at one step: DRAM, the five CPUs, the buffers and dest. */
 import { counted, inset, label, rect, refill, svg, upTo } from "./dom.js";
-import { legendEntry, stripes } from "./frame.js";
-import { cellCount, layOut, POINTER, UNPACK } from "./pipeline_layout.js";
+import { focusOn, legendEntry, ownKeys, stripes } from "./frame.js";
+import { cellCount, layOut, pointerRoom, READER, UNPACK } from "./pipeline_layout.js";
 
 /** @typedef {import("../buffer_view.js").Data} Data */
 /** @typedef {import("../buffer_view.js").Step} Step */
@@ -18,6 +18,8 @@ const STATUS_SIGNS = {
   idle: "M-3-1h6v2h-6z",
 };
 const CARRIES_DATA = ["read", "write", "unpack", "math", "pack"];
+/** A picture that is too tall shrinks, but no further than this, so that it can still be read. */
+const LEAST_SCALE = 0.75;
 
 /** @param {Box} box */
 function centre({ x, y, width, height }) {
@@ -35,6 +37,13 @@ function pointerShape(x, y, which) {
   return svg("path", { class: `km-pointer-${which}`, d: `M${x} ${y}l-5 ${base}h10z` });
 }
 
+/** What a CPU is doing, with as much left out as it takes. @param {string} doing @param {number} most */
+function shortened(doing, most) {
+  const short = doing.replace(/ in buffer \d+/, ""), shorter = short.replace(/^waits /, "");
+  return [doing, short, shorter].find((text) => text.length <= most) ??
+    `${shorter.slice(0, most - 1)}…`;
+}
+
 export class Pipeline {
   /**
    * @param {(page: string) => void} choose
@@ -47,6 +56,8 @@ export class Pipeline {
     this.node = svg("svg", { class: "km-pipeline", role: "group", "aria-label": "The core" });
     /** @type {Record<string, Box>} */
     this.boxes = {};
+    /** @type {import("./pipeline_layout.js").Density} */
+    this.density = { page: 0, cpu: 0, tensor: 0 };
   }
 
   legend() {
@@ -60,11 +71,21 @@ export class Pipeline {
 
   /**
    * @param {Data} data @param {Picture} picture @param {Step} step
-   * @param {string | null} chosen @param {number} room @param {boolean} tall
+   * @param {string | null} chosen @param {{width: number, height: number, large: boolean}} room
    */
-  draw(data, picture, step, chosen, room, tall) {
-    const { width, height, boxes, wires } = layOut(data, room, tall);
+  draw(data, picture, step, chosen, room) {
+    const { width, height, boxes, wires, density } = layOut(
+      data,
+      room.width,
+      room.height,
+      room.large,
+    );
     this.boxes = boxes;
+    this.density = density;
+    const scale = Math.min(room.width / width, Math.max(LEAST_SCALE, room.height / height));
+    this.node.style.height = `${height * scale}px`;
+    this.node.classList.toggle("km-narrow", Boolean(density.narrow));
+    const heading = boxes.core.y + (density.narrow ? 13.5 : 17.5);
     /** @type {string[][]} */
     const routes = [...picture.moving, step.route ?? []];
     const lit = new Set(
@@ -78,9 +99,9 @@ export class Pipeline {
       svg("defs", {}, this.filling.pattern),
       rect(boxes.dram, "km-region", 9),
       rect(boxes.core, "km-region", 9),
-      label(10, 19, "DRAM", "km-heading"),
-      label(boxes.core.x + 10, boxes.core.y + 18.5, `CORE ${data.core}`, "km-heading"),
-      label(centre(boxes.l1)[0], boxes.l1.y + 18.5, "BUFFERS IN L1", "km-heading km-middle"),
+      label(density.narrow ? 14 : 10, density.narrow ? 15.5 : 18, "DRAM", "km-heading"),
+      label(boxes[`cpu${READER}`].x, heading, `CORE ${data.core}`, "km-heading"),
+      label(centre(boxes.l1)[0], heading, "BUFFERS IN L1", "km-heading km-middle"),
       ...[...wires.filter((w) => !isLit(w)), ...wires.filter(isLit)].map((wire) =>
         this.drawWire(wire.path, isLit(wire))
       ),
@@ -89,7 +110,7 @@ export class Pipeline {
       ...data.cpus.map((_, cpu) => this.drawCpu(data, cpu, picture, step.cpu === cpu)),
       this.drawDest(data, picture),
     );
-    /** @type {SVGElement | null} */ (this.node.querySelector(`[data-page="${focused}"]`))?.focus();
+    focusOn(this.node.querySelector(`[data-page="${focused}"]`));
   }
 
   /** Sends a tile along the step's route. @param {Step} step @param {number} milliseconds */
@@ -140,7 +161,7 @@ export class Pipeline {
       { "data-tensor": name },
       svg("title", {}, `${shape.join(" × ")} ${dtype}`),
       label(x, y + 11, `tensor ${name}`, "km-name"),
-      label(
+      !this.density.narrow && label(
         x,
         y + 25,
         all > cells.length ? `${unit}s ${first}–${end - 1}` : shape.join(" × "),
@@ -170,40 +191,56 @@ export class Pipeline {
 
   /** @param {Data["buffers"][0]} buffer @param {Picture} picture @param {string | null} chosen */
   drawBuffer(buffer, picture, chosen) {
-    const { index, per, pages } = buffer;
+    const { index, per, pages } = buffer, { beside, narrow, terse } = this.density;
     const box = this.boxes[`buffer${index}`];
     const [cells, write, read, filled] = picture[`buffer${index}`];
     const boxOf = (/** @type {number} */ cell) => this.boxes[`page${index}.${cell}`];
     const pointer = (/** @type {number} */ page, /** @type {"write" | "read"} */ which) => {
       const at = boxOf(Math.floor(page / per)), [x] = centre(at), above = which === "write";
       // The word keeps clear of the wrap's track.
-      const inward = x > centre(box)[0] ? -8 : 8,
+      const inward = x > (boxOf(0).x + boxOf(cellCount(buffer) - 1).x + at.width) / 2 + 1 ? -8 : 8,
         readClasses = `km-tiny${inward < 0 ? " km-end" : ""}`;
-      const y = above ? at.y - 3 : at.y + at.height + 3;
+      const y = above ? at.y - (terse ? 1 : 3) : at.y + at.height + (terse ? 1 : 3);
       return svg(
         "g",
         { "data-pointer": which, "data-at": page },
         pointerShape(x, y, which),
-        above
-          ? label(x + 8, y - 1, which, "km-tiny")
-          : label(x + inward, y + 8, which, readClasses),
+        !terse &&
+          (above
+            ? label(x + 8, y - 1, which, "km-tiny")
+            : label(x + inward, y + 8, which, readClasses)),
       );
     };
     // The wrap: a track from the last page, round underneath, back to the first.
     const head = boxOf(0), tail = boxOf(cellCount(buffer) - 1);
-    const under = tail.y + tail.height + POINTER + 2, right = tail.x + tail.width + 3;
+    const under = tail.y + tail.height + pointerRoom(this.density) + 2,
+      right = tail.x + tail.width + 3;
     const wrap = `M${right} ${centre(tail)[1]}h8q6 0 6 6V${under - 6}q0 6-6 6H${head.x - 10}` +
       `q-6 0-6-6V${centre(head)[1] + 6}q0-6 6-6h9`;
     const track = this.drawWire(wrap, false);
     track.classList.add("km-wrap");
-    const usage = `${filled} of ${counted(pages, "page")} full${per > 1 ? `, ${per} a cell` : ""}`;
+    const margin = narrow ? 4 : 9, baseline = box.y + (narrow ? 13 : 16);
+    const usage = narrow ? `${filled} of ${pages}` : `${filled} of ${counted(pages, "page")} full`;
+    const shared = per > 1 && !narrow && `${per} a cell`;
+    const notes = beside
+      ? [usage, shared].map((text, n) =>
+        text && label(box.x + margin, baseline + 14 * (n + 1), text, "km-small")
+      )
+      : [
+        label(
+          box.x + box.width - margin,
+          baseline,
+          usage + (shared ? `, ${shared}` : ""),
+          "km-small km-end",
+        ),
+      ];
     return svg(
       "g",
       { "data-buffer": index },
       rect(box, "km-part", 7),
-      label(box.x + 9, box.y + 16, `buffer ${index}`, "km-name"),
-      label(box.x + box.width - 9, box.y + 16, usage, "km-small km-end"),
-      track,
+      label(box.x + margin, baseline, `buffer ${index}`, "km-name"),
+      ...notes,
+      !narrow && track,
       ...upTo(cellCount(buffer)).map((cell) =>
         this.drawPage(buffer, cell, Number(cells[cell]), picture, chosen)
       ),
@@ -220,8 +257,10 @@ export class Pipeline {
     const name = `page${index}.${cell}`, box = this.boxes[name];
     const [origin, tile] = picture[name];
     const [x, y] = centre(box);
-    const spoken = `Page ${cell * per} of buffer ${index}: ${PAGE_STATES[state]}`;
     const text = state <= RESERVED ? `${cell * per}` : origin;
+    const from = state > RESERVED && origin ? `, from ${origin}` : "";
+    const spoken = `Page ${cell * per} of buffer ${index}: ${PAGE_STATES[state]}${from}`;
+    const choose = () => this.choose(name);
     return svg(
       "g",
       {
@@ -231,8 +270,8 @@ export class Pipeline {
         tabindex: 0,
         role: "button",
         "aria-label": spoken,
-        click: () => this.choose(name),
-        keydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && this.choose(name),
+        click: choose,
+        keydown: ownKeys({ Enter: choose, " ": choose }),
       },
       svg("title", {}, spoken),
       rect(inset(box, -2.5), name === chosen ? "km-page-halo km-chosen" : "km-page-halo", 6),
@@ -250,7 +289,9 @@ export class Pipeline {
     const [status, reason, place] = unused ? ["idle", null, null] : picture[`cpu${cpu}`];
     const excuse = hasKernel ? "works on no tile" : "has no kernel";
     const doing = unused ? excuse : reason ? `waits for ${reason}` : status;
-    const brief = doing.length > box.width / 6.2 ? doing.replace(/ in buffer \d+/, "") : doing;
+    const { narrow } = this.density, margin = narrow ? 5 : 10;
+    const [first, second] = [box.y + box.height * 0.42, box.y + box.height * 0.81];
+    const brief = shortened(doing, Math.floor((box.width - margin) / (narrow ? 5.1 : 5.8)));
     return svg(
       "g",
       {
@@ -262,11 +303,11 @@ export class Pipeline {
       rect(box, "km-part", 7),
       svg("path", {
         d: STATUS_SIGNS[/** @type {keyof STATUS_SIGNS} */ (status)],
-        transform: `translate(${box.x + 14} ${box.y + 15})`,
+        transform: `translate(${box.x + margin + 4} ${first - 4})`,
       }),
-      label(box.x + 24, box.y + 19, data.cpus[cpu], "km-name"),
-      place && label(box.x + box.width - 8, box.y + 19, `line ${place[1]}`, "km-tiny km-end"),
-      label(box.x + 10, box.y + 36, brief, "km-doing"),
+      label(box.x + margin + 14, first, data.cpus[cpu], "km-name"),
+      place && !narrow && label(box.x + box.width - 8, first, `line ${place[1]}`, "km-tiny km-end"),
+      label(box.x + margin, second, brief, "km-doing"),
     );
   }
 
@@ -297,11 +338,11 @@ export class Pipeline {
       "g",
       { class: data.computes ? "" : "km-unused" },
       rect(box, "km-part", 7),
-      label(box.x + 10, box.y + 16, "dest", "km-name"),
+      label(box.x + 9, box.y + 14, "dest", "km-name"),
       label(
-        box.x + box.width - 8,
-        box.y + 16,
-        data.halves > 1 ? "two halves" : "registers",
+        box.x + box.width - 5,
+        box.y + 14,
+        data.halves > 1 ? "2 halves" : "registers",
         "km-tiny km-end",
       ),
       ...registers,

@@ -1,6 +1,6 @@
 /**
  * Where each part of a core goes. Data makes a U: out of DRAM through the reader, round through
- * the compute CPUs, and back through the writer. On a narrow screen the U stands upright.
+ * the compute CPUs, and back through the writer. On a narrow screen DRAM lies along the top.
  */
 import { clamp, upTo } from "./dom.js";
 
@@ -11,16 +11,44 @@ import { clamp, upTo } from "./dom.js";
  * @typedef {object} Layout
  * @property {number} width
  * @property {number} height
+ * @property {Density} density
  * @property {Record<string, Box>} boxes
  * @property {Wire[]} wires
  */
 
+/**
+ * @typedef {object} Density How much room the parts take.
+ * @property {number} page The most from one page to the next.
+ * @property {number} cpu A CPU's height.
+ * @property {number} tensor The most height for a tensor's pages.
+ * @property {boolean} [beside] Whether a buffer's name is beside its pages, and not above them.
+ * @property {boolean} [terse] Whether pointers go without their words.
+ * @property {boolean} [narrow]
+ */
+
 export const [READER, WRITER, UNPACK, MATH, PACK] = upTo(5);
-const CPU_HEIGHT = 46;
 const DEST_ROW = 26;
 const HEADING = 22;
-/** The room above and below a row of pages, for the pointers. */
-export const POINTER = 15;
+/** The roomiest first. @type {Density[]} */
+const WIDE = [
+  { page: 80, cpu: 46, tensor: 96 },
+  { page: 44, cpu: 46, tensor: 96 },
+  { page: 44, cpu: 38, tensor: 64 },
+  { page: 40, cpu: 38, tensor: 42, beside: true },
+  { page: 30, cpu: 36, tensor: 36, beside: true, terse: true },
+  { page: 22, cpu: 36, tensor: 30, beside: true, terse: true },
+];
+/** @type {Density[]} */
+const NARROW = [
+  { page: 40, cpu: 36 },
+  { page: 26, cpu: 32 },
+  { page: 26, cpu: 32, beside: true },
+].map((density) => ({ ...density, tensor: 28, terse: true, narrow: true }));
+
+/** The room above and below a row of pages, for the pointers. @param {Density} density */
+export function pointerRoom({ terse }) {
+  return terse ? 9 : 15;
+}
 
 /** @param {number} x @param {number} y @param {number} width @param {number} height */
 function boxAt(x, y, width, height) {
@@ -43,26 +71,27 @@ function inFlowOrder(data) {
 /**
  * Stacks the buffers from `top` down, and returns where they end.
  * @param {Record<string, Box>} boxes @param {Data} data
- * @param {number} x @param {number} top @param {number} width @param {number} largest
+ * @param {number} x @param {number} top @param {number} width @param {Density} density
  */
-function placeBuffers(boxes, data, x, top, width, largest) {
+function placeBuffers(boxes, data, x, top, width, density) {
+  const { beside, narrow, terse } = density, pointer = pointerRoom(density);
+  const name = !beside ? 0 : narrow ? 60 : 106, heading = beside ? 2 : narrow ? 16 : HEADING;
+  const room = width - name - (narrow ? 6 : 44), gap = terse ? 3 : 6;
   for (const buffer of inFlowOrder(data)) {
     const cells = cellCount(buffer);
-    const room = width - 44;
-    const across = Math.ceil(cells / Math.ceil(cells / Math.floor(room / 14)));
-    const pitch = Math.min(largest, Math.floor(room / across));
-    const side = pitch - (pitch > 24 ? 5 : 2);
-    const rowHeight = side + 2 * POINTER - 4;
-    const left = x + (width - pitch * (across - 1) - side) / 2;
+    const across = Math.ceil(cells / Math.ceil(cells / Math.floor(room / (terse ? 11 : 14))));
+    const pitch = Math.min(density.page, Math.floor(room / across));
+    const side = pitch - (pitch > 26 ? 5 : 2), rowHeight = side + 2 * pointer - 4;
+    const left = x + name + (width - name - pitch * (across - 1) - side) / 2;
     for (const cell of upTo(cells)) {
-      const y = top + HEADING + POINTER + Math.floor(cell / across) * rowHeight;
+      const y = top + heading + pointer + Math.floor(cell / across) * rowHeight;
       boxes[`page${buffer.index}.${cell}`] = boxAt(left + cell % across * pitch, y, side, side);
     }
-    const height = HEADING + Math.ceil(cells / across) * rowHeight + 14;
-    boxes[`buffer${buffer.index}`] = boxAt(x, top, width, height);
-    top += height + 6;
+    const height = heading + Math.ceil(cells / across) * rowHeight + (narrow ? 6 : 10);
+    boxes[`buffer${buffer.index}`] = boxAt(x, top, width, Math.max(height, 34));
+    top += Math.max(height, 34) + gap;
   }
-  return top;
+  return top - gap;
 }
 
 /**
@@ -77,17 +106,19 @@ function cellsAcross({ unit, shape, pages }, cells) {
 
 /**
  * @param {Record<string, Box>} boxes @param {Data["tensors"][0]} tensor
- * @param {number} x @param {number} y @param {number} width
+ * @param {number} x @param {number} y @param {number} width @param {Density} density
  */
-function placeTensor(boxes, tensor, x, y, width) {
+function placeTensor(boxes, tensor, x, y, width, { tensor: tallest, narrow }) {
   const cells = cellCount({ pages: tensor.end - tensor.first, per: tensor.per });
-  const across = cellsAcross(tensor, cells);
-  const pitch = Math.floor(Math.min((width + 2) / across, 96 / Math.ceil(cells / across), 23));
+  const across = Math.max(cellsAcross(tensor, cells), Math.ceil(cells / Math.floor(tallest / 6)));
+  const down = Math.ceil(cells / across), heading = narrow ? 15 : 32;
+  const pitch = Math.floor(Math.min((width + 2) / across, tallest / down, narrow ? 16 : 23));
+  const side = pitch - (pitch > 9 ? 2 : 1);
   for (const cell of upTo(cells)) {
-    const left = x + cell % across * pitch, top = y + 32 + Math.floor(cell / across) * pitch;
-    boxes[`tensor${tensor.name}.${cell}`] = boxAt(left, top, pitch - 2, pitch - 2);
+    const left = x + cell % across * pitch, top = y + heading + Math.floor(cell / across) * pitch;
+    boxes[`tensor${tensor.name}.${cell}`] = boxAt(left, top, side, side);
   }
-  const height = 32 + Math.ceil(cells / across) * pitch + 8;
+  const height = heading + down * pitch + 4;
   boxes[`tensor${tensor.name}`] = boxAt(x, y, width, height);
   return height;
 }
@@ -99,26 +130,22 @@ function bySide(data) {
   return [data.tensors.filter(isInput), data.tensors.filter((tensor) => !isInput(tensor))];
 }
 
-/** @param {Data} data @param {number} width */
-function destHeight(data, width) {
-  return HEADING + 4 + DEST_ROW * data.halves * Math.ceil(data.registers / destAcross(width));
-}
-
-/** @param {number} width */
-function destAcross(width) {
-  return Math.floor((width - 16) / DEST_ROW);
-}
-
-/** @param {Record<string, Box>} boxes @param {Data} data */
-function placeRegisters(boxes, data) {
-  const { x, y, width } = boxes.dest;
-  const across = destAcross(width), rows = Math.ceil(data.registers / across);
-  for (const half of upTo(data.halves)) {
-    for (const register of upTo(data.registers)) {
-      const top = y + HEADING + (half * rows + Math.floor(register / across)) * DEST_ROW;
-      boxes[`dest${half}.${register}`] = boxAt(x + 10 + register % across * DEST_ROW, top, 21, 21);
+/**
+ * Places dest and its registers, and returns its height. The halves share a row if they can.
+ * @param {Record<string, Box>} boxes @param {Data} data
+ * @param {number} x @param {number} y @param {number} width
+ */
+function placeDest(boxes, { halves, registers }, x, y, width) {
+  const across = Math.floor((width - 10) / DEST_ROW);
+  const perHalf = halves * registers <= across ? registers : Math.ceil(registers / across) * across;
+  for (const half of upTo(halves)) {
+    for (const register of upTo(registers)) {
+      const at = half * perHalf + register, top = y + 20 + Math.floor(at / across) * DEST_ROW;
+      boxes[`dest${half}.${register}`] = boxAt(x + 9 + at % across * DEST_ROW, top, 21, 21);
     }
   }
+  boxes.dest = boxAt(x, y, width, 20 + DEST_ROW * Math.ceil(halves * perHalf / across));
+  return boxes.dest.height;
 }
 
 /**
@@ -148,122 +175,135 @@ function connect(data, toBuffer, toDram) {
   return wires;
 }
 
-/** A straight wire between two neighbours. @param {Record<string, Box>} boxes */
+/** A wire down to a neighbour. @param {Record<string, Box>} boxes */
 function straight(boxes, /** @type {string} */ from, /** @type {string} */ to) {
-  const a = boxes[from], b = boxes[to], x = a.x + a.width / 2;
-  let path = `M${a.x + a.width} ${a.y + CPU_HEIGHT / 2}H${b.x}`;
-  if (a.x === b.x) {
-    path = b.y > a.y ? `M${x} ${a.y + a.height}V${b.y}` : `M${x} ${a.y}V${b.y + b.height}`;
-  }
-  return { from, to, path };
-}
-
-/** @param {Data} data @param {number} width @param {number} largest @returns {Omit<Layout, "width">} */
-function layOutWide(data, width, largest) {
-  /** @type {Record<string, Box>} */
-  const boxes = {};
-  const cpuWidth = clamp(width * 0.17, 126, 170), gap = clamp((width - 560) * 0.16, 22, 70);
-  const dramWidth = 110, coreLeft = dramWidth + 16, top = 30;
-  const moverLeft = coreLeft + 10, computeLeft = width - cpuWidth - 11;
-  const l1Left = moverLeft + cpuWidth + gap, l1Width = computeLeft - gap - l1Left;
-  const dest = destHeight(data, cpuWidth);
-  const [inputs, outputs] = bySide(data);
-  const tensorHeight = (/** @type {Data["tensors"]} */ tensors, /** @type {number} */ y) =>
-    tensors.reduce((sum, t) => sum + placeTensor(boxes, t, 10, y + sum, dramWidth - 20), 0);
-  const buffersEnd = placeBuffers(boxes, data, l1Left, top, l1Width, largest) - 6;
-  const bottom = Math.max(
-    buffersEnd,
-    top + 3 * CPU_HEIGHT + dest + 3 * 18,
-    top + tensorHeight(inputs, top) + tensorHeight(outputs, 0),
-  );
-  tensorHeight(outputs, bottom + 8 - tensorHeight(outputs, 0));
-  placeBuffers(boxes, data, l1Left, top + (bottom - buffersEnd) / 2, l1Width, largest);
-
-  const spacing = Math.min(40, (bottom - top - 3 * CPU_HEIGHT - dest) / 3);
-  let y = (top + bottom - 3 * (CPU_HEIGHT + spacing) - dest) / 2;
-  for (const name of [`cpu${UNPACK}`, `cpu${MATH}`, "dest", `cpu${PACK}`]) {
-    boxes[name] = boxAt(computeLeft, y, cpuWidth, name === "dest" ? dest : CPU_HEIGHT);
-    y += boxes[name].height + spacing;
-  }
-  boxes[`cpu${READER}`] = { ...boxes[`cpu${UNPACK}`], x: moverLeft };
-  boxes[`cpu${WRITER}`] = { ...boxes[`cpu${PACK}`], x: moverLeft };
-  boxes.dram = boxAt(0.5, 0.5, dramWidth, bottom + 10);
-  boxes.core = boxAt(coreLeft, 0.5, width - coreLeft - 0.5, bottom + 10);
-  boxes.l1 = boxAt(l1Left, 0.5, l1Width, bottom);
-
-  const wires = connect(data, (n, name, fills) => {
-    const cpu = boxes[`cpu${n}`], buffer = boxes[name], onLeft = cpu.x < buffer.x;
-    const upper = n === READER || n === UNPACK;
-    const ends = [
-      [onLeft ? cpu.x + cpu.width : cpu.x, cpu.y + cpu.height / 2],
-      [
-        onLeft ? buffer.x : buffer.x + buffer.width,
-        buffer.y + buffer.height / 2 + (upper ? 0 : 14),
-      ],
-    ];
-    const [[x0, y0], [x1, y1]] = fills ? ends : ends.reverse();
-    const landing = x1 - 7 * Math.sign(x1 - x0), middle = (x0 + landing) / 2;
-    return `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${landing} ${y1}H${x1}`;
-  }, (n, reads, both) => {
-    const y = boxes[`cpu${n}`].y + CPU_HEIGHT / 2 + (both ? (reads ? -8 : 8) : 0);
-    return reads ? `M${dramWidth} ${y}H${moverLeft}` : `M${moverLeft} ${y}H${dramWidth + 1}`;
-  });
-  return { boxes, wires, height: bottom + 11 };
-}
-
-/** @param {Data} data @param {number} width @returns {Omit<Layout, "width">} */
-function layOutNarrow(data, width) {
-  /** @type {Record<string, Box>} */
-  const boxes = {};
-  const cpuWidth = (width - 44) / 2, columns = [10, width - 10 - cpuWidth];
-  const dramHeight = Math.max(
-    ...bySide(data).map((tensors, side) =>
-      tensors.reduce((y, t) => y + placeTensor(boxes, t, columns[side], y, cpuWidth), 26)
-    ),
-  );
-  const movers = dramHeight + 38;
-  const compute = placeBuffers(boxes, data, 38, movers + CPU_HEIGHT + 26, width - 76, 44) + 12;
-  const last = compute + CPU_HEIGHT + 18;
-  [[READER, WRITER, movers], [UNPACK, PACK, compute]].forEach(([left, right, y]) => {
-    boxes[`cpu${left}`] = boxAt(columns[0], y, cpuWidth, CPU_HEIGHT);
-    boxes[`cpu${right}`] = boxAt(columns[1], y, cpuWidth, CPU_HEIGHT);
-  });
-  boxes[`cpu${MATH}`] = boxAt(columns[0], last, cpuWidth, CPU_HEIGHT);
-  boxes.dest = boxAt(columns[1], last, cpuWidth, destHeight(data, cpuWidth));
-  const bottom = last + boxes.dest.height + 10;
-  boxes.dram = boxAt(0.5, 0.5, width - 1, dramHeight);
-  boxes.core = boxAt(0.5, dramHeight + 12, width - 1, bottom - dramHeight - 12);
-  boxes.l1 = boxAt(38, movers + CPU_HEIGHT, width - 76, compute - movers - CPU_HEIGHT);
-
-  const wires = connect(data, (n, name, fills) => {
-    const cpu = boxes[`cpu${n}`], buffer = boxes[name];
-    const onLeft = n === READER || n === UNPACK, above = cpu.y < buffer.y;
-    const rail = onLeft ? (above ? 16 : 25) : width - (above ? 16 : 25);
-    const atCpu = above ? cpu.y + cpu.height : cpu.y;
-    const x = onLeft ? buffer.x : buffer.x + buffer.width;
-    const y = buffer.y + buffer.height / 2 + (above ? -10 : 10);
-    return fills ? `M${rail} ${atCpu}V${y}H${x}` : `M${x} ${y}H${rail}V${atCpu}`;
-  }, (n, reads, both) => {
-    const x = boxes[`cpu${n}`].x + cpuWidth * 0.8 + (both ? (reads ? -8 : 8) : 0);
-    return reads ? `M${x} ${dramHeight}V${movers}` : `M${x} ${movers}V${dramHeight + 1}`;
-  });
-  return { boxes, wires, height: bottom + 1 };
+  const { x, y, width, height } = boxes[from];
+  return { from, to, path: `M${x + width / 2} ${y + height}V${boxes[to].y}` };
 }
 
 /**
- * @param {Data} data @param {number} room The width on the page.
- * @param {boolean} tall Whether there is height to spare. @returns {Layout}
+ * Places the CPUs, dest and the buffers in three columns, and returns where they end.
+ * @param {Record<string, Box>} boxes @param {Data} data @param {Density} density
+ * @param {Box} room Its height is the least.
  */
-export function layOut(data, room, tall) {
-  // Just under the wide layout's least width, and on a large screen, the picture is scaled.
-  const wide = room >= 580;
-  const width = wide ? clamp(room, 700, 960) : Math.max(room, 320);
-  const layout = wide ? layOutWide(data, width, tall ? 80 : 44) : layOutNarrow(data, width);
-  placeRegisters(layout.boxes, data);
-  layout.wires.push(
-    straight(layout.boxes, `cpu${UNPACK}`, `cpu${MATH}`),
-    straight(layout.boxes, `cpu${MATH}`, "dest"),
-    straight(layout.boxes, "dest", `cpu${PACK}`),
+function placeCore(boxes, data, density, { x, y: top, width, height }) {
+  const cpuWidth = density.narrow ? 88 : clamp(width * 0.21, 126, 170);
+  const gap = density.narrow ? 12 : clamp((width - 420) * 0.16, 22, 70);
+  const computeLeft = x + width - cpuWidth, l1Left = x + cpuWidth + gap;
+  const l1Width = computeLeft - gap - l1Left;
+  const compute = 3 * density.cpu + placeDest(boxes, data, computeLeft, top, cpuWidth);
+  const buffersEnd = placeBuffers(boxes, data, l1Left, top, l1Width, density);
+  const bottom = Math.max(buffersEnd, top + compute + 3 * (density.terse ? 10 : 16), top + height);
+  placeBuffers(boxes, data, l1Left, top + (bottom - buffersEnd) / 2, l1Width, density);
+  boxes.l1 = boxAt(l1Left, top, l1Width, bottom - top);
+
+  const spacing = Math.min(40, (bottom - top - compute) / 3);
+  let y = (top + bottom - 3 * spacing - compute) / 2;
+  for (const name of [`cpu${UNPACK}`, `cpu${MATH}`, "dest", `cpu${PACK}`]) {
+    if (name === "dest") placeDest(boxes, data, computeLeft, y, cpuWidth);
+    else boxes[name] = boxAt(computeLeft, y, cpuWidth, density.cpu);
+    y += boxes[name].height + spacing;
+  }
+  boxes[`cpu${READER}`] = { ...boxes[`cpu${UNPACK}`], x };
+  boxes[`cpu${WRITER}`] = { ...boxes[`cpu${PACK}`], x };
+  return bottom;
+}
+
+/** @param {Box} cpu @param {Box} buffer @param {boolean} fills */
+function bufferWire(cpu, buffer, fills) {
+  const onLeft = cpu.x < buffer.x;
+  const ends = [
+    [onLeft ? cpu.x + cpu.width : cpu.x, cpu.y + cpu.height / 2],
+    [onLeft ? buffer.x : buffer.x + buffer.width, buffer.y + buffer.height * (fills ? 0.62 : 0.38)],
+  ];
+  const [[x0, y0], [x1, y1]] = fills ? ends : ends.reverse();
+  const landing = x1 - 7 * Math.sign(x1 - x0), middle = (x0 + landing) / 2;
+  return `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${landing} ${y1}H${x1}`;
+}
+
+/**
+ * Fills `boxes`, and returns what draws a wire between a CPU and DRAM.
+ * @typedef {(boxes: Record<string, Box>, data: Data, width: number, density: Density) =>
+ *   (cpu: number, reads: boolean, both: boolean) => string} Arrangement
+ */
+
+/** @type {Arrangement} */
+function placeWide(boxes, data, width, density) {
+  const dramWidth = 110, coreLeft = dramWidth + 16, moverLeft = coreLeft + 10, top = 26;
+  const [inputs, outputs] = bySide(data);
+  const stack = (/** @type {Data["tensors"]} */ tensors, /** @type {number} */ y) =>
+    tensors.reduce(
+      (sum, t) => sum + placeTensor(boxes, t, 10, y + sum, dramWidth - 20, density),
+      0,
+    );
+  const room = boxAt(
+    moverLeft,
+    top,
+    width - 11 - moverLeft,
+    stack(inputs, top) + stack(outputs, 0) - 4,
   );
-  return { ...layout, width };
+  const bottom = placeCore(boxes, data, density, room);
+  stack(outputs, bottom + 4 - stack(outputs, 0));
+  boxes.dram = boxAt(0.5, 0.5, dramWidth, bottom + 7);
+  boxes.core = boxAt(coreLeft, 0.5, width - coreLeft - 0.5, bottom + 7);
+  return (n, reads, both) => {
+    const y = boxes[`cpu${n}`].y + density.cpu / 2 + (both ? (reads ? -8 : 8) : 0);
+    return reads ? `M${dramWidth} ${y}H${moverLeft}` : `M${moverLeft} ${y}H${dramWidth + 1}`;
+  };
+}
+
+/** @type {Arrangement} */
+function placeNarrow(boxes, data, width, density) {
+  const tensors = bySide(data).flat(), across = clamp(tensors.length, 1, 4);
+  const pitch = (width - 64) / across;
+  let edge = 3;
+  for (let first = 0; first < tensors.length; first += across) {
+    const heights = tensors.slice(first, first + across).map((tensor, n) =>
+      placeTensor(boxes, tensor, 62 + n * pitch, edge, pitch - 8, density)
+    );
+    edge += Math.max(...heights);
+  }
+  edge = Math.max(edge, 22);
+  const bottom = placeCore(boxes, data, density, boxAt(14, edge + 24, width - 19, 0));
+  boxes.dram = boxAt(0.5, 0.5, width - 1, edge);
+  boxes.core = boxAt(0.5, edge + 5, width - 1, bottom - edge);
+  return (n, reads) => {
+    const { x, y, width } = boxes[`cpu${n}`], aside = reads ? 1 : -1;
+    if (n === READER) {
+      const rail = x + width - 16 + 6 * aside;
+      return reads ? `M${rail} ${edge}V${y}` : `M${rail} ${y}V${edge}`;
+    }
+    // The writer's wire goes round the reader.
+    const rail = 6.5 + 2 * aside, middle = y + density.cpu / 2 - 6 * aside;
+    return reads ? `M${rail} ${edge}V${middle}H${x}` : `M${x} ${middle}H${rail}V${edge}`;
+  };
+}
+
+/** @param {Data} data @param {number} width @param {Density} density @returns {Layout} */
+function layOutAt(data, width, density) {
+  /** @type {Record<string, Box>} */
+  const boxes = {};
+  const toDram = (density.narrow ? placeNarrow : placeWide)(boxes, data, width, density);
+  const wires = [
+    ...connect(data, (n, name, fills) => bufferWire(boxes[`cpu${n}`], boxes[name], fills), toDram),
+    straight(boxes, `cpu${UNPACK}`, `cpu${MATH}`),
+    straight(boxes, `cpu${MATH}`, "dest"),
+    straight(boxes, "dest", `cpu${PACK}`),
+  ];
+  return { boxes, wires, width, height: boxes.core.y + boxes.core.height + 1, density };
+}
+
+/**
+ * The roomiest layout that fits, or else the lowest.
+ * @param {Data} data @param {number} room The width on the page.
+ * @param {number} tallest @param {boolean} large Whether pages may grow beyond their usual size.
+ */
+export function layOut(data, room, tallest, large) {
+  // Just under a layout's least width, and on a large screen, the picture is scaled.
+  const wide = room >= 580;
+  const width = wide ? clamp(room, 700, 960) : Math.max(room, 330);
+  const densities = wide ? WIDE.slice(large ? 0 : 1) : NARROW;
+  const layouts = densities.map((density) => layOutAt(data, width, density));
+  return layouts.find(({ height }) => height * Math.min(1, room / width) <= tallest) ??
+    layouts.sort((a, b) => a.height - b.height)[0];
 }

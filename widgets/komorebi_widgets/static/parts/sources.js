@@ -47,6 +47,42 @@ export function colouredLines(text, spaceWidth = 0.375) {
   });
 }
 
+/** The element that scrolls a listing's lines. @param {string} name */
+export function listing(name) {
+  return html("div", { class: "km-lines", tabindex: 0, role: "group", "aria-label": name });
+}
+
+/**
+ * Scrolls a listing to its lit lines, or to the chief one if they are far apart. Any that would be
+ * out of sight stick to its top or bottom. `scrollIntoView` would move the page too.
+ * @param {HTMLElement} lines @param {Element | undefined} chief
+ */
+export function showLitLines(lines, chief) {
+  const rows = /** @type {HTMLElement[]} */ ([...lines.children]);
+  // A line that sticks does not tell its true place.
+  for (const row of rows) row.style.top = row.style.bottom = "";
+  const lit = rows.filter((row) => row.dataset.status);
+  const heightOf = (/** @type {HTMLElement[]} */ some) =>
+    some.reduce((sum, row) => sum + row.offsetHeight, 0);
+  const stuck = lit.map((_, n) => [heightOf(lit.slice(0, n)), heightOf(lit.slice(n + 1))]);
+  lines.style.minHeight = `${heightOf(lit)}px`;
+  const at = lit.findIndex((row) => row === chief);
+  if (at >= 0) {
+    const { scrollTop, clientHeight } = lines;
+    const end = (/** @type {number} */ n) => lit[n].offsetTop + lit[n].offsetHeight;
+    let [top, bottom] = [lit[0].offsetTop, end(lit.length - 1)];
+    if (bottom - top > clientHeight) {
+      [top, bottom] = [lit[at].offsetTop - stuck[at][0], end(at) + stuck[at][1]];
+    }
+    if (top < scrollTop + 8 || bottom > scrollTop + clientHeight - 8) {
+      lines.scrollTop = (top + bottom - clientHeight) / 2;
+    }
+  }
+  lit.forEach((row, n) =>
+    [row.style.top, row.style.bottom] = stuck[n].map((pixels) => `${pixels}px`)
+  );
+}
+
 export class SourcePane {
   /** @param {string} role @param {string} file @param {Record<string, string>} sources */
   constructor(role, file, sources) {
@@ -54,7 +90,7 @@ export class SourcePane {
     this.sources = sources;
     this.file = "";
     this.name = html("div", { class: "km-file" });
-    this.lines = html("div", { class: "km-lines" });
+    this.lines = listing(`The source of ${role}`);
     this.node = html("div", { class: "km-source", "data-role": role }, this.name, this.lines);
   }
 
@@ -93,29 +129,11 @@ export class SourcePane {
       lineAt(chief?.place),
     ];
     const line = atMistake ? culprit ?? current : current ?? culprit;
-    if (line) {
-      // All the lit lines if they fit, and otherwise the one that matters most.
-      const lit = this.lines.querySelectorAll(".km-line[data-status]");
-      if (!this.reveal(lit[0], lit[lit.length - 1])) this.reveal(line, line);
-    } else if (opened || !this.lines.scrollTop) {
+    showLitLines(this.lines, line);
+    if (!line && (opened || !this.lines.scrollTop)) {
       const rows = /** @type {HTMLElement[]} */ ([...this.lines.children]);
       const main = rows.find((row) => row.textContent?.includes("kernel_main"));
       this.lines.scrollTop = (main?.offsetTop ?? 0) - 2;
     }
-  }
-
-  /**
-   * Scrolls these lines into sight if they fit. `scrollIntoView` would move the page too.
-   * @param {Element} first @param {Element} last
-   */
-  reveal(first, last) {
-    const [from, to] = /** @type {HTMLElement[]} */ ([first, last]);
-    const top = from.offsetTop, bottom = to.offsetTop + to.offsetHeight;
-    const { scrollTop, clientHeight } = this.lines;
-    if (bottom - top > clientHeight && first !== last) return false;
-    if (top < scrollTop + 8 || bottom > scrollTop + clientHeight - 8) {
-      this.lines.scrollTop = (top + bottom - clientHeight) / 2;
-    }
-    return true;
   }
 }

@@ -55,6 +55,7 @@ export class TensorMap {
     this.node = svg("svg", {
       class: "km-map",
       role: "img",
+      tabindex: 0,
       "aria-label": data.sentence,
       click: (/** @type {MouseEvent} */ event) => {
         const { left, top } = this.node.getBoundingClientRect(),
