@@ -73,6 +73,7 @@ parts:
       - file: book/reference/calls
       - file: book/reference/rules
       - file: book/reference/races
+      - file: book/reference/history
       - file: book/reference/cores-talking
       - file: book/reference/cta
       - file: book/reference/x280

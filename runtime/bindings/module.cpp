@@ -2,6 +2,7 @@
 #include <nanobind/nanobind.h>
 
 void bind_chip(nanobind::module_& module);
+void bind_deeds(nanobind::module_& module);
 void bind_layout(nanobind::module_& module);
 void bind_machine(nanobind::module_& module);
 void bind_profile(nanobind::module_& module);
@@ -17,5 +18,6 @@ NB_MODULE(_card, module) {
     bind_machine(module);
     bind_replay(module);
     bind_profile(module);
+    bind_deeds(module);
     bind_x280(module);
 }

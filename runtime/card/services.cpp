@@ -1,7 +1,9 @@
 // Calls that need no hardware unit: returning, asserting, printing and keeping time.
+#include "card/compute/engine.hpp"
 #include "card/costs.hpp"
 #include "card/cpu/clock_loop.hpp"
 #include "card/machine.hpp"
+#include "include/komorebi/virtual/print_abi.h"
 
 namespace km {
 namespace {
@@ -23,27 +25,67 @@ std::string string_at(const Machine& machine, Cpu& cpu, uint32_t address) {
     return found;
 }
 
-void print(Machine& machine, Cpu& cpu) {
-    const uint32_t count = std::min(cpu.argument(2), kMostPrintValues);
-    const uint8_t* values = cpu.local_at(cpu.argument(1), count * sizeof(abi::PrintValue));
-    if (!values) return machine.trap(cpu, {Trap::kNoSuchMemory, cpu.argument(1)});
+// Its values' bits, as numbers with a space after each.
+std::string slice_at(Cpu& cpu, const abi::PrintValue& slice) {
+    const uint32_t count = std::bit_cast<abi::SliceShape>(slice.high).count;
+    const uint8_t* values = cpu.local_at(slice.low, count * 4);
+    std::string numbers;
+    for (uint32_t index = 0, word; values && index < count; ++index) {
+        std::memcpy(&word, values + index * 4, 4);
+        numbers += std::to_string(word) + ' ';
+    }
+    return numbers;
+}
+
+// False, with nothing more to do, once the run has printed too much.
+bool may_print(Machine& machine, Cpu& cpu) {
     cpu.time += cost::kPrint;
-    if (machine.prints_left == 0) {
-        machine.prints_dropped = true;
-        return;
-    }
-    Printed printed{cpu.core->index, cpu.role, string_at(machine, cpu, cpu.argument(0))};
-    for (uint32_t index = 0; index < count; ++index) {
-        abi::PrintValue value;
-        std::memcpy(&value, values + index * sizeof value, sizeof value);
-        printed.values.emplace_back(
-            value.kind, uint64_t{value.high} << 32 | value.low,
-            value.kind == abi::kString ? string_at(machine, cpu, value.low) : "");
-    }
+    machine.prints_dropped |= machine.prints_left == 0;
+    return machine.prints_left != 0;
+}
+
+void send_to_host(Machine& machine, Printed printed) {
     size_t bytes = printed.format.size();
     for (const auto& [kind, bits, text] : printed.values) bytes += sizeof bits + text.size();
     machine.prints_left -= std::min<uint64_t>(machine.prints_left, 1 + bytes / kBytesOfLine);
     machine.printed.push_back(std::move(printed));
+}
+
+void print(Machine& machine, Cpu& cpu) {
+    const uint32_t count = std::min(cpu.argument(2), kMostPrintValues);
+    const uint8_t* values = cpu.local_at(cpu.argument(1), count * sizeof(abi::PrintValue));
+    if (!values) return machine.trap(cpu, {Trap::kNoSuchMemory, cpu.argument(1)});
+    if (!may_print(machine, cpu)) return;
+    Printed printed{cpu.core->index, cpu.role, string_at(machine, cpu, cpu.argument(0))};
+    for (uint32_t index = 0; index < count; ++index) {
+        abi::PrintValue value;
+        std::memcpy(&value, values + index * sizeof value, sizeof value);
+        printed.values.emplace_back(value.kind, uint64_t{value.high} << 32 | value.low,
+                                    value.kind == abi::kString  ? string_at(machine, cpu, value.low)
+                                    : value.kind == abi::kSlice ? slice_at(cpu, value)
+                                                                : "");
+    }
+    send_to_host(machine, std::move(printed));
+}
+
+// As with tt-metal, a 32-bit dest is shown as floats whatever it holds.
+void print_dest(Machine& machine, Cpu& cpu) {
+    Engine& engine = engine_of(machine, *cpu.core);
+    cpu.time = std::max(cpu.time, engine.math_free);
+    const math::Tile& tile = engine.dest.of_math(cpu.argument(0)).tile;
+    const bool integers = !machine.program.compute.fp32_dest_acc_en &&
+                          engine.format_of(abi::Port::kSourceA) == Format::kUint16;
+    Printed line{cpu.core->index, cpu.role, "Tile ID = " + std::to_string(cpu.argument(0)) + "\n"};
+    for (size_t at = 0; at < tile.size() && may_print(machine, cpu);) {
+        do {
+            const uint32_t word = tile[at++];
+            line.format += at % math::kFaceSide ? "{} " : "{}\n";
+            line.values.emplace_back(integers ? abi::kUnsigned : abi::kFloat,
+                                     integers ? math::uint16_of_word(word) : word, "");
+        } while (at % math::kFaceSide);
+        if (cpu.argument(1) && at % math::kFaceValues == 0) line.format += "\n";
+        send_to_host(machine, std::exchange(line, {cpu.core->index, cpu.role}));
+    }
 }
 
 void kernel_returned(Machine& machine, Cpu& cpu) {
@@ -75,6 +117,7 @@ void asserting(Machine& machine, Cpu& cpu) {
 }
 
 const CallHandler kAsserting{abi::kAsserting, kPrivate, asserting};
+const CallHandler kPrintDest{abi::kPrintDest, kPolls, print_dest};
 const CallHandler kKernelReturn{abi::kReturn, kActs, kernel_returned};
 const CallHandler kPrint{abi::kPrint, kActs, print};
 const CallHandler kGiveUp{abi::kGiveUp, kActs, give_up};

@@ -11,6 +11,7 @@ from komorebi._base.chip import Nocs
 from komorebi._base.paging import Paging
 from komorebi._findings import Finding, SourceLine
 from komorebi._programs.spec import ProgramSpec
+from komorebi._tracing.history import Past
 from komorebi._tracing.profile import Profile
 from komorebi._tracing.trace import Trace
 from komorebi.thread import ThreadResult, ThreadRun
@@ -185,6 +186,7 @@ class Loaded(Protocol):
 
     def trace(self) -> Trace: ...
     def profile(self, core: int | None) -> Profile: ...
+    def past(self) -> Past: ...
 
 
 class Card(Protocol):
@@ -192,7 +194,12 @@ class Card(Protocol):
     reads_during_waits: bool  # whether `read` is safe while another Python thread advances a run
 
     def nocs(self) -> Nocs: ...
-    def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed: ...
+    def allocate(
+        self, paging: Paging, shard_grid: tuple[int, int] | None, name: str = ""
+    ) -> Placed: ...
+    def past(self) -> Past:
+        """Of its last few runs."""
+
     def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
         """The address of scratch memory for kernels. The host never reads or keeps its contents."""
 

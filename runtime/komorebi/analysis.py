@@ -12,6 +12,7 @@ from komorebi._tracing.activity import (
     x280_core,
     x280_lanes_of,
 )
+from komorebi._tracing.history import History, HistoryStep
 from komorebi._tracing.profile_rows import ProfileRow, Use
 from komorebi._tracing.recording import TracedBuffer, TracedTensor
 from komorebi._tracing.zones import Zone
@@ -24,6 +25,8 @@ FIRST_X280 = chip.FIRST_X280
 __all__ = [
     "FIRST_BANK",
     "FIRST_X280",
+    "History",
+    "HistoryStep",
     "Lane",
     "ProfileRow",
     "StoredTensor",

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from komorebi.course._checking.catalogue import find_exercise
 from komorebi_widgets import BufferView
 from support.pipeline import KERNELS, numbers, traced
 
@@ -100,3 +101,15 @@ def test_step_advances_the_card_itself(lab, page):
     page.get_by_label("Speed").select_option("16")
     page.get_by_role("button", name="Play").click()
     expect(page.locator(".km-sentence")).to_contain_text("command 1 is done", **PATIENCE)
+
+
+def test_a_failed_exercise_says_where_a_wrong_number_came_from(lab, page):
+    right = find_exercise("20.1").solution.read_text()
+    wrong = right.replace("sub_tiles(kEvening, kMorning", "sub_tiles(kMorning, kEvening")
+    run(lab, "%load_ext komorebi.course", f"%%exercise 20.1 compute.cpp\n{wrong}")
+    page.get_by_role("button", name="Where did this number come from?").click(**PATIENCE)
+    steps = page.locator(".km-history li")
+    expect(steps).to_have_count(9, **PATIENCE)
+    expect(steps.nth(6)).to_contain_text("sub_tiles(kMorning, kEvening")
+    page.get_by_role("button", name="First infinity or NaN").click()
+    expect(page.locator(".km-history")).to_contain_text("No finite numbers produced", **PATIENCE)

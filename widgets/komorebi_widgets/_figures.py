@@ -67,7 +67,14 @@ def draw_buffers(title: str, data: Json, picture: Json) -> Figure:
     widest = max([8, *(len(picture[f"buffer{b['index']}"][0]) for b in data["buffers"])])
     for row, buffer in enumerate(data["buffers"]):
         cells, write, read, _ = picture[f"buffer{buffer['index']}"]
-        axes.text(-0.02 * widest, row, f"buffer {buffer['index']}", ha="right", va="center")
+        axes.text(
+            -0.02 * widest,
+            row,
+            buffer.get("label") or f"buffer {buffer['index']}",
+            parse_math=False,
+            ha="right",
+            va="center",
+        )
         for cell, state in enumerate(cells):
             style = list(_PAGES.values())[int(state)]
             axes.add_patch(Rectangle((cell + 0.05, row - 0.25), 0.9, 0.5, **style))

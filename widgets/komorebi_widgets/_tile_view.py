@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import traitlets
 
+from komorebi import KomorebiError
+from komorebi.analysis import History
 from komorebi_widgets import _assets
 from komorebi_widgets._checks import whole_number
+from komorebi_widgets._data.history import history_as_json
 from komorebi_widgets._data.tiling import PIECE, Tiling
 from komorebi_widgets._view import Json, View, affordable
 
@@ -25,14 +28,20 @@ class TileView(View):
     tensor of format `dtype`. With `expected`, values that are further from it than
     `atol + rtol * abs(expected)` are marked, and the view opens at the worst. `page` chooses
     another page, and `memory_order` draws the values as they are stored.
+
+    If a kernel wrote the tensor on the virtual card, a button gives the chosen value's history.
     """
 
     _esm = _assets.module("tile_view.js")
-    _css = _assets.read("parts/frame.css", "parts/tile.css", "tile_view.css")
+    _css = _assets.read("parts/frame.css", "parts/tile.css", "tile_history.css", "tile_view.css")
 
     page = traitlets.Any(0).tag(sync=True)
     memory_order = traitlets.Bool(False).tag(sync=True)
     _cursor = traitlets.Int(0).tag(sync=True)
+    _has_history = traitlets.Bool(False).tag(sync=True)
+    # The front end asks "number" or "overflow", with a count of its questions, and gets `_history`.
+    _question = traitlets.List[str | int]().tag(sync=True)
+    _history = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self,
@@ -57,6 +66,7 @@ class TileView(View):
         self.page, self._cursor = opening
         self.memory_order = memory_order
         self._data = self._gather()
+        self._has_history = tiling.stored.has_history
 
     @property
     def sentence(self) -> str:
@@ -68,6 +78,23 @@ class TileView(View):
         from komorebi_widgets._figures import draw_tensor
 
         return draw_tensor(self._data)
+
+    def history(self) -> History:
+        """Where the chosen value came from. At first that is the worst one."""
+        return self._tiling.stored.history(*self._tiling.index_of(self.page, self._cursor))
+
+    def first_non_finite(self) -> History | None:
+        """The history of the first infinity or NaN that finite numbers produced, if any did."""
+        return self._tiling.stored.first_non_finite()
+
+    @traitlets.observe("_question")
+    def _tell_history(self, change: Json) -> None:
+        try:
+            found = self.history() if self._question[0] == "number" else self.first_non_finite()
+            answer = history_as_json(found)
+        except KomorebiError as error:
+            answer = {"title": str(error), "steps": []}
+        self._history = {"question": self._question, **answer}
 
     def _checked(self, value: object) -> int:
         page, pages = whole_number(value, "page"), len(self._tiling.pages)
@@ -99,6 +126,7 @@ class TileView(View):
             "sentence": self._summary,
             "wrongPages": {str(page): int(counts[page]) for page in wrong},
             "pieces": affordable(pieces, tiling.piece),
+            **({"name": tiling.stored.name} if tiling.stored.name else {}),
             **tiling.overview(),
         }
 
@@ -107,4 +135,5 @@ class TileView(View):
 
     def _describe(self) -> str:
         shape = " x ".join(map(str, self._tiling.given_shape))
-        return f"TileView of {shape} {self._tiling.dtype}: {self._summary.rstrip('.')}"
+        named = f'"{self._tiling.stored.name}", ' * bool(self._tiling.stored.name)
+        return f"TileView of {named}{shape} {self._tiling.dtype}: {self._summary.rstrip('.')}"

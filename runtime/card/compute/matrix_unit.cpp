@@ -1,4 +1,6 @@
 // The matrix unit: from the source registers to dest.
+#include "card/compute/matrix_unit.hpp"
+
 #include "card/compute/engine.hpp"
 #include "card/costs.hpp"
 #include "card/hold_up.hpp"
@@ -15,10 +17,6 @@ using abi::MatrixOp;
 const Wait kForUnpack{.kind = WaitKind::kCompute,
                       .index = kOnSources,
                       .note = "for unpack to fill the source registers"};
-
-bool is_elementwise(MatrixOp op) {
-    return op == MatrixOp::kAdd || op == MatrixOp::kSub || op == MatrixOp::kMul;
-}
 
 // What is left of a value that goes from dest to a source register set up for `format`.
 uint32_t bits_kept(Format format, math::Precision precision) {
@@ -107,11 +105,7 @@ void operate(Machine& machine, Cpu& cpu) {
     }
 
     machine.tell<&Observer::on_registers_taken>(cpu, Registers::kFullSources);
-    // The init holds the instruction, and the call only replays it. Under an init of another kind
-    // silicon mostly hangs; here the call then does what its name says.
-    if (is_elementwise(operation.op) && is_elementwise(engine.init.op)) {
-        operation.op = engine.init.op;
-    }
+    operation = as_executed(operation, engine.init);
     const ComputeConfig& config = machine.program.compute;
     const math::Precision precision{std::max(config.math_fidelity, 1u), config.fp32_dest_acc_en};
     SourceBank& bank = engine.banks[engine.banks_emptied++ % engine.banks.size()];

@@ -12,12 +12,14 @@ namespace km {
 struct VectorFacts {
     uint32_t inputs;
     Cycle instructions;
-    std::string_view init, constants;
+    std::string_view init, constants, name;
+
+    constexpr bool gives_integers() const { return name.ends_with("Int"); }
 };
 
 inline constexpr std::array kVectorFacts{
 #define KM_VECTOR_OPERATION(name, inputs, instructions, init, constants, ...) \
-    VectorFacts{inputs, cost::instructions, init, constants},
+    VectorFacts{inputs, cost::instructions, init, constants, #name},
 #include "include/komorebi/virtual/vector_operations.h"
 };
 

@@ -11,7 +11,7 @@ from komorebi._attached.logbook import Logbook
 from komorebi._attached.memory import Stored
 from komorebi._attached.process import Refusal
 from komorebi._attached.rehearsal import Rehearsal
-from komorebi._attached.run import MAY_NEED_A_RESET, AttachedRun
+from komorebi._attached.run import MAY_NEED_A_RESET, AttachedRun, NoPast
 from komorebi._attached.ttnn_child import mailbox
 from komorebi._backend import Pages, Placed, Settings
 from komorebi._base import chip
@@ -51,9 +51,14 @@ class AttachedCard:
     def nocs(self) -> chip.Nocs:
         return self._nocs
 
-    def allocate(self, paging: Paging, shard_grid: tuple[int, int] | None) -> Placed:
+    def past(self) -> NoPast:
+        return NoPast()
+
+    def allocate(
+        self, paging: Paging, shard_grid: tuple[int, int] | None, name: str = ""
+    ) -> Placed:
         run = self._live_run()
-        placed = self._mirror.allocate(paging, shard_grid, run.l1_end if run else 0)
+        placed = self._mirror.allocate(paging, shard_grid, name, run.l1_end if run else 0)
         address = placed.address
         self._tensors[address] = Stored(address, paging, placed.aligned_page_bytes, shard_grid)
         if run:

@@ -3,9 +3,9 @@
 import contextlib
 import time
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
 from komorebi import _cpu_states
 from komorebi._attached import kernels
@@ -44,6 +44,20 @@ class _Timeout:
     command: Command | None
     cores: list[int]
     timed_out: bool = True
+
+
+class NoPast:
+    def wrote(self, address: int) -> bool:
+        return False
+
+    def history(self, address: int, index: Sequence[int]) -> NoReturn:
+        self.first_non_finite()
+
+    def first_non_finite(self) -> NoReturn:
+        raise KomorebiError(
+            "An attached card keeps no history of its numbers. Run the same program in "
+            'km.Session(backend="virtual").'
+        )
 
 
 class AttachedRun:
@@ -176,6 +190,9 @@ class AttachedRun:
             return self._rehearsal.mirror.buffer_fill(core)
         full = self._look(core).get("full", {})
         return {one.index: (full.get(one.index, 0), one.pages) for one in self._buffers}
+
+    def past(self) -> NoPast:
+        return NoPast()
 
     def trace(self) -> Trace:
         if self._rehearsal is None:

@@ -14,6 +14,7 @@ import numpy as np
 from komorebi._base import chip
 
 LARGEST_WORD = 2**32 - 1
+_LONGEST_LABEL = 40
 LONGEST_LIST = 1 << 22
 _ABSURD = 1 << 128
 
@@ -78,6 +79,19 @@ def choice(value: object, name: str, allowed: Iterable[str]) -> str:
     if not isinstance(value, str) or value not in allowed:
         listed = ", ".join(map(repr, allowed))
         raise ValueError(f"{name} must be one of {listed}, not {shown(value)}")
+    return str(value)
+
+
+def label(value: object) -> str:
+    """The optional name of a buffer or a tensor, which goes into sentences and pictures."""
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        raise WrongKind(f"name must be a string, not {shown(value)}")
+    if len(value) > _LONGEST_LABEL or not value.isprintable():
+        raise ValueError(
+            f"name must be one line of at most {_LONGEST_LABEL} characters, not {shown(value)}"
+        )
     return str(value)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from komorebi._backend import Loaded
 from komorebi._base import arguments
 from komorebi._findings import Finding
+from komorebi._tracing.history import History
 from komorebi._tracing.profile import Profile
 from komorebi._tracing.trace import Trace
 
@@ -18,6 +19,10 @@ class Launch:
     microseconds: float
     findings: list[Finding]
     _loaded: Loaded = field(repr=False)
+
+    def first_non_finite(self) -> History | None:
+        """The `History` of the first infinity or NaN that finite numbers produced, if any did."""
+        return self._loaded.past().first_non_finite()
 
     def trace(self) -> Trace:
         """What the kernels did, as a `Trace`."""

@@ -15,6 +15,7 @@ from komorebi._findings import Finding
 from komorebi._host.driver import Driver
 from komorebi._host.thread_waits import ThreadWaits
 from komorebi._programs.handlers import Handler, look_up
+from komorebi._tracing.history import History
 from komorebi._tracing.profile import Profile
 from komorebi._tracing.trace import Trace
 from komorebi.engines import _hostfed
@@ -289,6 +290,10 @@ class Run:
     def profile(self, core: int | None = None) -> Profile:
         """The cycles of each line so far, as a `Profile`: of all cores and threads, or one core."""
         return self._driver.loaded.profile(arguments.core_or_none(core))
+
+    def first_non_finite(self) -> History | None:
+        """The `History` of the first infinity or NaN that finite numbers produced, if any did."""
+        return self._driver.loaded.past().first_non_finite()
 
     def __repr__(self) -> str:
         state = "ended" if self._driver.ended_because else "loaded"

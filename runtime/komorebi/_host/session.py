@@ -100,18 +100,20 @@ class Session:
         dtype: DTypeLike,
         layout: str = "row",
         shard_grid: tuple[int, int] | None = None,
+        *,
+        name: str | None = None,
     ) -> Tensor:
         """Put `data` in DRAM, and return its `Tensor`.
 
         `dtype` is `bfloat16`, `float32`, `bfp8_b` (tiles only), `int32`, `uint32`, `uint16`,
         `uint8`, or `float16`, which compute does not take. A page is a row, or with `layout="tile"`
         a zero-padded 32 x 32 tile. `shard_grid=(columns, rows)` deals runs of pages to those cores'
-        L1 instead.
+        L1 instead. Views and reports use its `name`, if it has one.
         """
         array = as_array(data)
         paging = paging_of(array.shape, dtype, layout)
         # Room comes first: a broadcast view can stand for more values than any memory holds.
-        tensor = self._allocate(paging, _shard_grid(shard_grid), array.shape)
+        tensor = self._allocate(paging, _shard_grid(shard_grid), array.shape, name)
         try:
             self._open.require().write(tensor.address, to_pages(array, paging))
         except BaseException:
@@ -120,9 +122,16 @@ class Session:
         return tensor
 
     @in_turn
-    def empty(self, shape: int | Sequence[int], dtype: DTypeLike, layout: str = "row") -> Tensor:
+    def empty(
+        self,
+        shape: int | Sequence[int],
+        dtype: DTypeLike,
+        layout: str = "row",
+        *,
+        name: str | None = None,
+    ) -> Tensor:
         """A tensor in DRAM whose values are not set."""
-        return self._allocate(paging_of(shape, dtype, layout), None, sizes(shape))
+        return self._allocate(paging_of(shape, dtype, layout), None, sizes(shape), name)
 
     def read(self, *tensors: Tensor) -> list[Pages]:
         """Each tensor's bytes as `[pages, page_bytes]`, at once, even while a program runs."""
@@ -265,13 +274,14 @@ class Session:
         return self._rehearse if given is None else arguments.flag(given, "rehearse")
 
     def _allocate(
-        self, paging: Paging, grid: tuple[int, int] | None, shape: tuple[int, ...]
+        self, paging: Paging, grid: tuple[int, int] | None, shape: tuple[int, ...], name: object
     ) -> Tensor:
+        label = arguments.label(name)
         card = self._open.require()
         if self._open.live is None:
             self._messages.release(card)
-        placed = card.allocate(paging, grid)
-        return Tensor(Allocation(self._open, paging, placed, shape), grid is None)
+        placed = card.allocate(paging, grid, label)
+        return Tensor(Allocation(self._open, paging, placed, shape, label), grid is None)
 
     def _start(
         self, program: ProgramSpec, settings: Settings, fill: Iterable[tuple[int, Pages]] = ()

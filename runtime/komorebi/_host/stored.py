@@ -9,14 +9,17 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from komorebi._backend import Pages
 from komorebi._base.formats import format_named
 from komorebi._base.paging import as_array, from_pages, paging_of, to_pages
-from komorebi._host.tensor import Tensor, allocation_of
+from komorebi._errors import KomorebiError
+from komorebi._host.tensor import Tensor, allocation_of, index_in
+from komorebi._tracing.history import History, Past
 
 
 class StoredTensor:
     """A copy of a `Tensor` as it is now, even while a program is loaded, or an array put in tiles.
 
     An array needs no card. Its `dtype` is by default its own, or else one that holds its values.
-    The result has a `dtype` and a `layout`, as a `Tensor` does.
+    The result has a `dtype`, `layout`, `name`, `address` and `in_dram`, as a `Tensor` does; an
+    array's `address` is None. `has_history` says whether `history` can be asked.
     """
 
     def __init__(self, data: Tensor | ArrayLike, dtype: DTypeLike | None = None) -> None:
@@ -26,9 +29,14 @@ class StoredTensor:
             allocation = allocation_of(data)
             self._paging, self._given_shape = allocation.paging, allocation.given_shape
             self.pages = allocation.read()
+            self.name, self.in_dram = data.name, data.in_dram
+            self.address: int | None = data.address
+            self._past: Past | None = allocation.card().past()
         else:
             self.given = array = as_array(data)
             self._paging = paging_of(array.shape, dtype or _format_for(array), "tile")
+            self.name, self.in_dram, self.address, self._past = "", True, None, None
+        self.has_history = bool(self._past and self.address and self._past.wrote(self.address))
         self.dtype = self._paging.format.name
         self.layout = self._paging.layout
 
@@ -47,6 +55,21 @@ class StoredTensor:
         """An array's own values, before they were rounded. A tensor's, without its padding."""
         within = (1, *self._given_shape)[-self.values.ndim :]
         return self.values[tuple(map(slice, within))].reshape(self._given_shape)
+
+    def history(self, *index: int) -> History:
+        """As `Tensor.history`, for the moment of the copy. The card may have been closed since."""
+        past = self._require_past()
+        assert self.address
+        return past.history(self.address, index_in(self._paging.shape, index))
+
+    def first_non_finite(self) -> History | None:
+        """As `Run.first_non_finite`, for the card's last run before the copy."""
+        return self._require_past().first_non_finite()
+
+    def _require_past(self) -> Past:
+        if self._past is None:
+            raise KomorebiError("An array has no history: give the tensor itself.")
+        return self._past
 
     def __repr__(self) -> str:
         shape = " x ".join(map(str, self._paging.shape))

@@ -13,6 +13,7 @@ from komorebi._base.paging import Paging, as_array, from_pages, to_pages
 from komorebi._base.turns import in_turn
 from komorebi._errors import KomorebiError
 from komorebi._host.open_card import OpenCard
+from komorebi._tracing.history import History
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Allocation:
     paging: Paging
     placed: Placed
     given_shape: tuple[int, ...]  # before padding
+    name: str
     freed: bool = False
 
     def card(self) -> Card:
@@ -56,7 +58,8 @@ class Allocation:
         self.freed = True
 
     def __str__(self) -> str:
-        return f"{' x '.join(map(str, self.paging.shape))} {self.paging.format.name} tensor"
+        named = f' "{self.name}"' * bool(self.name)
+        return f"{' x '.join(map(str, self.paging.shape))} {self.paging.format.name} tensor{named}"
 
 
 class Tensor:
@@ -65,6 +68,7 @@ class Tensor:
     It has a padded `shape`, a `dtype` and a `layout`, and takes `pages` pages of `page_bytes`
     bytes: `nbytes` in all. `in_dram` is false if it is sharded. `aligned_page_bytes` is what
     `noc_async_read_page` moves: `page_bytes` rounded up to 64 in DRAM, or to 16 in L1.
+    Its `name` is empty unless it was given one.
 
     It cannot be read or written while a program is loaded, except by `Session.read`.
     """
@@ -82,6 +86,7 @@ class Tensor:
         self.aligned_page_bytes = placed.aligned_page_bytes
         self.nbytes = paging.pages * paging.page_bytes
         self.in_dram = in_dram
+        self.name = allocation.name
 
     @property
     def address(self) -> int:
@@ -116,6 +121,12 @@ class Tensor:
         card.write(self._placed.address, to_pages(as_array(data), self._paging))
 
     @in_turn
+    def history(self, *index: int) -> History:
+        """Where the number at that index came from, as a `History`: `result.history(3, 5)`."""
+        past = self._allocation.card().past()
+        return past.history(self._placed.address, index_in(self.shape, index))
+
+    @in_turn
     def free(self) -> None:
         """Give its memory back. Freeing it again does nothing."""
         self._allocation.free()
@@ -125,6 +136,19 @@ class Tensor:
             f"<{self._allocation} in {'DRAM' if self.in_dram else 'L1'}: {self.pages} "
             f"{self.layout} page{'s' * (self.pages != 1)} of {self.page_bytes} bytes>"
         )
+
+
+def index_in(shape: tuple[int, ...], index: tuple[object, ...]) -> list[int]:
+    """As numpy would take it, given as several numbers or as one tuple."""
+    given = [*index[0]] if len(index) == 1 and isinstance(index[0], tuple | list) else [*index]
+    if len(given) != len(shape):
+        raise ValueError(
+            f"the shape is {shape}, so an index has {len(shape)} numbers, not {len(given)}"
+        )
+    return [
+        arguments.whole(one, f"the index on axis {axis}", -size, size - 1) % size
+        for axis, (one, size) in enumerate(zip(given, shape, strict=True))
+    ]
 
 
 def allocation_of(tensor: Tensor) -> Allocation:

@@ -1,6 +1,6 @@
 """Circular buffers, and the patterns by which two movers share them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from komorebi._base import arguments, chip
@@ -23,13 +23,15 @@ def _settle(instance: object, **fields: object) -> None:
 class Buffer:
     """A ring of `pages` pages in every core's L1, which kernels know by its `index`, 0 to 31.
 
-    A page has `page_bytes` bytes, and holds numbers of that `format`.
+    A page has `page_bytes` bytes, and holds numbers of that `format`. Views and reports use its
+    `name`, if it has one.
     """
 
     index: int
     format: str
     page_bytes: int
     pages: int
+    name: str = field(default="", kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         _settle(
@@ -38,6 +40,7 @@ class Buffer:
             format=format_named(self.format).name,
             page_bytes=arguments.whole(self.page_bytes, "page_bytes", 1),
             pages=arguments.whole(self.pages, "pages", 1),
+            name=arguments.label(self.name),
         )
 
 
@@ -45,7 +48,8 @@ class Buffer:
 class BufferPair:
     """Two buffers, one for each mover, with the indices `mover_a` and `mover_b`.
 
-    `format` and `page_bytes` are as in `Buffer`. `pages` is the size of each, or a pair of sizes.
+    `format`, `page_bytes` and `name` are as in `Buffer`. `pages` is the size of each, or a pair of
+    sizes.
     """
 
     mover_a: int
@@ -53,6 +57,7 @@ class BufferPair:
     format: str
     page_bytes: int
     pages: int | tuple[int, int]
+    name: str = field(default="", kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         _settle(
@@ -62,7 +67,7 @@ class BufferPair:
             raise ValueError(f"a pair needs two buffers, but both indices are {self.mover_a}")
         a, b = halves(self)
         pages = (a.pages, b.pages) if hasattr(self.pages, "__len__") else a.pages
-        _settle(self, format=a.format, page_bytes=a.page_bytes, pages=pages)
+        _settle(self, format=a.format, page_bytes=a.page_bytes, pages=pages, name=a.name)
 
 
 def halves(pair: BufferPair) -> tuple[Buffer, Buffer]:
@@ -73,8 +78,8 @@ def halves(pair: BufferPair) -> tuple[Buffer, Buffer]:
         raise ValueError(f"pages must be one size or a pair of sizes, not {pair.pages}")
     a, b = (arguments.whole(size, "pages", 1) for size in sizes)
     return (
-        Buffer(pair.mover_a, pair.format, pair.page_bytes, a),
-        Buffer(pair.mover_b, pair.format, pair.page_bytes, b),
+        Buffer(pair.mover_a, pair.format, pair.page_bytes, a, name=pair.name),
+        Buffer(pair.mover_b, pair.format, pair.page_bytes, b, name=pair.name),
     )
 
 

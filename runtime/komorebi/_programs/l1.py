@@ -34,7 +34,9 @@ def plan(
     for buffer in buffers:
         address = chip.aligned(end)
         placed.append(
-            TracedBuffer(buffer.index, buffer.format, buffer.page_bytes, buffer.pages, address)
+            TracedBuffer(
+                buffer.index, buffer.format, buffer.page_bytes, buffer.pages, address, buffer.name
+            )
         )
         end = address + buffer.page_bytes * buffer.pages
     if end > tensor_base:
@@ -44,7 +46,10 @@ def plan(
 
 def _over_budget(buffers: list[TracedBuffer], base: int, end: int, tensors: int) -> L1BudgetError:
     table = {f"buffer {buffer.index}": buffer.page_bytes * buffer.pages for buffer in buffers}
-    notes = [f"  ({buffer.pages:,} pages of {buffer.page_bytes:,})" for buffer in buffers]
+    notes = [
+        f"  ({buffer.pages:,} pages of {buffer.page_bytes:,}) {buffer.name}".rstrip()
+        for buffer in buffers
+    ]
     if tensors:
         table["tensors in L1"] = tensors
         notes.append("")

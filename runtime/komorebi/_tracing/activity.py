@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from komorebi._base import chip
-from komorebi._tracing.recording import Events, Recording
+from komorebi._tracing.recording import Events, Recording, with_buffer_names
 
 X280_LANE_KINDS = ("x280_start", "x280_end", "x280_block", "x280_wake")
 _WAITS_FOR = {
@@ -128,7 +128,7 @@ def waits_for(trace: Recording, cpu: int, wait: int, index: int) -> str:
     """
     name = trace.waits[wait]
     if name in ("room", "data"):
-        return f"{name} in buffer {index}"
+        return with_buffer_names(f"{name} in buffer {index}", trace.buffers)
     if name == "writes" and index:
         return "its message to arrive"
     if name == "compute":

@@ -26,7 +26,7 @@ from komorebi._base.formats import format_named
 from komorebi._base.paging import paging_of
 from komorebi._errors import KomorebiError
 from komorebi._tracing.activity import X280_LANE_KINDS, of_kind
-from komorebi._tracing.recording import EVENT, Events, Recording
+from komorebi._tracing.recording import EVENT, Events, Recording, TracedBuffer, TracedTensor
 
 _Trace = TypeVar("_Trace", bound=Recording)
 
@@ -49,8 +49,9 @@ def save(trace: Recording, path: Path) -> None:
         "sites": [where and asdict(where) for where in trace.sites],
         "sources": dict(trace.sources),
         "kernels": dict(trace.kernels),
-        "buffers": [asdict(buffer) for buffer in trace.buffers],
-        "tensors": [asdict(tensor) for tensor in trace.tensors],
+        "buffers": [_without_name(buffer) for buffer in trace.buffers],
+        "tensors": [_without_name(tensor) for tensor in trace.tensors],
+        "names": [one.name for one in trace.buffers] + [one.name for one in trace.tensors],
         "findings": findings,
         # Apart from their findings, where the first release would refuse them.
         "accesses": [finding.pop("accesses") for finding in findings],
@@ -69,6 +70,11 @@ def save(trace: Recording, path: Path) -> None:
         archive.writestr("trace.json", json.dumps(description, default=int))
         archive.writestr("events.npy", events.getvalue())
         archive.writestr("contents.bin", b"".join(trace.contents.values()))
+
+
+def _without_name(one: TracedBuffer | TracedTensor) -> dict[str, Any]:
+    """An earlier release ignores a key that it does not know only at the top."""
+    return {key: value for key, value in asdict(one).items() if key != "name"}
 
 
 def load(path: Path, make: type[_Trace]) -> _Trace:
@@ -120,6 +126,9 @@ def _rebuild(
     if "accesses" in saved:
         for finding, accesses in zip(saved["findings"], saved["accesses"], strict=True):
             finding["accesses"] = accesses
+    if "names" in saved:
+        for one, name in zip([*saved["buffers"], *saved["tensors"]], saved["names"], strict=True):
+            one["name"] = name
     described = {
         name: _typed(saved[name], kind, name)
         for name, kind in _fields(Recording).items()

@@ -1,7 +1,8 @@
 """What a trace holds. The other modules here work things out from it, and `Trace` offers those."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import numpy.typing as npt
@@ -32,7 +33,7 @@ EVENT = np.dtype(
 @dataclass(frozen=True)
 class TracedBuffer:
     """One of `Trace.buffers`: a `Buffer`'s `index`, `format`, `page_bytes` and `pages`, with its
-    `address` in every core's L1.
+    `address` in every core's L1, and its `name` or an empty one.
     """
 
     index: int
@@ -40,12 +41,13 @@ class TracedBuffer:
     page_bytes: int
     pages: int
     address: int
+    name: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
 class TracedTensor:
     """One of `Trace.tensors`: a `Tensor`'s `address`, `dtype`, `layout`, `shape`, `pages`,
-    `page_bytes`, `aligned_page_bytes` and `in_dram`.
+    `page_bytes`, `aligned_page_bytes`, `in_dram` and `name`.
     """
 
     address: int
@@ -56,6 +58,13 @@ class TracedTensor:
     page_bytes: int
     aligned_page_bytes: int
     in_dram: bool
+    name: str = field(default="", repr=False)
+
+
+def with_buffer_names(text: str, buffers: Iterable[TracedBuffer]) -> str:
+    """A buffer that has a name gets it after its first mention."""
+    names = {str(buffer.index): f' "{buffer.name}"' for buffer in buffers if buffer.name}
+    return re.sub(r"\b[Bb]uffer (\d+)\b", lambda found: found[0] + names.pop(found[1], ""), text)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,6 +2,7 @@
 
 import threading
 import weakref
+from collections import deque
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from komorebi._programs import l1
 from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import build
 from komorebi._tracing.recording import TracedTensor
+from komorebi._virtual.origins.past import EarlierRun, HostWrites, VirtualPast
+from komorebi._virtual.replay import Record
 from komorebi._virtual.run import VirtualRun
 from komorebi._virtual.threads import VirtualThreads
 
 # The first of a tensor's accessor arguments, as tt-metal numbers it.
 _SHARDED, _IN_DRAM = 1, 2
+_RUNS_FOLLOWED = 4
 
 
 class VirtualCard:
@@ -33,6 +37,9 @@ class VirtualCard:
         self._lock = threading.RLock()
         self.tensors: dict[int, TracedTensor] = {}
         self._run: weakref.ref[VirtualRun] | None = None
+        # Each with what the host did before it.
+        self._records: deque[tuple[HostWrites, Record]] = deque(maxlen=_RUNS_FOLLOWED)
+        self._host_writes: dict[int, bool] = {}  # since the last run
 
     def nocs(self) -> chip.Nocs:
         places = [(column, row) for row in range(chip.ROWS) for column in range(chip.COLUMNS)]
@@ -43,7 +50,7 @@ class VirtualCard:
         )
 
     def allocate(
-        self, paging: Paging, shard_grid: tuple[int, int] | None, l1_floor: int = 0
+        self, paging: Paging, shard_grid: tuple[int, int] | None, name: str = "", l1_floor: int = 0
     ) -> Placed:
         columns, rows = shard_grid or (0, 0)
         stride = chip.aligned(
@@ -53,7 +60,8 @@ class VirtualCard:
         run = self._live_run()
         floor = run.l1_end if run else chip.data_base(self._kernel_bytes or chip.KERNEL_BYTES)
         dtype = paging.format
-        name = f"{' x '.join(map(str, paging.shape))} {dtype.name} tensor"
+        described = f"{' x '.join(map(str, paging.shape))} {dtype.name} tensor"
+        described += f' "{name}"' * bool(name)
         address = None
         if share <= chip.BANK_BYTES:
             tiled = paging.layout == "tile"
@@ -65,14 +73,15 @@ class VirtualCard:
                     paging.page_bytes,
                     columns,
                     rows,
-                    name,
+                    described,
                     max(floor, l1_floor),
                 )
         if address is None:
             memory, holder = ("L1", "core") if columns else ("DRAM", "bank")
             raise KomorebiError(
-                f"{memory} is full: a {name} needs {share:,} bytes in each {holder}, and no gap is "
-                "that large. Make it smaller, or call free() on tensors that are no longer needed."
+                f"{memory} is full: a {described} needs {share:,} bytes in each {holder}, and no "
+                "gap is that large. Make it smaller, or call free() on tensors that are no longer "
+                "needed."
             )
         self.tensors[address] = TracedTensor(
             address,
@@ -83,9 +92,12 @@ class VirtualCard:
             paging.page_bytes,
             stride,
             shard_grid is None,
+            name,
         )
         if run:
             run.tensors.append(self.tensors[address])
+        else:
+            self._host_writes[address] = False
         return Placed(address, stride, _accessor_args(paging.pages, stride, columns, rows))
 
     def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
@@ -95,8 +107,11 @@ class VirtualCard:
         with self._lock:
             self._memory.free(address)
         del self.tensors[address]
+        self._host_writes.pop(address, None)
 
     def write(self, address: int, pages: Pages) -> None:
+        if not self._live_run():
+            self._host_writes[address] = True
         try:
             with self._lock:
                 self._memory.write(address, pages)
@@ -152,7 +167,17 @@ class VirtualCard:
         )
         run.start_with(build.warnings_about(binaries))
         self._run = weakref.ref(run)
+        run.host_writes, self._host_writes = self._host_writes, {}
+        self._records.append((run.host_writes, run.record))
         return run
+
+    def past(self) -> VirtualPast:
+        first, *later = *(before for before, _ in self._records), dict(self._host_writes)
+        runs = [
+            EarlierRun(record, record.turns, afterwards)
+            for (_, record), afterwards in zip(self._records, later, strict=True)
+        ]
+        return VirtualPast(runs, [*self.tensors.values()], first)
 
     def lowest_l1_tensor(self) -> int:
         return self._memory.lowest_l1_tensor()

@@ -12,7 +12,14 @@ import numpy as np
 from komorebi._base import chip
 
 _Value = tuple[int, int, str]  # an abi::PrintKind, its bits, its text
-_UNSIGNED, _SIGNED, _FLOAT, _DOUBLE, _BOOL, _CHAR, _STRING, _POINTER = range(8)
+_UNSIGNED, _SIGNED, _FLOAT, _DOUBLE, _BOOL, _CHAR, _STRING, _POINTER, _SLICE = range(9)
+# By abi::SliceShape::End.
+_SLICE_ENDS = (
+    "",
+    "(the slice is full: take fewer values, or a larger TileSlice<bytes>)",
+    "(math cannot see a buffer: print a TileSlice with DPRINT_UNPACK or DPRINT_PACK)",
+    "(a TileSlice cannot show this buffer's format)",
+)
 _HUGE_WIDTH = re.compile(r"\d{4}")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -66,10 +73,24 @@ def _formatted(text: str, values: list[_Value]) -> str:
     return "".join(pieces)
 
 
+def _slice(shape: int, words: str, spec: str) -> str:
+    _, per_line, kind, end = shape.to_bytes(4, "little")
+    numbers = [int(word) for word in words.split()]
+    if kind == _SIGNED:
+        numbers = [(bits - (bits >> 31 << 32)) % 2**64 for bits in numbers]
+    shown = [_shown((kind % _SLICE, bits, ""), spec) for bits in numbers]
+    step = per_line or len(shown) or 1
+    lines = [" ".join(shown[at : at + step]) for at in range(0, len(shown), step)]
+    lines += filter(None, _SLICE_ENDS[end : end + 1])
+    return "".join(f"{line}\n" for line in lines) if per_line else " ".join(lines)
+
+
 def _shown(value: _Value, spec: str) -> str:
     kind, bits, text = value
     if _HUGE_WIDTH.search(spec):
         raise ValueError("a width or precision must be under 1000")
+    if kind == _SLICE:
+        return _slice(bits >> 32, text, spec)
     as_number = spec[-1:] in tuple("bdoxX")
     if kind == _FLOAT:
         single = np.uint32(bits % 2**32).view(np.float32)

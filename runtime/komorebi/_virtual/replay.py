@@ -58,6 +58,15 @@ class Record:
         self._journal = journal
         self._start_bytes = _LEAST_BYTES + sum(one.pages * one.page_bytes for one in tensors)
 
+    @property
+    def turns(self) -> int:
+        """How far the run has got."""
+        return self._journal.turns
+
+    @property
+    def is_kept(self) -> bool:
+        return self._journal.is_kept
+
     def close(self) -> None:
         """The run is over. The oldest records give way to it."""
         with self.lock:

@@ -13,9 +13,10 @@ from komorebi._findings import Finding, RaceAccess, Related, SourceLine, merged
 from komorebi._programs import l1
 from komorebi._toolchain.binary import Binary
 from komorebi._tracing.profile import Profile
-from komorebi._tracing.recording import EVENT, Events, TracedTensor
+from komorebi._tracing.recording import EVENT, Events, TracedTensor, with_buffer_names
 from komorebi._tracing.trace import Trace
 from komorebi._virtual import profiling
+from komorebi._virtual.origins.past import EarlierRun, HostWrites, VirtualPast
 from komorebi._virtual.prints import Printer
 from komorebi._virtual.replay import Record, Replay
 from komorebi._virtual.sites import Sites
@@ -63,6 +64,7 @@ class VirtualRun:
         self._buffers = plan.buffers
         self.l1_end = plan.end
         self.tensors = tensors
+        self.host_writes: HostWrites = {}  # between the run before and this
         self._printer = Printer()
         by_role = {chip.CPUS.index(cpu): binary for cpu, binary in binaries.items()}
         if threads:
@@ -82,6 +84,11 @@ class VirtualRun:
 
     def stopwatch(self) -> float:
         return self._machine.effort_spent / _EFFORT_A_SECOND
+
+    def past(self) -> VirtualPast:
+        return VirtualPast(
+            [EarlierRun(self.record, self.record.turns)], self.tensors, self.host_writes
+        )
 
     def replay(self) -> Replay:
         return self.record.replay()
@@ -260,7 +267,7 @@ class VirtualRun:
         others = [self._access(*access) for _, _, access in related if access]
         return rules.finding(
             rule,
-            message,
+            with_buffer_names(message, self.record.buffers),
             "error" if is_error else "warning",
             where=own.where,
             callers=tuple(self._sites.stack(place[2])[1:]),

@@ -41,6 +41,7 @@ class Dram:
             self._marks[number] = marks.tolist()
             self.tensors[number] = {
                 "name": name,
+                **({"label": tensor.name} if tensor.name else {}),
                 "shape": list(tensor.shape),
                 "dtype": tensor.dtype,
                 "unit": "tile" if tensor.layout == "tile" else "row",

@@ -81,9 +81,9 @@ class Narrator:
             room = wait == "room"
             have = ring.buffer.pages - ring.filled if room else ring.filled
             if not have:
-                return f"waits: buffer {event.number} is {'full' if room else 'empty'}"
+                return f"waits: {_ring_name(ring)} is {'full' if room else 'empty'}"
             wanted = counted(event.amount, "free page" if room else "ready page")
-            return f"waits: it needs {wanted}, and buffer {event.number} has {have}"
+            return f"waits: it needs {wanted}, and {_ring_name(ring)} has {have}"
         if wait in ("reads", "writes") and not event.number:
             flights = self._state.in_flight.values()
             count = sum(e.cpu == event.cpu and e.kind == wait[:-1] for e in flights)
@@ -120,7 +120,9 @@ class Narrator:
     def _far_end(self, event: Event) -> str:
         if found := self._state.tensor_page(event):
             unit = "tile" if self._trace.tensors[found.tensor].layout == "tile" else "row"
-            return f"{unit} {found.page} of tensor {self._tensor_names[found.tensor]}"
+            given = self._trace.tensors[found.tensor].name
+            name = f'"{given}"' if given else self._tensor_names[found.tensor]
+            return f"{unit} {found.page} of tensor {name}"
         place = "DRAM bank" if event.peer >= FIRST_BANK else "core"
         return f"{'data from ' * (event.kind == 'read')}{place} {event.peer % FIRST_BANK}"
 
@@ -130,4 +132,8 @@ def _pages(ring: Ring, pages: list[int]) -> str:
         listed = f"pages {pages[0]} {'and' if len(pages) == 2 else 'to'} {pages[-1]}"
     else:
         listed = f"page {pages[0]}" if pages else "no page"
-    return f"{listed} of buffer {ring.buffer.index}"
+    return f"{listed} of {_ring_name(ring)}"
+
+
+def _ring_name(ring: Ring) -> str:
+    return f"buffer {ring.buffer.index}" + f' "{ring.buffer.name}"' * bool(ring.buffer.name)

@@ -23,10 +23,11 @@ class Tiling:
     """Leading dimensions are stacked, so that the tensor is one matrix."""
 
     def __init__(self, data: Any, dtype: Any) -> None:
-        stored = StoredTensor(data, dtype)
-        on_card = isinstance(data, Tensor)
-        self.address: int | None = data.address if on_card else None
-        self.in_dram: bool = data.in_dram if on_card else True
+        if isinstance(data, StoredTensor) and dtype is not None:
+            raise ValueError(f"dtype is for arrays; this StoredTensor is already {data.dtype}")
+        self.stored = stored = data if isinstance(data, StoredTensor) else StoredTensor(data, dtype)
+        self.address, self.in_dram = stored.address, stored.in_dram
+        on_card = stored.address is not None
         self._was_narrowed = (
             not on_card and dtype is None and not np.can_cast(stored.given.dtype, np.float32)
         )
@@ -94,6 +95,15 @@ class Tiling:
             return row, column
         page = row // SIDE * (self.values.shape[1] // SIDE) + column // SIDE
         return page, row % SIDE * SIDE + column % SIDE
+
+    def index_of(self, page: int, place: int) -> tuple[int, ...]:
+        """The other way, to an index in the padded shape."""
+        width = self.values.shape[1]
+        row, column = page, min(place, width - 1)
+        if self.tiled:
+            band, across = divmod(page, width // SIDE)
+            row, column = band * SIDE + place // SIDE % SIDE, across * SIDE + place % SIDE
+        return tuple(map(int, np.unravel_index(row * width + column, self.shape)))
 
     def differences_by_page(self) -> NDArray[np.intp]:
         rows, columns = self.values.shape

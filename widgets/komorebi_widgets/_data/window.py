@@ -193,6 +193,7 @@ class Window:
         buffer = ring.buffer
         return {
             "index": buffer.index,
+            **({"label": buffer.name} if buffer.name else {}),
             "format": buffer.format,
             "pages": buffer.pages,
             "pageBytes": buffer.page_bytes,

@@ -30,9 +30,9 @@ import { SourcePane } from "./parts/sources.js";
  * @property {Step[]} steps
  * @property {string[]} cpus
  * @property {boolean} computes
- * @property {{index: number, format: string, pages: number, pageBytes: number, address: number,
+ * @property {{index: number, label?: string, format: string, pages: number, pageBytes: number, address: number,
  *   per: number, fillers: number[], drainers: number[]}[]} buffers
- * @property {{name: string, shape: number[], dtype: string, unit: string, pages: number,
+ * @property {{name: string, label?: string, shape: number[], dtype: string, unit: string, pages: number,
  *   first: number, end: number, per: number, uses: [number, string][]}[]} tensors
  * @property {number} registers
  * @property {number} halves

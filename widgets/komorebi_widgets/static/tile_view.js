@@ -6,6 +6,7 @@ import { ARROWS, defineView, focusOn, legendEntry } from "./parts/frame.js";
 import { heatScale } from "./parts/heat.js";
 import { Inspector, revealPage } from "./parts/inspector.js";
 import { errorColour, TensorMap } from "./parts/tensor_map.js";
+import { HistoryPane } from "./tile_history.js";
 
 /** @typedef {import("./parts/formats.js").StoredPage & {expected?: Record<number, string>}} Piece */
 /**
@@ -13,6 +14,7 @@ import { errorColour, TensorMap } from "./parts/tensor_map.js";
  * @property {number[]} shape
  * @property {number[]} givenShape The shape before padding.
  * @property {string} format
+ * @property {string} [name]
  * @property {boolean} tiled
  * @property {number} pages
  * @property {number | null} address
@@ -54,7 +56,12 @@ class TileView {
     this.pageTitle = html("span", { "aria-live": "polite" });
     this.pageBody = html("div");
     const head = html("div", { class: "km-panel-head" }, this.pageTitle);
-    refill(frame.title, html("b", {}, data.givenShape.join(" × ")), ` ${data.format}`);
+    refill(
+      frame.title,
+      data.name && `${data.name}: `,
+      html("b", {}, data.givenShape.join(" × ")),
+      ` ${data.format}`,
+    );
     refill(frame.tools, data.inDram && this.order);
     refill(
       frame.body,
@@ -66,6 +73,7 @@ class TileView {
         html("div", { class: "km-caption" }, html("span", { class: "km-sentence" }, data.sentence)),
       ),
       html("div", { class: "km-panel" }, head, this.pageBody),
+      new HistoryPane(frame).node,
     );
     this.drawLegend();
 

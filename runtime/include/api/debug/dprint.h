@@ -1,6 +1,7 @@
 // DPRINT("tile {} holds {:.2f}\n", tile, value). The host does the formatting.
 #pragma once
 
+#include "api/debug/dprint_tile.h"
 #include "komorebi/virtual/call.h"
 
 // The bits of a bfloat16, to be printed as its value.
@@ -35,8 +36,14 @@ FORCE_INLINE abi::PrintValue printable(T value) {
                                        : abi::kUnsigned,
                   value);
     } else {
-        static_assert(sizeof(T) == 0, "DPRINT prints numbers, pointers, strings and bf16_t");
+        static_assert(sizeof(T) == 0,
+                      "DPRINT prints numbers, pointers, strings, bf16_t and TileSlice");
     }
+}
+
+template <int kBytes>
+FORCE_INLINE abi::PrintValue printable(const TileSlice<kBytes>& slice) {
+    return slice.km_printable();
 }
 
 template <typename... Values>

@@ -16,6 +16,7 @@ from komorebi.course._checking.advice import for_an_answer
 from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
 from komorebi.course._checking.exercise import Exercise, is_cta, is_python, supplied
 from komorebi.course._checking.trial import Mismatch, judge
+from komorebi.course._checking.wrong_tensor import WrongTensor
 from komorebi.course._errors import MachineGaveOut
 
 if TYPE_CHECKING:
@@ -114,6 +115,8 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
                     _require_disk_room(Path(folder))
                     if "poisoned identifier" in message:
                         message += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
+                    if failure.mismatch and isinstance(failure.mismatch[0], WrongTensor):
+                        failure.mismatch[0].hidden = exercise.hidden
                     return Verdict(
                         Status.FAILED, message, failure.mismatch, failure.launch, findings
                     )

@@ -16,6 +16,7 @@ from komorebi._base import chip
 from komorebi._errors import CompilerFailed
 from komorebi.course._checking.graph_answer import build_graph
 from komorebi.course._checking.python_answer import AnswerFailed, call_answer, simplified
+from komorebi.course._checking.wrong_tensor import WrongTensor
 from komorebi.course._errors import MachineGaveOut
 from komorebi.engines.graph import Graph, Register
 
@@ -33,8 +34,8 @@ THREAD = "thread.c"
 # told of them, and passes.
 _REMARKS = ("dynamic-initialiser", "local-memory", "not-in-compute", "removed-call")
 
-# What came back, what should have, and the tensor's format.
-Mismatch = tuple[NDArray[Any], NDArray[Any], str | None]
+# What came back, and what should have.
+Mismatch = tuple[NDArray[Any] | WrongTensor, NDArray[Any]]
 
 
 class WrongResult(Exception):
@@ -224,7 +225,7 @@ class Trial:
         # TileView marks every difference, so those within the tolerance are taken out.
         shown = got.astype(np.float32)
         shown[tuple(wrong.T)] = expected[tuple(wrong.T)]
-        self._mismatch = got.astype(np.float32), shown, None
+        self._mismatch = got.astype(np.float32), shown
         first = tuple(wrong[0])
         raise WrongResult(
             f"{len(wrong):,} of the {got.size:,} numbers of {name} are wrong.\n"
@@ -265,14 +266,14 @@ class Trial:
 
         A failure says in which tiles it does not.
         """
-        got, dtype = (got.read(), got.dtype) if isinstance(got, km.Tensor) else (got, None)
+        tensor, got = (got, got.read()) if isinstance(got, km.Tensor) else (None, got)
         # A Python answer may hand back anything.
         if not isinstance(got, np.ndarray) or got.shape != expected.shape:
             raise WrongResult(f"{name} must be an array of the shape {expected.shape}.")
         wrong = np.argwhere(got != expected)
         if len(wrong) == 0:
             return
-        self._mismatch = got, expected, dtype
+        self._mismatch = WrongTensor(tensor) if tensor else got, expected
         row, column = wrong[0]
         across = math.ceil(expected.shape[1] / 32)
         pages = np.unique(wrong[:, 0] // 32 * across + wrong[:, 1] // 32)

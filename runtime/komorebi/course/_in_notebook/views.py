@@ -16,8 +16,7 @@ def view_of(verdict: Verdict) -> "CoverageView | TileView | None":
     if verdict.launch:
         return CoverageView(verdict.launch)
     assert verdict.mismatch
-    got, expected, dtype = verdict.mismatch
-    return TileView(got, expected, dtype=dtype)
+    return TileView(*verdict.mismatch)
 
 
 def view_as_html(verdict: Verdict) -> str:

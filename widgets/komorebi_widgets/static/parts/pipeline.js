@@ -44,6 +44,15 @@ function shortened(doing, most) {
     `${shorter.slice(0, most - 1)}…`;
 }
 
+/**
+ * A name that the user gave, in the room of the one that it replaces.
+ * @param {string} text @param {number} most
+ */
+function clipped(text, most) {
+  const letters = [...text];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+}
+
 export class Pipeline {
   /**
    * @param {(page: string) => void} choose
@@ -140,7 +149,11 @@ export class Pipeline {
   }
 
   /** @param {Data["tensors"][0]} tensor @param {Picture} picture @param {string[]} moving */
-  drawTensor({ name, shape, dtype, unit, pages: all, first, end, per }, picture, moving) {
+  drawTensor(
+    { name, label: given, shape, dtype, unit, pages: all, first, end, per },
+    picture,
+    moving,
+  ) {
     const { x, y } = this.boxes[`tensor${name}`];
     const cells = [...picture[`tensor${name}`]].map((mark, cell) => {
       const place = `tensor${name}.${cell}`, box = this.boxes[place], page = first + cell * per;
@@ -159,8 +172,8 @@ export class Pipeline {
     return svg(
       "g",
       { "data-tensor": name },
-      svg("title", {}, `${shape.join(" × ")} ${dtype}`),
-      label(x, y + 11, `tensor ${name}`, "km-name"),
+      svg("title", {}, `${given ? `${given}: ` : ""}${shape.join(" × ")} ${dtype}`),
+      label(x, y + 11, given ? clipped(given, 9) : `tensor ${name}`, "km-name"),
       !this.density.narrow && label(
         x,
         y + 25,
@@ -238,7 +251,13 @@ export class Pipeline {
       "g",
       { "data-buffer": index },
       rect(box, "km-part", 7),
-      label(box.x + margin, baseline, `buffer ${index}`, "km-name"),
+      buffer.label && svg("title", {}, `buffer ${index}: ${buffer.label}`),
+      label(
+        box.x + margin,
+        baseline,
+        buffer.label ? clipped(`${index} ${buffer.label}`, 10) : `buffer ${index}`,
+        "km-name",
+      ),
       ...notes,
       !narrow && track,
       ...upTo(cellCount(buffer)).map((cell) =>

@@ -1,0 +1,278 @@
+#include "card/replay/deeds.hpp"
+
+#include <numeric>
+
+#include "card/compute/matrix_unit.hpp"
+#include "card/compute/vector_facts.hpp"
+#include "card/math/unpack.hpp"
+
+namespace km {
+namespace {
+
+math::Tile numbered_places() {
+    math::Tile places;
+    std::iota(places.begin(), places.end(), 1);
+    return places;
+}
+
+// As a float32, or 0 if those bytes hold none.
+uint32_t non_finite_in(const BufferSpec* buffer, uint32_t bits, uint32_t bytes) {
+    if (!buffer || exponent_bits(buffer->format) != 8) return 0;
+    const bool halves = buffer->format == Format::kBfloat16;
+    const uint32_t low = halves && bytes > 1 ? bits << 16 : 0;
+    const uint32_t high = bytes < 4 ? 0 : halves ? bits & math::kBfloat16Bits : bits;
+    return math::exponent_of(low) == 0xff ? low : math::exponent_of(high) == 0xff ? high : 0;
+}
+
+// A register holds a float of any format as a float32.
+uint32_t register_format(uint32_t stored) {
+    const auto format = Format(stored);
+    return exponent_bits(format) || format == Format::kBfp8B ? uint32_t(Format::kFloat32) : stored;
+}
+
+}  // namespace
+
+Deeds::Deeds(Replay& replay) : Observer(replay.machine), replay_(replay) {
+    machine.listen(*this);
+    machine.access_observers.push_back(this);
+    replay.on_host_write = [this](const Tensor& tensor) {
+        add(Deed::kHost, {}, machine.now()).address = tensor.address;
+    };
+}
+
+bool Deeds::advance(uint64_t last_turn) {
+    constexpr uint64_t kEffort = 500'000;
+    for (const uint64_t enough = machine.effort_spent() + kEffort;
+         machine.effort_spent() < enough;) {
+        if (machine.turns() >= last_turn || !replay_.take_turn()) return false;
+    }
+    return true;
+}
+
+// Most hooks come before their effect, so a deed's result is read at the start of the next.
+void Deeds::settle() {
+    Deed& deed = all.back();
+    if (const DestRegister* result = std::exchange(unread_result_, nullptr)) {
+        deed.values = words_of(result->tile, deed.format);
+    }
+    if (std::exchange(has_unread_page_, false)) deed.page = page_of(deed);
+}
+
+Deed& Deeds::add(Deed::Kind kind, Place place, Cycle time) {
+    settle();
+    return all.emplace_back(Deed{time, machine.turns(), kind, place.core, place.role, place.site});
+}
+
+// A write takes its bytes as it leaves, and tells nobody. So before bytes change, look for those
+// that have left.
+void Deeds::will_write(Deed& deed, uint32_t node, Range bytes) {
+    deed.node = node;
+    deed.address = bytes.begin;
+    deed.bytes = bytes.size();
+    if (node >= kCores) return;
+    for (std::deque<Write>& writes : units_[node].unsent) {
+        for (; !writes.empty(); writes.pop_front()) {
+            const auto [transfer, number] = writes.front();
+            const auto found = sent_.find(number);
+            if (found == sent_.end()) continue;  // it has landed
+            if (transfer->payload.empty()) break;
+            found->second = all.size() - 1;
+        }
+    }
+}
+
+void Deeds::on_issued(const Transfer& transfer) {
+    if (transfer.kind != Transfer::kWrite || transfer.local_bytes().empty()) return;
+    const Cpu& cpu = *transfer.cpu;
+    sent_[transfer.number] = 0;
+    units_[cpu.core->index].unsent[cpu.role * kNocs + transfer.noc].push_back(
+        {&transfer, transfer.number});
+}
+
+void Deeds::on_landing(const Transfer& transfer, Node far) {
+    if (!transfer.bytes || !machine.memory->backing({far, transfer.remote}, transfer.bytes)) return;
+    const bool reads = transfer.kind == Transfer::kRead;
+    const uint32_t near = transfer.cpu->core->index;
+    Deed& deed = add(reads            ? Deed::kRead
+                     : transfer.local ? Deed::kWrite
+                                      : Deed::kWord,
+                     {near, transfer.cpu->role, transfer.site}, machine.now());
+    will_write(deed, reads ? near : Deed::node_number(far),
+               reads ? transfer.local_bytes() : transfer.remote_bytes());
+    deed.source_node = reads ? Deed::node_number(far) : near;
+    deed.source_address = reads ? transfer.remote : transfer.local.value_or(0);
+    const auto sent = sent_.find(transfer.number);
+    deed.as_of = sent != sent_.end() && sent->second ? sent->second : all.size() - 1;
+    deed.adds = transfer.kind == Transfer::kAtomic;
+}
+
+void Deeds::on_load_or_store(Cpu& cpu, const BusRequest& request) {
+    if (cpu.halted()) return;
+    const uint32_t bits = request.writes
+                              ? request.value
+                              : cpu.core->word(request.address & ~3) >> request.address % 4 * 8;
+    const uint32_t non_finite =
+        non_finite_in(machine.program.buffer_around(request.address), bits, request.bytes);
+    bool& has_loaded = units_[cpu.core->index].has_loaded_non_finite[cpu.role];
+    if (!request.writes) return void(has_loaded |= non_finite != 0);
+    Deed& deed = add(Deed::kStore, cpu);
+    will_write(deed, cpu.core->index, Range::at(request.address, request.bytes));
+    deed.values = has_loaded ? 0 : non_finite;
+}
+
+void Deeds::on_unpack(Cpu& cpu, const Unpacking& step) {
+    Unit& unit = units_[cpu.core->index];
+    std::ranges::copy(step.operands, unit.operands.begin());
+    unit.unpacking = {step.operation, {unit.operands.data(), step.operands.size()}};
+    unit.operands_read = 0;
+}
+
+void Deeds::on_access(Cpu& cpu, Access& access) {
+    if (cpu.halted() || !kL1.contains(access.bytes)) return;
+    if (access.means == Access::kUnpack) unpack(cpu, access.bytes);
+    if (access.means == Access::kPack) pack(cpu, access.bytes);
+}
+
+Deed& Deeds::add_tile(Deed::Kind kind, Cpu& cpu, abi::Port port, const TilePlace& place,
+                      Range bytes) {
+    const BufferSpec& buffer = *machine.program.buffer(place.buffer);
+    const Format format = engine_of(machine, *cpu.core).format_of(port).value_or(buffer.format);
+    Deed& deed = add(kind, cpu);
+    deed.node = cpu.core->index;
+    deed.address = bytes.begin;
+    deed.bytes = bytes.size();
+    deed.row_stride = span_of(place, buffer, format).row_stride;
+    deed.format = uint32_t(format);
+    return deed;
+}
+
+void Deeds::unpack(Cpu& cpu, Range bytes) {
+    Unit& unit = units_[cpu.core->index];
+    const Engine& engine = engine_of(machine, *cpu.core);
+    // An operand in an undeclared buffer is never read.
+    const bool first = unit.operands_read++ == 0 &&
+                       machine.program.buffer(unit.operands[0].place.buffer) != nullptr;
+    const Operand& operand = unit.operands[!first];
+    const bool is_a = operand.port == abi::Port::kSourceA;
+    Deed& deed = add_tile(Deed::kUnpack, cpu, operand.port, operand.place, bytes);
+    deed.index = !is_a;
+    deed.page = page_of(deed);
+    unit.banks[engine.banks_filled % 2][deed.index] = all.size() - 1;
+
+    const auto* page = reinterpret_cast<const uint8_t*>(blocks[deed.page]->data());
+    math::Tile values, places = numbered_places();
+    if (goes_whole(machine.program, operand.place.buffer, Format(deed.format))) {
+        math::unpack_whole(page, values);
+    } else {
+        math::unpack(Format(deed.format), page, machine.program.compute.fp32_dest_acc_en, values);
+    }
+    const abi::Operation operation = unit.unpacking.operation;
+    if (is_a) {
+        math::transpose(engine.transposition, places);
+    } else if (operation.op != abi::MatrixOp::kReduceSum &&
+               operation.op != abi::MatrixOp::kReduceMax) {
+        math::broadcast(operation.axis, cpu.argument(5) % 32, places);
+    }
+    deed.values = words_of(values, deed.format);
+    deed.places = block_of(std::as_bytes(std::span(places)));
+}
+
+void Deeds::on_matrix_op(Cpu& cpu, abi::Operation operation, uint32_t dest) {
+    units_[cpu.core->index].operation = operation;
+    units_[cpu.core->index].dest = dest;
+}
+
+void Deeds::on_registers_taken(Cpu& cpu, Registers registers) {
+    if (registers != Registers::kFullSources) return;
+    const Unit& unit = units_[cpu.core->index];
+    const Engine& engine = engine_of(machine, *cpu.core);
+    Deed& deed = add(Deed::kMatrix, cpu);
+    const abi::Operation operation = as_executed(unit.operation, engine.init);
+    const auto [a, b] = unit.banks[engine.banks_emptied % 2];
+    const bool from_b =
+        operation.reuse == abi::Reuse::kDestAsA ||
+        (operation.op == abi::MatrixOp::kCopy && operation.axis != abi::Axis::kNone);
+    deed.a = a;
+    deed.b = b;
+    deed.operation = operation.kind();
+    deed.adds = engine.accumulates;
+    deed.format = register_format(all[from_b ? b : a].format);
+    will_make(deed, cpu, unit.dest);
+}
+
+void Deeds::on_vector_op(Cpu& cpu, const VectorStep& step) {
+    if (cpu.halted()) return;
+    Dest& dest = engine_of(machine, *cpu.core).dest;
+    Deed& deed = add(Deed::kVector, cpu);
+    const VectorFacts& facts = facts_of(step.op);
+    deed.a = maker_of(cpu, dest.of_math(step.a));
+    deed.b = maker_of(cpu, dest.of_math(step.b));
+    deed.operation = uint32_t(step.op);
+    deed.faces = cpu.argument(1) & abi::kFaces;
+    const bool keeps_format = step.op == abi::VectorOp::kCopy ||
+                              (facts.gives_integers() && all[deed.a].format && facts.inputs);
+    deed.format = keeps_format
+                      ? all[deed.a].format
+                      : uint32_t(facts.gives_integers() ? Format::kInt32 : Format::kFloat32);
+    will_make(deed, cpu, step.out);
+}
+
+void Deeds::will_make(Deed& deed, Cpu& cpu, uint32_t index) {
+    const DestRegister& target = engine_of(machine, *cpu.core).dest.of_math(index);
+    deed.index = index;
+    deed.before = maker_of(cpu, target);
+    units_[cpu.core->index].registers[&target] = all.size() - 1;
+    unread_result_ = &target;
+}
+
+void Deeds::pack(Cpu& cpu, Range bytes) {
+    const PackStep& step = units_[cpu.core->index].packing;
+    Engine& engine = engine_of(machine, *cpu.core);
+    Deed& deed = add_tile(Deed::kPack, cpu, abi::Port::kPacker, step.place, bytes);
+    will_write(deed, deed.node, bytes);
+    deed.index = step.dest;
+    deed.a = maker_of(cpu, engine.dest.of_pack(step.dest));
+    deed.operation = uint32_t(engine.packing.relu);
+    deed.adds = engine.packing.adds && exponent_bits(Format(deed.format)) == 8;
+    if (deed.adds) deed.values = page_of(deed);  // what it adds onto
+    math::Tile places = numbered_places();
+    if (engine.packer_mask != abi::Axis::kNone) math::mask_edges(engine.packer_mask, places);
+    deed.places = block_of(std::as_bytes(std::span(places)));
+    has_unread_page_ = true;
+}
+
+uint32_t Deeds::maker_of(const Cpu& cpu, const DestRegister& target) {
+    return target.written() ? units_[cpu.core->index].registers[&target] : 0;
+}
+
+uint32_t Deeds::block_of(std::span<const std::byte> bytes) {
+    machine.spend(bytes.size());
+    const auto [found, is_new] = block_numbers_.try_emplace(
+        std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size()), blocks.size());
+    if (is_new) {
+        blocks.push_back(&found->first);
+        block_bytes_ += bytes.size();
+    }
+    return found->second;
+}
+
+// With integers as the host has them.
+uint32_t Deeds::words_of(const math::Tile& held, uint32_t format) {
+    math::Tile tile = held;
+    const bool wide = machine.program.compute.fp32_dest_acc_en;
+    for (uint32_t& word : tile) {
+        if (Format(format) == Format::kUint16 && !wide) word = math::uint16_of_word(word);
+        if (Format(format) == Format::kUint8 && word & math::kSignBit) word = math::kSignBit - word;
+    }
+    return block_of(std::as_bytes(std::span(tile)));
+}
+
+uint32_t Deeds::page_of(const Deed& deed) {
+    const uint32_t bytes = tile_bytes(Format(deed.format));
+    std::array<uint8_t, sizeof(math::Tile)> page;
+    const TileSpan span{0, deed.bytes, deed.row_stride, bytes / math::kTileValues};
+    span.read(*machine.cores[deed.core].l1, deed.address, page.data());
+    return block_of(std::as_bytes(std::span(page).first(bytes)));
+}
+
+}  // namespace km

@@ -1,0 +1,1 @@
+"""Following a number backwards, through what replays of the runs did."""

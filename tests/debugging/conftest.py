@@ -1,0 +1,3 @@
+from support.tiles import core
+
+__all__ = ["core"]
