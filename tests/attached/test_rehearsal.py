@@ -39,6 +39,16 @@ def test_results_are_the_cards_and_the_trace_is_the_rehearsals(pretence, tmp_pat
         assert "(virtual card, in rehearsal)" in repr(view(run))
 
 
+def test_a_profile_is_the_rehearsals_and_is_refused_without_one(pretence):
+    bench = pretence.bench()
+    run, _ = bench.command(words=[1], writer=WRITER, semaphores=[0])
+    assert (run.profile().rehearsal, {row.cpu for row in run.profile()}) == (True, {"writer"})
+    assert "in rehearsal" in repr(run.profile())
+    run, _ = bench.command(words=[1], options={"rehearse": False}, writer=WRITER, semaphores=[0])
+    with pytest.raises(km.KomorebiError, match="had none"):
+        run.profile()
+
+
 @pytest.mark.parametrize(("a0", "error"), [(2, km.KernelFault), (3, km.CommandTimeout)])
 def test_a_mistake_never_reaches_the_card(pretence, a0, error):
     bench = pretence.bench()

@@ -147,6 +147,22 @@ def test_a_helpers_lines_are_its_own_and_a_librarys_are_its_callers(bench):
     assert at(profile, "while (*semaphore", "reader")[1] > 30_000
 
 
+def test_a_seeded_run_that_a_rule_steps_through_adds_up_too(bench):
+    reader = """
+        #include "api/debug/assert.h"
+        __attribute__((noinline)) bool fine(uint32_t n) { return n < 900; }
+        ---
+        cb_reserve_back(0, 1);
+        volatile uint32_t unwritten = *km::l1(get_write_ptr(0));
+        for (volatile uint32_t n = 0; n < 500; n = n + 1) ASSERT(fine(n));
+        cb_push_back(0, 1);"""
+    writer = "cb_wait_front(0, 1); cb_pop_front(0, 1);"
+    launch = bench.launch(4, {"seed": 3}, reader=reader, writer=writer)
+    rows, lanes = in_rows(launch.profile()), in_lanes(launch.trace())
+    assert rows == lanes
+    assert lanes["writer", Lane.WAITING] > 4 * 500 * 5
+
+
 def test_the_use_of_dram_and_the_nocs(bench):
     reader = """
         cb_reserve_back(0, 2);
@@ -216,12 +232,15 @@ def test_x280_cores_get_rows(x280):
     x280.words(main, writer=writer, serve={0: (1, 2)})
     profile, server = x280.run.profile(), "cluster 1, X280 core 2"
     rows, lanes = in_rows(profile), in_lanes(x280.run.trace())
-    assert {key: rows[key] for key in lanes if "X280" in key[0]}.items() <= lanes.items()
+    threads = [key for key in lanes if "X280" in key[0]]
+    assert len(threads) >= 4
+    assert [rows[key] for key in threads] == [lanes[key] for key in threads]
     working, waiting = at(profile, "volatile int turn", server)
     assert working > 3 * 2000 * 3 > 100 * waiting
     assert lanes[server, Lane.WAITING] > 3 * 8000
     assert at(profile, "kmx_port_run", "cluster 1, X280 core 0")[1] > working
     assert "X280 cores" in profile._repr_html_()
+    assert "X280" not in repr(x280.run.profile(core=0))
 
 
 def test_it_prints_and_draws_the_learners_text_as_text(bench, page):

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import komorebi as km
 from support.fuzz import look_at
 
@@ -54,10 +56,9 @@ def test_zones_nest_and_take_no_time(bench, tmp_path):
 
 
 def test_a_zone_that_is_never_left_lasts_until_the_failure(bench):
-    try:
+    with pytest.raises(km.KernelFailed) as caught:
         bench.launch(reader='DeviceZoneScopedN("stuck"); riscv_wait(500); cb_wait_front(0, 1);')
-    except km.KernelFailed as error:
-        trace = error.trace
+    trace = caught.value.trace
     [zone] = trace.zones()
     assert zone.end == trace.events["time"][-1] > 500
 

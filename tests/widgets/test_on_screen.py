@@ -9,6 +9,7 @@ from support.axe import violations
 from support.cta import example, floats, poison
 from support.looks import LAPTOP, PHONE, screen_faults
 from support.pipeline import failure, numbers, traced
+from support.threads import served_trace
 
 # What JupyterLab's bars leave of a laptop's window, and the book's header of a phone's.
 SCREENS = [(LAPTOP, 606), (PHONE, 600)]
@@ -26,13 +27,16 @@ def views():
         "tiles": TileView(numbers(8), numbers(8).clip(-98)),
         "timeline": Timeline(trace, trace),
         "card": CardView(trace),
+        "servers": Timeline(served_trace(cores=20), served_trace(cores=20)),
+        "threads": CardView(served_trace(cores=20)),
         "coverage": CoverageView(launch, 3, step=3),
         "lanes": CoverageView(launch, 3, step=3, mode="lanes"),
     }
 
 
 @pytest.mark.parametrize(
-    "name", ["buffers", "deadlock", "tiles", "timeline", "card", "coverage", "lanes"]
+    "name",
+    ["buffers", "deadlock", "tiles", "timeline", "card", "servers", "threads", "coverage", "lanes"],
 )
 def test_it_fits_the_screen_lists_its_keys_and_passes_axe(show, page, views, name):
     root = show(views[name])
