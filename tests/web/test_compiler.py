@@ -27,8 +27,8 @@ from web.compiler.hosted import hosted
 from web.compiler.profile import MISTAKES, SAMPLES, build_reader
 
 PACK = SITE / "compiler"
-# A data-movement lesson, a compute one, X280 C, and CTA kernels with their PTX.
-LESSONS = list(catalogue.lessons()) if os.environ.get("KM_EVERY_LESSON") else [4, 20, 30, 35]
+# All three kinds of kernel, X280 C, and CTA kernels with their PTX.
+LESSONS = list(catalogue.lessons()) if os.environ.get("KM_EVERY_LESSON") else [20, 30, 35]
 FINE = "void kernel_main() {}"
 
 
@@ -241,7 +241,7 @@ def test_a_source_beyond_it_gets_a_message_and_does_no_harm(translated, use, com
 
 @pytest.mark.parametrize("lost", ["module-*", "code-*"], ids=["a part", "the late functions"])
 def test_a_failed_download_says_so_and_is_tried_again(use, compile_text, tmp_path, lost):
-    pack = Path(shutil.copytree(PACK, tmp_path / "pack", copy_function=os.symlink))
+    pack = shutil.copytree(PACK, tmp_path / "pack")
     missing = next(pack.glob(lost))
     missing.rename(tmp_path / "aside")
     with hosted(pack) as compiler:

@@ -136,6 +136,7 @@ class Tangle:
 
     FUNCTIONS, BLOCKS, BLOCK_BYTES = 6, 14, 128
     SAVED = (RA, S0, S1)
+    TABLES = ((0, 0), (1, 0), (0, 1))  # whether the entries are relative, and whether of 8 bytes
 
     def __init__(self, rng):
         self.rng = rng
@@ -215,9 +216,11 @@ class Tangle:
             short = 0xA001 | scattered(offset, 12, [11, 4, 9, 8, 10, 6, 7, 3, 2, 1, 5])
             words.append(rng.choice([jal(0, offset), short]))
         elif kind == "switch":
-            table, is_relative = DATA + 4 * len(self.tables), rng.random() < 0.5
-            self.tables += [anywhere() - table * is_relative for _ in range(8)]
-            words += [*constant(T1, table), r_type(0x33, T0, 0, T0, T1, 0), i_type(3, T0, 2, T0, 0)]
+            table, (is_relative, is_wide) = DATA + 4 * len(self.tables), rng.choice(self.TABLES)
+            for _ in range(8):
+                self.tables += [anywhere() - table * is_relative, *[0] * is_wide]
+            words += [i_type(0x13, T0, 1, T0, is_wide), *constant(T1, table)]
+            words += [r_type(0x33, T0, 0, T0, T1, 0), i_type(0x03, T0, 2 + is_wide, T0, 0)]
             words += [r_type(0x33, T0, 0, T0, T1 * is_relative, 0), jalr(0, T0)]
         elif callee:
             far = [*constant(T1, callee), NOP, jalr(RA, T1)]

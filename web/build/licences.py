@@ -46,7 +46,8 @@ def _of_python() -> Iterator[tuple[str, str]]:
     for name in _IN_PYODIDE.split():
         (record,) = tools.prefix().glob(f"conda-meta/{name}-[0-9]*.json")
         package = Path(json.loads(record.read_bytes())["extracted_package_dir"])
-        yield f"{name}, in Pyodide", _read(*cache.files_in(package / "info/licenses"))
+        where = "Pyodide and the compiler" if name in ("zlib", "zstd") else "Pyodide"
+        yield f"{name}, in {where}", _read(*cache.files_in(package / "info/licenses"))
     for name in ("libc/musl/COPYRIGHT", "libcxx/LICENSE.TXT"):
         (file,) = tools.prefix().glob(f"lib/emscripten-*/system/lib/{name}")
         yield f"{file.parent.name}, in Pyodide and the compiled modules", _read(file)

@@ -49,6 +49,8 @@ export class Compiler {
   /** @type {Promise<void> | undefined} */
   #loading;
   #background = new AbortController();
+  /** The parts that the background has asked for. @type {Set<Part>} */
+  #requested = new Set();
 
   /** It fetches nothing yet. @param {Manifest} manifest @param {string} base @param {Host} host */
   constructor(manifest, base, host) {
@@ -72,7 +74,10 @@ export class Compiler {
   /** Loads in the background. After a failure, another call gets only what is missing.
    * @param {Fetch} fetcher */
   load(fetcher = (url, options) => fetch(url, options)) {
-    return this.#loading ??= this.#load(fetcher).finally(() => this.#loading = undefined);
+    return this.#loading ??= this.#load(fetcher).finally(() => {
+      this.#loading = undefined;
+      this.#requested.clear();
+    });
   }
 
   /** @param {Fetch} fetcher */
@@ -80,13 +85,14 @@ export class Compiler {
     const background = this.#background = new AbortController(), waiting = [...this.#missing];
     const work = async () => {
       for (let part; !background.signal.aborted && (part = waiting.shift());) {
+        this.#requested.add(part);
         this.#place(part, await download(this.#url(part.file), fetcher, background.signal));
       }
     };
     try {
       await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, work));
       if (this.#ready) return;
-      if (this.#missing.size) throw background.signal.reason;
+      background.signal.throwIfAborted();
       const module = await WebAssembly.compile(this.#destination().items.module);
       this.#ready ??= this.#start(module);
     } catch (error) {
@@ -96,9 +102,12 @@ export class Compiler {
   }
 
   #loadNow() {
-    // A browser would make a second request for a file wait for the first, which waits for us.
-    this.#background.abort(new Error("the download was interrupted"));
-    for (const part of this.#missing) this.#place(part, this.#getNow(part.file));
+    this.#background.abort(new Error("The compiler's download was interrupted."));
+    for (const part of this.#missing) {
+      // Chromium makes a second request for an address wait for the first, and that one cannot end
+      // while we hold the thread.
+      this.#place(part, this.#getNow(this.#requested.has(part) ? `${part.file}?now` : part.file));
+    }
     return this.#start(new WebAssembly.Module(this.#destination().items.module));
   }
 

@@ -1,6 +1,6 @@
 // A static Linux program that can be run any number of times, each in one synchronous call.
 
-import { STACK_TOP } from "../translator/conventions.js";
+import { NULL_GUARD, STACK_TOP } from "../translator/conventions.js";
 import { Heap, PAGE } from "./heap.js";
 import { Exit, Linux } from "./linux.js";
 import { Machine } from "./machine.js";
@@ -34,6 +34,7 @@ import { isStackOverflow, Stop } from "./stop.js";
 export const MOST_HEAP_BYTES = 512 << 20;
 /** wasm's memory cannot shrink, so after a run that took more than this we move to a new one. */
 const MOST_KEPT_BYTES = 128 << 20;
+const STACK_BOTTOM_BYTES = 64 << 10;
 const Auxiliary = { end: 0, headers: 3, headerSize: 4, headerCount: 5, pageSize: 6, random: 25 };
 const PROGRAM_HEADER_BYTES = 56;
 
@@ -79,6 +80,7 @@ export class Program {
     bytesOf(this.#memory, variables).set(this.#initialVariables);
     this.#heap.releaseAll();
     const linux = new Linux(this.#memory, this.#heap, files, folder);
+    /** @type {Omit<Result, "output">} */
     let ending;
     try {
       this.#machine.run(entry, this.#pushArguments(argv), linux.call.bind(linux));
@@ -86,6 +88,10 @@ export class Program {
     } catch (thrown) {
       ending = endingOf(thrown);
     }
+    // To run off the guest's own stack is a trap like any other, but it leaves marks at the bottom.
+    const bottom = this.#memory.bytes(NULL_GUARD, STACK_BOTTOM_BYTES);
+    if (ending.stop === "crash" && bottom.some((byte) => byte)) ending = { stop: "stack" };
+    if (ending.stop) bottom.fill(0);
     if (this.#heap.touchedBytes > MOST_KEPT_BYTES) {
       const memory = new Memory(variables.end);
       bytesOf(memory, constants).set(bytesOf(this.#memory, constants));

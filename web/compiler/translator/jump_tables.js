@@ -9,7 +9,7 @@
 
 /**
  * A table is constant data whose address the function builds, and whose words lead to the
- * function's own instructions, either as addresses or as distances from the table.
+ * function's own instructions, as distances from the table or as addresses of 4 or 8 bytes.
  * @param {Listing} listing @param {number} end The function's. @param {Image} image
  * @returns {Set<number>}
  */
@@ -17,8 +17,8 @@ export function switchTargets(listing, end, image) {
   const { possible, certain } = addressesBuilt(listing);
   const targets = new Set();
   for (const table of possible) {
-    for (const base of [0, table]) {
-      for (let entry = table; entry === table || !certain.has(entry); entry += 4) {
+    for (const [base, entryBytes] of [[table, 4], [0, 4], [0, 8]]) {
+      for (let entry = table; entry === table || !certain.has(entry); entry += entryBytes) {
         const word = image.constantAt(entry);
         if (word === undefined) break;
         // A case that cannot happen points at the function's end.
