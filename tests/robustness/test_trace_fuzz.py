@@ -10,6 +10,7 @@ import pytest
 import komorebi as km
 from support.fuzz import damaged, look_at, rounds, wild
 from support.pipeline import failure
+from support.threads import served_trace
 
 ODD = [None, True, -1, 0, 1, 7, 2**31, 2**70, 1.5, "", "x", "uint8", [], [[]], [0, 0], {}, {"": 0}]
 
@@ -78,6 +79,20 @@ def test_a_whole_archive_of_wrong_things(saved, tmp_path, name, change):
     for rng in rounds(80):
         with zipfile.ZipFile(path, "w") as archive:
             for member, content in (members | {name: change(rng, members[name])}).items():
+                archive.writestr(member, content)
+        opened.append(opens(path))
+    assert not all(opened)
+
+
+def test_wrong_events_of_zones_and_x280_cores(tmp_path):
+    served_trace(cores=2).save(path := tmp_path / "served.trace")
+    with zipfile.ZipFile(path) as archive:
+        members = {member: archive.read(member) for member in archive.namelist()}
+    opened = []
+    for rng in rounds(40):
+        events = with_events_changed(rng, members["events.npy"])
+        with zipfile.ZipFile(path, "w") as archive:
+            for member, content in (members | {"events.npy": events}).items():
                 archive.writestr(member, content)
         opened.append(opens(path))
     assert not all(opened)

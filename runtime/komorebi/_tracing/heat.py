@@ -41,7 +41,9 @@ def page(
     )
     note = key if rows else "Nothing has run yet."
     return (
-        f'<div class="km-profile"><p style="margin:.4em 0">{html.escape(heading)} {note}</p>'
+        # Those two classes keep dollar signs in a source from being set as mathematics.
+        '<div class="km-profile tex2jax_ignore mathjax_ignore">'
+        f'<p style="margin:.4em 0">{html.escape(heading)} {note}</p>'
         f"{_use(use)}{''.join(tables)}</div>"
     )
 
