@@ -69,3 +69,17 @@ def test_a_clicked_pages_values_open_on_screen(show, page, views, size):
     root.evaluate("root => root.style.marginTop = '400px'")
     first.click()
     expect(root.locator(".km-numbers")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_resize_is_drawn_though_the_page_is_hidden_for_a_frame(show, views):
+    """As JupyterLab hides it, to change its theme."""
+    root = show(views["timeline"])
+    root.evaluate("""async root => {
+        for (const _ of "123") await new Promise(requestAnimationFrame);
+        root.style.width = "500px";
+        requestAnimationFrame(() => requestAnimationFrame(() => {
+            root.hidden = true;
+            requestAnimationFrame(() => root.hidden = false);
+        }));
+    }""")
+    expect(root.locator(".km-runs > svg").first).to_have_attribute("width", "474")

@@ -196,8 +196,14 @@ export class Frame {
     const measure = () => `${node.clientWidth} ${this.screenHeight}`;
     let size = "";
     const check = () => {
-      if (node.clientWidth && measure() !== size) requestAnimationFrame(listener);
+      if (node.clientWidth && measure() !== size) requestAnimationFrame(redraw);
       size = measure();
+    };
+    const redraw = () => {
+      if (node.clientWidth) return listener();
+      // JupyterLab hides the page for one frame to change its theme, which no observer sees.
+      size = "";
+      requestAnimationFrame(check);
     };
     new ResizeObserver(check).observe(node);
     addEventListener("resize", check);
