@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from operator import itemgetter
 
 import nbformat
 import pytest
@@ -36,7 +37,9 @@ def kernel(browser, site_url, lesson):
 
 def text_of(outputs):
     """Of pairs of a stream's name, or a result's kind, and a text."""
-    groups = itertools.groupby((one for one in outputs if one[1]), key=lambda one: one[0])
+    # The stored outputs do not keep the order of one kind against another.
+    in_order = sorted((one for one in outputs if one[1]), key=itemgetter(0))
+    groups = itertools.groupby(in_order, key=itemgetter(0))
     return [(kind, "".join(text for _, text in group)) for kind, group in groups]
 
 
@@ -67,7 +70,8 @@ def stored(cell):
 
 def test_it_gives_its_stored_text_in_little_memory(lesson, kernel):
     cells = [one for one in nbformat.read(lesson.notebook, 4).cells if one.cell_type == "code"]
-    assert [shown(kernel.run(cell.source)) for cell in cells] == list(map(stored, cells))
+    outputs = [(shown(kernel.run(cell.source)), stored(cell)) for cell in cells]
+    assert [(ours, theirs) for ours, theirs in outputs if ours != theirs] == []
     memory = kernel.printed("print(__import__('pyodide_js')._module.HEAPU8.length)")
     assert int(memory) < MOST_MEMORY_BYTES
 

@@ -31,15 +31,15 @@ def check_movable(trial: Trial) -> None:
     for (_, n), part, (first, count) in zip(jobs, parts, groups, strict=True):
         asked = f"The check asked for n = {n}, on the group {first, count}."
         each, expected = (
-            part.read()[first : first + count, 0].astype(int),
-            np.sum(np.arange(n) ** 2),
+            part.read()[first : first + count, 0].astype(np.int64),
+            np.sum(np.arange(n, dtype=np.int64) ** 2),
         )
         if each.sum() != expected:
             raise WrongResult(
                 f"{asked}\n\nThe sum of the parts is {each.sum()}, and should be {expected}."
             )
         # A member may have the remainder as well as a share. Equal parts are a divided total.
-        two_shares = np.sum(np.arange(n)[-2 * (n // count) :] ** 2)
+        two_shares = np.sum(np.arange(n, dtype=np.int64)[-2 * (n // count) :] ** 2)
         is_shared = each.min() > 0 and each.max() <= two_shares and np.ptp(each) > count
         if count > 1 and n >= count**2 and not is_shared:
             raise WrongResult(
