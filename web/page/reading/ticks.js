@@ -27,7 +27,7 @@ export function showTicks(site, work) {
       : links.find((link) => link.pathname.endsWith(page));
     return { link, exercises: lesson.exercises };
   });
-  const headings = [...document.querySelectorAll(".bd-toc-nav a")].flatMap((link) => {
+  const headings = [...document.querySelectorAll(".page-toc a")].flatMap((link) => {
     const id = link.textContent?.trim().split(" ")[0] ?? "";
     return site.lesson?.exercises.includes(id) ? { link, id } : [];
   });
