@@ -64,6 +64,7 @@ def test_a_readers_whole_path(reader, page, site, site_url, tmp_path):
     assert not [url for url in page.urls if re.search(r"/(python|compiler|lite|page/live)", url)]
     load = reader.cell("session.load(program")
     recorded = load.output.inner_text().strip()
+    alternative_text = reader.cell("plt.subplots").output.locator("img").get_attribute("alt")
 
     page.evaluate(WATCH_PROGRESS)
     reader.run_here()
@@ -74,6 +75,7 @@ def test_a_readers_whole_path(reader, page, site, site_url, tmp_path):
     assert load.output.locator(".jp-OutputArea").inner_text().strip() == recorded
     plot = reader.cell("plt.subplots").output.locator("img[src^='data:image/png']")
     assert plot.evaluate("(picture) => picture.naturalWidth") > 300
+    expect(plot).to_have_attribute("alt", alternative_text)
     expect(reader.cell("BufferView(run").words).to_contain_text("Not run yet")
 
     slider = reader.cell("interact(").run()

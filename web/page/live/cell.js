@@ -57,6 +57,7 @@ export class Cell {
       this.#node.querySelector(".cell_output") ??
         this.#node.appendChild(element("div", "cell_output"))
     );
+    describePlots(this.#outputHolder, () => this.#ran === original.source);
     this.#editor = new Editor(input, {
       source: original.source,
       label: `Cell ${number}`,
@@ -169,6 +170,18 @@ export class Cell {
     this.#resetButton.textContent = canUndo ? "Undo reset" : "Reset";
     this.#resetButton.hidden = !canUndo && text === this.#original.source;
   }
+}
+
+/**
+ * Gives a live plot the alternative text of the recorded one, while the cell is the lesson's own.
+ * @param {HTMLElement} holder @param {() => boolean} isUnchanged
+ */
+function describePlots(holder, isUnchanged) {
+  const recorded = holder.querySelector("img")?.alt;
+  holder.addEventListener("load", ({ target }) => {
+    if (!(target instanceof HTMLImageElement)) return;
+    target.alt ||= isUnchanged() && recorded || "A plot that this cell drew";
+  }, { capture: true });
 }
 
 /** A cell that the book leaves out must still run. */
