@@ -1,5 +1,6 @@
 import pytest
 
+from support.reader import Reader
 from support.site import SITE, served
 
 
@@ -14,3 +15,14 @@ def site():
 def site_url(site):
     with served(site) as url:
         yield url
+
+
+@pytest.fixture
+def reader(page, site_url):
+    """Fails the test if a page or its worker asked any other site for anything, or threw."""
+    asked, thrown = [], []
+    page.context.on("request", lambda request: asked.append(request.url))
+    page.context.on("weberror", lambda error: thrown.append(str(error.error)))
+    yield Reader(page, site_url)
+    assert [url for url in asked if not url.startswith((site_url, "blob:", "data:", "file:"))] == []
+    assert thrown == []
