@@ -104,6 +104,11 @@ export class Kernel {
       initWorker() {
         return worker;
       }
+
+      /** Our start-up has every package, so no index of them is named. @override @param {any} given */
+      initRemoteOptions(given) {
+        return { ...super.initRemoteOptions(given), pipliteUrls: [] };
+      }
     }
     return new InOurWorker(
       /** @type {any} */ ({
