@@ -78,6 +78,7 @@ parts:
       - file: book/reference/cta
       - file: book/reference/x280
       - file: book/reference/widgets
+      - file: book/reference/debugger
       - file: book/reference/profile
       - file: book/reference/kmr
       - file: book/reference/numbers

@@ -3,6 +3,7 @@
 
 void bind_chip(nanobind::module_& module);
 void bind_deeds(nanobind::module_& module);
+void bind_debug(nanobind::module_& module);
 void bind_layout(nanobind::module_& module);
 void bind_machine(nanobind::module_& module);
 void bind_profile(nanobind::module_& module);
@@ -20,4 +21,5 @@ NB_MODULE(_card, module) {
     bind_profile(module);
     bind_deeds(module);
     bind_x280(module);
+    bind_debug(module);
 }

@@ -11,6 +11,7 @@ using namespace km;
 void bind_replay(nb::module_& module) {
     module.attr("MOST_CALL_BYTES") = Journal::kMostCallBytes;
     nb::class_<Journal>(module, "Journal", nb::is_weak_referenceable())
+        .def("copy", [](const Journal& journal) { return journal; })
         .def("close", &Journal::close)
         .def("forget", &Journal::forget)
         .def_prop_ro("is_kept", [](const Journal& journal) { return bool(journal.contents()); })

@@ -2,6 +2,7 @@
 
 from komorebi import abi, analysis, build, engines, layout, power, session, thread
 from komorebi._base.event import Event
+from komorebi._debugging.debugger import Debugger
 from komorebi._errors import (
     CardBusy,
     CommandRejected,
@@ -34,6 +35,7 @@ __all__ = [
     "CardBusy",
     "CommandRejected",
     "CommandTimeout",
+    "Debugger",
     "Event",
     "Finding",
     "GridTimeout",

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from komorebi._base.chip import Nocs
 from komorebi._base.paging import Paging
+from komorebi._debugging.debugger import Debugger
 from komorebi._findings import Finding, SourceLine
 from komorebi._programs.spec import ProgramSpec
 from komorebi._tracing.history import Past
@@ -187,6 +188,8 @@ class Loaded(Protocol):
     def trace(self) -> Trace: ...
     def profile(self, core: int | None) -> Profile: ...
     def past(self) -> Past: ...
+    def debug(self, core: object, cpu: object, cluster: object, at_end: bool = False) -> Debugger:
+        """It checks these itself. With no finding to open at, it may start `at_end`."""
 
 
 class Card(Protocol):

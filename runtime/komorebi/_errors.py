@@ -6,6 +6,8 @@ from typing import Any
 
 from komorebi._findings import Finding
 
+_OF_THE_RUN = ("_make_trace", "_debug")  # these do not go to another process
+
 
 class KomorebiError(RuntimeError):
     """The base of them all. `str(error)` is the whole report, findings included."""
@@ -14,6 +16,7 @@ class KomorebiError(RuntimeError):
     """A `Finding` for each mistake that the card named."""
     # Building a trace reads debugging information, so it waits until somebody asks.
     _make_trace: Callable[[], object] | None = None
+    _debug: Callable[[object, object, object, bool], Any] | None = None
 
     def __init__(self, message: str, findings: Iterable[Finding] = (), **details: object) -> None:
         self.findings = list(findings)
@@ -25,12 +28,22 @@ class KomorebiError(RuntimeError):
         """The `Trace` of what the run did up to this error. None if it came from no run."""
         return self._make_trace() if self._make_trace else None
 
+    def debug(
+        self, core: int | None = None, cpu: str | None = None, cluster: int | None = None
+    ) -> Any:
+        """A `Debugger` at the mistake, or else where the run had got to. See `Run.debug`."""
+        if self._debug is None:
+            raise KomorebiError(
+                f"This {type(self).__name__} has no run behind it, so there is nothing to debug."
+            )
+        return self._debug(core, cpu, cluster, True)
+
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, whose frames would all be ours."""
         return [f"{type(self).__name__}: {self}"]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        details = {name: value for name, value in vars(self).items() if name != "_make_trace"}
+        details = {name: value for name, value in vars(self).items() if name not in _OF_THE_RUN}
         return type(self), self.args, details
 
 

@@ -204,3 +204,16 @@ def draw_card(
     _title(axes, title)
     _legend(figure, styles)
     return figure
+
+
+def draw_debugger(data: Json, sources: dict[str, str]) -> Figure:
+    _, file, line = data["stack"][data["frame"]]
+    numbered = list(enumerate(sources[file].split("\n"), 1))[max(0, line - 9) : line + 8]
+    listing = [f"{'>' if at == line else ' '}{at:4} {text[:70]}" for at, text in numbered]
+    variables = [f"{row['name']} = {row['text']}"[:40] for row in data["variables"][:17]]
+    figure = Figure(figsize=(10, 3.6))
+    figure.suptitle(data["sentence"], parse_math=False)
+    for left, lines in ((0.02, listing), (0.68, variables)):
+        text = "\n".join(lines).expandtabs(4)
+        figure.text(left, 0.88, text, family="monospace", size=9, va="top", parse_math=False)
+    return figure

@@ -17,6 +17,7 @@ from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._backend import Command as AnyCommand
 from komorebi._backend import CpuState, Failure
 from komorebi._base import chip
+from komorebi._debugging.debugger import Debugger
 from komorebi._errors import CardLost, KomorebiError
 from komorebi._findings import Finding, SourceLine
 from komorebi._programs import l1
@@ -193,6 +194,14 @@ class AttachedRun:
 
     def past(self) -> NoPast:
         return NoPast()
+
+    def debug(self, core: object, cpu: object, cluster: object, at_end: bool = False) -> Debugger:
+        if self._failed_in_rehearsal and self._rehearsal:
+            return self._rehearsal.mirror.debug(core, cpu, cluster, at_end)
+        raise KomorebiError(
+            "The debugger replays a run, and an attached card cannot be replayed. Run the program "
+            'in a km.Session(backend="virtual"), and debug that run.'
+        )
 
     def trace(self) -> Trace:
         if self._rehearsal is None:

@@ -15,7 +15,12 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
     errors = [finding for finding in loaded.findings() if finding.severity == "error"]
     findings = loaded.findings() if settings.strict else errors
     cores = sorted(set(failure.cores))
-    details = {"result": record, "cores": cores, "_make_trace": loaded.trace}
+    details = {
+        "result": record,
+        "cores": cores,
+        "_make_trace": loaded.trace,
+        "_debug": loaded.debug,
+    }
     remark = loaded.remark and f" {loaded.remark}"
     if not failure.timed_out:
         culprit = "kernel" if cores else "thread"

@@ -85,6 +85,7 @@ class Driver:
                 f"longer timeout.{whereabouts(self.loaded)}",
                 pending=pending,
                 _make_trace=self.loaded.trace,
+                _debug=self.loaded.debug,
             )
         if not done():
             self.require_live()
@@ -220,6 +221,7 @@ class Driver:
                     f"were ended. Pass a longer timeout.{whereabouts(self.loaded)}",
                     pending=[],
                     _make_trace=self.loaded.trace,
+                    _debug=self.loaded.debug,
                 )
         finally:
             self.abort("it was launched once")

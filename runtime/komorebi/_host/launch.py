@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from komorebi._backend import Loaded
 from komorebi._base import arguments
+from komorebi._debugging.debugger import Debugger
 from komorebi._findings import Finding
 from komorebi._tracing.history import History
 from komorebi._tracing.profile import Profile
@@ -31,3 +32,7 @@ class Launch:
     def profile(self, core: int | None = None) -> Profile:
         """The cycles of each line, as a `Profile`: of all its cores, or one."""
         return self._loaded.profile(arguments.core_or_none(core))
+
+    def debug(self, core: int | None = None, cpu: str | None = None) -> Debugger:
+        """A `Debugger` on a replay of the launch, as from `Run.debug`."""
+        return self._loaded.debug(core, cpu, None)

@@ -10,6 +10,7 @@ from komorebi._backend import Command
 from komorebi._base import arguments, chip
 from komorebi._base.event import Event
 from komorebi._base.turns import in_turn
+from komorebi._debugging.debugger import Debugger
 from komorebi._errors import KomorebiError
 from komorebi._findings import Finding
 from komorebi._host.driver import Driver
@@ -294,6 +295,18 @@ class Run:
     def first_non_finite(self) -> History | None:
         """The `History` of the first infinity or NaN that finite numbers produced, if any did."""
         return self._driver.loaded.past().first_non_finite()
+
+    @in_turn
+    def debug(
+        self, core: int | None = None, cpu: str | None = None, cluster: int | None = None
+    ) -> Debugger:
+        """A `Debugger` on a replay of what the run has done so far. The run is left as it is.
+
+        `cpu` is `"reader"`, `"writer"`, `"unpack"`, `"math"` or `"pack"`, or `"thread"` for an X280
+        `core` of `cluster`. It opens at the error that ended the run, and otherwise at the first
+        line. With no arguments it chooses the CPU itself, and opens at a warning if there is one.
+        """
+        return self._driver.loaded.debug(core, cpu, cluster)
 
     def __repr__(self) -> str:
         state = "ended" if self._driver.ended_because else "loaded"

@@ -119,6 +119,7 @@ class ThreadWaits:
             cluster=cluster,
             results={one: self._result(one) for one in clusters},
             _make_trace=self._driver.loaded.trace,
+            _debug=self._driver.loaded.debug,
         )
 
 

@@ -4,8 +4,9 @@ import contextlib
 import functools
 import json
 import re
-from collections.abc import Iterable, Mapping
-from typing import ClassVar
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar, NamedTuple
 
 from komorebi._base import chip
 from komorebi._findings import SourceLine, line_in
@@ -23,6 +24,15 @@ def with_names(elf: bytes, names: Iterable[str]) -> bytes:
     return elf + _NAMES_FOLLOW + json.dumps([*names]).encode()
 
 
+class Recipe(NamedTuple):
+    """How a binary was compiled: the files `names`, in `folder`, with headers from `search`."""
+
+    folder: Path
+    names: Sequence[str]
+    options: Sequence[str]
+    search: Sequence[Path]
+
+
 class Binary:
     """`name` is its main file, and `sources` the text of all its own files.
 
@@ -30,6 +40,7 @@ class Binary:
     """
 
     _CODE_BASE: ClassVar[int]
+    recipe: Recipe  # set by whoever builds it
 
     def __init__(self, elf: bytes, name: str, sources: Mapping[str, str]) -> None:
         self.name = name

@@ -15,7 +15,7 @@ from komorebi._errors import KomorebiError, ProgramError
 from komorebi._findings import Finding, merged
 from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import cache, diagnostics, includes, suspicions, tools
-from komorebi._toolchain.binary import KernelBinary, TooManyGlobals, with_names
+from komorebi._toolchain.binary import KernelBinary, Recipe, TooManyGlobals, with_names
 from komorebi._toolchain.compiler import Outcome
 from komorebi._toolchain.elf import DamagedImage, ElfFile
 from komorebi._toolchain.preambles import Preamble
@@ -46,6 +46,9 @@ def for_program(program: ProgramSpec) -> dict[str, KernelBinary]:
         batch = _take_head_start(missing) or _Batch(missing)
         batch.finish()
         binaries |= {job.cpu: job.binary for job in batch.jobs}
+    for job in jobs:
+        if binary := binaries[job.cpu]:
+            binary.recipe = job.recipe
     return {cpu: binary for cpu, binary in binaries.items() if binary}
 
 
@@ -150,6 +153,7 @@ class _Job:
         self.source = source = inputs.source
         self._inputs = inputs
         self._options = [*(f"-D{macro}" for macro in _CPU_MACROS[cpu]), *options]
+        self.recipe = Recipe(source.parent, [source.name], self._options, inputs.search)
         self._sources = dict(inputs.texts)
         compile_args = program.compile_args.get(kernel)
         self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, compile_args)
@@ -201,7 +205,7 @@ class _Job:
         if compiled == _SILENT:
             preamble.keep()
         elif not compiled.succeeded and _NEEDS_STANDARD_LIBRARY.search(compiled.output):
-            return (yield from compile_with("-include", "komorebi/virtual/standard_library.h"))
+            return (yield from compile_with(*tools.WITH_STANDARD_LIBRARY))
         return compiled
 
     def _finish(self, scratch: Path, warnings: str) -> None:

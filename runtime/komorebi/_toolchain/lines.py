@@ -29,14 +29,14 @@ class LineTable:
     def _read(self, dwarf: Any) -> None:
         for unit in dwarf.iter_CUs():
             program = dwarf.line_program_for_CU(unit)
-            files = _file_names(program.header)
+            files = file_names(program.header)
             self._read_rows(program, files)
             for entry in unit.iter_DIEs():
                 if entry.tag == "DW_TAG_inlined_subroutine":
                     file, line = (_value(entry, f"DW_AT_call_{part}") for part in ("file", "line"))
                     self._inlined += [
                         (begin, end, (files[file], line))
-                        for begin, end in _stretches(dwarf, unit, entry)
+                        for begin, end in stretches(dwarf, unit, entry)
                         if begin >= chip.L1_RESERVED_BYTES
                     ]
 
@@ -68,7 +68,7 @@ def _value(entry: Any, attribute: str) -> Any:
     return entry.attributes[attribute].value if attribute in entry.attributes else 0
 
 
-def _file_names(header: Any) -> list[str]:
+def file_names(header: Any) -> list[str]:
     folders = [b".", *header["include_directory"]]
     paths = (folders[file.dir_index] + b"/" + file.name for file in header["file_entry"])
     absolute = (file.name if file.name.startswith(b"/") else None for file in header["file_entry"])
@@ -76,7 +76,7 @@ def _file_names(header: Any) -> list[str]:
     return ["", *(os.path.normpath(os.fsdecode(name)) for name in names)]
 
 
-def _stretches(dwarf: Any, unit: Any, entry: Any) -> Iterator[tuple[int, int]]:
+def stretches(dwarf: Any, unit: Any, entry: Any) -> Iterator[tuple[int, int]]:
     if "DW_AT_ranges" not in entry.attributes:
         begin = _value(entry, "DW_AT_low_pc")
         yield begin, begin + _value(entry, "DW_AT_high_pc")

@@ -10,7 +10,7 @@ from komorebi._base import chip
 from komorebi._base.sources import MissingSource, as_text, describe_missing, read_source
 from komorebi._errors import BuildError, ProgramError
 from komorebi._toolchain import cache, diagnostics, includes, tools
-from komorebi._toolchain.binary import Binary, with_names
+from komorebi._toolchain.binary import Binary, Recipe, with_names
 from komorebi._toolchain.elf import DamagedImage, span
 from komorebi._toolchain.scratch import scratch_folder
 from komorebi.thread import Thread
@@ -49,6 +49,7 @@ def for_threads(threads: Mapping[int, Thread]) -> dict[int, ThreadBinary]:
     for cluster, thread in threads.items():
         job = _Job(thread)
         binaries[cluster] = built[job.identity] = built.get(job.identity) or job.binary()
+        binaries[cluster].recipe = job.recipe
     return binaries
 
 
@@ -60,6 +61,7 @@ class _Job:
         self._folder = thread.sources[0].parent
         self._names = [os.path.relpath(path, self._folder) for path in thread.sources]
         self._defines = [f"-D{name}={value}" for name, value in thread.defines.items()]
+        self.recipe = Recipe(self._folder, self._names, self._defines, thread.includes)
         self._files, self._digests = self._read()
         self._texts = {name: as_text(content) for name, content in self._files.items()}
         self._key = _key_of(self._defines, self._digests, len(self._files))
@@ -90,35 +92,24 @@ class _Job:
         return files, [survey.digest for survey in surveys]
 
     def _build(self, scratch: Path) -> ThreadBinary:
-        objects, read = [self._library(scratch)], set()
+        objects, read = [library(scratch)], set()
         for number, name in enumerate(self._names):
             objects.append(scratch / f"{number}.o")
             listing = scratch / f"{number}.d"
             options = [*self._defines, *includes.search_options(self._thread.includes)]
             options += ["-MMD", "-MF", str(listing), "-MT", "thread"]
-            self._run(_compile_arguments(f"./{name}", options, objects[-1]), name)
+            self._run(compile_arguments(f"./{name}", options, objects[-1]), name)
             read |= includes.files_read(listing)
-        script, image = tools.INCLUDE / "komorebi/virtual/x280.ld", scratch / "thread.elf"
-        self._run(tools.link_arguments_for(script, objects, image), self._names[0])
+        self._run(link_arguments(objects, scratch), self._names[0])
         for name in (unforeseen := read - self._files.keys()):
             with contextlib.suppress(OSError):
                 self._texts[name] = as_text(read_source(self._folder / name))
-        elf = image.read_bytes()
+        elf = (scratch / "thread.elf").read_bytes()
         binary = ThreadBinary(elf, self._names[0], self._texts)
         # Cached only if the key covers every file that was read, as it was when it was read.
         if not unforeseen and self._read()[1] == self._digests:
             cache.store(self._key, with_names(elf, self._files))
         return binary
-
-    def _library(self, scratch: Path) -> Path:
-        key, target = _key_of(_LIBRARY.name), scratch / "library.o"
-        if cached := cache.fetch(key):
-            target.write_bytes(cached)
-        else:
-            options = ["-g0", "-fno-builtin", "-foptimize-sibling-calls"]
-            self._run(_compile_arguments(str(_LIBRARY), options, target), _LIBRARY.name)
-            cache.store(key, target.read_bytes())
-        return target
 
     def _run(self, arguments: list[str], name: str) -> None:
         succeeded, complaints = tools.run(arguments, self._folder, name)
@@ -132,17 +123,36 @@ class _Job:
         raise BuildError("\n\n".join([f"{name} does not compile.", *problems.texts]))
 
 
+def library(scratch: Path) -> Path:
+    """The thread library's object file, put in that folder."""
+    key, target = _key_of(_LIBRARY.name), scratch / "library.o"
+    if cached := cache.fetch(key):
+        target.write_bytes(cached)
+        return target
+    options = ["-g0", "-fno-builtin", "-foptimize-sibling-calls"]
+    built = tools.run(compile_arguments(str(_LIBRARY), options, target), scratch, _LIBRARY.name)
+    if not built.succeeded:
+        raise BuildError(f"{_LIBRARY.name} does not compile.\n\n{built.output}")
+    cache.store(key, target.read_bytes())
+    return target
+
+
+def link_arguments(objects: list[Path], scratch: Path) -> list[str]:
+    script = tools.INCLUDE / "komorebi/virtual/x280.ld"
+    return tools.link_arguments_for(script, objects, scratch / "thread.elf")
+
+
 def _key_of(*parts: object) -> str:
     return hashlib.sha256(tools.identity() + repr([_FLAGS, parts]).encode()).hexdigest()
 
 
-def _compile_arguments(source: str, options: list[str], target: Path) -> list[str]:
-    library = tools.compiler().library
+def compile_arguments(source: str, options: list[str], target: Path) -> list[str]:
+    headers = tools.compiler().library
     return [
         "clang",
         *tools.COMMON_FLAGS,
         *_FLAGS,
-        *(f"-isystem{library / folder}" for folder in _HEADER_FOLDERS),
+        *(f"-isystem{headers / folder}" for folder in _HEADER_FOLDERS),
         f"-I{tools.INCLUDE}",
         f"-ffile-prefix-map={tools.INCLUDE}={tools.INCLUDE_ALIAS}",
         *options,

@@ -76,8 +76,13 @@ class Record:
 
     def replay(self) -> Replay:
         with self.lock:
-            if self._journal.is_kept:
-                return Replay(self._journal, self.binaries, self.lock)
+            return Replay(self.journal(), self.binaries, self.lock)
+
+    def journal(self) -> _card.Journal:
+        """As far as the run has got. This copy is never forgotten."""
+        with self.lock:
+            if (journal := self._journal.copy()).is_kept:
+                return journal
         if self._journal.call_bytes > _card.MOST_CALL_BYTES:
             raise KomorebiError(
                 "This run is too long to be replayed: the host's calls, with the tensors that it "

@@ -9,7 +9,9 @@ import numpy as np
 from komorebi import _card
 from komorebi._backend import Command, CpuState, Failure, Settings
 from komorebi._base import chip, rules
-from komorebi._findings import Finding, RaceAccess, Related, SourceLine, merged
+from komorebi._debugging.chapters import Blame, Subject
+from komorebi._debugging.debugger import Debugger
+from komorebi._findings import Finding, RaceAccess, Related, SourceLine, identity_of, merged
 from komorebi._programs import l1
 from komorebi._toolchain.binary import Binary
 from komorebi._tracing.profile import Profile
@@ -92,6 +94,28 @@ class VirtualRun:
 
     def replay(self) -> Replay:
         return self.record.replay()
+
+    def debug(self, core: object, cpu: object, cluster: object, at_end: bool = False) -> Debugger:
+        record = self.record
+        with self._lock:
+            journal, rows, known = record.journal(), self._machine.findings_from(0), self.findings()
+
+        def finding(index: int) -> Finding:
+            own = self._finding(*rows[index])
+            return next(one for one in known if identity_of(one) == identity_of(own))
+
+        subject = Subject(
+            self._name,
+            journal,
+            self._lock,
+            record.binaries,
+            self._settings.cores,
+            record.buffers,
+            tuple(record.tensors),
+            [Blame(is_error, *place[:2]) for _, is_error, place, _, _ in rows],
+            finding,
+        )
+        return Debugger(subject, core, cpu, cluster, at_end)
 
     def submit(
         self,

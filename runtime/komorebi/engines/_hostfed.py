@@ -4,7 +4,7 @@ import heapq
 import operator
 import time
 from collections.abc import Callable, Mapping
-from typing import Protocol
+from typing import Any, Protocol
 
 from komorebi._base import arguments, chip
 from komorebi._base.event import Event
@@ -55,6 +55,7 @@ class Commander(Protocol):
         queued: bool,
     ) -> int: ...
     def wait_any(self, handles: list[int], timeout: float) -> Event: ...
+    def debug(self, core: Any, cpu: Any, cluster: Any) -> object: ...
     def trace(self) -> Trace: ...
 
 
@@ -237,4 +238,5 @@ class _Execution:
             "time, and starts no more nodes. Pass a longer timeout.",
             pending=list(self._in_flight),
             _make_trace=self._run.trace,
+            _debug=lambda core, cpu, cluster, _: self._run.debug(core, cpu, cluster),
         )

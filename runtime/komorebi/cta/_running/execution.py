@@ -96,6 +96,7 @@ class _Execution:
                 findings,
                 coverage,
                 mistakes.blamed,
+                self._run,
             )
             if errors := [finding for finding in findings if strict or finding.severity == "error"]:
                 raise KernelFault(
@@ -104,6 +105,7 @@ class _Execution:
                     result={"status": "fault", "submitted": len(slices), "completed": len(slices)},
                     cores=sorted({core for error in errors for core in error.cores}),
                     launch=launch,
+                    _debug=lambda core, *_: launch.debug(core),
                 )
             for output in code.form.outputs:
                 self._download(output, tensors[binding.owners[output.name]], coverage)
@@ -165,7 +167,7 @@ class _Execution:
     def _execute(
         self, program: Program, commands: bytes, deadline: float, timeout: float
     ) -> list[str]:
-        run = self._session.load(program, deadline=deadline)
+        self._run = run = self._session.load(program, deadline=deadline)
         card = open_card_of(self._session)
         self._cleanup.callback(card.abort_run, "its launch ended")
         assert card.driver is not None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from komorebi import Debugger, KomorebiError, Run
 from komorebi._base.arguments import LARGEST_WORD, shown, whole
 from komorebi._base.paging import as_array
 from komorebi._findings import Finding, identity_of
@@ -31,6 +32,7 @@ class Launch:
     """Its warnings."""
     _coverage: Coverage
     _blamed: Mapping[object, Sequence[int]]
+    _run: Run | None = None
 
     @property
     def microseconds(self) -> float:
@@ -83,6 +85,15 @@ class Launch:
         - `step_counts` has how many steps each CTA took, by its number.
         """
         return outline_of(self._coverage)
+
+    def debug(self, core: int | None = None) -> Debugger:
+        """A `Debugger` on the C++ that the kernel was compiled to, as one core ran it."""
+        if self._run is None:
+            raise KomorebiError("This launch ran in another process, so it cannot be debugged.")
+        return self._run.debug(core, "writer")
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_run": None}
 
     def _counts(self, name: str, stores: bool, weights: ArrayLike | None) -> NDArray[np.int64]:
         shapes = self._coverage.shapes

@@ -1,0 +1,1 @@
+"""The debugger: it replays a run, and walks through what one CPU did."""
