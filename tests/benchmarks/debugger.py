@@ -4,6 +4,7 @@ Usage: debugger.py [LESSON...]
 
 It runs the lessons' cells. For each kernel and thread that they load, it steps forwards from the
 start and back from the end, on the first core that had work, and reads `variables` at each stop.
+A step's time is the processor's. An opening's is the wall's, since it waits for the compiler.
 """
 
 import contextlib
@@ -60,10 +61,10 @@ def seats_of(run, seen):
 def walk(debugger, counts, times):
     for move, most in STEPS.items():
         for _ in range(most):
-            start = time.perf_counter()
+            start = time.process_time()
             where = getattr(debugger, move)()
             values = where and where.variables
-            times.append(time.perf_counter() - start)
+            times.append(time.process_time() - start)
             if where is None:
                 break
             counts["in scope"] += len(values)
