@@ -39,20 +39,27 @@ constexpr Cycle kDramRead = 215;   // a page's read and barrier were measured at
 constexpr Cycle kBankReadBytesPerCycle = 47;   // measured: about 500 GB/s from eight banks
 constexpr Cycle kBankWriteBytesPerCycle = 43;  // measured: 460 GB/s
 
+// Routed messages. The measured runtime takes every batch through an inbox in DRAM.
+constexpr Cycle kBatchTurn = 245;   // one batch at a time on the card; set from random forwarding
+constexpr Cycle kBatchWrite = 270;  // measured: writes and their barrier take 0.20 us at least
+constexpr Cycle kBatchRead = 650;   // measured: a read and its barrier take 0.48 us
+
 // The compute units. The matrix unit takes an instruction a cycle (measured), each on 8 of a
 // tile's 64 face rows; a HiFi2 tile product was measured at 34.5 cycles.
 constexpr Cycle kMatrixPass = 8;  // over a tile: a copy, a sum, or one phase of a multiplication
 constexpr Cycle kMatmulPhase = 16;
-constexpr Cycle kMatrixSetUp = 2;
+constexpr Cycle kMatrixSetUp = 2;           // of a call, however many tiles it has
 constexpr Cycle kUnpackBytesPerCycle = 64;  // ISA documentation; the two unpackers work at once
-constexpr Cycle kPackBytesPerCycle = 64;    // ISA documentation
-constexpr Cycle kComputeInit = 30;          // an estimate, as are the next two
+// A product's operands are read whole, not face by face. An estimate: they share both rates.
+constexpr Cycle kMatmulBytesPerCycle = 2 * kUnpackBytesPerCycle;
+constexpr Cycle kPackBytesPerCycle = 64;  // ISA documentation
+constexpr Cycle kComputeInit = 30;        // an estimate, as are the next two
 constexpr Cycle kComputeStartUp = 200;
 constexpr Cycle kDestCall = 6;
 // The vector unit takes an instruction a cycle (measured), each on 32 values. How many an
 // operation needs is estimated from the length of tt-metal's routine.
 constexpr Cycle kVectorSimple = 4;     // load, one or two steps, store
-constexpr Cycle kVectorPair = 4;       // the same with two inputs
+constexpr Cycle kVectorPair = 6;       // two loads, a step and the wait for it, store, move on
 constexpr Cycle kVectorTable = 6;      // an approximate form
 constexpr Cycle kVectorFunction = 18;  // exp, log, recip, sqrt, tanh
 constexpr Cycle kVectorCompound = 30;  // sigmoid, silu, gelu

@@ -1,4 +1,5 @@
 // The platform calls on which broadcast and routed messages are built.
+#include "card/costs.hpp"
 #include "card/machine.hpp"
 
 namespace km {
@@ -77,6 +78,27 @@ void mark(Machine& machine, Cpu& cpu) {
                                      std::array{cpu.argument(1), cpu.argument(2), cpu.argument(3)});
 }
 
+// Our library passes a batch from L1 to L1, but is timed as the measured one, which uses DRAM.
+// That one slows with the batches in flight as if they took turns at one thing.
+struct BatchTurns {
+    explicit BatchTurns(Machine&) {}
+    Cycle free = 0;
+};
+
+void post_batch(Machine& machine, Cpu& cpu) {
+    if (cpu.wait.kind != WaitKind::kNone) return;
+    Cycle& free = machine.unit<BatchTurns>().free;
+    free = std::max(free, cpu.time) + cost::kBatchTurn;
+    machine.sleep(cpu, {.kind = WaitKind::kWrites}, free + cost::kBatchWrite);
+}
+
+void fetch_batch(Machine& machine, Cpu& cpu) {
+    if (cpu.wait.kind != WaitKind::kNone) return;
+    machine.sleep(cpu, {.kind = WaitKind::kReads}, cpu.time + cost::kBatchRead);
+}
+
+const CallHandler kPostBatch{abi::kPostBatch, kActs, post_batch};
+const CallHandler kFetchBatch{abi::kFetchBatch, kPolls, fetch_batch};
 const CallHandler kWaitChange{abi::kWaitChange, kPolls, wait_change};
 const CallHandler kFullPages{abi::kFullPages, kPolls, full_pages};
 const CallHandler kMark{abi::kMark, kPolls, mark};

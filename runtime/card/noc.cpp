@@ -222,8 +222,13 @@ void Noc::time_write(uint64_t slot) {
     const Node here = Node::core(cpu.core->index);
     const uint32_t noc = transfer.noc;
     Lane& lane = mover_of(cpu).lanes[noc];
-    const auto [sent, landed, answered] = fabric_.write(here, transfer.nodes, noc, transfer.bytes,
-                                                        cpu.time + machine_.jitter(kJitter / 8));
+    Cycle ready = cpu.time + machine_.jitter(kJitter / 8);
+    if (transfer.multicast && !lane.holds_path) {
+        ready = fabric_.claim_path(here, transfer.nodes, noc, transfer.bytes, ready);
+    }
+    lane.holds_path = transfer.multicast && transfer.linked;
+    const auto [sent, landed, answered] =
+        fabric_.write(here, transfer.nodes, noc, transfer.bytes, ready);
     // One lane's writes land in the order in which they were issued.
     const Cycle landing = std::max(landed + machine_.jitter(kJitter), lane.last_landing);
     lane.last_landing = landing;

@@ -12,7 +12,7 @@ class Figure:
     unit: str
     silicon: float
     model: float
-    calibrated: bool = False  # whether an entry of the cost table was set from it
+    calibrated: bool = False  # whether it was looked at while a cost was chosen
 
     @property
     def ratio(self):

@@ -71,7 +71,7 @@ def sums(session):
         model = microseconds(
             run, 1, (0, cores), [source.address, target.address, *words], exclusive=True
         )
-        yield Figure(what, "µs", silicon, model)
+        yield Figure(what, "µs", silicon, model, True)
     run.stop()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from figure import KERNELS, Figure, microseconds
 
 import komorebi as km
-from support.talking import TREE, Histogram, broadcast_words, summed
+from support.talking import Histogram, broadcast_words
 
 
 def figures(session):
@@ -24,52 +24,65 @@ def figures(session):
 
 
 def reduces(session):
+    buffers = [km.Buffer(index, "float32", 4096, pages) for index, pages in ((1, 7), (16, 1))]
+    kernels = dict.fromkeys(("movement", "compute"), KERNELS / "tree.cpp")
+    run = session.load(km.Program("tree", kernels, buffers, compute={"fp32_dest_acc_en": True}))
     for cores, silicon in ((16, 7.62), (118, 10.48)):
-        _, (event,) = summed(session, np.ones((cores, 32, 32)), TREE)
         what = f"Tree reduce of {cores} float32 tiles; the model's cycles at 800 MHz"
-        yield Figure(what, "µs", silicon, event.microseconds * 1350 / 800)
+        model = microseconds(run, 1, (0, cores), exclusive=True) * 1350 / 800
+        yield Figure(what, "µs", silicon, model, True)
+    run.stop()
 
 
 def casts(session):
     tiles = session.tensor(np.ones((6, 32, 32)), "bfloat16", "tile")
 
-    def timed(columns, rows, page_bytes, window, counts, sums=False):
+    def timed(kernels, columns, rows, window, counts, sums=False):
         group = (0, (rows - 1) * 12 + columns)
         along = "row" if rows == 1 else "column"
         words = broadcast_words(session, group, (0, 0, columns, rows), along, 0, (0, 0, window, 1))
         program = km.Program(
             "cast",
-            dict.fromkeys(("movement", "compute"), KERNELS / "cast.cpp"),
-            [km.Buffer(0, "bfloat16", page_bytes, window), km.Buffer(16, "bfloat16", 2048, 1)],
+            kernels,
+            [km.Buffer(0, "bfloat16", 2048, window), km.Buffer(16, "bfloat16", 2048, 1)],
             lambda core: [words[core]] * 3,
-            {"movement": tiles.accessor_args()},
+            {"reader": tiles.accessor_args(), "writer": tiles.accessor_args()},
             defines={"ADDS": sums},
+            semaphores=[0, 0],
         )
         run = session.load(program)
         times = [microseconds(run, 1, group, [n, *[tiles.address] * 2], True) for n in counts]
         run.stop()
         return times
 
+    of_words = {"reader": KERNELS / "word.cpp"}
+    of_tiles = dict.fromkeys(("movement", "compute"), KERNELS / "cast.cpp")
     what = "Broadcast of 4 tiles to 6 cores, summed and written"
-    yield Figure(what, "µs", 7.4, timed(6, 1, 2048, 2, [4], sums=True)[0])
-    for what, columns, rows, page_bytes, silicon in (
-        ("a word along a row of 6", 6, 1, 16, 0.54),
-        ("a word down a column of 10", 1, 10, 16, 0.60),
-        ("a word down 12 columns at once", 12, 10, 16, 0.60),
-        ("a tile along a row of 6", 6, 1, 2048, 1.31),
+    yield Figure(what, "µs", 7.4, timed(of_tiles, 6, 1, 2, [4], sums=True)[0], True)
+    for what, kernels, columns, rows, silicon in (
+        ("a word along a row of 6", of_words, 6, 1, 0.54),
+        ("a word down a column of 10", of_words, 1, 10, 0.60),
+        ("a word down 12 columns at once", of_words, 12, 10, 0.60),
+        ("a tile and a word along a row of 6", of_tiles, 6, 1, 1.31),
     ):
-        long, short = timed(columns, rows, page_bytes, 1, (25, 5))
-        yield Figure(f"Casting {what}, round trip", "µs", silicon, (long - short) / 20)
+        long, short = timed(kernels, columns, rows, 1, (25, 5))
+        yield Figure(f"Casting {what}, round trip", "µs", silicon, (long - short) / 20, True)
 
 
 def messages(session):
-    def timed(chains, cores, hops):
-        histogram = Histogram(session, np.arange(chains), chains, (0, cores))
-        return histogram.run(hops)[0].microseconds
+    run = session.load(km.Program("walk", {"compute": KERNELS / "walk.cpp"}).dynamic(1))
+
+    def timed(cores, walkers, forwards):
+        return microseconds(run, 1, (0, cores), [walkers, forwards], exclusive=True)
 
     for cores, silicon in ((12, 1.97), (120, 2.09)):
-        hop = (timed(1, cores, 120) - timed(1, cores, 20)) / 100
-        yield Figure(f"One hop of a lone message, group of {cores}", "µs", silicon, hop)
-    yield Figure("Ten chains of 100 forwards", "µs", 172, timed(10, 120, 100))
-    each = timed(500, 3, 19) * 1350 / 10_000
-    yield Figure("Many messages on one rank, each", "cycles", 340, each)
+        hop = (timed(cores, 1, 120) - timed(cores, 1, 20)) / 100
+        yield Figure(f"One hop of a lone message, group of {cores}", "µs", silicon, hop, True)
+    for walkers, forwards, silicon in ((100, 10, 172), (1000, 100, 3430), (10_000, 100, 11_800)):
+        what = f"{walkers:,} messages, each forwarded {forwards} times at random"
+        yield Figure(what, "µs", silicon, timed(120, walkers, forwards), True)
+    run.stop()
+
+    (event,) = Histogram(session, np.arange(500), 500, (0, 3)).run(hops=19)
+    each = event.microseconds * 1350 / 10_000
+    yield Figure("Many messages on one rank, each", "cycles", 340, each, True)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "card/compute/steps.hpp"
+#include "card/costs.hpp"
 #include "card/machine.hpp"
 #include "card/math/pack.hpp"
 #include "card/math/reduce.hpp"
@@ -49,6 +50,23 @@ private:
     std::vector<DestRegister> registers_;
 };
 
+// Follows a unit through the products of a matmul_block, which go row by row.
+class BlockSteps {
+public:
+    struct Step {
+        uint32_t row, column;
+    };
+
+    Step next(abi::Block block) {
+        const uint32_t step = done_ % (block.rows * block.columns);
+        done_ = (step + 1) % (block.rows * block.columns);
+        return {step / block.columns, step % block.columns};
+    }
+
+private:
+    uint32_t done_ = 0;
+};
+
 struct Engine {
     explicit Engine(const ComputeConfig& config) : dest(config) {}
 
@@ -59,6 +77,7 @@ struct Engine {
     abi::UnpackerMode unpacker_mode = abi::UnpackerMode::kTiles;
     uint32_t transposition = 0;  // of source A
     Cycle unpackers_free = 0;
+    BlockSteps unpacked_steps, multiplied_steps;
 
     std::array<SourceBank, 2> banks;
     uint32_t banks_filled = 0, banks_emptied = 0;
@@ -97,6 +116,11 @@ private:
 
 inline Engine& engine_of(Machine& machine, const Core& core) {
     return machine.unit<PerComputeCore<Engine>>()[core];
+}
+
+// An init is instructions in the same stream as the operations, so it cannot overlap the last one.
+inline void time_math_init(const Engine& engine, Cpu& cpu) {
+    cpu.time = std::max(cpu.time, engine.math_free) + cost::kComputeInit;
 }
 
 // Wait::index of a WaitKind::kCompute.

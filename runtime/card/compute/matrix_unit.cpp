@@ -89,7 +89,7 @@ void init(Machine& machine, Cpu& cpu) {
     Engine& engine = engine_of(machine, *cpu.core);
     engine.init = operation;
     engine.accumulates = cpu.argument(1);
-    cpu.time += cost::kComputeInit;
+    time_math_init(engine, cpu);
 }
 
 void operate(Machine& machine, Cpu& cpu) {
@@ -118,7 +118,8 @@ void operate(Machine& machine, Cpu& cpu) {
 
     // The CPU only issues the instructions, so it goes on as soon as the unit starts.
     hold_up(machine, cpu, kForUnpack, bank.time);
-    const uint32_t busy = cycles + cost::kMatrixSetUp;
+    const auto [row, column] = engine.multiplied_steps.next(abi::Block::of(operation.block));
+    const uint32_t busy = cycles + (row == 0 && column == 0 ? cost::kMatrixSetUp : 0);
     machine.record(cpu, {.kind = EventKind::kMath, .peer_address = busy, .link = index});
     bank.time = engine.math_free = cpu.time + busy;
     machine.tell<&Observer::on_registers_given>(cpu, Registers::kEmptySources);

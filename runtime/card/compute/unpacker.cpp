@@ -21,8 +21,15 @@ bool first_goes_to_b(abi::Operation operation) {
            (operation.op == MatrixOp::kCopy && operation.axis != abi::Axis::kNone);
 }
 
-// Returns the cycles that it takes.
-Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start, SourceBank& bank) {
+// A block keeps one operand in its source register while the other steps along the longer side.
+bool is_held(abi::Block block, BlockSteps::Step step, Port port) {
+    return block.is_tall() ? port == Port::kSourceA && step.row > 0
+                           : port == Port::kSourceB && step.column > 0;
+}
+
+// Returns the cycles that it takes at `rate` bytes a cycle. With no rate, the tile is there already.
+Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
+                std::optional<Cycle> rate, SourceBank& bank) {
     const TilePlace& place = operand.place;
     const bool is_a = operand.port == Port::kSourceA;
     math::Tile& tile = is_a ? bank.a : bank.b;
@@ -45,7 +52,7 @@ Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
     } else {
         math::unpack(format, page.data(), machine.program.compute.fp32_dest_acc_en, tile);
     }
-    const uint32_t cycles = tile_bytes(format) / cost::kUnpackBytesPerCycle;
+    const uint32_t cycles = rate ? tile_bytes(format) / *rate : 0;
     machine.record(cpu, {.time = start,
                          .kind = EventKind::kUnpack,
                          .index = place.buffer,
@@ -71,13 +78,22 @@ void fill_bank(Machine& machine, Cpu& cpu, const Unpacking& step, uint32_t broad
     hold_up(machine, cpu, kForMath, bank.time);
     bank.format_a = engine.format_of(Port::kSourceA).value_or(Format::kBfloat16);
     bank.format_b = engine.format_of(Port::kSourceB).value_or(Format::kBfloat16);
+    const MatrixOp op = step.operation.op;
+    const auto block = abi::Block::of(step.operation.block);
+    const BlockSteps::Step place = engine.unpacked_steps.next(block);
     Cycle cycles = 0;
     for (const Operand& operand : step.operands) {
-        cycles = std::max(cycles, read_tile(machine, cpu, operand, cpu.time, bank));
+        if (op != MatrixOp::kMatmul) {
+            const Cycle rate = cost::kUnpackBytesPerCycle;
+            cycles = std::max(cycles, read_tile(machine, cpu, operand, cpu.time, rate, bank));
+        } else {
+            std::optional<Cycle> rate;
+            if (!is_held(block, place, operand.port)) rate = cost::kMatmulBytesPerCycle;
+            cycles += read_tile(machine, cpu, operand, cpu.time + cycles, rate, bank);
+        }
         if (cpu.halted()) return;
     }
     math::transpose(engine.transposition, bank.a);
-    const MatrixOp op = step.operation.op;
     if (op != MatrixOp::kReduceSum && op != MatrixOp::kReduceMax) {
         math::broadcast(step.operation.axis, broadcast_row % 32, bank.b);
     }

@@ -22,7 +22,7 @@ std::optional<VectorOp> named_op(Machine& machine, Cpu& cpu) {
 void init_vector(Machine& machine, Cpu& cpu) {
     const std::optional<VectorOp> op = named_op(machine, cpu);
     if (op) machine.tell<&Observer::on_vector_init>(cpu, *op, cpu.argument(1) != 0);
-    cpu.time += cost::kComputeInit;
+    time_math_init(engine_of(machine, *cpu.core), cpu);
 }
 
 void operate_on_vectors(Machine& machine, Cpu& cpu) {

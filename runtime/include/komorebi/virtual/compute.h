@@ -52,7 +52,7 @@ template <bool kWide = DST_ACCUM_MODE>
 ALWI void matrix_op(Operation operation, uint32_t a, uint32_t b, uint32_t tile_a, uint32_t tile_b,
                     uint32_t dest, uint32_t broadcast_row = 0) {
     expect_dest<kWide>();
-    on_unpack(abi::kUnpack, operation.kind(), a, b, tile_a, tile_b, broadcast_row);
+    on_unpack(abi::kUnpack, operation.word(), a, b, tile_a, tile_b, broadcast_row);
     on_math(abi::kMath, operation.word(), dest);
 }
 

@@ -50,6 +50,10 @@ FORCE_INLINE bool wait_change(uint32_t address, const uint32_t* seen, uint32_t c
                 reinterpret_cast<uintptr_t>(where), cycles);
 }
 
+// The modelled time of a batch of routed messages, at the sender and at the receiver.
+FORCE_INLINE void time_posting() { call(abi::kPostBatch); }
+FORCE_INLINE void time_fetching() { call(abi::kFetchBatch); }
+
 // For a kernel that polls several buffers: note the moves, poll, and if none was ready, wait.
 FORCE_INLINE uint32_t buffer_moves() { return call(abi::kBufferMoves); }
 FORCE_INLINE bool wait_buffer_move(uint32_t seen, uint32_t cb, uint32_t pages, bool for_room,

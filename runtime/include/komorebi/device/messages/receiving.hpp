@@ -109,6 +109,7 @@ private:
             report(&own_.woke);
             noc_async_atomic_barrier();
         }
+        platform::time_fetching();
         for (uint32_t word = 0; word < kBitWords; ++word) {
             for (uint32_t bells = news[kBells + word] ^ heard_[word]; bells; bells &= bells - 1) {
                 const uint32_t sender = word * 32 + __builtin_ctz(bells);
