@@ -82,13 +82,20 @@ constexpr Cycle kStartUp = 20'000;    // an estimate: kernels reach their loop b
 // The X280 cores, in cycles of their own 1,000 MHz clock.
 namespace km::cost::x280 {
 
-// A turn of a hash-and-add loop was measured at 6 cycles. The rest of the pipeline is estimated.
-constexpr Cycle kInstruction = 1;
-constexpr Cycle kLoad = 2;
-constexpr Cycle kMultiply = 2;
-constexpr Cycle kFloat = 2;
-constexpr Cycle kDivide = 20;
-constexpr Cycle kAtomic = 20;
+// Cycles until a result can be used, from LLVM's description of SiFive's 7 series. Plain
+// arithmetic takes one, and may run two stages late to wait for an operand.
+constexpr Cycle kLateStage = 2;
+constexpr Cycle kLoad = 3;
+constexpr Cycle kMultiply = 3;
+constexpr Cycle kFloatLoad = 2;
+constexpr Cycle kFloatMove = 3;  // also a comparison or a conversion
+constexpr Cycle kFloat = 5;
+constexpr Cycle kDouble = 7;
+// These hold up the core.
+constexpr Cycle kFloatDivide = 27;
+constexpr Cycle kDoubleDivide = 56;
+constexpr Cycle kDivide = 20;  // an estimate: up to 66, by the operands
+constexpr Cycle kAtomic = 20;  // an estimate
 
 // The cache in front of the regions, by the 64-byte line.
 constexpr Cycle kLineFetch = 53;       // measured: a cluster reads or writes 1.2 GB/s

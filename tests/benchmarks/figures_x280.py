@@ -41,7 +41,8 @@ def thread_figures(session):
         (12, ALL_CORES, 12_000_000, (1, 2, 3), 6003),
     ):
         model = microseconds(what, turns, clusters)
-        yield Figure(f"{turns:,} hashes, X280 cores: {cores}", "µs", silicon, model, cores == 1)
+        what = f"{turns:,} turns of xor-shift, multiply, xor-shift, add, X280 cores: {cores}"
+        yield Figure(what, "µs", silicon, model, True)
     yield Figure("An empty kmx_parallel", "µs", 0.71, microseconds(EMPTY_PARALLEL, 50) / 50, True)
     yield Figure("A thread's empty command", "µs", 3.6, microseconds(COMMAND, 50) / 50, True)
     for clusters, silicon in (((1,), 1.2), ((2, 3), 2.3), ((1, 2, 3), 3.5)):
@@ -59,6 +60,7 @@ def example_figures(report):
 
     for flags, who, mean, longest, a_round in (
         ("--clusters 1 --cores 1", "1 core on 1 X280 core", 1.04, 1.53, 112),
+        ("--clusters 1", "120 cores on 4", 26.6, 27.4, 2720),
         ("", "120 cores on 12", 8.93, 9.56, 935),
     ):
         rounds = checked(flags)
@@ -70,6 +72,7 @@ def example_figures(report):
 
     for servers, silicon, wait in (
         (12, (6960, 4728, 4739, 4732, 4736), 0.68),
+        (4, (6959, 4755, 4769, 4748, 4743), 0.96),
         (1, (6959, 4774, 4832, 4856, 4771), 2.37),
     ):
         passes = checked(f"--pull --x280-cores {servers}")["passes"]
@@ -79,12 +82,13 @@ def example_figures(report):
         model = passes["pull"]["wait_microseconds_per_pull"]
         yield Figure(f"The wait for a range, X280 cores: {servers}", "µs", wait, model)
 
-    for servers, silicon in ((12, 1510), (1, 16_473)):
-        flags = f"--pull --x280-cores {servers} --base 1350 --extra 1080 --per 1"
-        passes = checked(flags)["passes"]
-        if servers == 12:
-            yield Figure(
-                "Short units in equal shares", "µs", 482, passes["equal"]["pass_microseconds"]
-            )
-        what = f"Short units pulled singly, X280 cores: {servers}"
-        yield Figure(what, "µs", silicon, passes["pull"]["pass_microseconds"], servers == 1)
+    for servers, by_range in ((12, (1510, 402, 351)), (1, (16_473, 4185, 1140))):
+        for per, silicon in zip((1, 4, 16), by_range, strict=True):
+            flags = f"--pull --x280-cores {servers} --base 1350 --extra 1080 --per {per}"
+            passes = checked(flags)["passes"]
+            if (servers, per) == (12, 1):
+                model = passes["equal"]["pass_microseconds"]
+                yield Figure("Short units in equal shares", "µs", 482, model)
+            what = f"Short units pulled {per} at a time, X280 cores: {servers}"
+            model = passes["pull"]["pass_microseconds"]
+            yield Figure(what, "µs", silicon, model, (servers, per) == (1, 1))

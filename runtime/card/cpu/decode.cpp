@@ -3,6 +3,8 @@
 #include <array>
 #include <cstring>
 
+#include "card/cpu/x280_pipeline.hpp"
+
 namespace km {
 namespace {
 
@@ -175,6 +177,7 @@ Code::Code(std::span<const uint8_t> bytes, uint32_t address, Isa isa) : base(add
         instructions.push_back(instruction);
     }
     instructions.push_back({kPastTheEnd});
+    if (isa == Isa::kX280) schedule_for_x280(instructions);
 }
 
 }  // namespace km

@@ -14,15 +14,6 @@ namespace {
 // No frame is smaller than 16 bytes, so only hand-written code can get this deep.
 constexpr size_t kMostCallers = 1 << 16;
 
-template <bool kWide>
-struct CostsOf {
-    static constexpr Cycle kInstruction = kWide ? cost::x280::kInstruction : cost::kInstruction;
-    static constexpr Cycle kLoad = kWide ? cost::x280::kLoad : cost::kLocalLoad;
-    static constexpr Cycle kJump = kWide ? cost::x280::kInstruction : cost::kJump;
-    static constexpr Cycle kMultiply = kWide ? cost::x280::kMultiply : cost::kMultiply;
-    static constexpr Cycle kDivide = kWide ? cost::x280::kDivide : cost::kDivide;
-};
-
 template <typename Word>
 Word combine(Atomic kind, Word old, Word value) {
     using Signed = std::make_signed_t<Word>;
@@ -147,7 +138,6 @@ template <typename Word>
 template <typename Word>
 struct Steps {
     static constexpr bool kWide = sizeof(Word) == 8;
-    using Costs = CostsOf<kWide>;
 
     Hart<Word>& hart;
     Bus& bus;
@@ -174,12 +164,16 @@ struct Steps {
         stop = why;
         return false;
     }
-    KM_INLINE bool pass(Cycle cycles) {
-        clock += cycles;
+    // The costs that the ops name are a Tensix CPU's. An X280's depend on an op's neighbours.
+    KM_INLINE static Cycle cost_of(const Instruction* one, Cycle on_tensix) {
+        return kWide ? one->cycles : on_tensix;
+    }
+    KM_INLINE bool pass(Cycle cycles = cost::kInstruction) {
+        clock += cost_of(at, cycles);
         ++at;
         return true;
     }
-    KM_INLINE bool give(Word result, Cycle cycles = Costs::kInstruction) {
+    KM_INLINE bool give(Word result, Cycle cycles = cost::kInstruction) {
         hart.x[at->rd] = result;
         return pass(cycles);
     }
@@ -216,14 +210,14 @@ struct Steps {
     }
     template <typename Value>
     KM_INLINE bool load(Value value) {
-        return fetch(value) && give(value, Costs::kLoad);
+        return fetch(value) && give(value, cost::kLocalLoad);
     }
     template <typename Value>
     KM_INLINE bool store(Value value) {
         uint8_t* place;
         if (!locate(place, {Word(a() + immediate()), sizeof value, true, value}, 0)) return false;
         std::memcpy(place, &value, sizeof value);
-        return pass(Costs::kInstruction);
+        return pass();
     }
     KM_INLINE bool tensix_atomic() {
         uint8_t* place;
@@ -233,13 +227,13 @@ struct Steps {
         std::memcpy(&old, place, 4);
         const uint32_t word = combine<uint32_t>(Atomic(at->value), old, b());
         std::memcpy(place, &word, 4);
-        return give(int32_t(old), cost::kLocalLoad + Costs::kInstruction);
+        return give(int32_t(old), cost::kLocalLoad + cost::kInstruction);
     }
 
     KM_INLINE bool jump(const Instruction* target, bool may_loop) {
         const Instruction* from = at;
         at = target;
-        clock += Costs::kJump;
+        clock += cost_of(from, cost::kJump);
         if (clock < until || !may_loop) [[likely]] {
             return true;
         }
@@ -247,7 +241,7 @@ struct Steps {
         return leave(Stop::kTimeUp);
     }
     KM_INLINE bool branch(bool taken) {
-        return taken ? jump(at + at->value, at->value <= 0) : pass(Costs::kInstruction);
+        return taken ? jump(at + at->value, at->value <= 0) : pass();
     }
     KM_INLINE bool link_and_jump(const Instruction* target, bool may_loop) {
         hart.x[at->rd] = address_of(at + 1);
@@ -279,7 +273,7 @@ struct Steps {
         if (!kWide || !fetch(value)) return false;
         const uint64_t box = ~uint64_t(std::numeric_limits<Value>::max());
         if constexpr (kWide) hart.floats.f[at->rd % kDiscard] = box | value;
-        return pass(Costs::kLoad);
+        return pass();
     }
     KM_INLINE uint64_t float_source() const {
         if constexpr (kWide) return hart.floats.f[at->rs2];
@@ -288,7 +282,7 @@ struct Steps {
     KM_INLINE bool compute_float() {
         if constexpr (kWide) {
             if (hart.floats.execute(at->value, hart.x, hart.code->reads_float_flags)) {
-                return pass(FloatUnit::divides(at->value) ? Costs::kDivide : cost::x280::kFloat);
+                return pass();
             }
         }
         return leave(Stop::kIllegal);
@@ -319,8 +313,7 @@ struct Steps {
             if (kind == Atomic::kLoadReserved) hart.reserved = seen;
             if (kind == Atomic::kStoreConditional) hart.reserved.reset();
             const Word signed_old = std::make_signed_t<Value>(old);
-            return give(kind == Atomic::kStoreConditional ? fails : signed_old,
-                        cost::x280::kAtomic);
+            return give(kind == Atomic::kStoreConditional ? fails : signed_old);
         }
         return leave(Stop::kIllegal);
     }
@@ -333,7 +326,6 @@ struct Steps {
 template <typename Word>
 Stop Hart<Word>::run(Bus& bus, Cycle until) {
     using Signed = std::make_signed_t<Word>;
-    using Costs = CostsOf<sizeof(Word) == 8>;
     constexpr Word kShift = sizeof(Word) * 8 - 1;
     Steps<Word> now{*this, bus, until};
 
@@ -370,14 +362,14 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
     kOr: KM_DO(give(a | b));
     kAnd: KM_DO(give(a & b));
 
-    kMul: KM_DO(give(a * b, Costs::kMultiply));
-    kMulh: KM_DO(give(high_product(a, b, true, true), Costs::kMultiply));
-    kMulhsu: KM_DO(give(high_product(a, b, true, false), Costs::kMultiply));
-    kMulhu: KM_DO(give(high_product(a, b, false, false), Costs::kMultiply));
-    kDiv: KM_DO(give(signed_quotient(a, b), Costs::kDivide));
-    kRem: KM_DO(give(signed_remainder(a, b), Costs::kDivide));
-    kDivu: KM_DO(give(b == 0 ? ~Word(0) : a / b, Costs::kDivide));
-    kRemu: KM_DO(give(b == 0 ? a : a % b, Costs::kDivide));
+    kMul: KM_DO(give(a * b, cost::kMultiply));
+    kMulh: KM_DO(give(high_product(a, b, true, true), cost::kMultiply));
+    kMulhsu: KM_DO(give(high_product(a, b, true, false), cost::kMultiply));
+    kMulhu: KM_DO(give(high_product(a, b, false, false), cost::kMultiply));
+    kDiv: KM_DO(give(signed_quotient(a, b), cost::kDivide));
+    kRem: KM_DO(give(signed_remainder(a, b), cost::kDivide));
+    kDivu: KM_DO(give(b == 0 ? ~Word(0) : a / b, cost::kDivide));
+    kRemu: KM_DO(give(b == 0 ? a : a % b, cost::kDivide));
 
     kShiftAdd: KM_DO(give((a << value) + b));
     kAndn: KM_DO(give(a & ~b));
@@ -417,8 +409,8 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
     kSllw: KM_DO(give(int32_t(a << (b & 31))));
     kSrlw: KM_DO(give(int32_t(uint32_t(a) >> (b & 31))));
     kSraw: KM_DO(give(int32_t(a) >> (b & 31)));
-    kMulw: KM_DO(give(int32_t(a * b), Costs::kMultiply));
-    kDivw: kDivuw: kRemw: kRemuw: KM_DO(give(divide_words(now.at->op, a, b), Costs::kDivide));
+    kMulw: KM_DO(give(int32_t(a * b), cost::kMultiply));
+    kDivw: kDivuw: kRemw: kRemuw: KM_DO(give(divide_words(now.at->op, a, b), cost::kDivide));
     kLwu: KM_DO(load(uint32_t{}));
     kLd: KM_DO(load(Word{}));
     kSd: KM_DO(store(b));
@@ -448,7 +440,7 @@ Stop Hart<Word>::run(Bus& bus, Cycle until) {
     kFloat: KM_DO(compute_float());
     kControlRegister: KM_DO(use_control_register());
 
-    kNothing: KM_DO(pass(Costs::kInstruction));
+    kNothing: KM_DO(pass());
     kEcall: KM_DO(leave(Stop::kEcall));
     kBreak: KM_DO(leave(Stop::kBreak));
     kPastTheEnd: KM_DO(leave(Stop::kWildJump));

@@ -8,7 +8,7 @@ static volatile uint32_t sums[4];
 static void hash_and_add(int core, uint32_t turns) {
     uint32_t sum = 0;
     for (uint32_t turn = 0; turn < turns; ++turn) {
-        const uint32_t hash = turn * 2654435761u;
+        const uint32_t hash = (turn ^ turn >> 16) * 2654435761u;
         sum += hash ^ hash >> 15;
     }
     sums[core] = sum;
