@@ -1,4 +1,5 @@
-// When an X280 issues each instruction: in order, up to two in a cycle, once its operands are ready.
+// When an X280 issues each instruction: in order, up to two in a cycle, once its operands are
+// ready.
 #pragma once
 
 #include <span>
