@@ -39,10 +39,10 @@ constexpr Cycle kDramRead = 215;   // a page's read and barrier were measured at
 constexpr Cycle kBankReadBytesPerCycle = 47;   // measured: about 500 GB/s from eight banks
 constexpr Cycle kBankWriteBytesPerCycle = 43;  // measured: 460 GB/s
 
-// Routed messages. The measured runtime takes every batch through an inbox in DRAM.
-constexpr Cycle kBatchTurn = 245;   // one batch at a time on the card; set from random forwarding
-constexpr Cycle kBatchWrite = 270;  // measured: writes and their barrier take 0.20 us at least
-constexpr Cycle kBatchRead = 650;   // measured: a read and its barrier take 0.48 us
+// Routed messages: what the measured library does besides our own write, barrier and signal.
+constexpr Cycle kBatchTurn = 225;  // one batch at a time on the card; set from random forwarding
+constexpr Cycle kBinnedWord = kL1Load + kInstruction;  // a copy; it suits one rank's 340 a message
+constexpr Cycle kBatchRead = 650;  // from the inbox. Measured: a read and its barrier take 0.48 us
 
 // The compute units. The matrix unit takes an instruction a cycle (measured), each on 8 of a
 // tile's 64 face rows; a HiFi2 tile product was measured at 34.5 cycles.

@@ -86,10 +86,14 @@ struct BatchTurns {
 };
 
 void post_batch(Machine& machine, Cpu& cpu) {
-    if (cpu.wait.kind != WaitKind::kNone) return;
+    if (cpu.wait.kind != WaitKind::kNone) {
+        machine.end_wait(cpu);
+        cpu.time += cpu.argument(0) * cost::kBinnedWord;
+        return;
+    }
     Cycle& free = machine.unit<BatchTurns>().free;
     free = std::max(free, cpu.time) + cost::kBatchTurn;
-    machine.sleep(cpu, {.kind = WaitKind::kWrites}, free + cost::kBatchWrite);
+    machine.sleep(cpu, {.kind = WaitKind::kWrites}, free);
 }
 
 void fetch_batch(Machine& machine, Cpu& cpu) {

@@ -25,7 +25,7 @@ private:
         const Snapshot<kBitWords, Signal> answers(own_.answers);
         const uint32_t end = fill_bins(written, answers);
         if (end == taken_) return answers.wait("slot");
-        platform::time_posting();
+        platform::time_posting((end - taken_) * kWords);
         write_until(end);
         // A bell is an atomic, which can overtake a write that has not been acknowledged.
         noc_async_write_barrier();
