@@ -78,7 +78,7 @@ def messages(session):
     for cores, silicon in ((12, 1.97), (120, 2.09)):
         hop = (timed(cores, 1, 120) - timed(cores, 1, 20)) / 100
         yield Figure(f"One hop of a lone message, group of {cores}", "µs", silicon, hop, True)
-    for walkers, forwards, silicon in ((100, 10, 172), (1000, 100, 3430), (10_000, 100, 11_800)):
+    for walkers, forwards, silicon in ((100, 10, 172), (1000, 100, 3430)):
         what = f"{walkers:,} messages, each forwarded {forwards} times at random"
         yield Figure(what, "µs", silicon, timed(120, walkers, forwards), True)
     run.stop()

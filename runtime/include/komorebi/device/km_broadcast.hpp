@@ -89,6 +89,8 @@ public:
         noc_async_read_barrier();
         if (args_.receivers > 0) {
             if (block >= window() && !wait_for_receivers(block - window())) return false;
+            // A multicast that meets the last one on its path can hang Blackhole's NoC.
+            noc_async_write_barrier();
             multicast_block();
             // Only the acknowledgements say that the block is whole: a later write can land first.
             noc_async_write_barrier();
@@ -97,8 +99,6 @@ public:
         }
         reserved_ = false;
         push_block();
-        // A multicast that meets another on its path can hang Blackhole's NoC.
-        if (args_.receivers > 0) noc_async_write_barrier();
         return true;
     }
 
@@ -121,6 +121,7 @@ public:
             cb_push_back(args_.cb, padding);
         }
         if (sender() && args_.receivers > 0) {
+            noc_async_write_barrier();
             const uint32_t last_window = blocks_ > window() ? blocks_ - window() : 0;
             for (uint32_t block = last_window; block < blocks_; ++block) {
                 if (!wait_for_receivers(block)) return false;
