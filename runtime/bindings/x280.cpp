@@ -19,23 +19,23 @@ using x280::ThreadSpec;
 
 namespace {
 
-void demand(bool condition, const char* message) {
+void require(bool condition, const char* message) {
     if (!condition) throw std::invalid_argument(message);
 }
 
 Cluster& cluster_of(Threads& threads, uint32_t number) {
     Cluster* cluster = threads.find(number);
-    demand(cluster, "no thread is on that cluster");
+    require(cluster, "no thread is on that cluster");
     return *cluster;
 }
 
 ThreadSpec spec_of(uint32_t cluster, uint32_t team, nb::bytes image, uint64_t code_bytes,
                    uint64_t constant_bytes, uint64_t entry, std::vector<uint32_t> regions,
                    std::vector<uint32_t> words, Cycle deadline) {
-    demand(cluster > 0 && cluster < x280::kClusters && team >> cluster & 1, "bad cluster");
-    demand(code_bytes <= constant_bytes && constant_bytes <= image.size(), "bad image");
-    demand(entry - x280::kImageBase < code_bytes, "bad entry");
-    demand(words.size() <= KMX_WORDS_MAX, "too many words");
+    require(cluster > 0 && cluster < x280::kClusters && team >> cluster & 1, "bad cluster");
+    require(code_bytes <= constant_bytes && constant_bytes <= image.size(), "bad image");
+    require(entry - x280::kImageBase < code_bytes, "bad entry");
+    require(words.size() <= KMX_WORDS_MAX, "too many words");
     const auto* first = static_cast<const uint8_t*>(image.data());
     return {cluster,    team,           {first, first + image.size()},
             code_bytes, constant_bytes, entry,

@@ -107,6 +107,7 @@ constexpr Cycle kLineFlush = 15;       // measured: 4.3 GB/s
 constexpr Cycle kWord = 30;                // measured
 constexpr Cycle kLook = 259;               // measured: a look at a mailbox
 constexpr Cycle kReadMessage = 4 * kWord;  // after a look that found one
+constexpr Cycle kPortOpen = 3 * kWord;     // it reads the run's flag, the stop and the deadline
 constexpr Cycle kSend = 144;               // measured: a tell
 constexpr Cycle kCoreSignal = 345;         // measured: an empty kmx_parallel, 0.71 us, is two
 constexpr Cycle kClusterSignal = 330;      // measured: a signal and its reply take 0.66 us

@@ -64,11 +64,12 @@ def example_figures(report):
         ("", "120 cores on 12", 8.93, 9.56, 935),
     ):
         rounds = checked(flags)
-        yield Figure(f"An ask, {who}", "µs", mean, rounds["ask_microseconds_mean"])
-        yield Figure(f"The longest ask, {who}", "µs", longest, rounds["ask_microseconds_max"])
-        yield Figure(
-            f"A round of 100 asks, {who}", "µs", a_round, rounds["round_microseconds_mean"]
-        )
+        for what, silicon, key in (
+            ("An ask", mean, "ask_microseconds_mean"),
+            ("The longest ask", longest, "ask_microseconds_max"),
+            ("A round of 100 asks", a_round, "round_microseconds_mean"),
+        ):
+            yield Figure(f"{what}, {who}", "µs", silicon, rounds[key], True)
 
     for servers, silicon, wait in (
         (12, (6960, 4728, 4739, 4732, 4736), 0.68),
@@ -80,7 +81,7 @@ def example_figures(report):
             what = f"The `{name}` pass, X280 cores: {servers}"
             yield Figure(what, "µs", measured, one["pass_microseconds"])
         model = passes["pull"]["wait_microseconds_per_pull"]
-        yield Figure(f"The wait for a range, X280 cores: {servers}", "µs", wait, model)
+        yield Figure(f"The wait for a range, X280 cores: {servers}", "µs", wait, model, servers == 12)
 
     for servers, by_range in ((12, (1510, 402, 351)), (1, (16_473, 4185, 1140))):
         for per, silicon in zip((1, 4, 16), by_range, strict=True):

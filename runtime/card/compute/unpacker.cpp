@@ -27,7 +27,8 @@ bool is_held(abi::Block block, BlockSteps::Step step, Port port) {
                            : port == Port::kSourceB && step.column > 0;
 }
 
-// Returns the cycles that it takes at `rate` bytes a cycle. With no rate, the tile is there already.
+// Returns the cycles that it takes at `rate` bytes a cycle. With no rate, the tile is there
+// already.
 Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
                 std::optional<Cycle> rate, SourceBank& bank) {
     const TilePlace& place = operand.place;

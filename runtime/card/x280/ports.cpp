@@ -33,7 +33,7 @@ constexpr void (Ports::*kSend)(Core&, uint32_t) = &Ports::send;
 const LibraryCall kPortCalls[]{
     {kKmxPortCores, kAnyTime, 0, count_cores},
     {kKmxPortOwner, kAnyTime, 0, name_owner},
-    {kKmxPortOpen, kInOrder, cost::x280::kWord, on_ports<&Ports::open>},
+    {kKmxPortOpen, kInOrder, cost::x280::kPortOpen, on_ports<&Ports::open>},
     {kKmxPortTold, kInOrder, cost::x280::kLook, on_ports<&Ports::look, kTellCell>},
     {kKmxPortAsked, kInOrder, cost::x280::kLook, on_ports<&Ports::look, kAskCell>},
     {kKmxPortTell, kInOrder, cost::x280::kSend, on_ports<kSend, kTellCell>},
