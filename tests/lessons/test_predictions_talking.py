@@ -42,27 +42,29 @@ def test_in_lesson_26_a_broadcast_wins_on_the_whole_card_and_wants_a_window():
     assert narrow_120 > cast_120
 
 
-def test_in_lesson_27_only_reading_everything_grows_with_the_ranks():
+def test_in_lesson_27_reading_everything_grows_faster_with_the_ranks():
     (_, read_10, sent_10), _, (_, read_60, sent_60) = stored(27, "def count(")
     [[[read_118, sent_118]]] = changed(27, "def count(", "print(count(118, None), count(118))")
     assert read_10 < sent_10
     assert read_118 / read_60 == pytest.approx(2, abs=0.1)
-    assert 1 < sent_118 / sent_60 < 1.25
+    assert 0 < sent_60 - sent_10 < (read_60 - read_10) / 2
+    assert 1.5 < sent_118 / sent_60 < 1.7
+    assert read_118 / sent_118 == pytest.approx(2, abs=0.2)
 
 
 def test_in_lesson_28_the_first_envelopes_buy_the_most():
     one, four, sixteen, sixty = (row[2] for row in stored(28, "def measure"))
     assert one - four > four - sixteen > sixteen - sixty > 0
-    assert one < 5 * sixty
+    assert one / sixty == pytest.approx(5, abs=0.3)
     (*_, small, none), (*_, large, spilled) = stored(28, "popular =")
     assert none == 0
     assert spilled > 200
     assert 0.8 * small < large < small
 
 
-def test_in_lesson_28_messages_beat_dram_from_two_looks_on():
+def test_in_lesson_28_messages_beat_dram_from_three_looks_on():
     rows = stored(28, "def both_ways")
-    assert [(looks, sent < read) for looks, read, sent in rows] == [(1, 0), (2, 1), (3, 1)]
+    assert [(looks, sent < read) for looks, read, sent in rows] == [(1, 0), (2, 0), (3, 1)]
     assert rows[0][1] < min(row[2] for row in stored(28, "def measure"))
 
 
