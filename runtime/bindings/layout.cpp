@@ -14,26 +14,26 @@ namespace {
 using Source = nb::ndarray<const uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Target = nb::ndarray<uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
-void require(bool fits) {
+void require_fit(bool fits) {
     if (!fits) throw nb::value_error("the arrays' sizes do not fit the conversion");
 }
 
 math::Matrices matrices_in(size_t bytes, size_t rows, size_t columns, size_t value_bytes) {
-    require(rows && columns && (value_bytes == 1 || value_bytes == 2 || value_bytes == 4));
-    require(bytes % (rows * columns * value_bytes) == 0);
+    require_fit(rows && columns && (value_bytes == 1 || value_bytes == 2 || value_bytes == 4));
+    require_fit(bytes % (rows * columns * value_bytes) == 0);
     return {bytes / (rows * columns * value_bytes), rows, columns, value_bytes};
 }
 
 void tilize(Source source, Target target, size_t rows, size_t columns, size_t value_bytes) {
     const auto shape = matrices_in(source.size(), rows, columns, value_bytes);
-    require(target.size() == shape.tiles() * 1024 * value_bytes);
+    require_fit(target.size() == shape.tiles() * 1024 * value_bytes);
     nb::gil_scoped_release unlocked;
     math::tilize(shape, source.data(), target.data());
 }
 
 void untilize(Source source, Target target, size_t rows, size_t columns, size_t value_bytes) {
     const auto shape = matrices_in(source.size(), rows, columns, value_bytes);
-    require(rows % 32 == 0 && columns % 32 == 0 && target.size() == source.size());
+    require_fit(rows % 32 == 0 && columns % 32 == 0 && target.size() == source.size());
     nb::gil_scoped_release unlocked;
     math::untilize(shape, source.data(), target.data());
 }
@@ -46,7 +46,7 @@ void bind_conversion(nb::module_& module, const char* name,
         name,
         [=](Source source, Target target) {
             const size_t count = source.size() / from_bytes;
-            require(source.size() == count * from_bytes && target.size() == count * to_bytes);
+            require_fit(source.size() == count * from_bytes && target.size() == count * to_bytes);
             nb::gil_scoped_release unlocked;
             convert(reinterpret_cast<const From*>(source.data()), count,
                     reinterpret_cast<To*>(target.data()));

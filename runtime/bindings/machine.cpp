@@ -1,5 +1,6 @@
 // Memory and runs.
 #include "card/machine.hpp"
+#include "bindings/require.hpp"
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -9,8 +10,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
-
-#include <stdexcept>
 
 #include "card/replay/journal.hpp"
 
@@ -28,10 +27,6 @@ using Row = nb::typed<nb::tuple, Items...>;
 template <typename... Items>
 using Rows = nb::typed<nb::list, Row<Items...>>;
 using Text = nb::str;
-
-void require(bool condition, const char* message) {
-    if (!condition) throw std::invalid_argument(message);
-}
 
 // A kernel's strings may hold any bytes.
 nb::object as_text(const std::string& text) {

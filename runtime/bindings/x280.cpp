@@ -6,8 +6,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <stdexcept>
-
+#include "bindings/require.hpp"
 #include "card/replay/journal.hpp"
 #include "card/x280/threads.hpp"
 
@@ -18,10 +17,6 @@ using x280::Threads;
 using x280::ThreadSpec;
 
 namespace {
-
-void require(bool condition, const char* message) {
-    if (!condition) throw std::invalid_argument(message);
-}
 
 Cluster& cluster_of(Threads& threads, uint32_t number) {
     Cluster* cluster = threads.find(number);
