@@ -81,7 +81,9 @@ def example_figures(report):
             what = f"The `{name}` pass, X280 cores: {servers}"
             yield Figure(what, "µs", measured, one["pass_microseconds"])
         model = passes["pull"]["wait_microseconds_per_pull"]
-        yield Figure(f"The wait for a range, X280 cores: {servers}", "µs", wait, model, servers == 12)
+        yield Figure(
+            f"The wait for a range, X280 cores: {servers}", "µs", wait, model, servers == 12
+        )
 
     for servers, by_range in ((12, (1510, 402, 351)), (1, (16_473, 4185, 1140))):
         for per, silicon in zip((1, 4, 16), by_range, strict=True):

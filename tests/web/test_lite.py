@@ -9,7 +9,9 @@ from komorebi.course._checking.catalogue import exercises, lessons
 
 PATIENCE_MS = 180_000
 NOTEBOOK = "jupyterapp.shell.currentWidget"
-IS_IDLE = f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status === 'idle'"
+IS_IDLE = (
+    f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel?.status === 'idle'"
+)
 
 
 def run(page, command):
@@ -51,7 +53,7 @@ def test_a_lesson_runs_with_its_views_sliders_plots_and_exercises(page, site_url
     view = go_to(page, "CardView(").locator(".km-widget").first
     expect(view.get_by_role("button").first).to_be_visible(timeout=PATIENCE_MS)
 
-    page.screenshot(path="/tmp/pyw/lite1.png") # TMP
+    page.screenshot(path="/tmp/pyw/lite1.png")  # TMP
     cell = go_to(page, "interact(")
     result = cell.locator(".widget-output")
     expect(result).not_to_be_empty(timeout=PATIENCE_MS)
@@ -59,10 +61,10 @@ def test_a_lesson_runs_with_its_views_sliders_plots_and_exercises(page, site_url
     cell.locator(".noUi-handle").first.press("ArrowRight")
     expect(result).not_to_have_text(before, use_inner_text=True, timeout=PATIENCE_MS)
 
-    page.screenshot(path="/tmp/pyw/lite2.png") # TMP
+    page.screenshot(path="/tmp/pyw/lite2.png")  # TMP
     first_line = f"%%exercise {exercise.id} {exercise.file_name}"
     cell = go_to(page, first_line, f"{first_line}\n{exercise.solution.read_text()}")
     run(page, "notebook:run-cell")
     expect(cell).to_contain_text("Right on 3 sets of random inputs", timeout=PATIENCE_MS)
-    page.screenshot(path="/tmp/pyw/lite3.png") # TMP
+    page.screenshot(path="/tmp/pyw/lite3.png")  # TMP
     assert [url for url in urls if not url.startswith((site_url, "data:", "blob:"))] == []

@@ -56,7 +56,9 @@ class Firefox:
     def evaluate(self, script):
         expression = f"(async () => {{ {HELPERS} return {script} }})()"
         target = {"context": self._tab}
-        done = self._call("script.evaluate", expression=expression, target=target, awaitPromise=True)
+        done = self._call(
+            "script.evaluate", expression=expression, target=target, awaitPromise=True
+        )
         assert done["type"] == "success", done["exceptionDetails"]["text"]
         return done["result"].get("value")
 

@@ -49,9 +49,13 @@ WAIT_FOR_EVER = """run = session.load(program)
 print("loaded")
 run.wait(run.submit(1, group=(0, 1)), timeout=None)"""
 # Each step is within clang's limits, and there are 2^40 of them.
-ENDLESS_COMPILE = """%%kernel writer.cpp
+ENDLESS_COMPILE = (
+    """%%kernel writer.cpp
 #define A0 0 +
-""" + "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(40)) + "#if A40 0\n#endif"
+"""
+    + "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(40))
+    + "#if A40 0\n#endif"
+)
 
 
 def fetched_bytes(site, site_url, urls):
@@ -85,7 +89,7 @@ def test_a_readers_whole_path(reader, page, site, site_url, tmp_path):
 
     exercise = reader.cell("%%exercise 16.1")
     exercise.write(mistaken("16.1")).run()
-    expect(reader.cell("hasty_reader.cpp\")").output).to_contain_text("hasty_reader.cpp:")
+    expect(reader.cell('hasty_reader.cpp")').output).to_contain_text("hasty_reader.cpp:")
     expect(exercise.output).to_contain_text("✗ Exercise 16.1: failed")
     expect(reader.tick("16. Reading")).to_have_count(0)
     exercise.write(solved("16.1")).run()
