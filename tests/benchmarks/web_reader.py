@@ -1,6 +1,6 @@
 """Times a reader of the built site in Chromium, and weighs their tab. It needs Linux.
 
-Arguments name the lessons whose memory is measured, or are `all`. reference/speed.md has the method.
+Arguments name the lessons whose memory is measured, or are `all`. speed.md has the method.
 """
 
 import re
