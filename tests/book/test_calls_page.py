@@ -11,7 +11,9 @@ ROOT = Path(__file__).parents[2]
 INCLUDE = ROOT / "runtime/include"
 # These are reached through the header that a kernel includes, or through none.
 FOLDED_IN = {"api/dataflow/dataflow_api.h": ["komorebi/virtual/noc_addresses.h"]}
-_PRIVATE = re.compile(r"^namespace (\S*detail) \{.*?^\}  // namespace \1", re.DOTALL | re.MULTILINE)
+_PRIVATE = re.compile(
+    r"^namespace (\S*detail|tt::\S+) \{.*?^\}  // namespace \1", re.DOTALL | re.MULTILINE
+)
 _FUNCTION = re.compile(r"^(?:ALWI|FORCE_INLINE|inline|constexpr) [\w: ]+? (\w+)\(", re.MULTILINE)
 
 

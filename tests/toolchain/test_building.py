@@ -39,7 +39,7 @@ def failure_of(bench, **given):
         ),
         (
             "reader",
-            '#include "api/dataflow/dataflow_buffer.h"',
+            '#include "api/socket_api.h"',
             "",
             2,
             "is not on the virtual card",
@@ -65,7 +65,7 @@ def failure_of(bench, **given):
             4,
             "not on the virtual card",
         ),
-        ("reader", "", 'DPRINT("x");', 4, 'add #include "api/debug/dprint.h"'),
+        ("reader", "", "Noc noc;", 4, 'add #include "api/dataflow/noc.h"'),
         ("reader", '#include "api/debug/dprint.h"', "DPRINT << 1;", 4, "no longer has"),
         ("reader", '#include "api/debug/dprint.h"', 'DPRINT("{} {}", 1);', 4, "one value for each"),
         ("reader", "", "tile_regs_acquire();", 4, "only for the compute kernel"),

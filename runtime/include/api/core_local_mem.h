@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "komorebi/virtual/unenforced_lock.h"
+
 template <typename T, typename Address = uintptr_t>
 class CoreLocalMem {
 public:
@@ -12,6 +14,7 @@ public:
 
     T* get_unsafe_ptr() const { return pointer_; }
     Address get_address() const { return reinterpret_cast<Address>(pointer_); }
+    [[nodiscard]] km::detail::UnenforcedLock scoped_lock(size_t /*values*/) const { return {}; }
 
     T& operator[](uint32_t index) const { return pointer_[index]; }
     T& operator*() const { return *pointer_; }
@@ -39,7 +42,7 @@ private:
 };
 
 #if !defined(COMPILE_FOR_TRISC)
-#include "api/dataflow/noc.h"
+#include "api/tensor/noc_traits.h"
 
 template <typename T, typename Address>
 struct noc_traits_t<CoreLocalMem<T, Address>> : km::detail::Endpoint<km::detail::OffsetArguments> {

@@ -57,7 +57,7 @@ def _built(
     options = [*recipe.options, *includes.search_options(search), *flags]
     options.append(f"-ffile-prefix-map={root}=")
     if isinstance(binary, KernelBinary):
-        attempts = (options, [*options, *tools.WITH_STANDARD_LIBRARY])
+        attempts = (options, [*options, *includes.ON_DEMAND])
         built = any(run(tools.compile_arguments(binary.name, one, scratch)) for one in attempts)
         link = tools.link_arguments(scratch)
     else:

@@ -4,7 +4,6 @@ import atexit
 import contextlib
 import hashlib
 import os
-import re
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -28,7 +27,6 @@ _CPU_MACROS = {
     "math": ("COMPILE_FOR_TRISC=1", "TRISC_MATH"),
     "pack": ("COMPILE_FOR_TRISC=2", "TRISC_PACK"),
 }
-_NEEDS_STANDARD_LIBRARY = re.compile(r"error: .*('std'|'std::|undeclared identifier 'mem(cpy|set))")
 _SILENT = Outcome(succeeded=True, output="")
 _Step = Generator[bool, None, Outcome]
 _MOST_REMEMBERED = 200
@@ -204,8 +202,8 @@ class _Job:
         compiled = yield from compile_with()
         if compiled == _SILENT:
             preamble.keep()
-        elif not compiled.succeeded and _NEEDS_STANDARD_LIBRARY.search(compiled.output):
-            return (yield from compile_with(*tools.WITH_STANDARD_LIBRARY))
+        elif not compiled.succeeded and includes.wants_more(compiled.output):
+            return (yield from compile_with(*includes.ON_DEMAND))
         return compiled
 
     def _finish(self, scratch: Path, warnings: str) -> None:

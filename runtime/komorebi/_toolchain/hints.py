@@ -82,7 +82,7 @@ def _for_name(name: str, text: str, kernel: str) -> str | None:
 
 
 def _serves(header: str, kernel: str) -> bool:
-    if header.endswith("circular_buffer.h"):
+    if header.endswith(("circular_buffer.h", "dataflow_buffer.h")):
         return True
     others = ("api/dataflow/", "api/tensor/") if kernel == "compute" else ("api/compute/",)
     return not header.startswith(others)

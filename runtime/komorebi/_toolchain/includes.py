@@ -1,8 +1,9 @@
-"""A kernel's own files: its source, and the headers that it reaches outside the runtime's."""
+"""What a kernel includes: its own files, and the runtime's headers that it gets on demand."""
 
 # os.path is several times quicker than pathlib, on the way of every load, and never raises.
 # ruff: noqa: PTH113, PTH118, PTH120
 
+import functools
 import hashlib
 import os
 import re
@@ -16,6 +17,12 @@ from komorebi._toolchain import tools
 _INCLUDE = re.compile(
     rb'(?:#[ \t]*include|__has_include[ \t]*\()[ \t]*["<]([^">\r\n\0]{1,255})[">]'
 )
+ON_DEMAND = ("-include", "komorebi/virtual/on_demand.h")
+_WANTS_STANDARD_LIBRARY = re.compile(
+    r"error: .*('std'|'std::|undeclared identifier '(mem(cpy|set|move|cmp)|[A-Z]+_(MAX|MIN|BIT))')"
+)
+_UNKNOWN = re.compile(r"error: .*(?:undeclared identifier|unknown type name|named) '(\w+)'")
+_DEFINED = re.compile(r"^(?:#define|class|struct|using) (\w+)|^\w[^\n(=;]* (\w+)\(", re.MULTILINE)
 
 
 class Survey(NamedTuple):
@@ -57,3 +64,19 @@ def files_read(dependencies: Path) -> set[str]:
     text = os.fsdecode(dependencies.read_bytes()).replace("\\\n", " ").replace("$$", "$")
     names = (re.sub(r"\\([ #])", r"\1", word) for word in re.findall(r"(?:\\ |\S)+", text)[1:])
     return {os.path.normpath(name) for name in names if not name.startswith(str(tools.INCLUDE))}
+
+
+def wants_more(errors: str) -> bool:
+    """Whether a build that failed so might succeed with `ON_DEMAND`."""
+    if _WANTS_STANDARD_LIBRARY.search(errors):
+        return True
+    return not _names_on_demand().isdisjoint(_UNKNOWN.findall(errors))
+
+
+@functools.cache
+def _names_on_demand() -> frozenset[str]:
+    included = _INCLUDE.findall((tools.INCLUDE / ON_DEMAND[1]).read_bytes())
+    headers = [ON_DEMAND[1], *map(os.fsdecode, included)]
+    ours = [path for header in headers if (path := tools.INCLUDE / header).is_file()]
+    found = (names for path in ours for names in _DEFINED.findall(path.read_text("utf-8")))
+    return frozenset(map("".join, found))

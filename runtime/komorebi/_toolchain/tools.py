@@ -47,7 +47,6 @@ _STANDARD_LIBRARY_FOLDERS = shlex.split(
     "libcxx/include libcxxabi/include include libc/include/riscv32-linux-musl "
     "libc/include/generic-musl"
 )
-WITH_STANDARD_LIBRARY = ("-include", "komorebi/virtual/standard_library.h")
 # For the linker scripts.
 _ADDRESSES = {
     "km_code_base": chip.L1_RESERVED_BYTES,

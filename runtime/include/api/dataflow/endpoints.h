@@ -9,6 +9,9 @@ struct UnicastEndpoint {
     }
 };
 
+// For a NoC address that is already worked out.
+struct PrecomposedUnicastEndpoint {};
+
 struct MulticastEndpoint {
     uint64_t get_noc_multicast_addr(uint32_t x_start, uint32_t y_start, uint32_t x_end,
                                     uint32_t y_end, uint32_t address, uint8_t noc) const {
@@ -30,6 +33,9 @@ namespace km::detail {
 struct UnicastArguments {
     uint32_t noc_x{}, noc_y{}, addr{};
 };
+struct PrecomposedArguments {
+    uint64_t noc_addr{};
+};
 struct BankArguments {
     uint32_t bank_id{}, addr{};
 };
@@ -41,6 +47,16 @@ struct noc_traits_t<UnicastEndpoint> : km::detail::Endpoint<km::detail::UnicastA
     template <Noc::AddressType kType>
     static uint64_t address(const UnicastEndpoint&, const src_args_type& at) {
         return kType == Noc::AddressType::NOC ? get_noc_addr(at.noc_x, at.noc_y, at.addr) : at.addr;
+    }
+};
+
+template <>
+struct noc_traits_t<PrecomposedUnicastEndpoint>
+    : km::detail::Endpoint<km::detail::PrecomposedArguments> {
+    template <Noc::AddressType kType>
+    static uint64_t address(const PrecomposedUnicastEndpoint&, const src_args_type& at) {
+        static_assert(kType == Noc::AddressType::NOC, "this can only be a transfer's far end");
+        return at.noc_addr;
     }
 };
 

@@ -7,6 +7,7 @@
 #include "api/compile_time_args.h"
 #include "api/debug/assert.h"
 #include "api/debug/kernel_profiler.hpp"
+#include "api/debug/waypoint.h"
 #include "hostdevcommon/kernel_structs.h"
 #include "komorebi/virtual/call.h"
 #include "komorebi/virtual/lacking.h"
@@ -19,11 +20,17 @@ using ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t, ::uintptr_t;
 using uint = unsigned int;
 
 #define tt_l1_ptr
+#define tt_reg_ptr
 #define ALWI FORCE_INLINE
 
 #define NUM_CIRCULAR_BUFFERS 64
 #define L1_ALIGNMENT 16
 #define DRAM_ALIGNMENT 64
+#define NOC_MAX_BURST_SIZE 16384
+#define NOC_L1_READ_ALIGNMENT_BYTES 16
+#define NOC_L1_WRITE_ALIGNMENT_BYTES 16
+#define NOC_DRAM_READ_ALIGNMENT_BYTES 64
+#define NOC_DRAM_WRITE_ALIGNMENT_BYTES 16
 
 enum class DataFormat : uint8_t {
     Float32 = 0,
@@ -36,8 +43,12 @@ enum class DataFormat : uint8_t {
     Bfp4_b = 7,
     Int32 = 8,
     UInt16 = 9,
+    Lf8 = 10,
+    Bfp2 = 11,
     Int8 = 14,
+    Bfp2_b = 15,
     UInt32 = 24,
+    Fp8_e4m3 = 26,
     UInt8 = 30,
     Invalid = 0xFF,
 };
@@ -111,6 +122,8 @@ KM_MOVERS_ONLY("a compile-time argument")
 constexpr uint32_t get_tile_hw(int32_t) { return 1024; }
 KM_MOVERS_ONLY("a compile-time argument")
 constexpr uint32_t get_tile_num_faces(int32_t) { return 4; }
+
+constexpr uint32_t cb_addr_shift = km::detail::kKernel == 2 ? 4 : 0;
 
 // Bytes on a mover, and 16-byte words on a compute CPU.
 struct LocalCBInterface {

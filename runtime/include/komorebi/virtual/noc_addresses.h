@@ -7,12 +7,7 @@ constexpr uint8_t noc_index = NOC_INDEX;
 
 #define NOC_UNICAST_WRITE_VC 1
 #define NOC_MULTICAST_WRITE_VC 4
-#define NOC_MAX_BURST_SIZE 16384
 #define NUM_DRAM_BANKS 8
-#define NOC_L1_READ_ALIGNMENT_BYTES 16
-#define NOC_L1_WRITE_ALIGNMENT_BYTES 16
-#define NOC_DRAM_READ_ALIGNMENT_BYTES 64
-#define NOC_DRAM_WRITE_ALIGNMENT_BYTES 16
 #define MEM_ZEROS_BASE km::abi::kZerosBase
 #define MEM_ZEROS_SIZE km::abi::kZerosBytes
 
