@@ -52,8 +52,10 @@ std::optional<std::tuple<uint32_t, uint32_t, uint32_t>> tensor_page_at(Replay& r
 void bind_deeds(nb::module_& module) {
     module.attr("MOST_DEED_BYTES") = Deeds::kMostBytes;
     module.def("vector_operation", [](uint32_t number) {
-        const VectorFacts& facts = kVectorFacts.at(number);
-        return std::tuple(std::string(facts.name), facts.inputs);
+        if (number >= std::size(kVectorFacts)) throw nb::index_error();
+        const VectorFacts& facts = kVectorFacts[number];
+        return std::tuple(std::string(facts.name), facts.inputs,
+                          math::chooses(abi::VectorOp{number}));
     });
     nb::class_<Deeds>(module, "Deeds")
         .def(nb::init<Replay&>(), nb::keep_alive<1, 2>())

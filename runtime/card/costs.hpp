@@ -58,11 +58,16 @@ constexpr Cycle kComputeStartUp = 200;
 constexpr Cycle kDestCall = 6;
 // The vector unit takes an instruction a cycle (measured), each on 32 values. How many an
 // operation needs is estimated from the length of tt-metal's routine.
+constexpr Cycle kVectorMove = 1;       // a step of a sort, whose values stay in the unit
+constexpr Cycle kVectorFold = 2;       // a load and a step, or a store
 constexpr Cycle kVectorSimple = 4;     // load, one or two steps, store
 constexpr Cycle kVectorPair = 6;       // two loads, a step and the wait for it, store, move on
 constexpr Cycle kVectorTable = 6;      // an approximate form
+constexpr Cycle kVectorShort = 10;     // comparisons, rounding, most typecasts
 constexpr Cycle kVectorFunction = 18;  // exp, log, recip, sqrt, tanh
-constexpr Cycle kVectorCompound = 30;  // sigmoid, silu, gelu
+constexpr Cycle kVectorCompound = 30;  // sigmoid, silu, gelu, sin
+constexpr Cycle kVectorLong = 55;      // powers, special functions, integer division
+constexpr Cycle kVectorSearch = 200;   // gcd, lcm
 
 // Commands. An empty one was measured at 1.65 us on one core, 1.8 on two and 2.0 on 120, of which
 // 1,051 to 1,216 cycles pass on the core. How each part divides is an estimate.

@@ -184,10 +184,10 @@ def test_a_vector_mode_leaves_the_other_faces(core):
     "call",
     [
         "reduce_init<PoolType::MIN, ReduceDim::REDUCE_ROW>(0, 1, 16)",
-        "exp_tile<true, false, InputClamping::None>(0)",
+        "exp_tile<true, false, InputClamping::None, 4>(0)",
         "copy_tile<true>(0, 0, 0)",
         "pack_untilize_dest_init<1, 1, true, 16>(16)",
-        "erf_tile(0)",
+        "tiled_prod_tile(0)",
         "MATH((llk_math_wait_for_dest_available()))",
     ],
 )

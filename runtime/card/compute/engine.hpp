@@ -7,6 +7,7 @@
 #include "card/machine.hpp"
 #include "card/math/pack.hpp"
 #include "card/math/reduce.hpp"
+#include "card/math/routines/workspace.hpp"
 
 namespace km {
 
@@ -35,6 +36,9 @@ public:
     // An index that is too large runs into the other half.
     DestRegister& of_math(uint32_t index) { return at(commits, index); }
     DestRegister& of_pack(uint32_t index) { return at(releases, index); }
+    DestRegister& of(const Cpu& cpu, uint32_t index) {
+        return cpu.role == kPack ? of_pack(index) : of_math(index);
+    }
 
     const uint32_t parts;
     uint32_t commits = 0, releases = 0;
@@ -67,6 +71,12 @@ private:
     uint32_t done_ = 0;
 };
 
+// What an init has left for one operation of the vector unit.
+struct VectorSetup {
+    std::array<uint32_t, 2> given{};
+    uint32_t turns = 0;
+};
+
 struct Engine {
     explicit Engine(const ComputeConfig& config) : dest(config) {}
 
@@ -86,6 +96,8 @@ struct Engine {
     bool accumulates = false;
     Cycle math_free = 0;  // the matrix and vector units, which take turns
     Dest dest;
+    std::map<std::pair<Role, abi::VectorOp>, VectorSetup> vector_setups;
+    math::HeldWords vector_held{};
 
     abi::PackerMode packer_mode = abi::PackerMode::kTiles;
     abi::Axis packer_mask = abi::Axis::kNone;

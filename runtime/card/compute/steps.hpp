@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "card/math/vector.hpp"
 #include "include/komorebi/virtual/compute_abi.h"
 
 namespace km {
@@ -34,9 +35,8 @@ struct Unpacking {
 };
 
 struct VectorStep {
-    abi::VectorOp op;
-    bool approximate;
-    uint32_t a, b, out;  // dest registers
+    const math::VectorWork& work;
+    std::span<const uint32_t> inputs, outputs;  // dest registers
 };
 
 struct PackStep {

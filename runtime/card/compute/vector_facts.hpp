@@ -1,26 +1,38 @@
-// What the table of vector operations says of each, apart from its arithmetic.
+// What the tables of vector operations say of each, apart from its arithmetic.
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 
 #include "card/costs.hpp"
-#include "include/komorebi/virtual/compute_abi.h"
+#include "card/format.hpp"
+#include "include/komorebi/virtual/vector/abi.h"
 
 namespace km {
 
 struct VectorFacts {
-    uint32_t inputs;
+    std::optional<uint32_t> inputs;  // none for a routine
     Cycle instructions;
     std::string_view init, constants, name;
 
-    constexpr bool gives_integers() const { return name.ends_with("Int"); }
+    // Its result's format, if its name has one.
+    constexpr std::optional<Format> format() const {
+        if (name.ends_with("Int") || name.ends_with("ToInt32")) return Format::kInt32;
+        if (name.ends_with("ToUint32")) return Format::kUint32;
+        if (name.ends_with("ToUint16")) return Format::kUint16;
+        if (name.ends_with("ToUint8")) return Format::kUint8;
+        return std::nullopt;
+    }
 };
 
-inline constexpr std::array kVectorFacts{
+inline constexpr VectorFacts kVectorFacts[] = {
 #define KM_VECTOR_OPERATION(name, inputs, instructions, init, constants, ...) \
-    VectorFacts{inputs, cost::instructions, init, constants, #name},
-#include "include/komorebi/virtual/vector_operations.h"
+    {inputs, cost::instructions, init, constants, #name},
+#include "include/komorebi/virtual/vector/operations.h"
+#define KM_VECTOR_ROUTINE(name, instructions, init, constants, ...) \
+    {std::nullopt, cost::instructions, init, constants, #name},
+#include "include/komorebi/virtual/vector/routines.h"
 };
 
 constexpr const VectorFacts& facts_of(abi::VectorOp op) {

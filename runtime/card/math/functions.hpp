@@ -15,9 +15,66 @@ namespace km::math::function {
 // Rounded once, as the unit's multiply-add is. The product of two floats fits a double.
 inline float multiply_add(float a, float b, float c) { return double{a} * b + c; }
 
-// 2^(whole + fraction), with a parabola for 2^fraction: 0.2% off at worst. A NaN gives infinity.
-inline float exp_for_bfloat16(float x, float at_zero = 1.001953125f) {
-    const float biased = multiply_add(x, 1.44269502f, 127);
+// A product is a multiply-add of +0, so a zero factor never gives -0.
+inline float times(float a, float b) { return multiply_add(a, b, 0); }
+
+// The unit's arithmetic makes one NaN, and no denormals.
+inline uint32_t word_of_result(float value) {
+    return is_nan(as_word(value)) ? 0x7fc00000 : flushed(as_word(value));
+}
+
+constexpr bool is_zero(uint32_t word) { return !(word & ~kSignBit); }
+constexpr bool is_below(uint32_t a, uint32_t b) { return rank_of(a) < rank_of(b); }
+constexpr uint32_t larger(uint32_t a, uint32_t b) { return is_below(a, b) ? b : a; }
+constexpr uint32_t smaller(uint32_t a, uint32_t b) { return is_below(a, b) ? a : b; }
+
+inline uint32_t within_one(float x) { return larger(smaller(word_of_result(x), as_word(1)), 0); }
+
+// `step` is 1 for a float32, and the last place's for a bfloat16.
+inline uint32_t next_after(uint32_t from, uint32_t to, uint32_t step) {
+    if (is_nan(from) || is_nan(to)) return word_of_result(NAN);
+    if (is_zero(from)) return is_zero(to) ? to : (to & kSignBit) | step;
+    if (from == to) return from;
+    return is_below(from, to) == bool(from & kSignBit) ? from - step : from + step;
+}
+
+// As ckernel::RoundingMode says.
+inline float whole_part(float x, uint32_t mode) {
+    return mode == 1 ? std::trunc(x) : mode == 2 ? std::floor(x) : x;
+}
+
+inline float round_to_decimals(float x, int32_t decimals) {
+    const auto power_of_ten = [](double n) { return as_float(word_of_result(std::pow(10.0, n))); };
+    const float scaled = as_float(word_of_result(times(x, power_of_ten(decimals))));
+    return times(std::nearbyint(scaled), power_of_ten(-double(decimals)));
+}
+
+inline float power_by_squaring(float x, uint32_t exponent) {
+    if (!exponent) return 1;
+    float power = x;
+    for (--exponent; exponent; exponent /= 2, x = as_float(word_of_result(x * x))) {
+        if (exponent & 1) power = as_float(word_of_result(times(power, x)));
+    }
+    return power;
+}
+
+// Of the two magnitudes. The quotient comes from the reciprocal that the init was given.
+inline float rest_of(float x, float divisor, float reciprocal) {
+    x = std::abs(x), divisor = std::abs(divisor);
+    const float rest = multiply_add(-std::trunc(x * std::abs(reciprocal)), divisor, x);
+    return divisor == 0 ? NAN : rest < 0 ? rest + divisor : rest < divisor ? rest : rest - divisor;
+}
+
+// From a remainder with the dividend's sign to one with the divisor's.
+template <class Number>
+Number like_divisor(Number rest, Number divisor) {
+    return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
+}
+
+constexpr float kPowerAtZero = 1.0017248f;
+
+// 2^(biased - 127), with a parabola for 2^fraction: 0.2% off at worst. A NaN gives infinity.
+inline float exp2_for_bfloat16(float biased, float at_zero) {
     const float limited = biased < 255 ? std::max(biased, 0.0f) : 255;
     const int32_t fixed_point = limited * 0x1p23f;
     const float fraction = fixed_point & 0x7fffff;
@@ -26,12 +83,24 @@ inline float exp_for_bfloat16(float x, float at_zero = 1.001953125f) {
     return as_float((fixed_point & kInfinity) | (power & 0x7fffff));
 }
 
-// Schraudolph's method: a linear function of x, read as a float's bits. 3% off.
-inline float exp_approximate(float x) {
-    const float limited = rank_of(as_word(x)) < rank_of(as_word(-88.5f)) ? -88.5f : x;
-    const float bits = std::abs(multiply_add(limited, 256 * 1.44269502f, 32500.818359375f));
-    return as_float(static_cast<uint32_t>(bits < 65535 ? double{bits} + 0.5 : 65535) << 15);
+inline float exp_for_bfloat16(float x, float at_zero = 1.001953125f) {
+    return exp2_for_bfloat16(multiply_add(x, 1.44269502f, 127), at_zero);
 }
+
+// Schraudolph's method: a linear function of x, read as a float's bits. 3% off.
+inline float exp_by_line(float x, float scale, float most) {
+    const float line = multiply_add(x, 256 * 1.44269502f * scale, 32500.818359375f);
+    const uint32_t bits = std::abs(line) < most ? std::abs(double{line}) + 0.5 : most;
+    return as_float(bits << 15 | (bits && line < 0 ? kSignBit : 0));
+}
+
+inline float exp_approximate(float x, float scale) {
+    const float least = -88.5f / scale;
+    return std::abs(exp_by_line(is_below(as_word(x), as_word(least)) ? least : x, scale, 65535));
+}
+
+// Below -88 its result is negative, for the packer's ReLU to clear. Above 0.72 it is stuck at 2.
+inline float exp_unclamped(float x, float scale) { return exp_by_line(x, scale, 32767); }
 
 // The unit's table: the reciprocal of the middle of x's bfloat16 step, to 7 bits.
 inline float recip_approximate(float x) {
@@ -60,7 +129,7 @@ inline float exp(float x) { return std::exp(double{x}); }
 
 inline float sigmoid(float x, bool wide_dest) {
     if (wide_dest) return recip(1 + exp(-x));
-    const float denominator = 1 + exp_for_bfloat16(-x, 1.0017248f);
+    const float denominator = 1 + exp_for_bfloat16(-x, kPowerAtZero);
     const float guess = recip_approximate(denominator);
     return guess == 0 ? 0 : guess * multiply_add(-denominator, guess, 2);
 }

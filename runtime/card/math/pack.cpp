@@ -55,8 +55,7 @@ uint32_t float32_sum(uint32_t held, uint32_t added) {
 // To nearest even. A NaN in the page counts as a number beyond all finite ones.
 uint32_t bfloat16_sum(uint32_t held, uint32_t added) {
     if (is_nan(held)) return (exponent_of(added) == 255 ? added : held) & (kSignBit | kInfinity);
-    const uint32_t sum = float32_sum(held, added);
-    return (sum + 0x7fff + (sum >> 16 & 1)) & kBfloat16Bits;
+    return rounded_to_even(float32_sum(held, added));
 }
 
 void add_page(Format format, const uint8_t* page, Tile& tile) {

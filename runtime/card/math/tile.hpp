@@ -22,6 +22,10 @@ constexpr size_t position_of(size_t row, size_t column) {
     return (row / 16 * 2 + column / 16) * kFaceValues + row % 16 * kFaceSide + column % 16;
 }
 
+constexpr size_t row_of(size_t position) {
+    return position / (2 * kFaceValues) * kFaceSide + position % kFaceValues / kFaceSide;
+}
+
 // How a program has set up the matrix unit.
 struct Precision {
     uint32_t phases = 4;     // of the multiplier: 1 (LoFi) to 4 (HiFi4)
@@ -48,6 +52,11 @@ constexpr uint32_t rounded_away(uint32_t word, uint32_t kept) {
     const uint32_t number = is_nan(word) ? word & (kSignBit | kInfinity) : word;
     const uint32_t rounded = (number + step / 2) & -step;
     return exponent_of(rounded) ? rounded : 0;
+}
+
+// To a bfloat16, with ties to even.
+constexpr uint32_t rounded_to_even(uint32_t word) {
+    return (word + 0x7fff + (word >> 16 & 1)) & kBfloat16Bits;
 }
 
 // Floats in the order of their values; -0 is below +0 and a NaN lies beyond its infinity.

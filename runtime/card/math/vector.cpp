@@ -1,107 +1,109 @@
 #include "card/math/vector.hpp"
 
-#include "card/math/functions.hpp"
+#include <numeric>
+
+#include "card/math/lane.hpp"
 #include "card/math/simd.hpp"
 
 namespace km::math {
-namespace {
 
 using abi::VectorOp;
 
-// A store to a 16-bit dest truncates. Some of tt-metal's routines round first, with ties away from
-// zero or to even.
-enum class Rounding { kCut, kAway, kEven };
+namespace function {
 
-// A product is a multiply-add of +0, so a zero factor never gives -0.
-inline float times(float a, float b) { return function::multiply_add(a, b, 0); }
-
-constexpr uint32_t larger(uint32_t a, uint32_t b) { return rank_of(a) < rank_of(b) ? b : a; }
-constexpr uint32_t smaller(uint32_t a, uint32_t b) { return rank_of(a) < rank_of(b) ? a : b; }
-
-class Lanes {
-public:
-    Lanes(const VectorWork& work, const Tile& a, const Tile& b, Tile& out)
-        : work_(work), a_(a), b_(b), out_(out) {}
-
-    void apply() const;
-
-private:
-    // out = function(a, b) on bit patterns.
-    template <class Function>
-    void words(Function function) const {
-        for (size_t face = 0; face < 4; ++face) {
-            if (!(work_.flags >> face & 1)) continue;
-            const uint32_t *a = a_.face(face), *b = b_.face(face);
-            uint32_t results[kFaceValues];
-            vectorised([&] {
-                for (size_t i = 0; i < kFaceValues; ++i) results[i] = function(a[i], b[i]);
-            });
-            std::copy_n(results, kFaceValues, out_.face(face));
-        }
+#define KM_VECTOR_OPERATION(name, inputs, cost, init, constants, ...) \
+    template <>                                                       \
+    inline uint32_t Lane::result<VectorOp::name>() const {            \
+        return __VA_ARGS__;                                           \
     }
+#include "include/komorebi/virtual/vector/operations.h"
 
-    // The same for floats that are only moved or compared.
-    template <class Function>
-    void moves(Function function) const {
-        const uint32_t kept = work_.wide_dest ? ~0u : kBfloat16Bits;
-        words([=](uint32_t a, uint32_t b) { return flushed(function(a, b)) & kept; });
-    }
+}  // namespace function
 
-    template <class Function>
-    void floats(Rounding wanted, Function function) const {
-        const Rounding rounding = work_.wide_dest ? Rounding::kCut : wanted;
-        moves([=](uint32_t a, uint32_t b) {
-            const uint32_t raw = as_word(function(as_float(flushed(a)), as_float(flushed(b))));
-            const uint32_t result = is_nan(raw) ? 0x7fc00000 : flushed(raw);
-            const uint32_t even = result + 0x7fff + (result >> 16 & 1);
-            return rounding == Rounding::kAway   ? rounded_away(result, 7)
-                   : rounding == Rounding::kEven ? even
-                                                 : result;
-        });
-    }
+namespace {
 
-    template <class Function>
-    void of_one(Rounding rounding, Function function) const {
-        floats(rounding, [=](float x, float) -> float { return function(x); });
-    }
+using function::Lane;
+using Face = std::array<uint32_t, kFaceValues>;
 
-    // Wraps around.
-    template <class Function>
-    void integers(Function function) const {
-        if (!(work_.flags & abi::kUint16)) return words(function);
-        if (work_.wide_dest) {
-            return words([=](uint32_t a, uint32_t b) { return function(a, b) & 0xffff; });
-        }
-        words([=](uint32_t a, uint32_t b) {
-            return word_of_uint16(function(uint16_of_word(a), uint16_of_word(b)));
-        });
-    }
-
-    const VectorWork& work_;
-    const Tile &a_, &b_;
-    Tile& out_;
+struct Operands {
+    const uint32_t *a, *b, *c;
+    uint32_t first_position;
 };
 
-void Lanes::apply() const {
-    using namespace function;
-    using enum Rounding;
-    const Rounding asked = work_.flags & abi::kNearestEven ? kEven : kCut;
-    const bool approximate = work_.flags & abi::kApproximate;
-    const bool wide = work_.wide_dest;
-    const uint32_t bits = work_.scalar;
-    const float scalar = as_float(flushed(bits));
-    switch (work_.op) {
-#define KM_VECTOR_OPERATION(name, inputs, cost, init, constants, ...) \
-    case VectorOp::name: return __VA_ARGS__;
-#include "include/komorebi/virtual/vector_operations.h"
-        case VectorOp::kCount: return;
+constexpr uint32_t (Lane::* kResults[])() const = {
+#define KM_VECTOR_OPERATION(name, ...) &Lane::result<VectorOp::name>,
+#include "include/komorebi/virtual/vector/operations.h"
+};
+
+Lane lane_of(const VectorWork& work, bool wide, bool approximate) {
+    return {work.flags, work.scalar, work.second_scalar, work.given, work.turn, wide, approximate};
+}
+
+void one_by_one(const VectorWork& work, Operands in, Face& out) {
+    Lane lane = lane_of(work, work.wide_dest, work.flags & abi::kApproximate);
+    const auto result = kResults[size_t(work.op)];
+    for (uint32_t i = 0; i < kFaceValues; ++i) {
+        lane.load(in.first_position + i, in.a[i], in.b[i], in.c[i]);
+        out[i] = (lane.*result)();
     }
+}
+
+template <VectorOp kOp, bool kWide, bool kApproximate = false>
+void all_at_once(const VectorWork& work, Operands in, Face& out) {
+    Face results;
+    vectorised([&] {
+        Lane lane = lane_of(work, kWide, kApproximate);
+        for (uint32_t i = 0; i < kFaceValues; ++i) {
+            lane.load(0, in.a[i], in.b[i], 0);
+            results[i] = lane.result<kOp>();
+        }
+    });
+    out = results;
+}
+
+using Method = void (*)(const VectorWork&, Operands, Face&);
+
+template <VectorOp... kOps>
+Method quick_for(const VectorWork& work) {
+    Method found = one_by_one;
+    const auto offer = [&](VectorOp op, Method narrow, Method wide) {
+        if (op == work.op) found = work.wide_dest ? wide : narrow;
+    };
+    (offer(kOps, all_at_once<kOps, false>, all_at_once<kOps, true>), ...);
+    return found;
+}
+
+// The host's own vector instructions take long to compile, so only the commonest operations get
+// them.
+Method method_for(const VectorWork& work) {
+    using enum VectorOp;
+    if (!(work.flags & abi::kApproximate)) {
+        return quick_for<kCopy, kFill, kAbs, kNegative, kSquare, kRelu, kAddScalar, kMulScalar,
+                         kAdd, kSub, kMul, kDiv, kMax, kExp, kRecip, kSqrt, kSigmoid, kSilu>(work);
+    }
+    if (work.op != kExp) return one_by_one;
+    return work.wide_dest ? all_at_once<kExp, true, true> : all_at_once<kExp, false, true>;
 }
 
 }  // namespace
 
-void apply(const VectorWork& work, const Tile& a, const Tile& b, Tile& out) {
-    Lanes(work, a, b, out).apply();
+void apply(const VectorWork& work, const Tile& a, const Tile& b, const Tile& c, Tile& out) {
+    const Method method = method_for(work);
+    for (uint32_t face = 0; face < 4; ++face) {
+        if (!(work.flags >> face & 1)) continue;
+        Face results;
+        method(work, {a.face(face), b.face(face), c.face(face), face * uint32_t{kFaceValues}},
+               results);
+        std::ranges::copy(results, out.face(face));
+    }
+}
+
+bool chooses(VectorOp op) { return op == VectorOp::kWhere || op == VectorOp::kMask; }
+
+size_t chooser_of(VectorOp op) { return op == VectorOp::kMask; }
+
+size_t operand_chosen(VectorOp op, uint32_t chooser) {
+    return op == VectorOp::kMask ? !chooser : chooser ? 1 : 2;
 }
 
 }  // namespace km::math

@@ -1,9 +1,10 @@
 #include "card/replay/deeds.hpp"
 
+#include <cstring>
 #include <numeric>
 
 #include "card/compute/matrix_unit.hpp"
-#include "card/compute/vector_facts.hpp"
+#include "card/compute/vector_unit.hpp"
 #include "card/math/unpack.hpp"
 
 namespace km {
@@ -28,6 +29,20 @@ uint32_t non_finite_in(const BufferSpec* buffer, uint32_t bits, uint32_t bytes) 
 uint32_t register_format(uint32_t stored) {
     const auto format = Format(stored);
     return exponent_bits(format) || format == Format::kBfp8B ? uint32_t(Format::kFloat32) : stored;
+}
+
+// `before` is the format of the operand that it may only move.
+uint32_t format_made(const math::VectorWork& work, uint32_t before) {
+    using enum abi::VectorOp;
+    const bool sorts = work.op == kSort || work.op == kMergeSorted || work.op == kSortAgain;
+    if (sorts || work.op == kCopy || math::chooses(work.op)) return before;
+    const VectorFacts& facts = facts_of(work.op);
+    const std::optional<Format> named = facts.format();
+    const bool flags_tell = named ? facts.name.ends_with("Int") : !facts.inputs;
+    return uint32_t(flags_tell && work.flags & abi::kUint16   ? Format::kUint16
+                    : flags_tell && work.flags & abi::kUint32 ? Format::kUint32
+                    : flags_tell && work.flags & abi::kInt32  ? Format::kInt32
+                                                              : named.value_or(Format::kFloat32));
 }
 
 }  // namespace
@@ -202,23 +217,76 @@ void Deeds::on_registers_taken(Cpu& cpu, Registers registers) {
 
 void Deeds::on_vector_op(Cpu& cpu, const VectorStep& step) {
     if (cpu.halted()) return;
+    const math::VectorWork& work = step.work;
+    if (!facts_of(work.op).inputs) return follow_routine(cpu, step);
     Dest& dest = engine_of(machine, *cpu.core).dest;
+    std::array<uint32_t, 3> makers{};
+    std::ranges::transform(step.inputs, makers.begin(),
+                           [&](uint32_t index) { return maker_of(cpu, dest.of(cpu, index)); });
     Deed& deed = add(Deed::kVector, cpu);
-    const VectorFacts& facts = facts_of(step.op);
-    deed.a = maker_of(cpu, dest.of_math(step.a));
-    deed.b = maker_of(cpu, dest.of_math(step.b));
-    deed.operation = uint32_t(step.op);
-    deed.faces = cpu.argument(1) & abi::kFaces;
-    const bool keeps_format = step.op == abi::VectorOp::kCopy ||
-                              (facts.gives_integers() && all[deed.a].format && facts.inputs);
-    deed.format = keeps_format
-                      ? all[deed.a].format
-                      : uint32_t(facts.gives_integers() ? Format::kInt32 : Format::kFloat32);
-    will_make(deed, cpu, step.out);
+    deed.a = makers[0], deed.b = makers[1], deed.c = makers[2];
+    deed.operation = uint32_t(work.op);
+    deed.faces = work.flags & abi::kFaces;
+    deed.format = format_made(work, all[makers[work.op == abi::VectorOp::kWhere]].format);
+    if (math::chooses(work.op)) {
+        const size_t chooser = math::chooser_of(work.op);
+        math::Tile operands = dest.of(cpu, step.inputs[chooser]).tile;
+        for (uint32_t& word : operands)
+            word = 1 << chooser | 1 << math::operand_chosen(work.op, word);
+        deed.places = block_of(std::as_bytes(std::span(operands)));
+    }
+    will_make(deed, cpu, work.out);
+}
+
+// A value's tag is the deed and the position of the largest value that went into it.
+class Deeds::SourceFollower final : public math::Follower {
+public:
+    SourceFollower(Deeds& deeds, const Cpu& cpu)
+        : Follower(deeds.units_[cpu.core->index].held), deeds_(deeds), cpu_(cpu) {}
+
+    void tag(uint32_t index, math::Tile& tags) override {
+        const DestRegister& source = engine_of(deeds_.machine, *cpu_.core).dest.of(cpu_, index);
+        std::iota(tags.begin(), tags.end(), deeds_.maker_of(cpu_, source) * math::kTileValues);
+    }
+    uint32_t joined(uint32_t a, uint32_t b) override { return size_of(a) < size_of(b) ? b : a; }
+    uint32_t compared(uint32_t own, uint32_t) override { return own; }
+
+private:
+    int64_t size_of(uint32_t tag) const {
+        if (tag < math::kTileValues) return -1;
+        const Deed& maker = deeds_.all[tag / math::kTileValues];
+        int32_t word;
+        std::memcpy(&word, deeds_.blocks[maker.values]->data() + tag % math::kTileValues * 4, 4);
+        return Format(maker.format) == Format::kInt32 ? std::abs(int64_t{word}) : word & INT32_MAX;
+    }
+
+    Deeds& deeds_;
+    const Cpu& cpu_;
+};
+
+void Deeds::follow_routine(Cpu& cpu, const VectorStep& step) {
+    settle();
+    SourceFollower follower(*this, cpu);
+    const math::Workspace done = rehearse(machine, cpu, step.work, &follower);
+    Dest& dest = engine_of(machine, *cpu.core).dest;
+    for (const uint32_t index : done.outputs) {
+        const math::Workspace::Register& made = done.result(index);
+        math::Tile sources = made.tags;
+        for (size_t i = 0; i < math::kTileValues; ++i) {
+            if (!made.written[i]) sources[i] = ~0u;
+        }
+        Deed& deed = add(Deed::kVector, cpu);
+        deed.operation = uint32_t(step.work.op);
+        deed.format = format_made(step.work, all[maker_of(cpu, dest.of(cpu, index))].format);
+        deed.places = block_of(std::as_bytes(std::span(sources)));
+        deed.values = words_of(made.words, deed.format);
+        will_make(deed, cpu, index);
+        unread_result_ = nullptr;
+    }
 }
 
 void Deeds::will_make(Deed& deed, Cpu& cpu, uint32_t index) {
-    const DestRegister& target = engine_of(machine, *cpu.core).dest.of_math(index);
+    const DestRegister& target = engine_of(machine, *cpu.core).dest.of(cpu, index);
     deed.index = index;
     deed.before = maker_of(cpu, target);
     units_[cpu.core->index].registers[&target] = all.size() - 1;
@@ -261,7 +329,9 @@ uint32_t Deeds::words_of(const math::Tile& held, uint32_t format) {
     math::Tile tile = held;
     const bool wide = machine.program.compute.fp32_dest_acc_en;
     for (uint32_t& word : tile) {
-        if (Format(format) == Format::kUint16 && !wide) word = math::uint16_of_word(word);
+        const bool is_in_upper_half = !wide || word > 0xffff;
+        if (Format(format) == Format::kUint16 && is_in_upper_half)
+            word = math::uint16_of_word(word);
         if (Format(format) == Format::kUint8 && word & math::kSignBit) word = math::kSignBit - word;
     }
     return block_of(std::as_bytes(std::span(tile)));

@@ -25,21 +25,25 @@ struct Deed {
     uint32_t row_stride;  // of a tile in row-major data
     // A transfer's source, as it was before the deed `as_of`.
     uint32_t source_node, source_address, as_of;
-    uint32_t a, b, before;  // the deeds that made its operands, and its dest register
-    uint32_t operation;     // abi::Operation::word, an abi::VectorOp, or the packer's abi::ReluMode
-    uint32_t adds;          // onto dest, or onto the page
+    uint32_t a, b, c, before;  // the deeds that made its operands, and its dest register
+    uint32_t operation;  // abi::Operation::word, an abi::VectorOp, or the packer's abi::ReluMode
+    uint32_t adds;       // onto dest, or onto the page
     uint32_t faces;
     uint32_t index;   // its dest register
     uint32_t format;  // of `page`, or else of `values`
     // Blocks: the register's words afterwards; the page's bytes; and for each word, one more than
     // the place that it came from, or 0 if it was masked. A store's `values` is the infinity or
-    // NaN that it puts in a buffer of floats, if its CPU has loaded none.
+    // NaN that it puts in a buffer of floats, if its CPU has loaded none. A vector operation that
+    // chooses has in `places` a bit for each operand that a result needs. A routine has there the
+    // deed of each result's largest source, times 1,024, plus its position; or ~0 for no result.
     uint32_t values, page, places;
 };
 
 class Deeds final : Observer, AccessObserver {
 public:
     static constexpr uint64_t kMostBytes = 384 << 20;
+
+    static_assert(kMostBytes / sizeof(Deed) < 0.9 * UINT32_MAX / math::kTileValues);
 
     explicit Deeds(Replay& replay);
 
@@ -67,8 +71,11 @@ private:
         PackStep packing;
         std::array<bool, kRoles> has_loaded_non_finite{};
         std::map<const DestRegister*, uint32_t> registers;
+        math::HeldWords held{};  // the sources of what is in the vector unit's own registers
         std::array<std::deque<Write>, 2 * kNocs> unsent;  // by mover and NoC, in order
     };
+
+    class SourceFollower;
 
     void on_issued(const Transfer& transfer) override;
     void on_landing(const Transfer& transfer, Node far) override;
@@ -90,6 +97,7 @@ private:
     Deed& add_tile(Deed::Kind kind, Cpu& cpu, abi::Port port, const TilePlace& place, Range bytes);
     void will_write(Deed& deed, uint32_t node, Range bytes);
     void will_make(Deed& deed, Cpu& cpu, uint32_t index);
+    void follow_routine(Cpu& cpu, const VectorStep& step);
     void unpack(Cpu& cpu, Range bytes);
     void pack(Cpu& cpu, Range bytes);
     uint32_t maker_of(const Cpu& cpu, const DestRegister& target);

@@ -2,6 +2,7 @@
 //
 // Math and pack run apart, so only the order on each of them matters. A tile_regs_wait that stands
 // before the tile_regs_commit in the source is no mistake.
+#include "card/compute/vector_facts.hpp"
 #include "card/rules/compute_wording.hpp"
 #include "card/rules/watch.hpp"
 
@@ -15,6 +16,14 @@ const Rule kDestIndex{
      "`dst_full_sync_en`.",
      "it lands in the half of dest that the other CPU is using, and spoils other tiles.",
      "work on fewer tiles between tile_regs_acquire and tile_regs_commit."}};
+const Rule kFixedRegisters{
+    kComputeTopic,
+    {"dest-index-ignored", Severity::kWarning, 22,
+     "this call ignores the registers that it is given",
+     "A `mask_tile` whose mask is not in the register after its data, or a `mac_tile` on other "
+     "registers than 0, 1 and 2, into 0.",
+     "tt-metal's routine has those registers built in, so it computes with whatever they hold.",
+     "put the operands in the registers that the routine uses."}};
 
 constexpr const char* kOrder =
     "keep this order: tile_regs_acquire, the operations, tile_regs_commit, tile_regs_wait, "
@@ -72,7 +81,10 @@ public:
 
     void on_matrix_op(Cpu& cpu, abi::Operation, uint32_t dest) override { use(cpu, dest); }
     void on_vector_op(Cpu& cpu, const VectorStep& step) override {
-        use(cpu, std::max({step.a, step.b, step.out}));
+        for (const auto& registers : {step.inputs, step.outputs}) {
+            if (!registers.empty()) use(cpu, std::ranges::max(registers));
+        }
+        if (step.work.flags & abi::kMisplaced) report_misplaced(cpu, step);
     }
     void on_pack(Cpu& cpu, const PackStep& step) override { use(cpu, step.dest); }
 
@@ -117,6 +129,16 @@ private:
                  config.dst_full_sync_en
                      ? ", and dst_full_sync_en already gives a kernel all of them."
                      : ", and without dst_full_sync_en math and pack each have half at a time."));
+    }
+
+    void report_misplaced(Cpu& cpu, const VectorStep& step) {
+        std::string registers;
+        for (const uint32_t index : step.inputs) {
+            registers += text(registers.empty() ? "" : " and ", index);
+        }
+        machine.report(kFixedRegisters, cpu,
+                       text("This reads dest registers ", registers, " and writes ", step.work.out,
+                            ", which are not the ones that it is given."));
     }
 
     void report_not_held(Cpu& cpu, const std::string& deed) {

@@ -189,9 +189,12 @@ private:
         const Format format = format_of(step.place.buffer);
         if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
         if (format == Format::kBfp8B && step.place.tiles_per_row) return kNoRows;
-        if (format == Format::kUint16 && machine.program.compute.fp32_dest_acc_en) {
+        const auto has_lower_half = [](uint32_t word) { return word & 0xffff; };
+        if (format == Format::kUint16 && machine.program.compute.fp32_dest_acc_en &&
+            std::ranges::any_of(engine_of(machine, *cpu.core).dest.of_pack(step.dest).tile,
+                                has_lower_half)) {
             return "With fp32_dest_acc_en the packer takes the upper half of each 32-bit value, "
-                   "not the lower. Turn that off, or pack to uint32.";
+                   "not the lower. Turn that off, pack to uint32, or call typecast_tile first.";
         }
         if (format != Format::kBfloat16 && format != Format::kFloat32 &&
             engine_of(machine, *cpu.core).packing.adds) {

@@ -67,26 +67,29 @@ public:
     }
 
     void on_vector_init(Cpu& cpu, VectorOp op, bool approximate) override {
-        State& state = cores_[cpu.core->index];
+        Inits& state = inits_of(cpu);
         state.last = {facts_of(op), approximate, machine.site_of(cpu)};
         if (!state.last.facts.constants.empty()) state.constants = state.last;
         state.called.insert(state.last.facts.init);
     }
 
     void on_vector_op(Cpu& cpu, const VectorStep& step) override {
-        const State& state = cores_[cpu.core->index];
-        const VectorFacts& needed = facts_of(step.op);
+        const Inits& state = inits_of(cpu);
+        const VectorFacts& needed = facts_of(step.work.op);
+        if (needed.init.empty()) return;
+        const bool approximate = step.work.flags & abi::kApproximate;
         const bool has_constants = !needed.constants.empty();
         const Made& loaded = state.constants;
-        if (has_constants ? loaded.facts.constants == needed.constants &&
-                                loaded.approximate == step.approximate
-                          : state.called.contains(needed.init)) {
+        if (has_constants
+                ? loaded.facts.constants == needed.constants && loaded.approximate == approximate
+                : state.called.contains(needed.init)) {
             return;
         }
         const Made& stale = has_constants && loaded.site != kNoSite ? loaded : state.last;
         const bool none = stale.site == kNoSite;
         machine.report(has_constants || none ? kWrongInit : kInitLeftOut, cpu,
-                       text("This needs ", spelled(needed, step.approximate), ", but ",
+                       text("This needs ", spelled(needed, approximate),
+                            cpu.role == kPack ? ", in its form for pack" : "", ", but ",
                             none ? "the vector unit has had no init"
                                  : text("the vector unit is set up by ",
                                         spelled(stale.facts, stale.approximate)),
@@ -100,11 +103,19 @@ private:
         bool approximate = false;
         Site site = kNoSite;
     };
-    struct State {
-        Site matrix_site = kNoSite;
+    struct Inits {
         Made last, constants;
         std::set<std::string_view> called;
     };
+    struct State {
+        Site matrix_site = kNoSite;
+        Inits by_math, by_pack;
+    };
+
+    Inits& inits_of(const Cpu& cpu) {
+        State& state = cores_[cpu.core->index];
+        return cpu.role == kPack ? state.by_pack : state.by_math;
+    }
 
     void check_block(Cpu& cpu, abi::Block init, abi::Block block) {
         const bool unlike = init.is_tall() != block.is_tall() || init.inner != block.inner;

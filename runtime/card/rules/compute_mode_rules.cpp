@@ -1,5 +1,6 @@
 // Reduce, tilize and untilize put the unpacker or the packer in a mode, which lasts until their
 // uninit.
+#include "card/compute/vector_facts.hpp"
 #include "card/rules/compute_wording.hpp"
 #include "card/rules/watch.hpp"
 
@@ -9,6 +10,7 @@ namespace {
 using abi::MatrixOp;
 using abi::PackerMode;
 using abi::UnpackerMode;
+using abi::VectorOp;
 
 const Rule kModeLeftOn{
     kComputeTopic,
@@ -56,8 +58,14 @@ public:
 
     void on_vector_op(Cpu& cpu, const VectorStep& step) override {
         Dest& dest = engine_of(machine, *cpu.core).dest;
-        mark(dest.of_math(step.out),
-             is_reduced(dest.of_math(step.a)) || is_reduced(dest.of_math(step.b)));
+        const auto holds_reduction = [&](uint32_t index) {
+            return is_reduced(dest.of(cpu, index));
+        };
+        const VectorOp op = step.work.op;
+        const bool reduced = op == VectorOp::kReduceRows || op == VectorOp::kReduceColumns ||
+                             holds_reduction(step.work.a) ||
+                             std::ranges::any_of(step.inputs, holds_reduction);
+        for (const uint32_t index : step.outputs) mark(dest.of(cpu, index), reduced);
     }
 
     void on_pack(Cpu& cpu, const PackStep& step) override {

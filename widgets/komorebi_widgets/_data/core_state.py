@@ -199,7 +199,7 @@ class CoreState:
         elif not self.dest:
             return
         elif event.kind == "math":
-            self.dest[-1].written.add(event.link)
+            self.dest[0 if self.trace.cpus[event.cpu] == "pack" else -1].written.add(event.link)
         elif event.kind == "commit":
             self.dest[-1].state = Page.READY
         elif event.kind == "dest_wait":

@@ -1,6 +1,6 @@
 #include "card/rules/unwritten/tile_flow.hpp"
 
-#include "card/compute/vector_facts.hpp"
+#include "card/compute/vector_unit.hpp"
 #include "card/math/unpack.hpp"
 #include "card/text.hpp"
 
@@ -8,6 +8,8 @@ namespace km::unwritten {
 namespace {
 
 using abi::MatrixOp;
+
+constexpr const char* kVectorReads = "This vector operation reads";
 
 constexpr bool reduces(MatrixOp op) {
     return op == MatrixOp::kReduceSum || op == MatrixOp::kReduceMax;
@@ -139,22 +141,86 @@ TileMarks TileFlow::result_of(Cpu& cpu, abi::Operation operation, Source a, Sour
 }
 
 void TileFlow::operate(Cpu& cpu, const VectorStep& step) {
-    const uint32_t inputs = facts_of(step.op).inputs;
-    constexpr const char* kDeed = "This vector operation reads";
-    TileMarks result = inputs > 0 ? read(cpu, step.a, kDeed) : nullptr;
-    if (inputs > 1) merge(result, read(cpu, step.b, kDeed));
+    const math::VectorWork& work = step.work;
+    if (!facts_of(work.op).inputs) return follow_routine(cpu, step);
+    TileMarks result;
+    if (math::chooses(work.op)) {
+        result = marks_chosen(cpu, step);
+    } else {
+        for (const uint32_t index : step.inputs) merge(result, read(cpu, index, kVectorReads));
+        if (work.op != abi::VectorOp::kCopy) mark_computed(cpu, result);
+    }
     if (!result && state_of(cpu).registers.empty()) return;
-    if (step.op != abi::VectorOp::kCopy) mark_computed(cpu, result);
 
-    const DestRegister& target = engine_of(machine_, *cpu.core).dest.of_math(step.out);
+    const DestRegister& target = engine_of(machine_, *cpu.core).dest.of(cpu, work.out);
     TileMarks marks = take(cpu, target).marks;
-    const uint32_t faces = cpu.argument(1) & abi::kFaces;
+    const uint32_t faces = work.flags & abi::kFaces;
     for (size_t face = 0; face < 4; ++face) {
         TileMarks& replaced = faces >> face & 1 ? marks : result;
         if (replaced) std::fill_n(replaced->face(face), math::kFaceValues, kClean);
     }
     merge(marks, result);
     keep(cpu, target, {std::move(marks)});
+}
+
+// What is discarded counts for nothing, even if it is a whole register that nothing has written.
+TileMarks TileFlow::marks_chosen(Cpu& cpu, const VectorStep& step) {
+    const abi::VectorOp op = step.work.op;
+    const size_t chooser = math::chooser_of(op);
+    const math::Tile& choices =
+        engine_of(machine_, *cpu.core).dest.of(cpu, step.inputs[chooser]).tile;
+    TileMarks result = read(cpu, step.inputs[chooser], kVectorReads);
+    mark_computed(cpu, result);
+    for (size_t operand = 0; operand < step.inputs.size(); ++operand) {
+        const auto is_taken = [&](uint32_t word) {
+            return math::operand_chosen(op, word) == operand;
+        };
+        if (operand == chooser || std::ranges::none_of(choices, is_taken)) continue;
+        TileMarks marks = read(cpu, step.inputs[operand], kVectorReads);
+        for (size_t i = 0; marks && i < math::kTileValues; ++i) {
+            if (!is_taken(choices[i])) (*marks)[i] = kClean;
+        }
+        merge(result, marks);
+    }
+    return result;
+}
+
+// A value's tag is its mark.
+class TileFlow::MarkFollower final : public math::Follower {
+public:
+    MarkFollower(TileFlow& flow, Cpu& cpu)
+        : Follower(flow.state_of(cpu).held), flow_(flow), cpu_(cpu) {}
+
+    void tag(uint32_t index, math::Tile& tags) override {
+        const DestRegister& source = engine_of(flow_.machine_, *cpu_.core).dest.of(cpu_, index);
+        const auto& registers = flow_.state_of(cpu_).registers;
+        const auto found = registers.find(&source);
+        if (source.written() && found != registers.end() && found->second.marks) {
+            tags = *found->second.marks;
+        }
+    }
+    uint32_t joined(uint32_t a, uint32_t b) override {
+        return flow_.garbage_.computed(a ? a : b, place_);
+    }
+    uint32_t compared(uint32_t own, uint32_t other) override { return joined(own, other); }
+
+private:
+    TileFlow& flow_;
+    Cpu& cpu_;
+    const Place place_ = flow_.machine_.place_of(cpu_);
+};
+
+void TileFlow::follow_routine(Cpu& cpu, const VectorStep& step) {
+    for (const uint32_t index : step.inputs) read(cpu, index, kVectorReads);
+    const State& state = state_of(cpu);
+    if (state.registers.empty() && state.held == math::HeldWords{}) return;
+    MarkFollower follower(*this, cpu);
+    const math::Workspace done = rehearse(machine_, cpu, step.work, &follower);
+    for (const uint32_t index : done.outputs) {
+        const DestRegister& target = engine_of(machine_, *cpu.core).dest.of(cpu, index);
+        take(cpu, target);
+        keep(cpu, target, {std::make_unique<math::Tile>(done.result(index).tags)});
+    }
 }
 
 void TileFlow::pack(Cpu& cpu, const PackStep& step) {
@@ -205,7 +271,7 @@ void TileFlow::keep(const Cpu& cpu, const DestRegister& target, Register kept) {
 
 TileMarks TileFlow::read(Cpu& cpu, uint32_t index, const char* deed) {
     Dest& dest = engine_of(machine_, *cpu.core).dest;
-    const DestRegister& target = cpu.role == kPack ? dest.of_pack(index) : dest.of_math(index);
+    const DestRegister& target = dest.of(cpu, index);
     if (!target.written()) {
         name(unwritten(cpu, index, deed));
         return nullptr;
@@ -222,7 +288,7 @@ Finding TileFlow::unwritten(Cpu& cpu, uint32_t index, const char* deed) {
     std::string others;
     uint32_t count = 0;
     for (uint32_t other = 0; other < dest.registers_per_part(); ++other) {
-        if (!(cpu.role == kPack ? dest.of_pack(other) : dest.of_math(other)).written()) continue;
+        if (!dest.of(cpu, other).written()) continue;
         others += text(count++ ? ", " : "", other);
     }
     return {&kUnwrittenDest, machine_.place_of(cpu),

@@ -35,11 +35,15 @@ private:
         abi::Operation operation;
         uint32_t dest = 0;
         std::map<const DestRegister*, Register> registers;
+        math::HeldWords held{};  // the marks in the vector unit's own registers
     };
+    class MarkFollower;
 
     State& state_of(const Cpu& cpu);
     TileMarks unpack(Cpu& cpu, Engine& engine, const Operand& operand);
     TileMarks result_of(Cpu& cpu, abi::Operation operation, Source a, Source b);
+    TileMarks marks_chosen(Cpu& cpu, const VectorStep& step);
+    void follow_routine(Cpu& cpu, const VectorStep& step);
     Register take(const Cpu& cpu, const DestRegister& target);
     void keep(const Cpu& cpu, const DestRegister& target, Register kept);
     TileMarks read(Cpu& cpu, uint32_t index, const char* deed);

@@ -44,6 +44,7 @@ enum class BroadcastType : uint8_t { NONE, COL, ROW, SCALAR };
 enum class PoolType : uint8_t { SUM, AVG, MAX, MIN };
 enum class ReduceDim : uint8_t { REDUCE_ROW, REDUCE_COL, REDUCE_SCALAR };
 enum class VectorMode : uint8_t { None = 0, R = 1, C = 2, RC = 4 };
+enum class RoundingMode : uint8_t { None, Trunc, Floor };
 enum class DstRoundingMode : uint8_t { Default, NearestEven };
 
 constexpr uint32_t FACE_R_DIM = 16, FACE_C_DIM = 16;

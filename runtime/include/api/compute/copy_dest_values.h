@@ -1,7 +1,7 @@
 // From one dest register to another.
 #pragma once
 
-#include "api/compute/common.h"
+#include "komorebi/virtual/vector/calls.h"
 
 namespace ckernel {
 

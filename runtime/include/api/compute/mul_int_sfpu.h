@@ -1,7 +1,7 @@
 // Integer arithmetic between dest registers. It wraps around.
 #pragma once
 
-#include "api/compute/common.h"
+#include "komorebi/virtual/vector/calls.h"
 
 namespace ckernel {
 

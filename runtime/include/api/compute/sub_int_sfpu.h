@@ -1,7 +1,7 @@
 // Integer arithmetic between dest registers. It wraps around.
 #pragma once
 
-#include "api/compute/common.h"
+#include "komorebi/virtual/vector/calls.h"
 
 namespace ckernel {
 
@@ -9,6 +9,13 @@ ALWI void sub_int_tile_init() { km::detail::vector_init(km::abi::VectorOp::kSubI
 template <DataFormat kFormat>
 ALWI void sub_int_tile(uint32_t a, uint32_t b, uint32_t out) {
     km::detail::vector_binary(km::abi::VectorOp::kSubInt, a, b, out,
+                              km::detail::integer_flags<kFormat>());
+}
+
+ALWI void rsub_int_tile_init() { km::detail::vector_init(km::abi::VectorOp::kRsubInt); }
+template <DataFormat kFormat>
+ALWI void rsub_int_tile(uint32_t a, uint32_t b, uint32_t out) {
+    km::detail::vector_binary(km::abi::VectorOp::kRsubInt, a, b, out,
                               km::detail::integer_flags<kFormat>());
 }
 

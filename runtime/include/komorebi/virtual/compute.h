@@ -83,43 +83,4 @@ constexpr Operation reusing_dest() {
     return {binary_op<kType>(), Axis::kNone, abi::Reuse(kReuse)};
 }
 
-constexpr uint32_t faces_of(ckernel::VectorMode mode) {
-    using Mode = ckernel::VectorMode;
-    return mode == Mode::RC ? 0b1111 : mode == Mode::R ? 0b0011 : mode == Mode::C ? 0b0101 : 0b0001;
-}
-
-constexpr uint32_t approximate_if(bool wanted) { return wanted ? abi::kApproximate : 0u; }
-
-constexpr uint32_t flags_of(ckernel::DstRoundingMode mode) {
-    return mode == ckernel::DstRoundingMode::NearestEven ? abi::kNearestEven : 0u;
-}
-
-template <DataFormat kFormat>
-constexpr uint32_t integer_flags() {
-    static_assert(kFormat == DataFormat::Int32 || kFormat == DataFormat::UInt32 ||
-                      kFormat == DataFormat::UInt16,
-                  "integer arithmetic in this format is not on the virtual card");
-    return kFormat == DataFormat::UInt16 ? abi::kUint16 : 0u;
-}
-
-template <bool kWide = DST_ACCUM_MODE>
-ALWI void vector_init(VectorOp op, bool approximate = false) {
-    expect_dest<kWide>();
-    on_math(abi::kVectorInit, op, approximate);
-}
-
-template <bool kWide = DST_ACCUM_MODE>
-ALWI void vector_unary(VectorOp op, uint32_t dest, uint32_t scalar = 0, uint32_t flags = 0,
-                       ckernel::VectorMode mode = ckernel::VectorMode::RC) {
-    expect_dest<kWide>();
-    on_math(abi::kVector, op, flags | faces_of(mode), dest, dest, dest, scalar);
-}
-
-template <bool kWide = DST_ACCUM_MODE>
-ALWI void vector_binary(VectorOp op, uint32_t a, uint32_t b, uint32_t out, uint32_t flags = 0,
-                        ckernel::VectorMode mode = ckernel::VectorMode::RC) {
-    expect_dest<kWide>();
-    on_math(abi::kVector, op, flags | faces_of(mode), a, b, out, 0);
-}
-
 }  // namespace km::detail

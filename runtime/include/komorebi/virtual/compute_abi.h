@@ -22,8 +22,9 @@ enum ComputeCall : uint32_t {
     kUnpack,        // unpack: an Operation, two buffers, a tile of each, the broadcast row
     kUnpackRows,    // unpack: buffer, row of tiles, tiles per row, column of tiles
     kMath,          // math: an Operation, the dest register
-    kVectorInit,    // math: VectorOp, whether it is the approximate form
-    kVector,        // math: VectorOp, VectorFlags, two input registers, the output, a scalar
+    kVectorInit,    // math or pack: VectorOp, whether it is the approximate form
+    kVectorGive,    // math or pack: VectorOp, two arguments of its init
+    kVector,        // math or pack: VectorOp, VectorFlags, two inputs, the output, two scalars
     kPack,          // pack: PackerMode, the dest register, buffer, page or kNextPage
     kPackRows,      // pack: PackerMode, the dest register, then as kUnpackRows
 };
@@ -93,17 +94,6 @@ struct Operation {
     }
 };
 
-enum class VectorOp : uint32_t {
-#define KM_VECTOR_OPERATION(name, ...) name,
-#include "vector_operations.h"
-    kCount,
-};
-
-enum VectorFlags : uint32_t {
-    kFaces = 0xf,  // a bit for each face to work on
-    kApproximate = 0x10,
-    kNearestEven = 0x20,  // when the result goes to a 16-bit dest
-    kUint16 = 0x40,
-};
+enum class VectorOp : uint32_t;  // in vector/abi.h, which only some kernels need
 
 }  // namespace km::abi

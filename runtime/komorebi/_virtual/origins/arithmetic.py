@@ -7,14 +7,21 @@ from numpy.typing import NDArray
 
 from komorebi import _card
 from komorebi._virtual.origins.deeds import Deed, Deeds, Kind
-from komorebi._virtual.origins.places import POSITIONS, SIDE, number_in_words, row_and_column
+from komorebi._virtual.origins.places import (
+    POSITIONS,
+    SIDE,
+    number_in_words,
+    position_in_words,
+    row_and_column,
+)
 
 # As komorebi/virtual/compute_abi.h numbers them.
 _ADD, _SUB, _MUL, _MATMUL, _SUM, _MAX = 1, 2, 3, 4, 9, 10
 _COLUMN, _ROW = 1, 2
 _DEST_AS_A, _DEST_AS_B = 1, 2
 _SIGNS = {_ADD: "+", _SUB: "-", _MUL: "\N{MULTIPLICATION SIGN}"}
-_FACE_VALUES = 256
+_FACE_VALUES, _TILE_VALUES = 256, 1024
+_NO_RESULT = 0xFFFFFFFF
 
 
 class Word(NamedTuple):
@@ -46,10 +53,18 @@ def spoilt_by_inputs(deeds: Deeds, deed: Deed) -> NDArray[np.bool_]:
         return np.asarray(~np.isfinite(deeds.result(number)))
 
     if deed.kind == Kind.VECTOR:
-        used = [deed.a, deed.b][: _card.vector_operation(deed.operation)[1]]
+        _, count, chooses = _card.vector_operation(deed.operation)
+        if count is None:
+            sources = deeds.sources(deed)
+            found = (sources == _NO_RESULT) | (sources < _TILE_VALUES)
+            makers, positions = np.divmod(sources, _TILE_VALUES)
+            for maker in np.unique(makers[~found]).tolist():
+                found |= (makers == maker) & spoilt(maker)[positions]
+            return np.asarray(found)
         untouched = np.repeat([not deed.faces >> face & 1 for face in range(4)], _FACE_VALUES)
-        # What a fill gives is a constant, and was not worked out.
-        return np.asarray(np.any([untouched | (not used), *map(spoilt, used)], axis=0))
+        # What a fill or a mask gives is a constant, and was not worked out.
+        used = map(spoilt, (deed.a, deed.b, deed.c)[:count])
+        return np.asarray(np.any([untouched | (chooses or not count), *used], axis=0))
     op, axis, a, b, onto = _parts(deed)
     found = spoilt(onto)
     if op == _MATMUL:
@@ -128,15 +143,26 @@ def _matrix(deeds: Deeds, deed: Deed, position: int) -> Working:
 
 
 def _vector(deeds: Deeds, deed: Deed, position: int) -> Working:
-    if not deed.faces >> position // _FACE_VALUES & 1:
+    name, count, chooses = _card.vector_operation(deed.operation)
+    source = int(deeds.sources(deed)[position]) if chooses or count is None else ~0
+    if source == _NO_RESULT or (
+        count is not None and not deed.faces >> position // _FACE_VALUES & 1
+    ):
         return Working("", [], Word(deed.before, position) if deed.before else None)
-    name, count = _card.vector_operation(deed.operation)
     words = "".join(f" {c.lower()}" if c.isupper() else c for c in name[1:]).strip()
-    operands = [Word(number, position) for number in (deed.a, deed.b)[:count]]
+    text = f"runs the vector operation `{words}`"
+    if count is None:
+        operands = [Word(*divmod(source, _TILE_VALUES))] if source >= _TILE_VALUES else []
+    else:
+        makers = (deed.a, deed.b, deed.c)[:count]
+        operands = [Word(maker, position) for n, maker in enumerate(makers) if source >> n & 1]
     values = " and ".join(
-        number_in_words(deeds.result(one.deed)[position].item()) for one in operands
+        number_in_words(deeds.result(one.deed)[one.position].item()) for one in operands
     )
-    return Working(f"runs the vector operation `{words}`{values and f' on {values}'}", operands)
+    if operands and count is None:
+        where = position_in_words(operands[0].position)
+        return Working(f"{text}, whose weightiest operand is {values} from {where}", operands)
+    return Working(f"{text}{values and f' on {values}'}", operands)
 
 
 def _largest(values: NDArray[Any]) -> int:

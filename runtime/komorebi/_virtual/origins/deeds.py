@@ -39,6 +39,7 @@ class Deed:
     as_of: int
     a: int
     b: int
+    c: int
     before: int
     operation: int
     adds: int
@@ -51,7 +52,8 @@ class Deed:
 
 
 _DEED = np.dtype(
-    [(one.name, "u8" if one.name in ("time", "turn") else "u4") for one in fields(Deed)[1:]]
+    [(one.name, "u8" if one.name in ("time", "turn") else "u4") for one in fields(Deed)[1:]],
+    align=True,
 )
 
 
@@ -126,6 +128,10 @@ class Deeds:
     def places(self, deed: Deed) -> NDArray[np.int32]:
         """For each value, where in the tile it came from, or -1 if it was masked."""
         return np.frombuffer(self._native.block(deed.places), np.int32) - 1
+
+    def sources(self, deed: Deed) -> NDArray[np.uint32]:
+        """What a vector operation has in `places`."""
+        return np.frombuffer(self._native.block(deed.places), np.uint32)
 
     def result(self, number: int) -> NDArray[Any]:
         """What a deed leaves in a register. Number 0 stands for one that is clear."""

@@ -1,9 +1,11 @@
 // Arithmetic between a dest register and one number, given as a float32's bits.
 #pragma once
 
-#include "api/compute/common.h"
+#include "komorebi/virtual/vector/calls.h"
 
 namespace ckernel {
+
+enum { ADD_UNARY, SUB_UNARY, MUL_UNARY, DIV_UNARY, RSUB_UNARY };
 
 ALWI void binop_with_scalar_tile_init() { km::detail::vector_init(km::abi::VectorOp::kAddScalar); }
 

@@ -1,7 +1,7 @@
 // Setting every value of a dest register.
 #pragma once
 
-#include "api/compute/common.h"
+#include "komorebi/virtual/vector/calls.h"
 
 namespace ckernel {
 

@@ -1,7 +1,7 @@
 // 1 / x.
 #pragma once
 
-#include "api/compute/common.h"
+#include "komorebi/virtual/vector/calls.h"
 
 namespace ckernel {
 
