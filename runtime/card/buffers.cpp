@@ -89,7 +89,8 @@ void hand_over(Machine& machine, Cpu& cpu) {
     // A mover's pointer wraps only if it meets the end exactly.
     offset += bytes.size();
     const uint32_t size = buffer->bytes().size();
-    if (is_mover(cpu.role) ? offset == size : offset >= size) offset -= size;
+    const bool is_past_end = buffer->address + offset >= buffer->bytes().end;
+    if (is_mover(cpu.role) ? offset == size : is_past_end) offset -= size;
     (kPushes ? core.pushed : core.popped)[index] += pages;
     ++core.buffer_moves;
     ++core.changes;
@@ -116,6 +117,14 @@ void pointer(Machine& machine, Cpu& cpu) {
     cpu.answer(buffer ? buffer->address + offset_of(cpu, kSide, cpu.argument(0)) : 0);
 }
 
+template <BufferCall kSide>
+void set_pointer(Machine& machine, Cpu& cpu) {
+    const BufferSpec* buffer = named_buffer(machine, cpu);
+    if (!buffer) return;
+    machine.tell<&Observer::on_pointer_set>(cpu, cpu.argument(0), cpu.argument(1));
+    offset_of(cpu, kSide, cpu.argument(0)) = cpu.argument(1) - buffer->address;
+}
+
 void field(Machine& machine, Cpu& cpu) {
     const BufferSpec* buffer = named_buffer(machine, cpu);
     if (!buffer) return cpu.answer(0);
@@ -139,6 +148,8 @@ const CallHandler kPush{abi::kPush, kActs, hand_over<BufferCall::kPush>};
 const CallHandler kPop{abi::kPop, kActs, hand_over<BufferCall::kPop>};
 const CallHandler kWritePointer{abi::kWritePointer, kPrivate, pointer<BufferCall::kPush>};
 const CallHandler kReadPointer{abi::kReadPointer, kPrivate, pointer<BufferCall::kPop>};
+const CallHandler kSetWritePointer{abi::kSetWritePointer, kPrivate, set_pointer<BufferCall::kPush>};
+const CallHandler kSetReadPointer{abi::kSetReadPointer, kPrivate, set_pointer<BufferCall::kPop>};
 const CallHandler kBufferField{abi::kBufferField, kPrivate, field};
 const CallHandler kBufferMoves{abi::kBufferMoves, kPolls,
                                [](Machine&, Cpu& cpu) { cpu.answer(cpu.core->buffer_moves); }};

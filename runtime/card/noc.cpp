@@ -12,6 +12,9 @@ constexpr uint64_t kOffsetMask = (uint64_t{1} << abi::kOffsetBits) - 1;
 constexpr Cycle kJitter = 400;
 // Host time, in instructions: a flood of large multicasts must not keep Ctrl-C waiting.
 constexpr uint64_t kLandingEffort = 30, kBytesPerEffort = 16;
+// By abi::Barrier, and by abi::IdBarrier.
+constexpr std::array kBarrierWaits{WaitKind::kReads, WaitKind::kWrites, WaitKind::kFlush,
+                                   WaitKind::kAtomics, WaitKind::kFlush};
 
 Coordinates corner_of(uint64_t address, int which) {
     constexpr uint32_t kMask = (1 << abi::kCoordinateBits) - 1;
@@ -38,6 +41,10 @@ const CallHandler kWriteWord{abi::kWriteWord, kActs, for_movers<&Noc::issue, abi
 const CallHandler kAtomicAdd{abi::kAtomicAdd, kActs, for_movers<&Noc::issue, abi::kAtomicAdd>};
 const CallHandler kSetState{abi::kSetState, kPrivate, for_movers<&Noc::set_state>};
 const CallHandler kBarrier{abi::kBarrier, kPolls, for_movers<&Noc::barrier>};
+const CallHandler kSetReadId{abi::kSetReadId, kPrivate, for_movers<&Noc::set_id, abi::kRead>};
+const CallHandler kSetWriteId{abi::kSetWriteId, kPrivate, for_movers<&Noc::set_id, abi::kWrite>};
+const CallHandler kIdBarrier{abi::kIdBarrier, kPolls, for_movers<&Noc::id_barrier>};
+const CallHandler kIdIsDone{abi::kIdIsDone, kPolls, for_movers<&Noc::poll_id>};
 const CallHandler kPageAddress{abi::kPageAddress, kPrivate, for_movers<&Noc::page_address>};
 const CallHandler kTensorPages{abi::kTensorPages, kPrivate, [](Machine& machine, Cpu& cpu) {
                                    const Tensor* tensor =
@@ -84,11 +91,13 @@ void Noc::set_state(Cpu& cpu) {
 Noc::Request Noc::through_state(Transfer& transfer, Cpu& cpu, abi::Call call) {
     Request request{cpu.argument(1), call == abi::kWriteWord ? 4 : cpu.argument(3),
                     cpu.argument(4)};
+    transfer.id = 0;
     transfer.state_unset = false;
     transfer.state_changed_at = kNoSite;
     if (call == abi::kAtomicAdd || request.flags & abi::kOfSemaphore) return request;
     Lane& lane = mover_of(cpu).lanes[request.flags % kNocs];
     State& state = call == abi::kRead ? lane.read_state : lane.write_state;
+    transfer.id = state.id;
     const bool keeps_place = request.flags & abi::kWithState;
     const bool keeps_length = keeps_place && request.flags & abi::kOnePacket;
     const bool posted_alike = !((request.flags ^ state.request.flags) & abi::kPosted);
@@ -204,15 +213,13 @@ void Noc::time_read(uint64_t slot) {
     const Cpu& cpu = *transfer.cpu;
     const Node here = Node::core(cpu.core->index);
     const uint32_t noc = transfer.noc;
-    Cycle& done = mover_of(cpu).lanes[noc].done[abi::kReads];
+    Lane& lane = mover_of(cpu).lanes[noc];
     Cycle landing = cpu.time;
-    if (transfer.nodes.empty()) {
-        done = kNever;  // nothing answers
-    } else {
+    if (!transfer.nodes.empty()) {
         landing = fabric_.read(here, transfer.nodes.front(), noc, transfer.bytes, cpu.time) +
                   machine_.jitter(kJitter);
-        done = std::max(done, landing);
     }
+    lane.expect_answer(abi::kReads, transfer.id, transfer.nodes.empty() ? kNever : landing);
     machine_.at(landing, [](Machine& machine, uint64_t which) { machine.noc.land(which); }, slot);
 }
 
@@ -233,12 +240,17 @@ void Noc::time_write(uint64_t slot) {
     const Cycle landing = std::max(landed + machine_.jitter(kJitter), lane.last_landing);
     lane.last_landing = landing;
     const bool posted = transfer.posted && transfer.kind != Transfer::kAtomic;
-    lane.done[posted ? abi::kPostedFlush : abi::kFlush] = sent;
+    const abi::Barrier flush = posted ? abi::kPostedFlush : abi::kFlush;
+    lane.done[flush] = sent;
+    if (transfer.kind == Transfer::kWrite) {
+        lane.ids[transfer.id].sent = sent;
+        lane.unawaited[flush].set(transfer.id);
+    }
     if (!posted) {
         // A barrier counts acknowledgements, and waits for exactly as many as were declared.
         const bool adds_up = transfer.nodes.size() == transfer.declared_destinations;
-        Cycle& done = lane.done[transfer.kind == Transfer::kAtomic ? abi::kAtomics : abi::kWrites];
-        done = std::max(done, adds_up ? std::max(landing, answered) : kNever);
+        lane.expect_answer(transfer.kind == Transfer::kAtomic ? abi::kAtomics : abi::kWrites,
+                           transfer.id, adds_up ? std::max(landing, answered) : kNever);
     }
     machine_.at(sent, [](Machine& machine, uint64_t which) { machine.noc.send(which); }, slot);
     machine_.at(landing, [](Machine& machine, uint64_t which) { machine.noc.land(which); }, slot);
@@ -289,26 +301,82 @@ void Noc::land(uint64_t slot) {
     free_slots_.push_back(slot);
 }
 
+// If it has not, the CPU waits for it.
+bool Noc::has_passed(Cpu& cpu, WaitKind kind, Cycle time) {
+    if (time < cpu.time) return true;
+    if (time >= kNever) {
+        machine_.block(cpu, {.kind = kind});
+    } else {
+        machine_.sleep(cpu, {.kind = kind}, time + cost::kWake);
+    }
+    return false;
+}
+
 void Noc::barrier(Cpu& cpu) {
-    constexpr std::array kWaits{WaitKind::kReads, WaitKind::kWrites, WaitKind::kFlush,
-                                WaitKind::kAtomics, WaitKind::kFlush};
     const bool both = cpu.argument(0) == abi::kBothFlushes;
     const auto which =
-        both ? abi::kFlush : static_cast<abi::Barrier>(cpu.argument(0) % kWaits.size());
+        both ? abi::kFlush : static_cast<abi::Barrier>(cpu.argument(0) % kBarrierWaits.size());
     const uint32_t noc = cpu.argument(1) % kNocs;
-    const Lane& lane = mover_of(cpu).lanes[noc];
+    Lane& lane = mover_of(cpu).lanes[noc];
     const Cycle done = std::max(lane.done[which], both ? lane.done[abi::kPostedFlush] : 0);
-    if (done >= kNever) {
-        machine_.block(cpu, {.kind = kWaits[which]});
-    } else if (done >= cpu.time) {
-        machine_.sleep(cpu, {.kind = kWaits[which]}, done + cost::kWake);
-    } else {
-        machine_.tell<&Observer::on_barrier_passed>(cpu, which, noc);
-        if (both) machine_.tell<&Observer::on_barrier_passed>(cpu, abi::kPostedFlush, noc);
-        // A trace has one kind of flush.
-        const abi::Barrier traced = which == abi::kPostedFlush ? abi::kFlush : which;
-        machine_.record(cpu, {.kind = EventKind::kBarrier, .index = traced});
+    if (!has_passed(cpu, kBarrierWaits[which], done)) return;
+    const auto pass = [&](abi::Barrier passed) {
+        lane.unawaited[passed].reset();
+        machine_.tell<&Observer::on_barrier_passed>(cpu, passed, noc);
+    };
+    pass(which);
+    if (both) pass(abi::kPostedFlush);
+    if (which == abi::kWrites) lane.unawaited[abi::kFlush].reset();
+    // A trace has one kind of flush.
+    const abi::Barrier traced = which == abi::kPostedFlush ? abi::kFlush : which;
+    machine_.record(cpu, {.kind = EventKind::kBarrier, .index = traced});
+}
+
+void Noc::set_id(Cpu& cpu, abi::Call call) {
+    const uint32_t id = cpu.argument(0), noc = cpu.argument(1) % kNocs;
+    const bool reads = call == abi::kRead;
+    machine_.tell<&Observer::on_id_named>(cpu, reads ? IdUse::kForReads : IdUse::kForWrites, noc,
+                                          id);
+    Lane& lane = mover_of(cpu).lanes[noc];
+    (reads ? lane.read_state : lane.write_state).id = id % abi::kTransactionIds;
+}
+
+void Noc::id_barrier(Cpu& cpu) {
+    const uint32_t id = cpu.argument(0) % abi::kTransactionIds, noc = cpu.argument(1) % kNocs;
+    const auto barrier = static_cast<abi::IdBarrier>(cpu.argument(1) / kNocs % 3);
+    const auto [sent, answered] = mover_of(cpu).lanes[noc].ids[id];
+    if (has_passed(cpu, kBarrierWaits[barrier], barrier == abi::kUntilSent ? sent : answered)) {
+        pass_id_barrier(cpu, barrier, noc, id);
     }
+}
+
+void Noc::poll_id(Cpu& cpu) {
+    const uint32_t id = cpu.argument(0) % abi::kTransactionIds, noc = cpu.argument(1) % kNocs;
+    const Cycle answered = mover_of(cpu).lanes[noc].ids[id].answered;
+    if (answered < cpu.time) {
+        pass_id_barrier(cpu, abi::kOfReads, noc, id);
+    } else if (answered < kNever) {
+        cpu.probe.saw_progress(cpu.time);  // a loop that asks again will end by itself
+    }
+    cpu.answer(answered < cpu.time);
+}
+
+void Noc::pass_id_barrier(Cpu& cpu, abi::IdBarrier barrier, uint32_t noc, uint32_t id) {
+    machine_.tell<&Observer::on_id_named>(cpu, IdUse::kAwaited, noc, cpu.argument(0));
+    machine_.tell<&Observer::on_id_barrier_passed>(cpu, barrier, noc, id);
+    const auto pass = [&](abi::Barrier kind) {
+        auto& unawaited = mover_of(cpu).lanes[noc].unawaited[kind];
+        if (unawaited[id] && unawaited.reset(id).none()) {
+            machine_.tell<&Observer::on_barrier_passed>(cpu, kind, noc);
+        }
+    };
+    pass(abi::kFlush);
+    if (barrier == abi::kUntilSent) {
+        pass(abi::kPostedFlush);
+    } else {
+        for (const abi::Barrier kind : {abi::kReads, abi::kWrites, abi::kAtomics}) pass(kind);
+    }
+    machine_.record(cpu, {.kind = EventKind::kBarrier, .index = barrier, .count = id + 1});
 }
 
 Cycle Noc::all_landed(const Core& core) const {

@@ -42,6 +42,8 @@ struct Access {
 
 enum class BufferCall : uint8_t { kReserve, kWait, kPush, kPop, kPointer };
 
+enum class IdUse : uint8_t { kForReads, kForWrites, kAwaited };
+
 // A CPU cannot go on.
 struct Trap {
     enum Kind : uint8_t {
@@ -95,6 +97,7 @@ public:
         ignore();
     }
     virtual void on_granted(Cpu&, BufferCall, uint32_t /*buffer*/, uint32_t /*pages*/) { ignore(); }
+    virtual void on_pointer_set(Cpu&, uint32_t /*buffer*/, uint32_t /*address*/) { ignore(); }
     virtual void on_pages_counted(Cpu&, uint32_t /*buffer*/) { ignore(); }
 
     // on_transfer comes before the access to its local bytes, on_issued after it.
@@ -103,6 +106,12 @@ public:
     virtual void on_landing(const Transfer&, Node) { ignore(); }
     virtual void on_landed(const Transfer&) { ignore(); }  // afterwards, once for all its nodes
     virtual void on_barrier_passed(Cpu&, abi::Barrier, uint32_t /*noc*/) { ignore(); }
+    // Afterwards. If it leaves no transfer of some kind unawaited, on_barrier_passed follows.
+    virtual void on_id_barrier_passed(Cpu&, abi::IdBarrier, uint32_t /*noc*/, uint32_t /*id*/) {
+        ignore();
+    }
+    // As the kernel gave it, which may be out of range.
+    virtual void on_id_named(Cpu&, IdUse, uint32_t /*noc*/, uint32_t /*id*/) { ignore(); }
     virtual void on_word_awaited(Cpu&, uint32_t /*address*/, uint32_t /*value*/, abi::WordTest) {
         ignore();
     }

@@ -59,6 +59,7 @@ public:
             if (cpu_.halted()) return nullptr;
         }
         if (local) return local;
+        if ((address | 8) == (abi::kWallClock | 8) && !request.writes) return read_clock(address);
 
         Access access{request.writes ? Access::kStore : Access::kLoad,
                       Range::at(address, request.bytes)};
@@ -84,6 +85,12 @@ public:
     }
 
 private:
+    uint8_t* read_clock(uint32_t address) {
+        cpu_.probe.saw_progress(cpu_.time);
+        clock_half_ = address == abi::kWallClock ? cpu_.time : cpu_.time >> 32;
+        return reinterpret_cast<uint8_t*>(&clock_half_);
+    }
+
     void before_store(Access& access) {
         Core& core = *cpu_.core;
         for (const Cpu& other : core.cpus) {
@@ -97,6 +104,7 @@ private:
     Machine& machine_;
     Cpu& cpu_;
     StepObserver* const& follower_;
+    uint32_t clock_half_ = 0;
 };
 
 bool Machine::advance(uint64_t effort, bool waiting, Cycle until) {

@@ -27,6 +27,7 @@ struct Transfer {
     Site site = kNoSite;
     uint32_t noc = 0;
     uint32_t channel = 0;
+    uint32_t id = 0;      // its transaction id
     bool posted = false;  // as asked: Blackhole acknowledges an atomic all the same
     bool one_packet = false;
     bool linked = false;

@@ -253,6 +253,40 @@ MISTAKES = [
             {{cb_wait_front(0, 1);|}}  // here""",
     ),
     mistake(
+        "a pop that may come before the other's wait",
+        "two-owners",
+        reader=FILL_TWO
+        + "\ncb_wait_front(0, 2);  // also\ncb_reserve_back(1, 1); cb_push_back(1, 1);",
+        writer="""
+            km::spin(20000);
+            cb_wait_front(0, 2);
+            {{|cb_wait_front(1, 1);}}
+            cb_pop_front(0, 2);  // here""",
+    ),
+    mistake(
+        "a plain kernel's wait for pages that are not the last",
+        "unfinished-pages",
+        error=None,
+        reader=FILL_TWO,
+        writer="cb_wait_front(0, {{1|2}});  // here",
+    ),
+    mistake(
+        "a change to a waited page that nothing uses",
+        "outside-reserved",
+        reader=FILL_TWO,
+        writer="""
+            cb_wait_front(0, 2);
+            for (int i = 0; i < 16; ++i) km::l1(get_read_ptr(0))[i] = i;  // here
+            {{|noc_async_write(get_read_ptr(0), target.get_noc_addr(0), 64);}}
+            noc_async_write_barrier();
+            cb_pop_front(0, 2);""",
+    ),
+    mistake(
+        "a pop of more than it has pushed itself",
+        "beyond-wait",
+        reader="cb_reserve_back(0, 1); cb_push_back(0, 1);\ncb_pop_front(0, {{2|1}});  // here",
+    ),
+    mistake(
         "both movers fill",
         "two-owners",
         "fills buffer 0",

@@ -33,9 +33,9 @@ def failure_of(bench, **given):
         (
             "reader",
             "",
-            "noc_async_read_set_trid(1);",
+            "noc_async_read_pcie(0, 0, 16);",
             4,
-            "`noc_async_read_set_trid` is not on the virtual card",
+            "`noc_async_read_pcie` is not on the virtual card",
         ),
         (
             "reader",
@@ -54,14 +54,14 @@ def failure_of(bench, **given):
         (
             "reader",
             '#include "api/dataflow/noc.h"',
-            "Noc().is_read_trid_flushed(1);",
+            "get_local_cb_interface(0).fifo_page_size = 64;",
             4,
             "not on the virtual card",
         ),
         (
             "reader",
             '#include "api/dataflow/noc.h"',
-            "Noc().async_read_barrier<NocOptions::TXN_ID>();",
+            "noc_inline_dw_write<InlineWriteDst::REG>(0, 1);",
             4,
             "not on the virtual card",
         ),

@@ -27,8 +27,8 @@ public:
         if (!machine.options.plain) return;
         Unawaited& lane = lanes_[transfer.cpu->core->index][transfer.cpu->role][transfer.noc];
         if (transfer.kind == Transfer::kRead) {
-            ++lane.reads;
-            lane.last_read = transfer.site;
+            Reads& reads = lane.reads[transfer.id];
+            reads = {reads.count + 1, transfer.number, transfer.site};
         } else if (transfer.kind == Transfer::kAtomic && !transfer.posted) {
             if (lane.atomics.size() == kMostAtomics) lane.atomics.pop_front();
             lane.atomics.push_back(
@@ -38,8 +38,13 @@ public:
 
     void on_barrier_passed(Cpu& cpu, abi::Barrier barrier, uint32_t noc) override {
         Unawaited& lane = lanes_[cpu.core->index][cpu.role][noc];
-        if (barrier == abi::kReads) lane.reads = 0;
+        if (barrier == abi::kReads) lane.reads.clear();
         if (barrier == abi::kAtomics) lane.atomics.clear();
+    }
+
+    void on_id_barrier_passed(Cpu& cpu, abi::IdBarrier barrier, uint32_t noc,
+                              uint32_t id) override {
+        if (barrier != abi::kUntilSent) lanes_[cpu.core->index][cpu.role][noc].reads.erase(id);
     }
 
     void on_return(Cpu& cpu) override {
@@ -52,16 +57,22 @@ public:
                 known[causality_.lane_of(cpu.core->index, cpu.role, noc).heard];
             std::erase_if(lane.atomics,
                           [&](const Atomic& atomic) { return atomic.number <= answered; });
-            if (lane.reads == 0 && lane.atomics.empty()) continue;
+            if (lane.reads.empty() && lane.atomics.empty()) continue;
+            Reads reads;
+            for (const auto& [id, some] : lane.reads) {
+                const uint64_t count = reads.count + some.count;
+                if (some.last > reads.last) reads = some;
+                reads.count = count;
+            }
             const Place last{cpu.core->index, cpu.role,
-                             lane.reads ? lane.last_read : lane.atomics.back().site};
+                             reads.count ? reads.site : lane.atomics.back().site};
             std::string message =
-                text(subject(cpu.role), " returns with ", counted(lane.reads, "read"), " and ",
+                text(subject(cpu.role), " returns with ", counted(reads.count, "read"), " and ",
                      lane.atomics.size() == kMostAtomics ? "at least " : "",
                      counted(lane.atomics.size(), "atomic increment"),
                      " that no barrier has waited for. The last began here.");
             // An answer may have come that this CPU did not wait for.
-            if (lane.reads == 0 && last_landing_[cpu.core->index] > lane.atomics.back().transfer) {
+            if (reads.count == 0 && last_landing_[cpu.core->index] > lane.atomics.back().transfer) {
                 machine.warn(kLeftInFlight, last, std::move(message));
             } else {
                 machine.report(kLeftInFlight, last, std::move(message));
@@ -80,9 +91,13 @@ private:
         Site site;
         uint64_t transfer;
     };
+    struct Reads {
+        uint64_t count = 0;
+        uint64_t last = 0;  // its number
+        Site site = kNoSite;
+    };
     struct Unawaited {
-        uint64_t reads = 0;
-        Site last_read = kNoSite;
+        std::map<uint32_t, Reads> reads;  // by transaction id
         std::deque<Atomic> atomics;
     };
 

@@ -2,6 +2,7 @@
 #include "card/rules/buffer_rules.hpp"
 
 #include "card/rules/ledger.hpp"
+#include "card/rules/races/causality.hpp"
 #include "card/rules/watch.hpp"
 #include "card/rules/wording.hpp"
 
@@ -13,7 +14,7 @@ const Rule kBeyondWait{
     kBufferTopic,
     {"beyond-wait", Severity::kError, 19, "pages are used that were not waited for",
      "A read, an unpack or a pop of pages outside the largest wait since the last pop. Waits do "
-     "not add up.",
+     "not add up. A mover need not wait for pages that it has pushed itself.",
      "it takes whatever is in those bytes, which may be old or half written.",
      "wait first for all the pages that you will use, counted from the buffer's front, and pop "
      "them only when you have finished with them."}};
@@ -21,7 +22,8 @@ const Rule kOutsideReserved{
     kBufferTopic,
     {"outside-reserved", Severity::kError, 19, "pages are filled that were not reserved",
      "A store, NoC read, pack or push outside the caller's reserved pages. Reserves do not add up. "
-     "Writes from other cores are exempt, and so is a buffer that one CPU alone uses as scratch.",
+     "Writes from other cores are exempt, and so is a buffer that one CPU alone uses as scratch. A "
+     "plain kernel may change a page that it has waited for, if it then uses it.",
      "it overwrites pages that the other kernel may still be reading, and the results are wrong "
      "now and then.",
      "reserve all the pages that you will fill, write from get_write_ptr, then push that many."}};
@@ -62,7 +64,8 @@ const Rule kStraddle{
 const Rule kTwoOwners{
     kBufferTopic,
     {"two-owners", Severity::kError, 18, "two kernels share one end of a buffer",
-     "Two CPUs fill one buffer, or two drain it. A wait alone counts as draining.",
+     "Two CPUs fill one buffer, or two drain it. A wait alone counts as draining, unless in a "
+     "plain kernel it surely ends before the first pop.",
      "each CPU keeps a pointer of its own, so they soon disagree: pages are lost, repeated or "
      "never come.",
      "give each buffer one kernel that fills it and one that drains it. A second consumer needs a "
@@ -71,7 +74,7 @@ const Rule kUnfinishedClaim{
     kBufferTopic,
     {"unfinished-pages", Severity::kWarning, 19, "pages were claimed and never handed on",
      "At the run's end, a wait was never popped or a reserve was never pushed. Scratch that one "
-     "CPU alone writes and reads is exempt.",
+     "CPU alone writes and reads is exempt, and so is a plain kernel's wait for the last pages.",
      "nothing, until more work comes: then the same page is used again, or the buffer fills and "
      "the kernels hang.",
      "follow each wait with cb_pop_front, and each reserve with cb_push_back."}};
@@ -94,7 +97,10 @@ std::string undeclared(const Program& program, uint32_t index) {
 
 class BufferRules final : public Observer {
 public:
-    explicit BufferRules(Machine& owner) : Observer(owner), ledger_(owner.unit<Ledger>()) {
+    explicit BufferRules(Machine& owner)
+        : Observer(owner),
+          ledger_(owner.unit<Ledger>()),
+          causality_(owner.unit<races::Causality>()) {
         for (const BufferSpec& buffer : machine.program.buffers) {
             if (buffer.pages) buffers_.push_back(&buffer);
         }
@@ -115,20 +121,28 @@ public:
         }
         Sharing& sharing = used_by(cpu, index);
         if (call == BufferCall::kPush) report_kept(sharing.unpushed);
-        if (call == BufferCall::kPop) sharing.unpushed.reset();
+        if (call == BufferCall::kPop) {
+            sharing.unpushed.reset();
+            report_kept(sharing.unused_change);
+        }
 
         const bool fills = call == BufferCall::kReserve || call == BufferCall::kPush;
-        const BufferEnd& end = ledger_.of(*cpu.core, index).end_for(call);
-        if (end.role && *end.role != cpu.role) {
+        const BufferEnd& end = ledger_.of(*cpu.core, index).end_of(fills, cpu.role);
+        if (const BufferEnd* rival = rival_of(cpu, call, index, end)) {
             const char* verb = fills ? " fills " : " drains ";
             machine.report(kTwoOwners, cpu,
                            text(subject(cpu.role), verb, "buffer ", index, ", and so does ",
-                                name_of(*end.role), "."),
-                           {{end.call_site, text(subject(*end.role), verb, "it here.")}});
+                                name_of(*rival->role), "."),
+                           {{rival->call_site, text(subject(*rival->role), verb, "it here.")}});
         } else if (!claims) {
             check_move(cpu, fills, *buffer, end, pages);
         }
         if (call == BufferCall::kReserve && !end.role) check_early_reads(cpu, index);
+    }
+
+    void on_granted(Cpu& cpu, BufferCall call, uint32_t index, uint32_t) override {
+        if (call != BufferCall::kWait || !machine.options.plain || cpu.core->popped[index]) return;
+        used_by(cpu, index).waits_ended[cpu.role] = causality_.mark(cpu).moment;
     }
 
     void on_access(Cpu& cpu, Access& access) override {
@@ -143,16 +157,27 @@ public:
         access.same_only_within(buffer->bytes());
         Sharing& sharing = used_by(cpu, machine.program.index_of(*buffer));
         sharing.read |= !access.writes();
+        if (sharing.unused_change && !access.writes() &&
+            sharing.unused_change->place.role == cpu.role) {
+            sharing.unused_change.reset();
+        }
         if (may_touch(cpu, *buffer, access)) return;
         if (report_spill(cpu, access)) return access.ask_every_time();
         const bool may_be_scratch = !sharing.shared && access.means != Access::kUnpack &&
                                     access.means != Access::kPack &&
                                     buffer->bytes().contains(access.bytes);
+        const auto kept = [&] { return std::make_unique<Finding>(outside(cpu, *buffer, access)); };
+        const Range front = window_of(cpu, false, *buffer).common(buffer->bytes());
+        if (!may_be_scratch && machine.options.plain && front.contains(access.bytes)) {
+            access.same_only_within(front);
+            if (sharing.unused_change) return;
+            sharing.unused_change = kept();
+            return cpu.core->close_windows();  // so that its next load is seen
+        }
         if (!may_be_scratch) {
             access.ask_every_time();
             return report(outside(cpu, *buffer, access));
         }
-        const auto kept = [&] { return std::make_unique<Finding>(outside(cpu, *buffer, access)); };
         if (!sharing.stray) sharing.stray = kept();
         if (access.writes() && !sharing.unpushed) sharing.unpushed = kept();
     }
@@ -172,7 +197,8 @@ public:
             if (!ledger_.has_used_buffers(core)) continue;
             for (const BufferSpec* buffer : buffers_) {
                 const uint32_t index = machine.program.index_of(*buffer);
-                const auto& [producer, consumer, written] = ledger_.of(core, index);
+                const auto& [producer, consumer, second, written, is_steered] =
+                    ledger_.of(core, index);
                 const Sharing* sharing =
                     sharing_[core.index] ? &(*sharing_[core.index])[index] : nullptr;
                 const bool is_scratch = sharing && !sharing->shared && sharing->read;
@@ -180,7 +206,10 @@ public:
                 if (producer.claimed && producer.claims_since_move && !is_scratch) {
                     warn_unfinished(core, index, producer, " reserved ", "pushed");
                 }
-                if (consumer.claimed && !(is_scratch && machine.options.plain))
+                // The next launch starts with empty buffers, so the last pages need no pop.
+                const bool are_last =
+                    core.full_pages(index) <= int64_t{std::max(consumer.claimed, second.claimed)};
+                if (consumer.claimed && !((is_scratch || are_last) && machine.options.plain))
                     warn_unfinished(core, index, consumer, " waited for ", "popped");
             }
         }
@@ -199,7 +228,28 @@ private:
         bool shared = false;
         bool read = false;
         std::unique_ptr<Finding> stray, unpushed;
+        // A change to a page that was waited for, kept until that CPU uses or pops the page.
+        std::unique_ptr<Finding> unused_change;
+        std::array<races::Moment, kRoles> waits_ended;  // the last before the first pop
     };
+
+    // Another CPU's end, with which this call conflicts. Plain kernels may share a buffer's first
+    // pages, since all pointers agree until a pop.
+    const BufferEnd* rival_of(Cpu& cpu, BufferCall call, uint32_t index, const BufferEnd& end) {
+        const BufferUse& use = ledger_.of(*cpu.core, index);
+        const bool is_own = end.role.value_or(cpu.role) == cpu.role;
+        if (&end == &use.producer || !machine.options.plain) return is_own ? nullptr : &end;
+        if (!is_own) {
+            const bool may_join = call == BufferCall::kWait && !use.second_consumer.role;
+            return may_join && !end.move_site ? nullptr : &end;
+        }
+        const BufferEnd& other = &end == &use.consumer ? use.second_consumer : use.consumer;
+        if (!other.role) return nullptr;
+        if (other.move_site) return &other;
+        if (call == BufferCall::kWait) return nullptr;
+        const races::Moment ended = used_by(cpu, index).waits_ended[*other.role];
+        return other.claimed && causality_.actor_of(cpu).clock().knows(ended) ? nullptr : &other;
+    }
 
     Sharing& used_by(const Cpu& cpu, uint32_t index) {
         auto& all = sharing_[cpu.core->index];
@@ -228,7 +278,7 @@ private:
     // What this CPU has claimed, as if the buffer did not wrap.
     Range window_of(const Cpu& cpu, bool fills, const BufferSpec& buffer) {
         const BufferUse& use = ledger_.of(*cpu.core, machine.program.index_of(buffer));
-        const BufferEnd& end = fills ? use.producer : use.consumer;
+        const BufferEnd& end = use.end_of(fills, cpu.role);
         const uint64_t pages = end.role == cpu.role ? end.claimed : 0;
         return Range::at(buffer.address + offset_of(cpu, fills, buffer), pages * buffer.page_bytes);
     }
@@ -238,6 +288,7 @@ private:
         if (!whole.contains(access.bytes)) return false;
         const uint32_t index = machine.program.index_of(buffer);
         const BufferUse& use = ledger_.of(*cpu.core, index);
+        if (use.is_steered) return true;
         const bool by_cpu_or_noc = !access.writes() && access.means != Access::kUnpack;
         // Nobody else changes what a producer wrote.
         if (by_cpu_or_noc && use.producer.role == cpu.role) return true;
@@ -289,7 +340,7 @@ private:
             const Range window = window_of(cpu, fills, *buffer);
             if (!Range{buffer->bytes().end, window.end}.overlaps(access.bytes)) continue;
             const BufferUse& use = ledger_.of(*cpu.core, machine.program.index_of(*buffer));
-            const BufferEnd& end = fills ? use.producer : use.consumer;
+            const BufferEnd& end = use.end_of(fills, cpu.role);
             machine.report(
                 kStraddle, cpu,
                 straddle(fills ? "is filling" : "is reading", cpu, fills, *buffer, end.claimed),
@@ -324,13 +375,18 @@ private:
     void check_move(Cpu& cpu, bool fills, const BufferSpec& buffer, const BufferEnd& end,
                     uint32_t pages) {
         const char* verb = fills ? "pushes" : "pops";
-        if (pages > end.claimed) {
-            machine.report(
-                fills ? kOutsideReserved : kBeyondWait, cpu,
-                text(subject(cpu.role), " ", verb, " ", counted(pages, "page"), " of buffer ",
-                     machine.program.index_of(buffer), ", but ", holding(cpu, fills, end)),
-                history(fills, end));
-        } else if (offset_of(cpu, fills, buffer) / buffer.page_bytes + pages > buffer.pages) {
+        const uint32_t index = machine.program.index_of(buffer);
+        const BufferUse& use = ledger_.of(*cpu.core, index);
+        // It need not wait for pages that it has pushed itself.
+        const bool are_own = !fills && use.producer.role == cpu.role &&
+                             int64_t{pages} <= cpu.core->full_pages(index);
+        if (pages > end.claimed && !are_own) {
+            machine.report(fills ? kOutsideReserved : kBeyondWait, cpu,
+                           text(subject(cpu.role), " ", verb, " ", counted(pages, "page"),
+                                " of buffer ", index, ", but ", holding(cpu, fills, end)),
+                           history(fills, end));
+        } else if (offset_of(cpu, fills, buffer) / buffer.page_bytes + pages > buffer.pages &&
+                   !use.is_steered) {
             machine.report(kStraddle, cpu, straddle(verb, cpu, fills, buffer, pages));
         }
     }
@@ -339,7 +395,7 @@ private:
         const uint32_t index = machine.program.index_of(buffer);
         const BufferUse& use = ledger_.of(*cpu.core, index);
         const bool fills = access.writes();
-        const BufferEnd& end = fills ? use.producer : use.consumer;
+        const BufferEnd& end = use.end_of(fills, cpu.role);
         const uint64_t start = access.bytes.begin - buffer.address;
         const std::string deed = text(deed_of(cpu, access), " buffer ", index, " at byte ", start,
                                       ", in slot ", start / buffer.page_bytes);
@@ -371,6 +427,7 @@ private:
     }
 
     Ledger& ledger_;
+    races::Causality& causality_;
     std::vector<const BufferSpec*> buffers_;
     std::array<std::vector<EarlyRead>, kCores> early_reads_;
     std::array<std::unique_ptr<std::array<Sharing, kBuffers>>, kCores> sharing_;

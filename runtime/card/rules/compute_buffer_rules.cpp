@@ -56,9 +56,10 @@ private:
 
     void check_waited(Cpu& cpu, const TilePlace& place, const BufferSpec& buffer) {
         const BufferUse& use = ledger_.of(*cpu.core, place.buffer);
-        const BufferEnd none, &end = use.consumer.role == cpu.role ? use.consumer : none;
+        const BufferEnd none, &front = use.end_of(false, cpu.role);
+        const BufferEnd& end = front.role == cpu.role ? front : none;
         const uint64_t needed = pages_needed(place, buffer);
-        if (needed <= end.claimed) return;
+        if (needed <= end.claimed || use.is_steered) return;
 
         std::string message = text("Unpack reads ", tile_of(place, needed), ", but ");
         std::vector<Related> related;
@@ -86,7 +87,7 @@ private:
         const BufferUse& use = ledger_.of(*cpu.core, place.buffer);
         const BufferEnd none, &end = use.producer.role == cpu.role ? use.producer : none;
         const uint64_t needed = pages_needed(place, buffer);
-        if (needed <= end.claimed) return;
+        if (needed <= end.claimed || use.is_steered) return;
 
         std::string message = text("Pack writes ", tile_of(place, needed), ", but ");
         std::vector<Related> related;

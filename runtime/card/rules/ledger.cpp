@@ -10,8 +10,7 @@ const Watch<Ledger> kLedger{Watcher::kLedger};
 
 void Ledger::on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) {
     if (call == BufferCall::kPointer || !machine.program.buffer(buffer) || cpu.halted()) return;
-    BufferEnd& end = of(*cpu.core, buffer).end_for(call);
-    end.role = cpu.role;
+    BufferEnd& end = of(*cpu.core, buffer).take_end(call, cpu.role);
     end.call_site = machine.site_of(cpu);
     if (call == BufferCall::kPush || call == BufferCall::kPop) {
         end.claimed -= std::min(end.claimed, pages);
@@ -22,10 +21,17 @@ void Ledger::on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t
 }
 
 void Ledger::on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) {
-    BufferEnd& end = of(*cpu.core, buffer).end_for(call);
+    BufferEnd& end = of(*cpu.core, buffer).take_end(call, cpu.role);
     if (pages >= end.claimed) end.claim_site = end.call_site;
     end.claimed = std::max(end.claimed, pages);
     if (end.claims_since_move++ == 0) end.moves_before_claim = moves_of(cpu);
+}
+
+void Ledger::on_pointer_set(Cpu& cpu, uint32_t buffer, uint32_t address) {
+    of(*cpu.core, buffer).is_steered = true;
+    if (const BufferSpec* entered = machine.program.buffer_around(address)) {
+        of(*cpu.core, machine.program.index_of(*entered)).is_steered = true;
+    }
 }
 
 void Ledger::on_issued(const Transfer& transfer) {

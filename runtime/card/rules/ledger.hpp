@@ -20,10 +20,24 @@ struct BufferEnd {
 
 struct BufferUse {
     BufferEnd producer, consumer;
+    BufferEnd second_consumer;  // which the rules allow only before the first pop
     Range written_by_noc;
+    // A kernel has set a pointer into it by hand, so claims no longer say which bytes are whose.
+    // The search for races still judges every access.
+    bool is_steered = false;
 
-    BufferEnd& end_for(BufferCall call) {
-        return call == BufferCall::kReserve || call == BufferCall::kPush ? producer : consumer;
+    // It may be another CPU's.
+    const BufferEnd& end_of(bool fills, Role role) const {
+        return fills ? producer : second_consumer.role == role ? second_consumer : consumer;
+    }
+    // Makes it that CPU's.
+    BufferEnd& take_end(BufferCall call, Role role) {
+        const bool fills = call == BufferCall::kReserve || call == BufferCall::kPush;
+        BufferEnd& end = fills                                  ? producer
+                         : consumer.role.value_or(role) == role ? consumer
+                                                                : second_consumer;
+        end.role = role;
+        return end;
     }
 };
 
@@ -43,6 +57,7 @@ public:
 
     void on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) override;
     void on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) override;
+    void on_pointer_set(Cpu& cpu, uint32_t buffer, uint32_t address) override;
     void on_issued(const Transfer& transfer) override;
 
 private:

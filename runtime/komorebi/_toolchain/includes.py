@@ -22,7 +22,9 @@ _WANTS_STANDARD_LIBRARY = re.compile(
     r"error: .*('std'|'std::|undeclared identifier '(mem(cpy|set|move|cmp)|[A-Z]+_(MAX|MIN|BIT))')"
 )
 _UNKNOWN = re.compile(r"error: .*(?:undeclared identifier|unknown type name|named) '(\w+)'")
-_DEFINED = re.compile(r"^(?:#define|class|struct|using) (\w+)|^\w[^\n(=;]* (\w+)\(", re.MULTILINE)
+_DEFINED = re.compile(
+    r"^(?:#define|class|struct|using) (\w+)|^\w[^\n(=;]* (\w+)(?:\(| =)", re.MULTILINE
+)
 
 
 class Survey(NamedTuple):
@@ -75,8 +77,7 @@ def wants_more(errors: str) -> bool:
 
 @functools.cache
 def _names_on_demand() -> frozenset[str]:
-    included = _INCLUDE.findall((tools.INCLUDE / ON_DEMAND[1]).read_bytes())
-    headers = [ON_DEMAND[1], *map(os.fsdecode, included)]
+    headers = map(os.fsdecode, _INCLUDE.findall((tools.INCLUDE / ON_DEMAND[1]).read_bytes()))
     ours = [path for header in headers if (path := tools.INCLUDE / header).is_file()]
     found = (names for path in ours for names in _DEFINED.findall(path.read_text("utf-8")))
     return frozenset(map("".join, found))

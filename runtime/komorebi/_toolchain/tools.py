@@ -34,6 +34,7 @@ _FLAGS = [
     *COMMON_FLAGS,
     *("--target=riscv32-unknown-elf", "-march=rv32im_zba_zbb_zaamo", "-mabi=ilp32", "-std=gnu++20"),
     *("-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-c++-static-destructors"),
+    "-fdeclspec",  # for the properties of LocalCBInterface
     # For what builds here and not for a card.
     *("-Wdeprecated-declarations", "-Wglobal-constructors", "-W#warnings"),
 ]

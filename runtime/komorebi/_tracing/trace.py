@@ -31,7 +31,8 @@ class Trace(Recording):
     | | `peer` (a core, or `FIRST_BANK` + a bank), `peer_address`, `link` the transfer's number, |
     | | `index` the NoC |
     | `sent`, `landed` | its source was read, its bytes arrived: the same columns |
-    | `barrier` | `index`: 0 reads, 1 writes, 2 flush, 3 atomics |
+    | `barrier` | `index`: 0 reads, 1 writes, 2 flush, 3 atomics; |
+    | | `count` is 0, or 1 more than the one transaction id that it waits for |
     | `unpack`, `pack` | `index` buffer, `address`, `count` bytes; for `pack`, `link` the register |
     | `math` | `link` the dest register that was written, `index` 0 matrix or 1 vector unit |
     | | All three have in `peer_address` the cycles for which their unit is busy |

@@ -25,6 +25,11 @@ bool is_full(Registers registers) {
     return registers == Registers::kFullSources || registers == Registers::kFullDest;
 }
 
+void learn_fetched(Actor& mover, Tagged& tagged) {
+    if (!tagged.fetched.empty()) mover.learn(Clock(tagged.fetched, std::nullopt));
+    tagged.fetched.clear();
+}
+
 }  // namespace
 
 Causality::Causality(Machine& owner) : Observer(owner), commands_(slots_, owner.options) {
@@ -58,6 +63,7 @@ void Causality::on_transfer(const Transfer& transfer) {
     Flight& flight = flight_of(transfer);
     flight.transfer = &transfer;
     flight.issued = actor.step();
+    flight.tagged = &lane.tagged.try_emplace(transfer.id, Tagged{transfer.id}).first->second;
     if (transfer.kind == Transfer::kRead) {
         lane.read = slots_.in(home, first);
         lane.wrong_barrier = kNoSite;
@@ -101,8 +107,8 @@ void Causality::on_barrier_passed(Cpu& cpu, abi::Barrier barrier, uint32_t noc) 
     Lane& lane = lane_of(cpu.core->index, cpu.role, noc);
     if (barrier == abi::kReads) {
         actor.learn(Moment{lane.read, lane.reads});
-        if (!lane.fetched.empty()) actor.learn(Clock(lane.fetched, std::nullopt));
-        return lane.fetched.clear();
+        for (auto& [id, tagged] : lane.tagged) learn_fetched(actor, tagged);
+        return;
     }
     if (!actor.clock().knows({lane.read, lane.reads})) lane.wrong_barrier = machine.site_of(cpu);
     if (barrier == abi::kAtomics) return;
@@ -111,6 +117,24 @@ void Causality::on_barrier_passed(Cpu& cpu, abi::Barrier barrier, uint32_t noc) 
     if (barrier != abi::kWrites) return;
     actor.learn(Moment{lane.landed, lane.writes});
     lane.acknowledged = lane.writes;
+}
+
+void Causality::on_id_barrier_passed(Cpu& cpu, abi::IdBarrier barrier, uint32_t noc, uint32_t id) {
+    Actor& actor = actor_of(cpu);
+    Lane& lane = lane_of(cpu.core->index, cpu.role, noc);
+    Tagged& tagged = lane.tagged.try_emplace(id, Tagged{id}).first->second;
+    lane.id_barrier = machine.site_of(cpu);
+    lane.id_awaited = id;
+    const auto learn = [&](Slot& slot, Count last) {
+        if (last == 0) return;
+        if (slot.index == 0) slot = slots_.apart();
+        actor.learn(Clock(), {slot, last});
+    };
+    learn(tagged.sent, lane.last_unposted);
+    if (barrier == abi::kUntilSent) return learn(tagged.posted_sent, lane.last_posted);
+    learn(tagged.read, lane.reads);
+    learn(tagged.landed, lane.last_unposted);
+    learn_fetched(actor, tagged);
 }
 
 // Buffers and registers.

@@ -18,6 +18,15 @@ struct Stream {
     Count last_data = 0, last_signal = 0;
 };
 
+// The transfers of one lane that carry one transaction id.
+struct Tagged {
+    uint32_t id = 0;
+    // What a barrier on this id tells the mover. They count as the lane's slots of those names do,
+    // and are made by the first such barrier.
+    Slot read, sent, posted_sent, landed;
+    Counts fetched;  // what the flags that it is reading will tell it
+};
+
 // One mover's use of one NoC. Its reads are numbered, and so are its writes and increments.
 struct Lane {
     bool has_writes_unknown_to(const Clock& known) const {
@@ -34,7 +43,9 @@ struct Lane {
     Count flushed = 0;  // by a flush of either kind
     Count acknowledged = 0, acknowledged_when_heard = 0;
     Site wrong_barrier = kNoSite;  // one of another kind, since the last read
-    Counts fetched;                // what the flags that it is reading will tell it
+    Site id_barrier = kNoSite;     // the last on one id, which was `id_awaited`
+    uint32_t id_awaited = 0;
+    std::map<uint32_t, Tagged> tagged;
     std::map<uint32_t, std::array<Stream, kCores + kBanks>> streams;  // by channel
 };
 
@@ -42,6 +53,7 @@ struct Lane {
 struct Flight {
     const Transfer* transfer = nullptr;  // null once it has landed
     Count number = 0;                    // in its lane
+    Tagged* tagged = nullptr;
     Moment issued;
     Clock carried;  // what a write's sender knew
 };
@@ -105,6 +117,7 @@ public:
     void on_issued(const Transfer& transfer) override;
     void on_landed(const Transfer& transfer) override { flight_of(transfer).transfer = nullptr; }
     void on_barrier_passed(Cpu& cpu, abi::Barrier barrier, uint32_t noc) override;
+    void on_id_barrier_passed(Cpu& cpu, abi::IdBarrier barrier, uint32_t noc, uint32_t id) override;
 
     void on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) override;
     void on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) override;

@@ -42,12 +42,23 @@ struct Deed {
     }
     template <typename Knower>
     bool is_known_to(const Knower& knower) const {
-        return knower.knows(done) ||
-               (stream && stream->seen.index && knower.knows({stream->seen, done.count}));
+        if (knower.knows(done)) return true;
+        if (!is_transfer()) return false;
+        const auto counts_it = [&](Slot slot) {
+            return slot.index && knower.knows({slot, done.count});
+        };
+        return (stream && counts_it(stream->seen)) || counts_it(slot_of_id());
+    }
+    // Deeds of one series are known to be over in the order in which they began.
+    std::pair<uint32_t, const Tagged*> series() const { return {done.slot.index, tagged}; }
+    Slot slot_of_id() const {
+        if (kind == kSend) return is_posted ? tagged->posted_sent : tagged->sent;
+        return kind != kDeliver ? tagged->read : is_posted ? Slot{} : tagged->landed;
     }
 
     Kind kind = kLoad;
-    uint8_t noc = 0;
+    uint8_t noc : 1 = 0;
+    bool is_posted : 1 = false;
     bool is_blamed = false;  // a missing barrier after it has been reported
     uint8_t spacing = 0;     // if not 0, each further word was used by an instruction this far on
     uint32_t bytes = 0;
@@ -56,8 +67,9 @@ struct Deed {
     Moment done;
     Place place;
     uint64_t command = 0;
-    // Only a transfer has a flight, and only a write's far end a stream.
+    // Only a transfer has a flight and an id, and only a write's far end a stream.
     const Flight* flight = nullptr;
+    const Tagged* tagged = nullptr;
     Stream* stream = nullptr;
 };
 

@@ -90,7 +90,7 @@ void Flags::land(const Transfer& transfer, Node node) {
         causality_.has_roundabout_news |=
             transfer.kind == Transfer::kRead || transfer.bytes > Causality::kMostSignalBytes;
         if (transfer.kind == Transfer::kRead) {
-            return flag.add_all_to(causality_.lane_of(transfer).fetched);
+            return flag.add_all_to(causality_.flight_of(transfer).tagged->fetched);
         }
         Signal signal = signal_of(transfer, node, word);
         if (space.is_l1()) doubts_.signalled(node.index, flag, signal, transfer.value);

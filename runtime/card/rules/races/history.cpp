@@ -34,15 +34,15 @@ History Histories::with_write(History rest, DeedId write, DeedId replaced) {
     return entries_[history].writes = history;
 }
 
-// Whatever follows a read also follows the reads that it knew of, and the earlier ones of its slot.
+// Whatever follows a read also follows the reads that it knew of, and the earlier of its series.
 History Histories::thinned(History history, const Clock& known) {
     const History writes = entries_[history].writes;
     std::vector<DeedId> kept;
-    std::set<uint32_t> slots;
+    std::set<std::pair<uint32_t, const Tagged*>> series;
     for (History at = history; at != writes; at = entries_[at].next) {
         const Deed& read = deeds_[entries_[at].deed];
         if (read.kind == Deed::kFlush ||
-            (!read.is_known_to(known) && slots.insert(read.done.slot.index).second)) {
+            (!read.is_known_to(known) && series.insert(read.series()).second)) {
             kept.push_back(entries_[at].deed);
         }
     }
@@ -69,7 +69,7 @@ History Histories::after_read(History before, DeedId read, const Clock& known, J
     if (first.reads > 2 * first.reads_when_thinned + kFewReads) {
         rest = thinned(before, known);
     } else if (const Deed& other = deeds_[first.deed]; first.reads && other.kind != Deed::kFlush) {
-        if (other.done.slot == later.done.slot || other.is_known_to(known)) rest = first.next;
+        if (other.series() == later.series() || other.is_known_to(known)) rest = first.next;
     }
     return with_read(rest, read);
 }

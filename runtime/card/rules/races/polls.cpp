@@ -42,6 +42,9 @@ Pretence pretend(Machine& machine, const Cpu& cpu, const Hart<uint32_t>& copy) {
         case abi::kHasRoom:
         case abi::kHasData:
         case abi::kBarrier:
+        case abi::kIdBarrier:
+        case abi::kSetReadId:
+        case abi::kSetWriteId:
         case abi::kPageAddress: return {kIdle};
         default: return {kActs, 1};
     }

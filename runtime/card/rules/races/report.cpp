@@ -232,6 +232,15 @@ void Reporter::handed_over(const Cpu& cpu, const Deed& transfer, BufferCall call
     pushes ? read_pending(place, deed, transfer) : source_in_use(place, deed, transfer);
 }
 
+// For a transfer that is still not awaited.
+void Reporter::note_id(const Deed& transfer, std::vector<Related>& related) {
+    const Lane& lane = lane_of(transfer);
+    if (!lane.id_barrier || lane.id_awaited == transfer.tagged->id) return;
+    related.push_back(
+        {lane.id_barrier, text("This waits only for transaction id ", lane.id_awaited,
+                               ", and that transfer has id ", transfer.tagged->id, ".")});
+}
+
 void Reporter::read_pending(const Place& place, const std::string& deed, const Deed& read) {
     const Role reader = read.place.role;
     const bool is_own = read.is_by(place);
@@ -242,6 +251,7 @@ void Reporter::read_pending(const Place& place, const std::string& deed, const D
     if (const Site other = lane_of(read).wrong_barrier; other && is_own) {
         related.push_back({other, "This is not a read barrier: it does not wait for reads."});
     }
+    if (is_own) note_id(read, related);
     say(kReadPending, is_own, place,
         text(deed, " while a read into it is still on its way: ", name_of(reader),
              is_own ? " has not called noc_async_read_barrier() since."
@@ -259,13 +269,15 @@ void Reporter::source_in_use(const Place& place, const std::string& deed, const 
         : write.done.slot == lane.sent
             ? " has called only noc_async_posted_writes_flushed(), and this write is not posted."
             : " has not called noc_async_posted_writes_flushed(), and this write is posted.";
+    std::vector<Related> related{{write.place.site,
+                                  text(subject(write.place.role), " starts that write of ",
+                                       counted(write.bytes, "byte"), " here."),
+                                  write.place}};
+    if (is_own) note_id(write, related);
     say(kSourceInUse, is_own && !has_flushed && lane.last_signal < write.done.count, place,
         text(deed, " while the NoC may still be sending from it: ", name_of(write.place.role),
              lacking),
-        {{write.place.site,
-          text(subject(write.place.role), " starts that write of ", counted(write.bytes, "byte"),
-               " here."),
-          write.place}});
+        related);
 }
 
 void Reporter::not_landed(const Race& race) {

@@ -35,6 +35,7 @@ private:
              std::vector<Related> related);
     std::string deed_in(const Race& race, const Deed& deed) const;
     std::string name_of_bytes(const Race& race, const Place& seen_from) const;
+    void note_id(const Deed& transfer, std::vector<Related>& related);
     Lane& lane_of(const Deed& transfer) {
         return causality_.lane_of(transfer.place.core, transfer.place.role, transfer.noc);
     }

@@ -146,6 +146,7 @@ private:
         const auto deed_of = [&](Deed::Kind kind, Slot slot, Stream* stream = nullptr) {
             return accesses_.histories.add({.kind = kind,
                                             .noc = uint8_t(transfer.noc),
+                                            .is_posted = transfer.posted,
                                             .bytes = transfer.bytes,
                                             .address = uint32_t(transfer.remote),
                                             .begun = flight.issued,
@@ -153,6 +154,7 @@ private:
                                             .place = place_of(cpu, transfer.site),
                                             .command = cpu.command,
                                             .flight = &flight,
+                                            .tagged = flight.tagged,
                                             .stream = stream});
         };
         const auto write = [&](Space space, Range bytes, Deed::Kind kind, Slot slot,

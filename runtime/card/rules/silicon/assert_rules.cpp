@@ -44,9 +44,15 @@ public:
                                 cpu.argument(7) == abi::kHasData;
         if (!only_looks) note(cpu, "claims or hands on a buffer's pages");
     }
+    void on_pointer_set(Cpu& cpu, uint32_t, uint32_t) override {
+        note(cpu, "moves a buffer's pointer");
+    }
+    void on_id_named(Cpu& cpu, IdUse, uint32_t, uint32_t) override {
+        if (cpu.argument(7) != abi::kIdIsDone) note(cpu, "sets or waits for a transaction id");
+    }
     void on_issued(const Transfer& transfer) override { note(*transfer.cpu, "starts a transfer"); }
     void on_barrier_passed(Cpu& cpu, abi::Barrier, uint32_t) override {
-        note(cpu, "waits at a barrier");
+        if (cpu.argument(7) != abi::kIdIsDone) note(cpu, "waits at a barrier");
     }
 
 private:

@@ -53,6 +53,18 @@ const Rule kByteEnables{
      "An inline write to L1 whose byte enables are not 0xF.",
      "all four bytes are written, as they are here.",
      "give each value a word of its own, or send the bytes from L1 with noc_async_write."}};
+const Rule kNoSuchId{
+    kNocCallTopic,
+    {"no-such-id", Severity::kWarning, 24, "there is no such transaction id",
+     "A transaction id above 15.",
+     "the transfer is counted under another id, and the barrier watches the wrong count.",
+     "number the blocks in flight from 1 to 15, and then start again at 1."}};
+const Rule kIdLeftSet{
+    kNocCallTopic,
+    {"id-left-set", Severity::kWarning, 42, "the kernel returns with a transaction id set",
+     "A plain kernel returns while its writes still get a transaction id other than 0.",
+     "the next program's writes carry that id too. tt-metal's watcher stops here.",
+     "end with noc_async_write_set_trid(0)."}};
 
 const char* kind_of(const Transfer& transfer) {
     return transfer.kind == Transfer::kRead     ? "read"
@@ -107,9 +119,30 @@ public:
         check_noc(cpu, noc, "waits at a barrier");
     }
 
+    void on_id_named(Cpu& cpu, IdUse use, uint32_t noc, uint32_t id) override {
+        if (id >= abi::kTransactionIds) {
+            machine.report(kNoSuchId, cpu,
+                           text(subject(cpu.role), " uses transaction id ", id,
+                                ", but they run from 0 to ", abi::kTransactionIds - 1, "."));
+        }
+        if (use == IdUse::kAwaited) check_noc(cpu, noc, "waits at a barrier");
+        if (use != IdUse::kForWrites) return;
+        mover_of(cpu).write_id_set_at[noc] =
+            id % abi::kTransactionIds ? machine.site_of(cpu) : kNoSite;
+    }
+
     // A chain may go on in the next command, but nothing says that one will come.
     void on_body_finished(Cpu& cpu, bool) override { check_closed(cpu, "finishes its command"); }
-    void on_return(Cpu& cpu) override { check_closed(cpu, "returns"); }
+    void on_return(Cpu& cpu) override {
+        check_closed(cpu, "returns");
+        if (!machine.options.plain || !is_mover(cpu.role)) return;
+        for (const Site site : mover_of(cpu).write_id_set_at) {
+            if (!site) continue;
+            machine.report(kIdLeftSet, Place{cpu.core->index, cpu.role, site},
+                           text("This sets the id of every later write, and ", name_of(cpu.role),
+                                " returns without setting it back to 0."));
+        }
+    }
 
 private:
     struct Link {
@@ -119,6 +152,7 @@ private:
     };
     struct Mover {
         std::array<std::optional<Link>, kNocs> links;
+        std::array<Site, kNocs> write_id_set_at{};
         bool strayed = false;
     };
 

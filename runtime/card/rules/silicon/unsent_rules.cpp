@@ -41,7 +41,7 @@ public:
         if (transfer.kind == Transfer::kWrite && !transfer.local)
             lane[kWrites] = lane[kPostedWrites] = {};
         Unsent& unsent = lane[count_of(transfer)];
-        unsent = {unsent.count + 1, transfer.number, transfer.site, transfer.channel};
+        unsent = {unsent.count + 1, transfer.number, transfer.site, transfer.channel, transfer.id};
     }
 
     void on_landed(const Transfer& transfer) override {
@@ -72,6 +72,16 @@ public:
         }
     }
 
+    // Writes leave in order, so a barrier on the last one's id will do.
+    void on_id_barrier_passed(Cpu& cpu, abi::IdBarrier barrier, uint32_t noc,
+                              uint32_t id) override {
+        const Lane& lane = lane_of(cpu, noc);
+        const bool flushes = barrier == abi::kUntilSent;
+        if (flushes && lane[kPostedWrites].id == id) on_barrier_passed(cpu, abi::kPostedFlush, noc);
+        if (lane[kWrites].id == id)
+            on_barrier_passed(cpu, flushes ? abi::kFlush : abi::kWrites, noc);
+    }
+
     void on_return(Cpu& cpu) override {
         if (!is_mover(cpu.role)) return;
         for (uint32_t noc = 0; noc < kNocs; ++noc) {
@@ -92,7 +102,7 @@ private:
         uint64_t count = 0;
         uint64_t last = 0;  // its number
         Site site = kNoSite;
-        uint32_t channel = 0;
+        uint32_t channel = 0, id = 0;
         uint64_t landed_after = 0;  // the last transfer that anybody had issued by then
     };
     using Lane = std::array<Unsent, kCounts>;

@@ -37,7 +37,7 @@ public:
             buffer->address + cpu.write_offset[index], uint64_t{pages} * buffer->page_bytes));
         if (!garbage_.l1(cpu.core->index).any(pushed)) return;
         for (uint64_t page = pushed.begin; page < pushed.end; page += buffer->page_bytes) {
-            garbage_.note_push(cpu, *buffer, Range::at(page, buffer->page_bytes));
+            garbage_.note_push(cpu, *buffer, Range::at(page, buffer->page_bytes).common(pushed));
         }
     }
 

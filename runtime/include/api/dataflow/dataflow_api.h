@@ -40,6 +40,27 @@ FORCE_INLINE void with_state(abi::Call what, uint32_t remote, uint32_t local, ui
     transfer(what, remote, local, bytes, flags | abi::kWithState);
 }
 
+FORCE_INLINE void id_barrier(abi::IdBarrier which, uint32_t id, uint8_t noc) {
+    call(abi::kIdBarrier, id, which * 2 + (noc & 1));
+}
+
+// Of a mover's four sets of NoC registers, the one that plain writes use.
+constexpr uint8_t kWriteRegisters = 0;
+FORCE_INLINE void require_write_registers(uint32_t registers) {
+    ASSERT(registers == kWriteRegisters);
+}
+
+template <typename Accessor>
+FORCE_INLINE uint32_t page_bytes_of(const Accessor& accessor) {
+    if constexpr (has_get_aligned_page_size_v<Accessor>) {
+        return accessor.get_aligned_page_size();
+    } else if constexpr (has_page_size_v<Accessor>) {
+        return accessor.page_size;
+    } else {
+        return 1 << accessor.log_base_2_of_page_size;
+    }
+}
+
 }  // namespace km::detail
 
 // Circular buffers.
@@ -89,7 +110,8 @@ FORCE_INLINE void noc_async_read_one_packet(uint64_t source, uint32_t destinatio
 template <typename Accessor, bool kTraced = true>
 FORCE_INLINE void noc_async_read_page(uint32_t page, const Accessor& accessor, uint32_t destination,
                                       uint32_t offset = 0, uint8_t noc = noc_index) {
-    noc_async_read(accessor.get_noc_addr(page, offset, noc), destination, accessor.page_size, noc);
+    noc_async_read(accessor.get_noc_addr(page, offset, noc), destination,
+                   km::detail::page_bytes_of(accessor), noc);
 }
 
 template <typename Accessor>
@@ -151,7 +173,8 @@ FORCE_INLINE void noc_async_write_page(uint32_t page, const Accessor& accessor, 
                                        uint32_t bytes = 0, uint32_t offset = 0,
                                        uint8_t noc = noc_index) {
     noc_async_write<NOC_MAX_BURST_SIZE + 1, kTraced, kPosted>(
-        source, accessor.get_noc_addr(page, offset, noc), bytes ? bytes : accessor.page_size, noc);
+        source, accessor.get_noc_addr(page, offset, noc),
+        bytes ? bytes : km::detail::page_bytes_of(accessor), noc);
 }
 
 template <typename Accessor>
@@ -173,6 +196,21 @@ FORCE_INLINE void noc_async_write_one_packet_with_state(uint32_t source, uint32_
                                                         uint8_t noc = noc_index) {
     km::detail::with_state(km::abi::kWrite, destination, source, 0,
                            km::detail::transfer_flags(noc, 0, kPosted) | km::abi::kOnePacket);
+}
+
+template <bool kPosted = false>
+FORCE_INLINE void noc_async_write_set_state(uint64_t destination, uint8_t noc = noc_index,
+                                            uint8_t vc = NOC_UNICAST_WRITE_VC) {
+    km::detail::set_state(km::abi::kWrite, destination, 0,
+                          km::detail::transfer_flags(noc, vc, kPosted));
+}
+
+template <bool kPosted = false, bool kCounted = true, bool kSkipsCheck = false>
+FORCE_INLINE void noc_async_write_with_state(uint32_t source, uint32_t destination, uint32_t bytes,
+                                             uint8_t noc = noc_index) {
+    static_assert(kCounted, "writes that the barrier does not count are not on the virtual card");
+    km::detail::with_state(km::abi::kWrite, destination, source, bytes,
+                           km::detail::transfer_flags(noc, 0, kPosted));
 }
 
 enum class InlineWriteDst : uint8_t { DEFAULT, L1, REG };
@@ -239,6 +277,63 @@ FORCE_INLINE void noc_async_full_barrier(uint8_t noc = noc_index) {
     km::detail::call(km::abi::kBarrier, km::abi::kBothFlushes, noc);
     noc_async_write_barrier(noc);
     noc_async_atomic_barrier(noc);
+}
+
+// Transaction ids. An id stays set for every later read, or write, and a barrier on it waits for
+// no other.
+
+FORCE_INLINE void noc_async_read_set_trid(uint32_t id = 0, uint8_t noc = noc_index) {
+    km::detail::call(km::abi::kSetReadId, id, noc);
+}
+FORCE_INLINE void noc_async_write_set_trid(uint32_t id = 0, uint8_t noc = noc_index) {
+    km::detail::call(km::abi::kSetWriteId, id, noc);
+}
+FORCE_INLINE void noc_async_read_barrier_with_trid(uint32_t id, uint8_t noc = noc_index) {
+    km::detail::id_barrier(km::abi::kOfReads, id, noc);
+}
+FORCE_INLINE void noc_async_write_barrier_with_trid(uint32_t id, uint8_t noc = noc_index) {
+    km::detail::id_barrier(km::abi::kOfWrites, id, noc);
+}
+FORCE_INLINE void noc_async_write_flushed_with_trid(uint32_t id, uint8_t noc = noc_index) {
+    km::detail::id_barrier(km::abi::kUntilSent, id, noc);
+}
+
+// As on a card, the read gets the id that was last set, and not this argument.
+template <bool kUncounted = false, bool kSkipsCheck = false>
+FORCE_INLINE void noc_async_read_one_packet_with_state_with_trid(uint32_t base, uint32_t offset,
+                                                                 uint32_t destination,
+                                                                 uint32_t /*id*/ = 0,
+                                                                 uint8_t noc = noc_index) {
+    noc_async_read_one_packet_with_state<!kUncounted>(base + offset, destination, 0, noc);
+}
+
+template <bool kCounted = true, bool kPosted = false>
+FORCE_INLINE void noc_async_write_one_packet_with_trid(
+    uint32_t source, uint64_t destination, uint32_t bytes, uint32_t id,
+    uint8_t registers = km::detail::kWriteRegisters, uint8_t noc = noc_index,
+    uint8_t vc = NOC_UNICAST_WRITE_VC) {
+    static_assert(kCounted, "writes that the barrier does not count are not on the virtual card");
+    km::detail::require_write_registers(registers);
+    noc_async_write_set_trid(id, noc);
+    noc_async_write_one_packet<true, kPosted>(source, destination, bytes, noc, vc);
+}
+
+template <bool kPosted = false>
+FORCE_INLINE void noc_async_write_one_packet_with_trid_set_state(
+    uint64_t destination, uint8_t registers = km::detail::kWriteRegisters, uint8_t noc = noc_index,
+    uint8_t vc = NOC_UNICAST_WRITE_VC) {
+    km::detail::require_write_registers(registers);
+    noc_async_write_set_state<kPosted>(destination, noc, vc);
+}
+
+// Blackhole counts these writes whatever it is asked.
+template <bool kCounted = true, bool kPosted = false>
+FORCE_INLINE void noc_async_write_one_packet_with_trid_with_state(
+    uint32_t source, uint32_t destination, uint32_t bytes, uint32_t id,
+    uint8_t registers = km::detail::kWriteRegisters, uint8_t noc = noc_index) {
+    km::detail::require_write_registers(registers);
+    noc_async_write_set_trid(id, noc);
+    noc_async_write_with_state<kPosted>(source, destination, bytes, noc);
 }
 
 // Semaphores.

@@ -46,6 +46,8 @@ public:
     uint32_t get_total_size_bytes() const { return get_entry_size() * get_total_num_entries(); }
     uint32_t get_write_ptr() const { return kOnMath ? 0 : BufferObject::get_write_ptr(); }
     uint32_t get_read_ptr() const { return kOnMath ? 0 : BufferObject::get_read_ptr(); }
+    void evil_set_write_ptr(uint32_t to) { get_local_cb_interface(cb_).fifo_wr_ptr = to; }
+    void evil_set_read_ptr(uint32_t to) { get_local_cb_interface(cb_).fifo_rd_ptr = to; }
 
     // These differ from the above only on Quasar.
     uint32_t get_stride_size() const { return get_entry_size(); }

@@ -39,6 +39,7 @@ class Noc {
 
 public:
     enum class AddressType { NOC, LOCAL_L1 };
+    static constexpr uint32_t INVALID_TXN_ID = UINT32_MAX;
 
     constexpr Noc() = default;
     constexpr explicit Noc(uint8_t noc) : noc_(noc) {}
@@ -54,6 +55,7 @@ public:
     FORCE_INLINE void async_read(const Source& source, const Target& target, uint32_t bytes,
                                  const From<Source>& from, const To<Target>& to,
                                  const NocOptVals& values = {}) const {
+        if constexpr (has_id(kOptions)) noc_async_read_set_trid(values.trid, noc_);
         noc_async_read<kMostBytes>(read_from<AddressType::NOC>(source, from),
                                    write_to<AddressType::LOCAL_L1>(target, to), bytes, noc_,
                                    channel<kOptions>(values));
@@ -65,6 +67,7 @@ public:
                               const NocOptVals& values = {}) const {
         km::detail::set_state(km::abi::kRead, read_from<AddressType::NOC>(source, from), bytes,
                               flags<kOptions, kMostBytes>(channel<kOptions>(values)));
+        if constexpr (has_id(kOptions)) noc_async_read_set_trid(values.trid, noc_);
     }
 
     template <NocOptions kOptions = NocOptions::DEFAULT, uint32_t kMostBytes = kAnySize,
@@ -72,7 +75,9 @@ public:
     void async_read_with_state(const Source& source, const Target& target, uint32_t bytes,
                                const From<Source>& from, const To<Target>& to,
                                const NocOptVals& = {}) const {
-        require_modelled<kOptions>();
+        static_assert(!has_id(kOptions) || kMostBytes <= NOC_MAX_BURST_SIZE,
+                      "with TXN_ID, this call must promise no more than one packet");
+        // As on a card, the read gets the id that was last set, whatever its own options say.
         km::detail::with_state(km::abi::kRead, read_from<AddressType::NOC>(source, from),
                                write_to<AddressType::LOCAL_L1>(target, to), bytes,
                                flags<NocOptions::DEFAULT, kMostBytes>(0));
@@ -83,6 +88,7 @@ public:
     FORCE_INLINE void async_write(const Source& source, const Target& target, uint32_t bytes,
                                   const From<Source>& from, const To<Target>& to,
                                   const NocOptVals& values = {}) const {
+        if constexpr (has_id(kOptions)) noc_async_write_set_trid(values.trid, noc_);
         noc_async_write<kMostBytes, kTraced, has_flag(kOptions, NocOptions::POSTED)>(
             read_from<AddressType::LOCAL_L1>(source, from), write_to<AddressType::NOC>(target, to),
             bytes, noc_, channel<kOptions>(values));
@@ -92,6 +98,7 @@ public:
               typename Target>
     void set_async_write_state(const Target& target, uint32_t bytes, const To<Target>& to,
                                const NocOptVals& values = {}) const {
+        require_no_id<kOptions>();
         km::detail::set_state(km::abi::kWrite, write_to<AddressType::NOC>(target, to), bytes,
                               flags<kOptions, kMostBytes>(channel<kOptions>(values)));
     }
@@ -101,7 +108,7 @@ public:
     void async_write_with_state(const Source& source, const Target& target, uint32_t bytes,
                                 const From<Source>& from, const To<Target>& to,
                                 const NocOptVals& = {}) const {
-        require_modelled<kOptions>();
+        require_no_id<kOptions>();
         km::detail::with_state(km::abi::kWrite, write_to<AddressType::NOC>(target, to),
                                read_from<AddressType::LOCAL_L1>(source, from), bytes,
                                flags<kOptions, kMostBytes>(0));
@@ -113,7 +120,7 @@ public:
                                uint32_t num_dests, const From<Source>& from,
                                const typename noc_traits_t<Target>::dst_args_mcast_type& to,
                                bool linked = false) const {
-        require_modelled<kOptions>();
+        require_no_id<kOptions>();
         const uint32_t local = read_from<AddressType::LOCAL_L1>(source, from);
         const uint64_t remote =
             noc_traits_t<Target>::template dst_addr_mcast<AddressType::NOC>(target, *this, to);
@@ -127,6 +134,9 @@ public:
     template <NocOptions kOptions = NocOptions::DEFAULT, typename Target>
     void inline_dw_write(const Target& target, uint32_t value, const To<Target>& to,
                          uint8_t byte_enables = 0xF, const NocOptVals& values = {}) const {
+        require_no_id<kOptions>();
+        static_assert(!has_flag(kOptions, NocOptions::INLINE_REG),
+                      "NoC registers are not on the virtual card");
         noc_inline_dw_write<InlineWriteDst::L1, has_flag(kOptions, NocOptions::POSTED)>(
             write_to<AddressType::NOC>(target, to), value, byte_enables, noc_,
             channel<kOptions>(values));
@@ -144,21 +154,47 @@ public:
     }
     void write_zeros_l1_barrier() const { noc_async_read_barrier(noc_); }
 
-    template <NocOptions kOptions = NocOptions::DEFAULT>
-    void async_read_barrier(const NocOptVals& = {}) const {
-        require_modelled<kOptions>();
-        noc_async_read_barrier(noc_);
+    // Into a page in DRAM, from `zeros` in L1, of which it sends one packet's worth at most.
+    template <typename Accessor, typename Zeros>
+    void async_write_zeros(const Accessor& tensor, uint32_t bytes, const To<Accessor>& to,
+                           const Zeros& zeros) const {
+        static_assert(Accessor::is_dram, "this way of writing zeros is for a tensor in DRAM");
+        const uint32_t local = read_from<AddressType::LOCAL_L1>(zeros, {});
+        const uint64_t remote = write_to<AddressType::NOC>(tensor, to);
+        for (uint32_t done = 0; done < bytes; done += NOC_MAX_BURST_SIZE) {
+            const uint32_t left = bytes - done;
+            noc_async_write(local, remote + done,
+                            left < NOC_MAX_BURST_SIZE ? left : NOC_MAX_BURST_SIZE, noc_);
+        }
+    }
+    void write_zeros_dram_barrier() const { noc_async_write_barrier(noc_); }
+
+    bool is_read_trid_flushed(uint32_t id) const {
+        return km::detail::call(km::abi::kIdIsDone, id, noc_);
     }
     template <NocOptions kOptions = NocOptions::DEFAULT>
-    void async_write_barrier(const NocOptVals& = {}) const {
-        require_modelled<kOptions>();
-        noc_async_write_barrier(noc_);
+    void async_read_barrier(const NocOptVals& values = {}) const {
+        if constexpr (has_id(kOptions)) {
+            noc_async_read_barrier_with_trid(values.trid, noc_);
+        } else {
+            noc_async_read_barrier(noc_);
+        }
     }
     template <NocOptions kOptions = NocOptions::DEFAULT>
-    void async_writes_flushed(const NocOptVals& = {}) const {
-        require_modelled<kOptions>();
+    void async_write_barrier(const NocOptVals& values = {}) const {
+        if constexpr (has_id(kOptions)) {
+            noc_async_write_barrier_with_trid(values.trid, noc_);
+        } else {
+            noc_async_write_barrier(noc_);
+        }
+    }
+    template <NocOptions kOptions = NocOptions::DEFAULT>
+    void async_writes_flushed(const NocOptVals& values = {}) const {
         if constexpr (has_flag(kOptions, NocOptions::POSTED)) {
+            require_no_id<kOptions>();
             noc_async_posted_writes_flushed(noc_);
+        } else if constexpr (has_id(kOptions)) {
+            noc_async_write_flushed_with_trid(values.trid, noc_);
         } else {
             noc_async_writes_flushed(noc_);
         }
@@ -167,16 +203,15 @@ public:
     void async_full_barrier() const { noc_async_full_barrier(noc_); }
 
 private:
+    static constexpr bool has_id(NocOptions options) {
+        return has_flag(options, NocOptions::TXN_ID);
+    }
     template <NocOptions kOptions>
-    static constexpr void require_modelled() {
-        static_assert(!has_flag(kOptions, NocOptions::TXN_ID),
-                      "transaction ids are not on the virtual card");
-        static_assert(!has_flag(kOptions, NocOptions::INLINE_REG),
-                      "NoC registers are not on the virtual card");
+    static constexpr void require_no_id() {
+        static_assert(!has_id(kOptions), "tt-metal gives this call no transaction id");
     }
     template <NocOptions kOptions>
     static constexpr uint32_t channel(const NocOptVals& values) {
-        require_modelled<kOptions>();
         return has_flag(kOptions, NocOptions::CUSTOM_VC) ? values.vc : NOC_UNICAST_WRITE_VC;
     }
     template <NocOptions kOptions, uint32_t kMostBytes>

@@ -49,12 +49,24 @@ enum Call : uint32_t {
 
     kPostBatch,  // of routed messages; these two only take time
     kFetchBatch,
+
+    kSetReadId,  // transaction id, NoC; every later transfer of that kind carries it
+    kSetWriteId,
+    kIdBarrier,  // transaction id, NoC plus twice an IdBarrier
+    kIdIsDone,   // transaction id, NoC
+
+    kSetWritePointer,  // buffer, address
+    kSetReadPointer,
 };
 
 enum BufferField : uint32_t { kBufferAddress, kBufferPageBytes, kBufferPages };
 // Posted writes are counted apart: only kPostedFlush waits for them, and it waits for no others.
 enum Barrier : uint32_t { kReads, kWrites, kFlush, kAtomics, kPostedFlush };
 constexpr uint32_t kBothFlushes = kPostedFlush + 1;  // in place of a Barrier
+// The hardware counts an id's reads and writes together. kOfReads and kOfWrites differ only in
+// how they are shown.
+enum IdBarrier : uint32_t { kOfReads, kOfWrites, kUntilSent };
+constexpr uint32_t kTransactionIds = 16;
 enum WordTest : uint32_t { kEquals, kAtLeast, kChanges };
 
 // A transfer's flags: the NoC in bit 0, and these.
@@ -77,6 +89,9 @@ struct PrintValue {
 // corner there, and its first corner above.
 constexpr uint32_t kOffsetBits = 36;
 constexpr uint32_t kCoordinateBits = 6;
+
+// The low half of the core's count of cycles. The high half is 8 bytes on.
+constexpr uint32_t kWallClock = 0xFFB121F0;
 
 // The runtime's part of L1.
 constexpr uint32_t kSemaphoreBase = 0x1000;

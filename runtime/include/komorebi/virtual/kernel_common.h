@@ -9,6 +9,7 @@
 #include "api/debug/kernel_profiler.hpp"
 #include "api/debug/waypoint.h"
 #include "hostdevcommon/kernel_structs.h"
+#include "komorebi/virtual/buffer_interface.h"
 #include "komorebi/virtual/call.h"
 #include "komorebi/virtual/lacking.h"
 
@@ -22,6 +23,9 @@ using uint = unsigned int;
 #define tt_l1_ptr
 #define tt_reg_ptr
 #define ALWI FORCE_INLINE
+
+#define RISCV_DEBUG_REG_WALL_CLOCK_L km::abi::kWallClock
+#define RISCV_DEBUG_REG_WALL_CLOCK_H (km::abi::kWallClock + 8)
 
 #define NUM_CIRCULAR_BUFFERS 64
 #define L1_ALIGNMENT 16
@@ -122,28 +126,6 @@ KM_MOVERS_ONLY("a compile-time argument")
 constexpr uint32_t get_tile_hw(int32_t) { return 1024; }
 KM_MOVERS_ONLY("a compile-time argument")
 constexpr uint32_t get_tile_num_faces(int32_t) { return 4; }
-
-constexpr uint32_t cb_addr_shift = km::detail::kKernel == 2 ? 4 : 0;
-
-// Bytes on a mover, and 16-byte words on a compute CPU.
-struct LocalCBInterface {
-    uint32_t fifo_size, fifo_limit, fifo_page_size, fifo_num_pages, fifo_rd_ptr, fifo_wr_ptr;
-};
-
-// A copy: moving a buffer's pointers by hand is not on the virtual card.
-FORCE_INLINE const LocalCBInterface get_local_cb_interface(uint32_t cb) {
-    using namespace km::abi;
-    using km::detail::call;
-    constexpr uint32_t kUnit = km::detail::kKernel == 2 ? 16 : 1;
-    const uint32_t page = call(kBufferField, cb, kBufferPageBytes) / kUnit;
-    const uint32_t pages = call(kBufferField, cb, kBufferPages);
-    return {page * pages,
-            call(kBufferField, cb, kBufferAddress) / kUnit + page * pages,
-            page,
-            pages,
-            call(kReadPointer, cb) / kUnit,
-            call(kWritePointer, cb) / kUnit};
-}
 
 FORCE_INLINE void invalidate_l1_cache() { asm volatile("fence" ::: "memory"); }
 FORCE_INLINE void riscv_wait(uint32_t cycles) { km::detail::call(km::abi::kSpin, cycles); }

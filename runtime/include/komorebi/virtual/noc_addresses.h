@@ -78,3 +78,25 @@ struct InterleavedAddrGenFast {
         return InterleavedAddrGen<kDram>{bank_base_address, page_size}.get_noc_addr(page, offset);
     }
 };
+
+template <bool kDram>
+struct InterleavedPow2AddrGen {
+    static constexpr bool is_dram = kDram;
+
+    uint32_t bank_base_address;
+    uint32_t log_base_2_of_page_size;
+
+    FORCE_INLINE uint64_t get_noc_addr(uint32_t page, uint32_t offset = 0,
+                                       uint8_t /*noc*/ = noc_index) const {
+        const InterleavedAddrGen<kDram> plain{bank_base_address, 1u << log_base_2_of_page_size};
+        return plain.get_noc_addr(page, offset);
+    }
+};
+template <bool kDram>
+using InterleavedPow2AddrGenFast = InterleavedPow2AddrGen<kDram>;
+
+template <typename T>
+inline constexpr bool has_get_aligned_page_size_v =
+    requires(T accessor) { accessor.get_aligned_page_size(); };
+template <typename T>
+inline constexpr bool has_page_size_v = requires(T accessor) { accessor.page_size; };

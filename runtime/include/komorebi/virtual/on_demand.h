@@ -18,6 +18,8 @@
 #include "api/kernel_thread_globals.h"
 #include "internal/mod_div_lib.h"
 #include "noc/noc_parameters.h"
+#include "risc_common.h"
 #include "tensix_types.h"
-
-#define MEM_L1_BASE 0
+#if !defined(COMPILE_FOR_TRISC)
+#include "noc_nonblocking_api.h"
+#endif
