@@ -71,6 +71,7 @@ parts:
       - file: book/reference/host
       - file: book/reference/modules
       - file: book/reference/calls
+      - file: book/reference/names
       - file: book/reference/rules
       - file: book/reference/races
       - file: book/reference/history

@@ -13,7 +13,18 @@ constexpr uint32_t compile_arg_or_zero(uint32_t index) {
     return index < kCompileArgCount ? kCompileArgs[index + 1] : 0;
 }
 
+// As much of std::array as kernels use, since libc++ is slow to compile.
+struct CompileArgs {
+    static constexpr uint32_t size() { return kCompileArgCount; }
+    static constexpr const uint32_t* data() { return kCompileArgs + 1; }
+    static constexpr const uint32_t* begin() { return data(); }
+    static constexpr const uint32_t* end() { return data() + size(); }
+    constexpr const uint32_t& operator[](uint32_t index) const { return data()[index]; }
+};
+
 }  // namespace km::detail
+
+constexpr km::detail::CompileArgs kernel_compile_time_args;
 
 template <uint32_t kIndex>
 constexpr uint32_t get_ct_arg() {

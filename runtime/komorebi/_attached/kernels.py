@@ -15,8 +15,9 @@ from komorebi._backend import Settings
 from komorebi._base import chip, sources
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._programs import l1
-from komorebi._programs.spec import ProgramSpec
+from komorebi._programs.spec import ProgramSpec, common_words
 from komorebi._toolchain import cache, includes, tools
+from komorebi._toolchain.names import macros as name_macros
 
 # A simulated second takes hours, so a deadline also passes this long after it is due on the wall.
 WALL_GRACE_SECONDS = 30.0
@@ -76,7 +77,7 @@ class Kernels:
             "cores": list(settings.cores),
             "cpus": cpus,
             "mailbox": address,
-            "kernels": [self._kernel(role, settings, macros) for role in self.files],
+            "kernels": [self._kernel(role, settings, plan, macros) for role in self.files],
             "buffers": [
                 (b.index, _TTNN_TYPES.get(b.format, b.format), b.page_bytes, b.pages)
                 for b in plan.buffers
@@ -112,7 +113,7 @@ class Kernels:
         return ProgramError("\n\n".join([heading, *list(texts)[:_MOST_ERRORS]]))
 
     def _kernel(
-        self, role: str, settings: Settings, macros: Mapping[str, object]
+        self, role: str, settings: Settings, plan: l1.Plan, macros: Mapping[str, object]
     ) -> dict[str, Any]:
         program, path = self._program, self.files[role]
         position = chip.KERNELS.index(role)
@@ -121,6 +122,9 @@ class Kernels:
         links = _linked({"komorebi": tools.INCLUDE / "komorebi", **folders})
         # tt-metal knows a kernel by this text, so it must change with all that the binary does.
         inputs = sorted(self._own[role].items()), program.compute if role == "compute" else None
+        named = name_macros.for_kernel(
+            program, role, map(sources.as_text, self._own[role].values())
+        )
         lines = [
             f"// {hashlib.sha256(tools.identity() + repr(inputs).encode()).hexdigest()}",
             *(f"#define {name} {value}" for name, value in macros.items()),
@@ -131,6 +135,8 @@ class Kernels:
                 for member, offset in mailbox.OFFSETS.items()
             ),
             *(f"#define {name} {value}\n" for name, value in program.defines.items()),
+            *(f"#define {name} {value}" for name, value in named.items()),
+            *([f'#include "{name_macros.HEADER}"'] if named else []),
             f'#include "source/{path.name}"',
             "#undef kernel_main",
             "",
@@ -140,7 +146,7 @@ class Kernels:
             "source": "\n".join(lines),
             "include_paths": [str(links), *(str(links / name) for name in folders)],
             "compile_args": list(program.compile_args.get(role, ())),
-            "common_args": list(program.common_args.get(role, ())),
+            "common_args": common_words(program, role, plan.buffers),
             "arguments": {
                 core: words[position]
                 for core, words in settings.arguments.items()

@@ -27,7 +27,7 @@ from komorebi._host.open_card import OpenCard
 from komorebi._host.run import Run
 from komorebi._host.tensor import Allocation, Tensor, allocation_of, pages_to_fill
 from komorebi._programs.handlers import numbered
-from komorebi._programs.program import Program, arguments_by_core, checked_arguments, spec_of
+from komorebi._programs.program import Program, checked_arguments, spec_of, with_arguments
 from komorebi._programs.spec import Arguments, ProgramSpec
 
 # How long a run that is being replaced may take over its last commands.
@@ -181,9 +181,10 @@ class Session:
         cores = range(chip.CORES)
         if depth is None:
             depth = program.depth
+        spec, words = with_arguments(spec, spec.args, cores)
         settings = Settings(
             cores=cores,
-            arguments=arguments_by_core(spec.args, cores),
+            arguments=words,
             plain=False,
             depth=arguments.whole(depth, "depth", 1, chip.MOST_IN_FLIGHT),
             deadline=arguments.seconds(deadline, "deadline"),
@@ -222,9 +223,10 @@ class Session:
         chosen = arguments.cores(cores)
         seconds = arguments.timeout(timeout)
         given = spec.args if args is None else checked_arguments(args)
+        spec, words = with_arguments(spec, given, chosen)
         settings = Settings(
             cores=chosen,
-            arguments=arguments_by_core(given, chosen),
+            arguments=words,
             plain=True,
             depth=1,
             deadline=arguments.seconds(deadline, "deadline"),

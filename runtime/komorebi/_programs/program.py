@@ -2,7 +2,7 @@
 
 import numbers
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -10,10 +10,16 @@ from typing import Any, Self
 from komorebi._base import arguments, chip, sources
 from komorebi._base.sources import PathLike
 from komorebi._errors import ProgramError
-from komorebi._programs import messages, threads
+from komorebi._programs import messages, names, threads
 from komorebi._programs.buffers import Buffer, BufferPair, halves
 from komorebi._programs.handlers import Handler, look_up, numbered
-from komorebi._programs.spec import FIDELITIES, Arguments, ComputeSettings, ProgramSpec
+from komorebi._programs.spec import (
+    FIDELITIES,
+    Arguments,
+    ComputeSettings,
+    KernelArguments,
+    ProgramSpec,
+)
 from komorebi.thread import Thread
 
 _COMPUTE_FLAGS = (
@@ -25,7 +31,6 @@ _COMPUTE_FLAGS = (
 )
 _LEVELS = ("O0", "O1", "O2", "O3", "Os", "Ofast", "Oz")
 _MACRO_NAME = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?", re.ASCII)
-_MOST_COMPILE_ARGS = 4096
 
 
 class Program:
@@ -39,7 +44,10 @@ class Program:
     - `args` is a function or dict from a core's number to its `(reader, writer, compute)` lists of
       words, for `get_arg_val`.
     - `compile_args` and `common_args` are lists of words by role, for `get_compile_time_arg_val`
-      and `get_common_arg_val`.
+      and `get_common_arg_val`. In all three, a dict in place of a list, or inside one, gives words
+      by name, for `get_arg(args::name)`.
+    - `bindings` says, by role, what a kernel's other names stand for, as in `{"reader": {"dfb::in":
+      0, "tensor::source": tensor, "sem::ready": 0, "scratch::pad": 5}}`.
     - `compute` may set `math_fidelity` (`"LoFi"`, `"HiFi2"`, `"HiFi3"` or the default `"HiFi4"`),
       `fp32_dest_acc_en`, `dst_full_sync_en`, `math_approx_mode`, `unpack_to_dest_mode` and
       `bfp8_pack_precise`. `enable_trisc2_rvv` is accepted, but the virtual card has no vector
@@ -58,7 +66,7 @@ class Program:
         kernels: PathLike | Mapping[str, PathLike],
         buffers: Iterable[Buffer | BufferPair] = (),
         args: Arguments | None = None,
-        compile_args: Mapping[str, Iterable[int]] | None = None,
+        compile_args: Mapping[str, KernelArguments] | None = None,
         compute: Mapping[str, Any] | None = None,
         defines: Mapping[str, str | int | float] | None = None,
         depth: int = 4,
@@ -66,25 +74,39 @@ class Program:
         opt: Mapping[str, str] | None = None,
         *,
         semaphores: Iterable[int] = (),
-        common_args: Mapping[str, Iterable[int]] | None = None,
+        common_args: Mapping[str, KernelArguments] | None = None,
         include_paths: Iterable[PathLike] = (),
+        bindings: Mapping[str, Mapping[str, object]] | None = None,
     ) -> None:
         if not isinstance(name, str):
             raise arguments.WrongKind(f"a program's name must be a string, not {name!r}")
         self.name = name
         self.buffers = tuple(arguments.listed(buffers, "buffers", "km.Buffer"))
         self.depth = arguments.whole(depth, "depth", 1, chip.MOST_IN_FLIGHT)
+        singles = _single_buffers(self.buffers)
+        first_values = tuple(arguments.words(semaphores, "semaphores", chip.SEMAPHORES))
+        fixed = _words_by_kernel(compile_args, "compile_args", names.MOST_COMPILE_ARGS)
+        common = _words_by_kernel(common_args, "common_args", chip.RUNTIME_WORDS)
+        bound = _by_kernel(bindings, "bindings", "names")
+        packed = {
+            one: names.packed(
+                one, fixed[one], common[one], bound.get(one), singles, len(first_values)
+            )
+            for one in chip.KERNELS
+        }
+        self._tensors = [tensor for one in packed.values() for tensor in one.tensors]
         self._spec = ProgramSpec(
             name=name,
             kernels=_kernels(kernels),
-            buffers=_single_buffers(self.buffers),
+            buffers=singles,
             args=checked_arguments(args),
-            compile_args=_words_by_kernel(compile_args, "compile_args", _MOST_COMPILE_ARGS),
-            common_args=_words_by_kernel(common_args, "common_args", chip.RUNTIME_WORDS),
+            compile_args={kernel: one.compile_args for kernel, one in packed.items()},
+            common_args={kernel: one.common_args for kernel, one in packed.items()},
+            names={kernel: one.names for kernel, one in packed.items()},
             compute=_compute_settings(compute),
             defines=_defines(defines),
             opt=_levels(opt),
-            semaphores=tuple(arguments.words(semaphores, "semaphores", chip.SEMAPHORES)),
+            semaphores=first_values,
             include_paths=tuple(
                 sources.as_path(path, "an include path")
                 for path in arguments.listed(include_paths, "include_paths", "folders")
@@ -165,13 +187,17 @@ def spec_of(program: object) -> ProgramSpec:
     """The program as it is now. Later changes to it do not reach a run that has begun."""
     if not isinstance(program, Program):
         raise arguments.WrongKind(f"expected a km.Program, not {arguments.shown(program)}")
+    for tensor in program._tensors:  # noqa: SLF001
+        _ = tensor.address  # which is refused once its card has closed
     return replace(program._spec, name=program.name)  # noqa: SLF001
 
 
 def checked_arguments(args: Arguments | None) -> Arguments | None:
     if isinstance(args, Mapping):
         return {
-            arguments.whole(core, "a core in args", 0, chip.CORES - 1): _core_words(given, core)
+            arguments.whole(core, "a core in args", 0, chip.CORES - 1): [
+                [*words.plain, words.named] for words in _core_words(given, core).values()
+            ]
             for core, given in args.items()
         }
     if args is not None and not callable(args):
@@ -182,15 +208,29 @@ def checked_arguments(args: Arguments | None) -> Arguments | None:
     return args
 
 
-def arguments_by_core(args: Arguments | None, cores: Iterable[int]) -> dict[int, list[list[int]]]:
+def with_arguments(
+    program: ProgramSpec, args: Arguments | None, cores: Iterable[int]
+) -> tuple[ProgramSpec, dict[int, list[list[int]]]]:
+    """The program with the names of these arguments, and each core's words for its kernels."""
     if args is None:
-        return {}
+        return program, {}
     if isinstance(args, Mapping):
-        return {core: _core_words(args[core], core) for core in cores if core in args}
-    return {core: _core_words(args(core), core) for core in cores}
+        given = {core: _core_words(args[core], core) for core in cores if core in args}
+    else:
+        given = {core: _core_words(args(core), core) for core in cores}
+    known = {
+        kernel: names.with_args(
+            program.names[kernel], kernel, {core: own[kernel] for core, own in given.items()}
+        )
+        for kernel in chip.KERNELS
+    }
+    return replace(program, names=known), {
+        core: [words.in_order(known[kernel].args) for kernel, words in own.items()]
+        for core, own in given.items()
+    }
 
 
-def _core_words(given: object, core: int) -> list[list[int]]:
+def _core_words(given: object, core: int) -> dict[str, names.Words]:
     name = f"args({core})"
     if not isinstance(given, Mapping):
         lists = arguments.listed(given, name, "three lists, (reader, writer, compute)")
@@ -199,8 +239,7 @@ def _core_words(given: object, core: int) -> list[list[int]]:
                 f"{name} must be three lists, (reader, writer, compute), not {len(lists)}"
             )
         given = dict(zip(chip.KERNELS, lists, strict=True))
-    words = _words_by_kernel(given, name, chip.RUNTIME_WORDS)
-    return [list(words.get(kernel, ())) for kernel in chip.KERNELS]
+    return _words_by_kernel(given, name, chip.RUNTIME_WORDS)
 
 
 def _kernels(kernels: object) -> Path | dict[str, Path]:
@@ -257,13 +296,14 @@ def _by_kernel(given: object, name: str, of: str) -> dict[str, Any]:
     return values
 
 
-def _words_by_kernel(given: object, name: str, most: int) -> dict[str, tuple[int, ...]]:
+def _words_by_kernel(given: object, name: str, most: int) -> dict[str, names.Words]:
     values = _by_kernel(given, name, "lists of numbers")
-    if "reader" in values and values["reader"] is values.get("writer"):  # it may be an iterator
-        values["reader"] = values["writer"] = arguments.listed(values["reader"], name, "numbers")
+    shared = values.get("reader")
+    if shared is values.get("writer") and isinstance(shared, Iterator):
+        values["reader"] = values["writer"] = arguments.listed(shared, name, "numbers")
     return {
-        kernel: tuple(arguments.words(words, f"{name}[{kernel!r}]", most))
-        for kernel, words in values.items()
+        kernel: names.words(values.get(kernel, ()), f"{name}[{kernel!r}]", most)
+        for kernel in chip.KERNELS
     }
 
 

@@ -1,15 +1,18 @@
 """The frozen description of a program, which is all that the toolchain and the back ends see."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from komorebi._programs.buffers import Buffer
 from komorebi._programs.messages import Dynamic
+from komorebi._programs.names import Names
 from komorebi._programs.threads import Ports
+from komorebi._tracing.recording import TracedBuffer
 from komorebi.thread import Thread
 
-CoreArguments = Sequence[Iterable[int]] | Mapping[str, Iterable[int]]
+KernelArguments = Iterable[int | Mapping[str, int]] | Mapping[str, int]
+CoreArguments = Sequence[KernelArguments] | Mapping[str, KernelArguments]
 Arguments = Callable[[int], CoreArguments] | Mapping[int, CoreArguments]
 
 FIDELITIES = {"LoFi": 0, "HiFi2": 2, "HiFi3": 3, "HiFi4": 4}
@@ -47,3 +50,13 @@ class ProgramSpec:
     """By cluster."""
     ports: Ports | None = None
     dynamic: Dynamic | None = None
+    names: Mapping[str, Names] = field(default_factory=dict)
+
+
+def common_words(program: ProgramSpec, kernel: str, placed: Iterable[TracedBuffer]) -> list[int]:
+    """With the scratchpads' addresses, which are known only once L1 has been divided."""
+    words = list(program.common_args.get(kernel, ()))
+    addresses = {buffer.index: buffer.address for buffer in placed}
+    for buffer, place in program.names.get(kernel, Names()).scratch.values():
+        words[place] = addresses[buffer.index]
+    return words

@@ -113,5 +113,5 @@ class TooManyGlobals(Exception):
 
 def main_line(sources: Mapping[str, str], name: str) -> SourceLine | None:
     """Where `kernel_main` begins, for what has no line of its own."""
-    found = re.search(r"\bvoid\s+kernel_main\b", sources[name])
+    found = re.search(r"\bvoid\s+kernel_main\b|\bTT_KERNEL\s+void\b", sources[name])
     return found and line_in(sources, name, sources[name].count("\n", 0, found.start()) + 1)

@@ -5,7 +5,7 @@ import contextlib
 import hashlib
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from komorebi._base import chip, sources
@@ -17,6 +17,7 @@ from komorebi._toolchain import cache, diagnostics, includes, suspicions, tools
 from komorebi._toolchain.binary import KernelBinary, Recipe, TooManyGlobals, with_names
 from komorebi._toolchain.compiler import Outcome
 from komorebi._toolchain.elf import DamagedImage, ElfFile
+from komorebi._toolchain.names import macros as name_macros
 from komorebi._toolchain.preambles import Preamble
 from komorebi._toolchain.scratch import scratch_folder
 
@@ -69,7 +70,10 @@ def _jobs_of(program: ProgramSpec) -> list["_Job"]:
     for one in inputs.values():
         if sources.is_cell(one.source):
             _last_program_of.update({one.source.parent / name: program for name in one.files})
-    options = {kernel: _options(program, kernel) for kernel in files}
+    options = {
+        kernel: _options(program, kernel, inputs[path].texts.values())
+        for kernel, path in files.items()
+    }
     jobs = []
     for cpu in chip.CPUS:
         kernel = cpu if cpu in chip.KERNELS else "compute"
@@ -153,8 +157,7 @@ class _Job:
         self._options = [*(f"-D{macro}" for macro in _CPU_MACROS[cpu]), *options]
         self.recipe = Recipe(source.parent, [source.name], self._options, inputs.search)
         self._sources = dict(inputs.texts)
-        compile_args = program.compile_args.get(kernel)
-        self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, compile_args)
+        self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, program)
         self._key = hashlib.sha256(inputs.digest + repr(self._options).encode()).hexdigest()
         self.identity = self._key, source, *inputs.search
         self.binary = _remembered.get((self._key, *inputs.files))
@@ -229,7 +232,8 @@ class _Job:
         self.binary = _remembered[self._key, *self._inputs.files] = binary
 
 
-def _options(program: ProgramSpec, kernel: str) -> list[str]:
+def _options(program: ProgramSpec, kernel: str, texts: Iterable[str]) -> list[str]:
+    named = name_macros.for_kernel(program, kernel, texts)
     letters = {b.index: chr(ord("0") + format_named(b.format).code) for b in program.buffers}
     formats = "".join(letters.get(index, "~") for index in range(chip.PROGRAM_BUFFERS))
     compile_args = ",".join(f"{word}u" for word in program.compile_args.get(kernel, []))
@@ -237,6 +241,7 @@ def _options(program: ProgramSpec, kernel: str) -> list[str]:
         f'KM_BUFFER_FORMATS="{formats}"',
         f"KERNEL_COMPILE_TIME_ARGS={compile_args}",
         *(f"{name}={value}" for name, value in program.defines.items()),
+        *(f"{name}={value}" for name, value in named.items()),
     ]
     if kernel == "compute":
         compute = program.compute
@@ -249,4 +254,5 @@ def _options(program: ProgramSpec, kernel: str) -> list[str]:
     return [
         f"-{program.opt.get(kernel, 'O2')}",
         *(f"-D{macro}" for macro in macros),
+        *(["-include", name_macros.HEADER] if named else []),
     ]

@@ -8,14 +8,17 @@ from pathlib import Path
 
 from komorebi._base import chip, rules
 from komorebi._findings import Finding, SourceLine, line_in
+from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import hints, tools
 from komorebi._toolchain.binary import main_line
+from komorebi._toolchain.names import hints as name_hints
 
 _MESSAGE = re.compile(r"(?:(.+?):(\d+):(\d+): |[\w.-]+: )?(?:fatal )?(error|warning|note): (.*)")
 _INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
 _STATIC_ASSERTION = re.compile(r"static assertion failed(?: due to requirement '.*?')?: ")
 # A number in a C++ symbol. A template's argument, or a substitution, is passed over.
 _NUMBER_IN_SYMBOL = re.compile(r"L[a-z]n?\d+E|[ST]\d+_|[_.]\d+|(?P<length>\d+)")
+_COMPILE_ARGUMENT = re.compile(r"(?:get_ct_arg|get_compile_time_vararg)[<(](\d+)")
 _MOST_ERRORS = 5
 _MOST_NOTES = 2
 
@@ -38,7 +41,7 @@ class Problems:
     cpu: str
     kernel: str
     sources: Mapping[str, str]
-    compile_args: tuple[int, ...] | None
+    program: ProgramSpec | None
     texts: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
@@ -96,11 +99,14 @@ class Problems:
 
     def _add_argument_finding(self, error: _Message, place: _Message | None) -> bool:
         notes = " ".join(note.text for note in error.notes)
-        given = list(self.compile_args or ())
+        given = list(self.program.compile_args.get(self.kernel, ()) if self.program else ())
+        if self.program and "vararg" in notes:
+            del given[self.program.names[self.kernel].compile_varargs :]
         has = f'compile_args["{self.kernel}"] has {len(given)}: {given[:16]}'
         if not given:
             has = f'the program gives no compile_args to "{self.kernel}"'
-        if "km:compile-argument" in error.text and (used := re.search(r"get_ct_arg<(\d+)", notes)):
+        used = _COMPILE_ARGUMENT.search(notes)
+        if used and ("km:compile-argument" in error.text or "no_vararg_has_this_index" in notes):
             rule = "compile-argument"
             message = f"This reads compile-time argument {used[1]}, counting from 0, but {has}."
         elif "km:accessor-arguments" in error.text and (used := re.search(r"Args<(\d+)", notes)):
@@ -119,6 +125,10 @@ class Problems:
 
     def _rendered(self, error: _Message, place: _Message | None) -> str:
         text = _STATIC_ASSERTION.sub("", error.text) if place is not error else error.text
+        said = " ".join([text, *(note.text for note in error.notes)])
+        of_name = self.program and name_hints.for_error(said, self.program, self.kernel)
+        if of_name:
+            return "\n".join(self._quoted(place, f"error: {of_name}"))
         text = hints.for_error(text, self.source, self.kernel)
         rows = self._quoted(place, f"error: {text}")
         notes = [

@@ -13,7 +13,7 @@ from komorebi._base.formats import format_named
 from komorebi._base.paging import Paging
 from komorebi._errors import KomorebiError
 from komorebi._programs import l1
-from komorebi._programs.spec import ProgramSpec
+from komorebi._programs.spec import ProgramSpec, common_words
 from komorebi._toolchain import build
 from komorebi._tracing.recording import TracedTensor
 from komorebi._virtual.origins.past import EarlierRun, HostWrites, VirtualPast
@@ -151,7 +151,7 @@ class VirtualCard:
         for core, words in settings.arguments.items():
             native.set_arguments(core, words)
         native.set_common_arguments(
-            [list(program.common_args.get(name, ())) for name in chip.KERNELS]
+            [common_words(program, name, plan.buffers) for name in chip.KERNELS]
         )
         native.set_semaphores(list(program.semaphores))
         native.set_signal_words(*settings.signal_words)

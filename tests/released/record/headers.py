@@ -17,7 +17,12 @@ from pathlib import Path
 import komorebi as km
 
 INCLUDE = km.abi.headers().device[0].parents[2]
-PRIVATE_FOLDERS = ("komorebi/virtual/", "komorebi/attached/", "komorebi/cta/")
+PRIVATE_FOLDERS = (
+    "komorebi/virtual/",
+    "komorebi/attached/",
+    "komorebi/cta/",
+    "komorebi/generated/",
+)
 PRIVATE_NAMESPACES = ("abi", "detail", "platform", "std")
 ROLES = ("reader", "compute", "thread")
 _CPP = """\

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "api/dataflow/noc.h"
+#include "api/dataflow/semaphore_binding_token.h"
 
 template <ProgrammableCoreType kCoreType = ProgrammableCoreType::TENSIX>
 class Semaphore {
 public:
     explicit Semaphore(uint32_t id) : address_(get_semaphore(id)) {}
+    explicit Semaphore(SemaphoreBindingToken token) : Semaphore(token.id) {}
 
     uint32_t value() const { return *word(); }
     void set(uint32_t to) { noc_semaphore_set(word(), to); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/tensor/tensor_accessor_args.h"
+#include "api/tensor/tensor_binding_token.h"
 #include "komorebi/virtual/noc_addresses.h"
 
 namespace km::detail {
@@ -24,6 +25,12 @@ struct TensorAccessor {
         const TensorAccessorArgs<kOffset, kCommonOffset>&, uint32_t address,
         uint32_t page_bytes = TensorAccessorArgs<kOffset, kCommonOffset>::AlignedPageSize)
         : bank_base_address(address), page_size(page_bytes) {}
+
+    template <uint32_t kOffset, uint32_t kCommonByte>
+    FORCE_INLINE TensorAccessor(tensor_accessor::TensorBindingToken<kOffset, kCommonByte> token)
+        : TensorAccessor(token.args, get_common_arg_val<uint32_t>(kCommonByte / 4)) {}
+    // For a branch that compiles, but is not taken, when a tensor is absent.
+    explicit TensorAccessor(const tensor_accessor::NullTensorBindingToken&) { __builtin_trap(); }
 
     FORCE_INLINE uint64_t get_noc_addr(uint32_t page, uint32_t offset = 0,
                                        uint8_t /*noc*/ = noc_index) const {
@@ -48,3 +55,15 @@ struct TensorAccessor {
 template <size_t kOffset, size_t kCommonOffset, typename... Numbers>
 TensorAccessor(const TensorAccessorArgs<kOffset, kCommonOffset>&, Numbers...)
     -> TensorAccessor<km::detail::Placement<TensorAccessorArgs<kOffset, kCommonOffset>::is_dram>>;
+template <uint32_t kOffset, uint32_t kCommonByte>
+TensorAccessor(tensor_accessor::TensorBindingToken<kOffset, kCommonByte>)
+    -> TensorAccessor<typename decltype(TensorAccessor(TensorAccessorArgs<kOffset>(), 0))::DSpec>;
+TensorAccessor(const tensor_accessor::NullTensorBindingToken&)
+    -> TensorAccessor<km::detail::Placement<true>>;
+
+// An accessor for each of a std::tuple of tokens, without the cost of <tuple> to other kernels.
+template <template <typename...> typename Tuple, typename... Tokens>
+FORCE_INLINE auto make_tensor_accessors(const Tuple<Tokens...>&) {
+    return Tuple<decltype(TensorAccessor(Tokens(binding_details::LLKMetadata{})))...>(
+        TensorAccessor(Tokens(binding_details::LLKMetadata{}))...);
+}
