@@ -131,11 +131,16 @@ class Snapshot:
         scopes = list(spot.scope.outwards())
         register = functools.partial(self._path.register, step)
         found: dict[str, Variable] = {}
+        # An inlined function's parameters are stored before its first instruction.
+        since_call = functools.partial(self.read, since=self._entered(scopes[-1], step, depth))
+        of_call = State(pc, scopes[-1].entry, register, since_call)
         for scope in scopes[next(at for at, one in enumerate(scopes) if one.is_function) :: -1]:
             read = functools.partial(self.read, since=self._entered(scope, step, depth))
             state = State(pc, scopes[-1].entry, register, read)
             for entry in _declared_in(scope):
-                name, variable = name_of(entry), self._variable(entry, state)
+                is_parameter = entry.tag == "DW_TAG_formal_parameter"
+                name = name_of(entry)
+                variable = self._variable(entry, of_call if is_parameter else state)
                 if name == "this" and spot.function == "lambda":
                     found |= self._captures(entry, variable.value)
                 elif (
