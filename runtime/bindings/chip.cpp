@@ -66,7 +66,8 @@ void bind_chip(nb::module_& module) {
         {"DRAM_END", kDram.end},
         {"DRAM_ALIGNMENT", kDramAlignment},
 
-        {"PROGRAM_BUFFERS", kProgramBuffers},
+        {"PROGRAM_BUFFERS", kBuffers},
+        {"IMAGES_OF_PART", kImagesOfPart},
         {"SEMAPHORES", abi::kSemaphores},
         {"RUNTIME_WORDS", abi::kArgumentBytes / sizeof(uint32_t)},
         {"COMMAND_WORDS", std::tuple_size_v<decltype(CommandRequest::words)>},

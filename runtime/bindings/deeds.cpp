@@ -33,18 +33,12 @@ std::optional<std::tuple<uint32_t, uint32_t, uint32_t>> tensor_page_at(Replay& r
                                                                        uint64_t address) {
     const Tensor* tensor = replay.machine.memory->tensor_around(address);
     if (!tensor) return std::nullopt;
-    const uint64_t slot = (address - tensor->address) / tensor->stride();
-    for (uint32_t holder = 0; holder < tensor->holders(); ++holder) {
-        const uint64_t page = tensor->in_dram() ? slot * tensor->holders() + holder
-                                                : holder * tensor->pages_per_holder() + slot;
-        const Location place = tensor->locate(page);
-        const uint64_t offset = address - place.address;
-        if (page < tensor->pages && Deed::node_number(place.node) == node &&
-            offset < tensor->page_bytes) {
-            return std::tuple(tensor->address, page, offset);
-        }
-    }
-    return std::nullopt;
+    const Node holder =
+        node < kCores ? Node::core(node) : Node::bank(node - Deed::node_number(Node::bank(0)));
+    const std::optional<uint32_t> page = tensor->page_at({holder, address});
+    const uint64_t offset = (address - tensor->address) % tensor->stride();
+    if (!page || offset >= tensor->page_bytes) return std::nullopt;
+    return std::tuple(tensor->address, *page, offset);
 }
 
 }  // namespace

@@ -54,9 +54,20 @@ void bind_conversion(nb::module_& module, const char* name,
         nb::arg("source"), nb::arg("target").noconvert());
 }
 
+// numpy has no bfloat16, and so refuses one that comes by DLPack. None for any other type.
+nb::object bfloat16_bits(const nb::ndarray<nb::ro, nb::device::cpu>& array) {
+    const nb::dlpack::dtype bfloat16{uint8_t(nb::dlpack::dtype_code::Bfloat), 16, 1};
+    if (array.dtype() != bfloat16) return nb::none();
+    const std::vector<size_t> shape(array.shape_ptr(), array.shape_ptr() + array.ndim());
+    return nb::ndarray<nb::numpy, const uint16_t>(array.data(), shape.size(), shape.data(),
+                                                  nb::handle(), array.stride_ptr())
+        .cast(nb::rv_policy::copy);
+}
+
 }  // namespace
 
 void bind_layout(nb::module_& module) {
+    module.def("bfloat16_bits", bfloat16_bits);
     constexpr size_t kFloatTile = km::tile_bytes(km::Format::kFloat32);
     constexpr size_t kBfp8Tile = km::tile_bytes(km::Format::kBfp8B);
     module.def("uses_avx2", math::use_avx2);

@@ -48,17 +48,20 @@ const Tensor& live_tensor(const Memory& memory, uint32_t address, size_t bytes) 
 }
 
 void bind_memory(nb::module_& module) {
+    nb::class_<Sharding>(module, "Sharding")
+        .def(nb::init<>())
+        .def(nb::init<std::vector<uint32_t>, uint32_t, uint32_t, uint32_t, uint32_t>());
     nb::class_<Memory>(module, "Memory")
         .def(nb::init<>())
         .def("allocate",
              [](Memory& memory, uint8_t format, bool tiled, uint32_t pages, uint32_t page_bytes,
-                uint32_t columns, uint32_t rows, std::string name,
-                uint32_t l1_floor) -> std::optional<uint32_t> {
+                Sharding sharding, std::string name, uint32_t l1_floor) -> std::optional<uint32_t> {
                  require(pages && page_bytes, "a tensor cannot be empty");
-                 require(columns <= kColumns && rows <= kRows && !columns == !rows, "bad grid");
+                 require(sharding.across && sharding.shard_down && sharding.shard_across,
+                         "bad shards");
+                 for (const uint32_t core : sharding.cores) require(core < kCores, "bad core");
                  const Tensor* tensor = host::allocate(
-                     memory, {Format{format}, tiled, pages, page_bytes, columns, rows, name},
-                     l1_floor);
+                     memory, {Format{format}, tiled, pages, page_bytes, sharding, name}, l1_floor);
                  return tensor ? std::optional(tensor->address) : std::nullopt;
              })
         .def("free", host::free)
@@ -78,48 +81,55 @@ void require_fit(const KernelWords& words) {
 }
 
 void bind_program(nb::module_& module) {
+    nb::class_<Part>(module, "Part")
+        .def(nb::init<>())
+        .def("set_image",
+             [](Part& part, uint8_t role, nb::bytes code, nb::bytes globals, uint32_t entry) {
+                 require(entry >= kCodeBase && entry - kCodeBase < code.size(), "bad entry");
+                 require(globals.size() <= local_bytes_of(Role{role}), "too many globals");
+                 part.images.at(role) = Image{copy_of(code), copy_of(globals), entry};
+             })
+        .def("set_buffer",
+             [](Part& part, uint32_t index, uint8_t format, uint32_t page_bytes, uint32_t pages,
+                uint32_t address, bool on_tensor) {
+                 const BufferSpec buffer{index, Format{format}, page_bytes,
+                                         pages, address,        on_tensor};
+                 require(page_bytes && kL1.contains(buffer.bytes()), "the buffer is not in L1");
+                 part.buffers.at(index) = buffer;
+             })
+        .def("set_compute",
+             [](Part& part, uint32_t fidelity, bool fp32, bool full_sync, bool precise,
+                uint64_t to_dest) { part.compute = {fidelity, fp32, full_sync, precise, to_dest}; })
+        .def("set_common_arguments",
+             [](Part& part, KernelWords words) {
+                 require_fit(words);
+                 part.common_arguments = std::move(words);
+             })
+        .def("set_semaphores", [](Part& part, std::vector<uint32_t> values) {
+            require(values.size() <= abi::kSemaphores, "too many semaphores");
+            part.semaphores = std::move(values);
+        });
+
     nb::class_<Program>(module, "Program")
         .def(nb::init<>())
         .def_rw("data_base", &Program::data_base)
-        .def("set_image",
-             [](Program& program, uint8_t role, nb::bytes code, nb::bytes globals, uint32_t entry) {
-                 require(entry >= kCodeBase && entry - kCodeBase < code.size(), "bad entry");
-                 require(globals.size() <= local_bytes_of(Role{role}), "too many globals");
-                 program.images.at(role) = Image{copy_of(code), copy_of(globals), entry};
-             })
-        .def("set_buffer",
-             [](Program& program, uint32_t index, uint8_t format, uint32_t page_bytes,
-                uint32_t pages, uint32_t address) {
-                 const BufferSpec buffer{Format{format}, page_bytes, pages, address};
-                 require(page_bytes && kL1.contains(buffer.bytes()), "the buffer is not in L1");
-                 program.buffers.at(index) = buffer;
-             })
-        .def("set_compute",
-             [](Program& program, uint32_t fidelity, bool fp32, bool full_sync, bool precise,
-                uint64_t to_dest) {
-                 program.compute = {fidelity, fp32, full_sync, precise, to_dest};
+        .def("add_part",
+             [](Program& program, const Part& part, const std::vector<uint32_t>& cores) {
+                 require(program.parts.size() < kCores, "too many parts");
+                 for (const uint32_t core : cores) program.part_of.at(core) = program.parts.size();
+                 program.parts.push_back(part);
              })
         .def("set_arguments",
              [](Program& program, uint32_t core, KernelWords words) {
                  require_fit(words);
                  program.arguments.at(core) = std::move(words);
              })
-        .def("set_common_arguments",
-             [](Program& program, KernelWords words) {
-                 require_fit(words);
-                 program.common_arguments = std::move(words);
-             })
         .def("set_relay_bytes",
              [](Program& program, uint32_t address, uint32_t bytes) {
                  program.relay_bytes = Range::at(address, bytes);
              })
-        .def("set_signal_words",
-             [](Program& program, uint32_t address, uint32_t bytes) {
-                 program.signal_words = Range::at(address, bytes);
-             })
-        .def("set_semaphores", [](Program& program, std::vector<uint32_t> values) {
-            require(values.size() <= abi::kSemaphores, "too many semaphores");
-            program.semaphores = std::move(values);
+        .def("set_signal_words", [](Program& program, uint32_t address, uint32_t bytes) {
+            program.signal_words = Range::at(address, bytes);
         });
 
     nb::class_<RunOptions>(module, "RunOptions")
@@ -238,6 +248,7 @@ void bind_machine(nb::module_& module) {
         .def("__init__",
              [](Machine* place, std::shared_ptr<Memory> memory, Program program,
                 RunOptions options) {
+                 require(!program.parts.empty(), "the program has no part");
                  auto journal = std::make_shared<Journal>(*memory, program, options);
                  memory->journal = journal;
                  new (place) Machine(std::move(memory), std::move(program), std::move(options));
@@ -286,7 +297,7 @@ void bind_machine(nb::module_& module) {
         .def("frame",
              [](const Machine& machine, Site site) {
                  const Sites::Frame& frame = machine.sites.frames().at(site);
-                 return std::tuple(frame.caller, int{frame.role}, frame.pc);
+                 return std::tuple(frame.caller, frame.image, frame.pc);
              })
         .def("trace", trace_of)
         .def_prop_ro("site_count",

@@ -56,7 +56,7 @@ auto on_cluster(Act act) {
 std::optional<uint32_t> allocate_region(Memory& memory, uint32_t cluster, uint32_t bytes,
                                         std::string name) {
     const Tensor* region = host::allocate(
-        memory, {Format::kUint8, false, 1, bytes, 0, 0, name, x280::bank_of(cluster)}, 0);
+        memory, {Format::kUint8, false, 1, bytes, {}, name, x280::bank_of(cluster)}, 0);
     return region ? std::optional(region->address) : std::nullopt;
 }
 

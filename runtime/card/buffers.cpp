@@ -5,9 +5,8 @@
 namespace km {
 namespace {
 
-bool can_have(const Machine& machine, const Cpu& cpu, BufferCall call, uint32_t index,
-              uint32_t pages) {
-    const BufferSpec* buffer = machine.program.buffer(index);
+bool can_have(const Cpu& cpu, BufferCall call, uint32_t index, uint32_t pages) {
+    const BufferSpec* buffer = cpu.part().buffer(index);
     if (!buffer) return false;
     const int64_t full = cpu.core->full_pages(index);
     return (call == BufferCall::kWait ? full : buffer->pages - full) >= pages;
@@ -20,7 +19,7 @@ uint32_t& offset_of(Cpu& cpu, BufferCall call, uint32_t index) {
 
 void grant(Machine& machine, Cpu& cpu, BufferCall call, uint32_t index, uint32_t pages) {
     machine.tell<&Observer::on_granted>(cpu, call, index, pages);
-    const uint32_t address = machine.program.buffers[index].address + offset_of(cpu, call, index);
+    const uint32_t address = cpu.part().buffers[index].address + offset_of(cpu, call, index);
     const auto kind = call == BufferCall::kWait ? EventKind::kWait : EventKind::kReserve;
     machine.record(cpu, {.kind = kind, .index = index, .count = pages, .address = address});
     cpu.time += cost::kBufferCall;
@@ -37,7 +36,7 @@ void await(Machine& machine, Cpu& cpu) {
         if (cpu.halted()) return;
     }
     if (patience) {
-        const BufferSpec* buffer = machine.program.buffer(index);
+        const BufferSpec* buffer = cpu.part().buffer(index);
         if (!buffer || offset_of(cpu, kCall, index) + uint64_t{pages} * buffer->page_bytes >
                            buffer->bytes().size()) {
             machine.give_up(cpu,
@@ -45,7 +44,7 @@ void await(Machine& machine, Cpu& cpu) {
             return cpu.answer(false);
         }
     }
-    if (can_have(machine, cpu, kCall, index, pages)) {
+    if (can_have(cpu, kCall, index, pages)) {
         grant(machine, cpu, kCall, index, pages);
         cpu.answer(true);
     } else if (!machine.block(cpu, {kind, index, pages, {}, false, patience})) {
@@ -58,7 +57,7 @@ void poll(Machine& machine, Cpu& cpu) {
     const uint32_t index = cpu.argument(0);
     const uint32_t pages = cpu.argument(1);
     machine.tell<&Observer::on_buffer_call>(cpu, BufferCall::kPointer, index, pages);
-    const bool ready = can_have(machine, cpu, kCall, index, pages);
+    const bool ready = can_have(cpu, kCall, index, pages);
     if (ready) machine.tell<&Observer::on_buffer_call>(cpu, kCall, index, pages);
     if (ready && !cpu.halted()) grant(machine, cpu, kCall, index, pages);
     cpu.answer(ready);
@@ -70,7 +69,7 @@ void hand_over(Machine& machine, Cpu& cpu) {
     const uint32_t index = cpu.argument(0);
     const uint32_t pages = cpu.argument(1);
     machine.tell<&Observer::on_buffer_call>(cpu, kCall, index, pages);
-    const BufferSpec* buffer = machine.program.buffer(index);
+    const BufferSpec* buffer = cpu.part().buffer(index);
     if (!buffer || cpu.halted()) return;
 
     Core& core = *cpu.core;
@@ -104,7 +103,7 @@ void hand_over(Machine& machine, Cpu& cpu) {
 
 // Null, after telling the rules, if the buffer is not declared.
 const BufferSpec* named_buffer(Machine& machine, Cpu& cpu) {
-    const BufferSpec* buffer = machine.program.buffer(cpu.argument(0));
+    const BufferSpec* buffer = cpu.part().buffer(cpu.argument(0));
     if (!buffer) {
         machine.tell<&Observer::on_buffer_call>(cpu, BufferCall::kPointer, cpu.argument(0), 0);
     }
@@ -136,7 +135,7 @@ void await_any_change(Machine& machine, Cpu& cpu) {
     if (cpu.core->buffer_moves != cpu.argument(3)) return cpu.answer(true);
     const WaitKind kind = cpu.argument(2) ? WaitKind::kRoom : WaitKind::kData;
     Wait wait{kind, cpu.argument(0), cpu.argument(1), {}, true, 1};
-    wait.where = machine.program.constant(cpu.role, cpu.argument(4));
+    wait.where = cpu.part().constant(cpu.role, cpu.argument(4));
     if (!machine.block(cpu, wait)) cpu.answer(false);
 }
 

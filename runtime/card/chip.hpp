@@ -20,7 +20,6 @@ constexpr uint32_t kNocs = 2;
 constexpr uint32_t kNocWidth = 17;
 constexpr uint32_t kNocHeight = 12;
 constexpr uint32_t kBuffers = 64;
-constexpr uint32_t kProgramBuffers = 32;  // those that a program may declare
 constexpr uint32_t kCyclesPerMicrosecond = 1350;
 
 constexpr uint32_t kL1Bytes = 1'572'864;
@@ -41,6 +40,8 @@ constexpr uint32_t kMostUnplaced = 64;
 enum Role : uint8_t { kReader, kWriter, kUnpack, kMath, kPack };
 constexpr uint32_t kRoles = 5;
 constexpr uint32_t kKernels = 3;
+// An image's number is its role, plus this for each earlier part. X280 clusters follow the roles.
+constexpr uint32_t kImagesOfPart = 16;
 
 constexpr bool is_mover(Role role) { return role <= kWriter; }
 constexpr uint32_t kernel_of(Role role) { return is_mover(role) ? role : 2; }

@@ -9,6 +9,7 @@
 
 #include "card/cpu/hart.hpp"
 #include "card/paged_bytes.hpp"
+#include "card/program.hpp"
 #include "card/spin_probe.hpp"
 #include "card/trace.hpp"
 #include "include/komorebi/virtual/abi.h"
@@ -50,6 +51,7 @@ enum class CpuState : uint8_t {
 struct Cpu : Hart<uint32_t> {
     Core* core = nullptr;
     Role role = kReader;
+    uint16_t image = 0;
     CpuState state = CpuState::kAbsent;
     Wait wait;
     bool scheduled = false;
@@ -63,6 +65,7 @@ struct Cpu : Hart<uint32_t> {
     // Each CPU has its own pointers, as offsets into the buffer; only the counts are shared.
     std::array<uint32_t, kBuffers> write_offset{}, read_offset{};
 
+    const Part& part() const;
     uint32_t argument(int index) const { return x[10 + index]; }
     void answer(uint64_t value) {
         x[10] = value;
@@ -78,6 +81,7 @@ struct Cpu : Hart<uint32_t> {
 
 struct Core {
     uint32_t index = 0;
+    const Part* part = nullptr;
     PagedBytes* l1 = nullptr;
     std::array<Cpu, kRoles> cpus;
 
@@ -94,5 +98,7 @@ struct Core {
         for (Cpu& cpu : cpus) cpu.readable = cpu.writable = {};
     }
 };
+
+inline const Part& Cpu::part() const { return *core->part; }
 
 }  // namespace km

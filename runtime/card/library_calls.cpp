@@ -58,7 +58,7 @@ void wait_change(Machine& machine, Cpu& cpu) {
     }
     if (!over) {
         Wait wait{WaitKind::kSemaphore, abi::kChanges, 0, words, false, 1};
-        wait.where = machine.program.constant(cpu.role, cpu.argument(3));
+        wait.where = cpu.part().constant(cpu.role, cpu.argument(3));
         if (machine.block(cpu, wait)) return timers.arm(cpu);
     }
     due = kNever;

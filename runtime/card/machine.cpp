@@ -27,16 +27,21 @@ Machine::Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions
       program(std::move(loaded)),
       options(std::move(run_options)),
       random_(options.seed.value_or(0)) {
-    for (uint32_t role = 0; role < kRoles; ++role) {
-        if (program.images[role]) code_[role] = Code(program.images[role]->code, kCodeBase);
+    code_.resize(program.image_count());
+    for (size_t image = 0; image < code_.size(); ++image) {
+        const auto& images = program.parts[image / kImagesOfPart].images;
+        const size_t role = image % kImagesOfPart;
+        if (role < kRoles && images[role]) code_[image] = Code(images[role]->code, kCodeBase);
     }
     for (uint32_t index = 0; index < kCores; ++index) {
         Core& core = cores[index];
         core.index = index;
+        core.part = &program.on(index);
         core.l1 = &memory->l1(index);
         for (uint32_t role = 0; role < kRoles; ++role) {
             core.cpus[role].core = &core;
             core.cpus[role].role = static_cast<Role>(role);
+            core.cpus[role].image = program.image_of(index, static_cast<Role>(role));
         }
         clear_l1(core);
     }
@@ -46,7 +51,7 @@ Machine::Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions
     for (const uint32_t index : options.cores) {
         place_arguments(cores.at(index));
         for (Cpu& cpu : cores[index].cpus) {
-            if (program.images[cpu.role]) start(cpu);
+            if (cpu.part().images[cpu.role]) start(cpu);
         }
     }
     if (options.plain) {
@@ -58,20 +63,20 @@ Machine::Machine(std::shared_ptr<Memory> card_memory, Program loaded, RunOptions
 // Silicon keeps what the last program left. Starting from zeros makes every run repeatable.
 void Machine::clear_l1(Core& core) {
     core.l1->release_below(memory->lowest_l1_tensor());
-    put_words(*core.l1, abi::kSemaphoreBase, program.semaphores, abi::kSemaphoreStride);
+    put_words(*core.l1, abi::kSemaphoreBase, core.part->semaphores, abi::kSemaphoreStride);
 }
 
 void Machine::place_arguments(Core& core) {
     for (uint32_t kernel = 0; kernel < kKernels; ++kernel) {
         const uint32_t own = kernel * abi::kArgumentBytes;
         put_words(*core.l1, own + abi::kArgumentBase, program.arguments[core.index][kernel], 4);
-        put_words(*core.l1, own + abi::kCommonArgumentBase, program.common_arguments[kernel], 4);
+        put_words(*core.l1, own + abi::kCommonArgumentBase, core.part->common_arguments[kernel], 4);
     }
 }
 
 void Machine::start(Cpu& cpu) {
-    const Image& image = *program.images[cpu.role];
-    cpu.code = &code_[cpu.role];
+    const Image& image = *cpu.part().images[cpu.role];
+    cpu.code = &code_[cpu.image];
     cpu.pc = image.entry;
     cpu.local = image.globals;
     cpu.local.resize(local_bytes_of(cpu.role));
@@ -107,7 +112,7 @@ bool Machine::touch(Cpu& cpu, Access& access) {
 Site Machine::loop_site_of(const Cpu& cpu) {
     const bool just_called = !cpu.callers.empty() && cpu.callers.back() == cpu.last_jump;
     if (cpu.last_jump == 0 || just_called) return site_of(cpu);
-    return sites.intern(cpu.role, cpu.callers, cpu.last_jump);
+    return sites.intern(cpu.image, cpu.callers, cpu.last_jump);
 }
 
 void Machine::record(Cpu& cpu, TraceEvent event, std::span<const uint8_t> pages) {

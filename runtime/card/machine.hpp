@@ -114,7 +114,7 @@ public:
     bool touch(Cpu& cpu, Access& access);
 
     // Where the CPU is now.
-    Site site_of(const Cpu& cpu) { return sites.intern(cpu.role, cpu.callers, cpu.pc); }
+    Site site_of(const Cpu& cpu) { return sites.intern(cpu.image, cpu.callers, cpu.pc); }
     Place place_of(const Cpu& cpu) { return {cpu.core->index, cpu.role, site_of(cpu)}; }
     // The same, but in a loop the jump that closes it, which has the loop's own line.
     Site loop_site_of(const Cpu& cpu);
@@ -223,7 +223,7 @@ private:
     void halt(Place place);
     void close_trace(Place place);
 
-    std::array<Code, kRoles> code_;
+    std::vector<Code> code_;  // by image
     std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
     uint64_t events_made_ = 0;
     uint64_t effort_spent_ = 0;

@@ -1,5 +1,6 @@
 #include "card/memory.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace km {
@@ -18,16 +19,29 @@ Range Tensor::held_by(Node node) const {
     if (in_dram()) {
         return Range::at(address, (uint64_t{pages} + kBanks - 1 - node.index) / kBanks * stride());
     }
-    const bool holds = node.index % kColumns < shard_columns && node.index / kColumns < shard_rows;
-    return holds ? extent() : Range{};
+    return is_on[node.index] ? extent() : Range{};
 }
 
 Location Tensor::locate(uint32_t page) const {
     if (bank) return {Node::bank(*bank), address};
     if (in_dram()) return {Node::bank(page % kBanks), address + page / kBanks * stride()};
-    const uint32_t shard = page / pages_per_holder() % holders();
-    return {Node::core(shard / shard_columns * kColumns + shard % shard_columns),
-            address + page % pages_per_holder() * stride()};
+    const auto& [cores, across, down, wide, mark] = sharding;
+    const uint32_t row = page / across, column = page % across;
+    const uint64_t shard = uint64_t{row / down} * sharding.shards_across() + column / wide;
+    return {Node::core(cores[shard % cores.size()]),
+            address + (row % down * wide + column % wide) * stride()};
+}
+
+std::optional<uint32_t> Tensor::page_at(Location location) const {
+    if (!held_by(location.node).contains(location.address)) return std::nullopt;
+    const uint64_t slot = (location.address - address) / stride();
+    if (in_dram()) return bank ? 0 : slot * kBanks + location.node.index;
+    const auto& [cores, across, down, wide, mark] = sharding;
+    const uint64_t shard = std::ranges::find(cores, location.node.index) - cores.begin();
+    const uint64_t row = shard / sharding.shards_across() * down + slot / wide;
+    const uint64_t column = shard % sharding.shards_across() * wide + slot % wide;
+    if (column >= across || row * across + column >= pages) return std::nullopt;
+    return row * across + column;
 }
 
 std::optional<uint64_t> Memory::room_in_dram(uint64_t bytes, uint64_t from) const {
@@ -57,6 +71,7 @@ std::optional<uint64_t> Memory::room_in_l1(uint64_t bytes, uint32_t floor) const
 
 const Tensor* Memory::allocate(const TensorSpec& spec, uint32_t l1_floor) {
     Tensor tensor{spec};
+    for (const uint32_t core : spec.sharding.cores) tensor.is_on.set(core);
     const uint64_t bytes = tensor.extent().size();
     // DRAM is handed out onwards before any is reused, so a freed address stays recognisable.
     auto start = tensor.in_dram() ? room_in_dram(bytes, next_dram_) : room_in_l1(bytes, l1_floor);

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "card/chip.hpp"
 #include "card/format.hpp"
@@ -31,15 +33,24 @@ struct Backing {
     void write(std::span<const uint8_t> source) const { bytes->write(offset, source); }
 };
 
+// A tensor in L1, as a matrix of pages that is cut into equal shards. Those at its edges may not
+// be full.
+struct Sharding {
+    std::vector<uint32_t> cores;  // one for each shard, row by row
+    uint32_t across = 1;          // the pages in a row of the tensor
+    uint32_t shard_down = 1, shard_across = 1;
+    uint32_t mark = 0;  // as in `PageRequest`
+
+    uint32_t shards_across() const { return (across + shard_across - 1) / shard_across; }
+};
+
 struct TensorSpec {
     Format format;
     bool tiled;
     uint32_t pages;
     uint32_t page_bytes;
-    // The cores that share its pages, in runs. With no columns it is in DRAM.
-    uint32_t shard_columns;
-    uint32_t shard_rows;
-    std::string name;  // such as "64 x 32 bfloat16 tensor"
+    Sharding sharding;  // with no cores, it is in DRAM
+    std::string name;   // such as "64 x 32 bfloat16 tensor"
     // Set for an X280 thread's region: one page of bytes with no format, in this bank alone.
     std::optional<uint32_t> bank;
 };
@@ -48,18 +59,24 @@ struct Tensor : TensorSpec {
     uint32_t address = 0;
     bool freed = false;
     mutable PagedBytes banks;  // one bank's share after another
+    std::bitset<kCores> is_on;
 
-    bool in_dram() const { return shard_columns == 0; }
-    uint32_t holders() const { return bank ? 1 : in_dram() ? kBanks : shard_columns * shard_rows; }
+    bool in_dram() const { return sharding.cores.empty(); }
+    uint32_t holders() const { return bank ? 1 : in_dram() ? kBanks : sharding.cores.size(); }
     uint64_t stride() const {
         return round_up(page_bytes, in_dram() ? kDramAlignment : kL1Alignment);
     }
-    uint64_t pages_per_holder() const { return (uint64_t{pages} + holders() - 1) / holders(); }
+    uint64_t pages_per_holder() const {
+        if (!in_dram()) return uint64_t{sharding.shard_down} * sharding.shard_across;
+        return (uint64_t{pages} + holders() - 1) / holders();
+    }
     // The addresses it takes, in every bank or every core.
     Range extent() const { return Range::at(address, pages_per_holder() * stride()); }
     // The part of those that holds pages on this node.
     Range held_by(Node node) const;
     Location locate(uint32_t page) const;
+    // The other way. None in the padding of a shard.
+    std::optional<uint32_t> page_at(Location location) const;
 };
 
 // A copy is cheap, for it shares every page until one of the two writes it.

@@ -55,7 +55,12 @@ const CallHandler kTensorPages{abi::kTensorPages, kPrivate, [](Machine& machine,
 }  // namespace
 
 void Noc::page_address(Cpu& cpu) {
-    PageRequest request{0, cpu.argument(0), cpu.argument(1), cpu.argument(2), cpu.argument(3) != 0};
+    PageRequest request{0,
+                        cpu.argument(0),
+                        cpu.argument(1),
+                        cpu.argument(2),
+                        cpu.argument(3) % 2 != 0,
+                        cpu.argument(3) / 2};
     Location location{Node::core(cpu.core->index), request.tensor_address};
     if (request.in_dram) {
         const uint32_t stride = round_up(request.page_bytes, kDramAlignment);

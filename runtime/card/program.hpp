@@ -1,6 +1,7 @@
 // A compiled program, and how to run it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -19,10 +20,13 @@ struct Image {
 };
 
 struct BufferSpec {
+    uint32_t index = 0;
     Format format = Format::kUint8;
     uint32_t page_bytes = 0;
     uint32_t pages = 0;  // none if it is not declared
     uint32_t address = 0;
+    // Its pages are a tensor's: they start filled, and other buffers may lie on them too.
+    bool on_tensor = false;
 
     Range bytes() const { return Range::at(address, uint64_t{page_bytes} * pages); }
 };
@@ -37,16 +41,13 @@ struct ComputeConfig {
 
 using KernelWords = std::array<std::vector<uint32_t>, kKernels>;
 
-struct Program {
+// The kernels, buffers and settings that some of the cores share.
+struct Part {
     std::array<std::optional<Image>, kRoles> images;
     std::array<BufferSpec, kBuffers> buffers;
     ComputeConfig compute;
-    std::array<KernelWords, kCores> arguments;
     KernelWords common_arguments;
     std::vector<uint32_t> semaphores;
-    Range signal_words;      // in every core's L1: what routed messages use as flags
-    Range relay_bytes;       // likewise: where they are on their way, and no handler can see them
-    uint32_t data_base = 0;  // where code ends in L1 and buffers begin
 
     // The declared buffer with this index, or around this address; null if there is none.
     const BufferSpec* buffer(uint32_t index) const {
@@ -66,7 +67,27 @@ struct Program {
             all.substr(std::min<size_t>(address - kLocalBase, all.size()));
         return rest.substr(0, rest.find('\0'));
     }
-    uint32_t index_of(const BufferSpec& spec) const { return &spec - buffers.data(); }
+};
+
+struct Program {
+    std::vector<Part> parts;
+    std::array<uint8_t, kCores> part_of{};  // a core that does not run counts as the first part's
+    std::array<KernelWords, kCores> arguments;
+    Range signal_words;      // in every core's L1: what routed messages use as flags
+    Range relay_bytes;       // likewise: where they are on their way, and no handler can see them
+    uint32_t data_base = 0;  // where code ends in L1 and buffers begin
+
+    const Part& on(uint32_t core) const { return parts[part_of[core]]; }
+    uint32_t image_of(uint32_t core, Role role) const {
+        return part_of[core] * kImagesOfPart + role;
+    }
+    uint32_t image_count() const { return parts.size() * kImagesOfPart; }
+    // Every core has as many as the part that declares most.
+    size_t semaphore_count() const {
+        size_t most = 0;
+        for (const Part& part : parts) most = std::max(most, part.semaphores.size());
+        return most;
+    }
 };
 
 struct RunOptions {

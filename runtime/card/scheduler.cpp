@@ -24,8 +24,8 @@ Trap::Kind trap_for(Stop stop) {
     }
 }
 
-uint32_t end_of_globals(const Program& program, const Cpu& cpu) {
-    return cpu.local_base + program.images[cpu.role]->globals.size();
+uint32_t end_of_globals(const Cpu& cpu) {
+    return cpu.local_base + cpu.part().images[cpu.role]->globals.size();
 }
 
 TraceEvent event_of(EventKind kind, const Cpu& cpu) {
@@ -210,10 +210,10 @@ bool Machine::run_slice(Cpu& cpu, bool alone) {
                 cpu.core->close_windows();
             }
             if (cpu.time >= end) return !called;
-        } else if (stop == Stop::kStackOverflow && cpu.stack_floor > end_of_globals(program, cpu)) {
+        } else if (stop == Stop::kStackOverflow && cpu.stack_floor > end_of_globals(cpu)) {
             // Here no firmware is in the way, so the stack goes on into its room.
             tell<&Observer::on_stack_crowding>(cpu);
-            cpu.stack_floor = end_of_globals(program, cpu);
+            cpu.stack_floor = end_of_globals(cpu);
         } else {
             // A trap waits for its turn too: an earlier mistake elsewhere may be its cause.
             if (stop == Stop::kAhead || stop == Stop::kRefused || alone || cpu.time > horizon())

@@ -25,7 +25,7 @@ void wait_word(Machine& machine, Cpu& cpu) {
         return;
     }
     Wait wait{WaitKind::kSemaphore, test, wanted, *word, false, cpu.argument(3)};
-    if (wait.patience) wait.where = machine.program.constant(cpu.role, cpu.argument(4));
+    if (wait.patience) wait.where = cpu.part().constant(cpu.role, cpu.argument(4));
     if (!machine.block(cpu, wait)) cpu.answer(false);
 }
 

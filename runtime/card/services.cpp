@@ -13,8 +13,8 @@ constexpr uint32_t kMostPrintValues = 64;
 constexpr size_t kBytesOfLine = 200;  // a longer print counts as several
 
 // From local memory, or from beside the code, where format strings are kept.
-std::string string_at(const Machine& machine, Cpu& cpu, uint32_t address) {
-    const std::vector<uint8_t>& code = machine.program.images[cpu.role]->code;
+std::string string_at(Cpu& cpu, uint32_t address) {
+    const std::vector<uint8_t>& code = cpu.part().images[cpu.role]->code;
     std::string found;
     for (; found.size() < kLongestString; ++address) {
         const uint8_t* letter = cpu.local_at(address, 1);
@@ -56,12 +56,12 @@ void print(Machine& machine, Cpu& cpu) {
     const uint8_t* values = cpu.local_at(cpu.argument(1), count * sizeof(abi::PrintValue));
     if (!values) return machine.trap(cpu, {Trap::kNoSuchMemory, cpu.argument(1)});
     if (!may_print(machine, cpu)) return;
-    Printed printed{cpu.core->index, cpu.role, string_at(machine, cpu, cpu.argument(0))};
+    Printed printed{cpu.core->index, cpu.role, string_at(cpu, cpu.argument(0))};
     for (uint32_t index = 0; index < count; ++index) {
         abi::PrintValue value;
         std::memcpy(&value, values + index * sizeof value, sizeof value);
         printed.values.emplace_back(value.kind, uint64_t{value.high} << 32 | value.low,
-                                    value.kind == abi::kString  ? string_at(machine, cpu, value.low)
+                                    value.kind == abi::kString  ? string_at(cpu, value.low)
                                     : value.kind == abi::kSlice ? slice_at(cpu, value)
                                                                 : "");
     }
@@ -73,7 +73,7 @@ void print_dest(Machine& machine, Cpu& cpu) {
     Engine& engine = engine_of(machine, *cpu.core);
     cpu.time = std::max(cpu.time, engine.math_free);
     const math::Tile& tile = engine.dest.of_math(cpu.argument(0)).tile;
-    const bool integers = !machine.program.compute.fp32_dest_acc_en &&
+    const bool integers = !cpu.part().compute.fp32_dest_acc_en &&
                           engine.format_of(abi::Port::kSourceA) == Format::kUint16;
     Printed line{cpu.core->index, cpu.role, "Tile ID = " + std::to_string(cpu.argument(0)) + "\n"};
     for (size_t at = 0; at < tile.size() && may_print(machine, cpu);) {
@@ -97,7 +97,7 @@ void kernel_returned(Machine& machine, Cpu& cpu) {
 
 void give_up(Machine& machine, Cpu& cpu) {
     machine.give_up(cpu, {"bad_item",
-                          string_at(machine, cpu, cpu.argument(0)),
+                          string_at(cpu, cpu.argument(0)),
                           {cpu.argument(1), cpu.argument(2), cpu.argument(3)}});
 }
 

@@ -19,16 +19,16 @@ class Sites {
 public:
     struct Frame {
         Site caller;
-        Role role;
+        uint32_t image;  // as in kImagesOfPart
         uint32_t pc;
     };
 
-    Site intern(Role role, std::span<const uint32_t> callers, uint32_t pc) {
+    Site intern(uint32_t image, std::span<const uint32_t> callers, uint32_t pc) {
         // A branching recursion makes new stacks without end. Past a point, only their tops count.
         if (frames_.size() >= kMostWhole && callers.size() > kTop) callers = callers.last(kTop);
         Site site = kNoSite;
-        for (const uint32_t call : callers) site = child(site, role, call);
-        return child(site, role, pc);
+        for (const uint32_t call : callers) site = child(site, image, call);
+        return child(site, image, pc);
     }
     const std::vector<Frame>& frames() const { return frames_; }
 
@@ -40,13 +40,13 @@ private:
         Site site = kNoSite;
     };
 
-    Site child(Site caller, Role role, uint32_t pc) {
-        const uint64_t key = uint64_t{caller} << 32 | uint64_t{role} << 28 | pc;
+    Site child(Site caller, uint32_t image, uint32_t pc) {
+        const uint64_t key = uint64_t{caller} << 39 | uint64_t{image} << 28 | pc;
         // Every event asks for its site, and a kernel's loop has only a few.
         Recent& recent = recent_[key * 0x9E37'79B9'7F4A'7C15 >> (64 - kRecentBits)];
         if (recent.key != key) [[unlikely]] {
             const auto [found, is_new] = known_.try_emplace(key, frames_.size());
-            if (is_new) frames_.push_back({caller, role, pc});
+            if (is_new) frames_.push_back({caller, image, pc});
             recent = {key, found->second};
         }
         return recent.site;

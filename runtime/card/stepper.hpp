@@ -39,7 +39,7 @@ protected:
 
 class Stepper {
 public:
-    explicit Stepper(Machine& machine) : machine_(machine) {}
+    explicit Stepper(Machine& machine);
 
     // Null while the CPU runs freely. If it is set during a load, the bus refuses that load, and
     // it becomes the first step.
@@ -69,7 +69,7 @@ private:
 
     Machine& machine_;
     std::array<std::array<StepObserver*, kRoles>, kCores> followers_{};
-    std::array<SingleStep, kRoles> steps_;
+    std::vector<SingleStep> steps_;  // by image
 };
 
 }  // namespace km

@@ -16,6 +16,7 @@ struct PageRequest {
     uint32_t page = 0;
     uint32_t page_bytes = 0;
     bool in_dram = false;
+    uint32_t mark = 0;  // a few bits that tell one way of sharding from another; 0 if unknown
 };
 
 struct Transfer {

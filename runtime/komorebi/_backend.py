@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from komorebi._base.chip import Nocs
 from komorebi._base.paging import Paging
+from komorebi._base.sharding import Sharding
 from komorebi._debugging.debugger import Debugger
 from komorebi._findings import Finding, SourceLine
-from komorebi._programs.spec import ProgramSpec
+from komorebi._programs.spec import Part
 from komorebi._tracing.history import Past
 from komorebi._tracing.profile import Profile
 from komorebi._tracing.trace import Trace
@@ -197,17 +198,15 @@ class Card(Protocol):
     reads_during_waits: bool  # whether `read` is safe while another Python thread advances a run
 
     def nocs(self) -> Nocs: ...
-    def allocate(
-        self, paging: Paging, shard_grid: tuple[int, int] | None, name: str = ""
-    ) -> Placed: ...
+    def allocate(self, paging: Paging, sharding: Sharding | None, name: str = "") -> Placed: ...
     def past(self) -> Past:
         """Of its last few runs."""
 
-    def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
+    def reserve(self, paging: Paging, sharding: Sharding | None) -> int:
         """The address of scratch memory for kernels. The host never reads or keeps its contents."""
 
     def free(self, address: int) -> None: ...
     def write(self, address: int, pages: Pages) -> None: ...
     def read(self, address: int, paging: Paging) -> Pages: ...
-    def load(self, program: ProgramSpec, settings: Settings) -> Loaded: ...
+    def load(self, parts: Sequence[Part], settings: Settings) -> Loaded: ...
     def close(self) -> None: ...

@@ -56,8 +56,9 @@ def noting(folder):
                 ended = {command.handle: command.result for command in result or ()}
                 calls.append(Call(name, (), (ended, self.over)))
             elif name == "load":
-                program, settings = arguments
-                calls.append(Call(name, (_kept(program, folder), settings), None))
+                parts, settings = arguments
+                kept = [part._replace(program=_kept(part.program, folder)) for part in parts]
+                calls.append(Call(name, (kept, settings), None))
             else:
                 calls.append(Call(name, *copy.deepcopy((arguments, result))))
             return result
@@ -110,13 +111,14 @@ class Replay:
         self.compared += 1
 
     def _load(self, call):
-        program, settings = call.arguments
+        parts, settings = call.arguments
         if self._run:
             self._run.abort()
         # A limit that suits modelled times need not suit another clock.
-        self._run = self._card.load(program, replace(settings, rehearse=False, trace=0, deadline=1))
+        self._run = self._card.load(parts, replace(settings, rehearse=False, trace=0, deadline=1))
         self._results, self._asked = {}, set()
-        self._timed = any("km::wall()" in path.read_text() for path in program.kernels.values())
+        files = (path for part in parts for path in part.program.kernels.values())
+        self._timed = any("km::wall()" in path.read_text() for path in files)
 
     def _submit(self, call):
         assert self._run.submit(*call.arguments) == call.result

@@ -15,7 +15,7 @@ def program(**given):
 
 
 REFUSED = [
-    (lambda: km.Buffer(32, "uint32", 4096, 1), ValueError, "from 0 to 31, not 32"),
+    (lambda: km.Buffer(64, "uint32", 4096, 1), ValueError, "from 0 to 63, not 64"),
     (lambda: km.Buffer(0, "double", 4096, 1), ValueError, "it has 'bfloat16'"),
     (lambda: km.Buffer(0, "uint32", 4096.5, 1), TypeError, "page_bytes must be a whole number"),
     (lambda: km.Buffer(0, "uint32", 4096, 0), ValueError, "pages must be"),

@@ -75,9 +75,14 @@ class Bench:
         self.source = self.session.tensor(self.values, "uint32", "tile")
         self.target = self.session.tensor(np.zeros_like(self.values), "uint32", "tile")
 
-    def program(self, *, resident=False, **given):
+    def program(self, name="test", *, resident=False, **given):
+        """One with another name gets a folder of that name."""
+        folder = self.folder if name == "test" else self.folder / name
+        folder.mkdir(exist_ok=True)
         kernels = {
-            role: self._write(role, given.pop(role), resident) for role in _LOOPS if role in given
+            role: self._write(folder, role, given.pop(role), resident)
+            for role in _LOOPS
+            if role in given
         }
         defaults = {
             "buffers": [buffer(0), buffer(1)],
@@ -86,7 +91,7 @@ class Bench:
             "common_args": {"movement": [self.source.address, self.target.address]},
         }
         defaults["compute"] = given.pop("settings", {})
-        return km.Program("test", kernels, **{**defaults, **given})
+        return km.Program(name, kernels, **{**defaults, **given})
 
     def launch(self, cores=1, options=(), **given):
         return self.session.launch(self.program(**given), cores, **dict(options))
@@ -101,13 +106,13 @@ class Bench:
         run.stop()
         return run, event
 
-    def _write(self, role, text, resident):
+    def _write(self, folder, role, text, resident):
         if "void kernel_main" not in text:
             above, _, body = textwrap.dedent(text).rpartition("\n---\n")
             headers = _COMPUTE_HEADERS if role == "compute" else _MOVER_HEADERS
             body = _LOOPS[role] % body if resident else body
             text = f"{headers}{above}\nvoid kernel_main() {{\n{body}\n}}\n"
-        path = self.folder / f"{role}.cpp"
+        path = folder / f"{role}.cpp"
         path.write_text(text)
         return path
 

@@ -109,20 +109,19 @@ struct Engine {
     std::array<PackPointer, kBuffers> pack_pointers;
 };
 
-// A T for each core, made from the program's settings when the core first computes.
+// A T for each core, made from its part's settings when the core first computes.
 template <typename T>
 class PerComputeCore {
 public:
-    explicit PerComputeCore(const Machine& machine) : config_(machine.program.compute) {}
+    explicit PerComputeCore(const Machine&) {}
 
     T& operator[](const Core& core) {
         std::unique_ptr<T>& made = cores_[core.index];
-        if (!made) made = std::make_unique<T>(config_);
+        if (!made) made = std::make_unique<T>(core.part->compute);
         return *made;
     }
 
 private:
-    const ComputeConfig& config_;
     std::array<std::unique_ptr<T>, kCores> cores_;
 };
 
@@ -150,9 +149,9 @@ inline void wake_from(Machine& machine, Core& core, Role role, uint32_t what, Cy
 inline bool is_first_try(const Cpu& cpu) { return cpu.wait.kind == WaitKind::kNone; }
 
 // Whether a buffer's tiles go past the source registers, straight to dest.
-inline bool goes_whole(const Program& program, uint32_t buffer, Format format) {
+inline bool goes_whole(const Part& part, uint32_t buffer, Format format) {
     return format == Format::kInt32 || format == Format::kUint32 ||
-           (format == Format::kFloat32 && program.compute.unpack_to_dest_fp32 >> buffer & 1);
+           (format == Format::kFloat32 && part.compute.unpack_to_dest_fp32 >> buffer & 1);
 }
 
 // Where a tile's bytes lie, counted from a buffer's pointer.

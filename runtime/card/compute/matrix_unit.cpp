@@ -106,7 +106,7 @@ void operate(Machine& machine, Cpu& cpu) {
 
     machine.tell<&Observer::on_registers_taken>(cpu, Registers::kFullSources);
     operation = as_executed(operation, engine.init);
-    const ComputeConfig& config = machine.program.compute;
+    const ComputeConfig& config = cpu.part().compute;
     const math::Precision precision{std::max(config.math_fidelity, 1u), config.fp32_dest_acc_en};
     SourceBank& bank = engine.banks[engine.banks_emptied++ % engine.banks.size()];
     DestRegister& target = engine.dest.of_math(index);

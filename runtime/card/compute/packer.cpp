@@ -16,13 +16,13 @@ void write_tile(Machine& machine, Cpu& cpu, const TilePlace& place) {
         tile = &masked;
     }
     machine.tell<&Observer::on_pack>(cpu, step);
-    const BufferSpec* buffer = machine.program.buffer(place.buffer);
+    const BufferSpec* buffer = cpu.part().buffer(place.buffer);
     if (!buffer || cpu.halted()) return;
 
     math::Packing packing = engine.packing;
     packing.format = engine.format_of(abi::Port::kPacker).value_or(buffer->format);
-    packing.wide_dest = machine.program.compute.fp32_dest_acc_en;
-    packing.precise = machine.program.compute.bfp8_pack_precise;
+    packing.wide_dest = cpu.part().compute.fp32_dest_acc_en;
+    packing.precise = cpu.part().compute.bfp8_pack_precise;
     packing.adds &= packing.format == Format::kFloat32 || packing.format == Format::kBfloat16;
     const TileSpan span = span_of(place, *buffer, packing.format);
     const uint64_t address = buffer->address + cpu.write_offset[place.buffer] + span.offset;

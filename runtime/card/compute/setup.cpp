@@ -9,7 +9,7 @@ using abi::Port;
 
 void set_format(Machine& machine, Cpu& cpu, Port port, uint32_t index) {
     // tt-metal lets a kernel name a buffer that it will not use. The port then has no format.
-    const BufferSpec* buffer = machine.program.buffer(index);
+    const BufferSpec* buffer = cpu.part().buffer(index);
     machine.tell<&Observer::on_format_set>(cpu, port, index);
     engine_of(machine, *cpu.core).format_of(port) =
         buffer ? std::optional(buffer->format) : std::nullopt;
@@ -32,8 +32,8 @@ void start_up(Machine& machine, Cpu& cpu) {
 }
 
 void reconfigure(Machine& machine, Cpu& cpu) {
-    const BufferSpec* old = machine.program.buffer(cpu.argument(1));
-    const BufferSpec* next = machine.program.buffer(cpu.argument(2));
+    const BufferSpec* old = cpu.part().buffer(cpu.argument(1));
+    const BufferSpec* next = cpu.part().buffer(cpu.argument(2));
     if (old && next && old->format == next->format) return;
     set_format(machine, cpu, static_cast<Port>(cpu.argument(0) % 3), cpu.argument(2));
     cpu.time += cost::kComputeInit;

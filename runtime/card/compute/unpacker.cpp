@@ -34,7 +34,7 @@ Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
     const TilePlace& place = operand.place;
     const bool is_a = operand.port == Port::kSourceA;
     math::Tile& tile = is_a ? bank.a : bank.b;
-    const BufferSpec* buffer = machine.program.buffer(place.buffer);
+    const BufferSpec* buffer = cpu.part().buffer(place.buffer);
     if (!buffer) return 0;
 
     const Format format =
@@ -47,11 +47,11 @@ Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
     std::array<uint8_t, sizeof(math::Tile)> page;
     span.read(*cpu.core->l1, address, page.data());
     (is_a ? bank.format_a : bank.format_b) = format;
-    bank.whole = goes_whole(machine.program, place.buffer, format);
+    bank.whole = goes_whole(cpu.part(), place.buffer, format);
     if (bank.whole) {
         math::unpack_whole(page.data(), tile);
     } else {
-        math::unpack(format, page.data(), machine.program.compute.fp32_dest_acc_en, tile);
+        math::unpack(format, page.data(), cpu.part().compute.fp32_dest_acc_en, tile);
     }
     const uint32_t cycles = rate ? tile_bytes(format) / *rate : 0;
     machine.record(cpu, {.time = start,

@@ -98,7 +98,7 @@ void operate_on_vectors(Machine& machine, Cpu& cpu) {
                                 .second_scalar = cpu.argument(6),
                                 .given = setup.given,
                                 .turn = setup.turns++,
-                                .wide_dest = machine.program.compute.fp32_dest_acc_en};
+                                .wide_dest = cpu.part().compute.fp32_dest_acc_en};
     facts_of(*op).inputs ? work_on_values(machine, cpu, work) : run_routine(machine, cpu, work);
 }
 

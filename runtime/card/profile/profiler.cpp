@@ -30,9 +30,9 @@ Stop Profiler::run(Cpu& cpu, Bus& bus, Cycle until) {
     Followed& followed = cpus_[cpu.core->index * kRoles + cpu.role];
     read_trace();
     for (;;) {
-        arrive(followed, cpu, cpu.role, cpu.time);
+        arrive(followed, cpu, cpu.image, cpu.time);
         followed.account.settle_all_but(kKept, failed_at_);
-        if (const std::optional<Stop> stop = steps_[cpu.role](cpu, bus, until)) return *stop;
+        if (const std::optional<Stop> stop = steps_[cpu.image](cpu, bus, until)) return *stop;
     }
 }
 
@@ -51,7 +51,7 @@ Stop Profiler::run(x280::Core& core, Bus& bus, Cycle until) {
 }
 
 template <typename Word>
-void Profiler::arrive(Followed& followed, const Hart<Word>& hart, Role role, Cycle time) {
+void Profiler::arrive(Followed& followed, const Hart<Word>& hart, uint32_t image, Cycle time) {
     const uint64_t last_call = hart.callers.empty() ? 0 : hart.callers.back();
     if (followed.depth != hart.callers.size() || followed.last_call != last_call) {
         // Of a deep recursion, the latest calls are enough to find the line.
@@ -59,7 +59,7 @@ void Profiler::arrive(Followed& followed, const Hart<Word>& hart, Role role, Cyc
         const size_t outer = std::min(hart.callers.size(), kMostCallers);
         const std::vector<uint32_t> calls(hart.callers.end() - outer, hart.callers.end());
         followed.caller =
-            outer ? machine_.sites.intern(role, std::span(calls).first(outer - 1), calls.back())
+            outer ? machine_.sites.intern(image, std::span(calls).first(outer - 1), calls.back())
                   : kNoSite;
         followed.depth = hart.callers.size();
         followed.last_call = last_call;
@@ -176,7 +176,7 @@ Profiler::Result Profiler::result(std::optional<uint32_t> core) {
         if (core ? one.index != *core : !had_work(one)) continue;
         result.cores.push_back(one.index);
         for (uint32_t role = 0; role < kRoles; ++role)
-            add(cpus_[one.index * kRoles + role], role, 0);
+            add(cpus_[one.index * kRoles + role], one.cpus[role].image, 0);
     }
     for (uint32_t index = 0; !core && index < x280_cores_.size(); ++index) {
         add(x280_cores_[index], kRoles + index / x280::kClusterCores, index % x280::kClusterCores);

@@ -22,7 +22,7 @@ public:
     struct Result {
         std::vector<uint32_t> cores;
         Cycle cycles = 0;
-        // By role (as in a finding) and the number of an X280 core in its cluster.
+        // By image, and the number of an X280 core in its cluster.
         std::map<std::array<uint32_t, 2>, std::map<Spot, Tally>> tallies;
         std::array<Cycle, kUnits> unit_cycles{};
         std::array<Cycle, kNocs> link_cycles{};  // of the busiest link
@@ -55,7 +55,7 @@ private:
     Stop run(Cpu& cpu, Bus& bus, Cycle until) override;
     Stop run(x280::Core& core, Bus& bus, Cycle until) override;
     template <typename Word>
-    void arrive(Followed& followed, const Hart<Word>& hart, Role role, Cycle time);
+    void arrive(Followed& followed, const Hart<Word>& hart, uint32_t image, Cycle time);
     void read_trace();
     void read_on_grid(const TraceEvent& event, Followed& followed);
     void read_on_x280(const TraceEvent& event, Followed& followed);
@@ -65,7 +65,7 @@ private:
     Machine& machine_;
     const Cycle failed_at_;
     std::vector<Followed> cpus_, x280_cores_;
-    std::array<SingleStep, kRoles + x280::kClusters> steps_;  // by role
+    std::vector<SingleStep> steps_{machine_.program.image_count()};  // by image
     std::array<uint64_t, 2> dram_bytes_{};
     Range commands_{kNever, 0};
     uint64_t in_flight_ = 0;

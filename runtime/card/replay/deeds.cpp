@@ -68,7 +68,7 @@ bool Deeds::advance(uint64_t last_turn) {
 void Deeds::settle() {
     Deed& deed = all.back();
     if (const DestRegister* result = std::exchange(unread_result_, nullptr)) {
-        deed.values = words_of(result->tile, deed.format);
+        deed.values = words_of(machine.program.on(deed.core), result->tile, deed.format);
     }
     if (std::exchange(has_unread_page_, false)) deed.page = page_of(deed);
 }
@@ -127,7 +127,7 @@ void Deeds::on_load_or_store(Cpu& cpu, const BusRequest& request) {
                               ? request.value
                               : cpu.core->word(request.address & ~3) >> request.address % 4 * 8;
     const uint32_t non_finite =
-        non_finite_in(machine.program.buffer_around(request.address), bits, request.bytes);
+        non_finite_in(cpu.part().buffer_around(request.address), bits, request.bytes);
     bool& has_loaded = units_[cpu.core->index].has_loaded_non_finite[cpu.role];
     if (!request.writes) return void(has_loaded |= non_finite != 0);
     Deed& deed = add(Deed::kStore, cpu);
@@ -150,7 +150,7 @@ void Deeds::on_access(Cpu& cpu, Access& access) {
 
 Deed& Deeds::add_tile(Deed::Kind kind, Cpu& cpu, abi::Port port, const TilePlace& place,
                       Range bytes) {
-    const BufferSpec& buffer = *machine.program.buffer(place.buffer);
+    const BufferSpec& buffer = *cpu.part().buffer(place.buffer);
     const Format format = engine_of(machine, *cpu.core).format_of(port).value_or(buffer.format);
     Deed& deed = add(kind, cpu);
     deed.node = cpu.core->index;
@@ -165,8 +165,8 @@ void Deeds::unpack(Cpu& cpu, Range bytes) {
     Unit& unit = units_[cpu.core->index];
     const Engine& engine = engine_of(machine, *cpu.core);
     // An operand in an undeclared buffer is never read.
-    const bool first = unit.operands_read++ == 0 &&
-                       machine.program.buffer(unit.operands[0].place.buffer) != nullptr;
+    const bool first =
+        unit.operands_read++ == 0 && cpu.part().buffer(unit.operands[0].place.buffer) != nullptr;
     const Operand& operand = unit.operands[!first];
     const bool is_a = operand.port == abi::Port::kSourceA;
     Deed& deed = add_tile(Deed::kUnpack, cpu, operand.port, operand.place, bytes);
@@ -176,10 +176,10 @@ void Deeds::unpack(Cpu& cpu, Range bytes) {
 
     const auto* page = reinterpret_cast<const uint8_t*>(blocks[deed.page]->data());
     math::Tile values, places = numbered_places();
-    if (goes_whole(machine.program, operand.place.buffer, Format(deed.format))) {
+    if (goes_whole(cpu.part(), operand.place.buffer, Format(deed.format))) {
         math::unpack_whole(page, values);
     } else {
-        math::unpack(Format(deed.format), page, machine.program.compute.fp32_dest_acc_en, values);
+        math::unpack(Format(deed.format), page, cpu.part().compute.fp32_dest_acc_en, values);
     }
     const abi::Operation operation = unit.unpacking.operation;
     if (is_a) {
@@ -188,7 +188,7 @@ void Deeds::unpack(Cpu& cpu, Range bytes) {
                operation.op != abi::MatrixOp::kReduceMax) {
         math::broadcast(operation.axis, cpu.argument(5) % 32, places);
     }
-    deed.values = words_of(values, deed.format);
+    deed.values = words_of(cpu.part(), values, deed.format);
     deed.places = block_of(std::as_bytes(std::span(places)));
 }
 
@@ -279,7 +279,7 @@ void Deeds::follow_routine(Cpu& cpu, const VectorStep& step) {
         deed.operation = uint32_t(step.work.op);
         deed.format = format_made(step.work, all[maker_of(cpu, dest.of(cpu, index))].format);
         deed.places = block_of(std::as_bytes(std::span(sources)));
-        deed.values = words_of(made.words, deed.format);
+        deed.values = words_of(cpu.part(), made.words, deed.format);
         will_make(deed, cpu, index);
         unread_result_ = nullptr;
     }
@@ -325,9 +325,9 @@ uint32_t Deeds::block_of(std::span<const std::byte> bytes) {
 }
 
 // With integers as the host has them.
-uint32_t Deeds::words_of(const math::Tile& held, uint32_t format) {
+uint32_t Deeds::words_of(const Part& part, const math::Tile& held, uint32_t format) {
     math::Tile tile = held;
-    const bool wide = machine.program.compute.fp32_dest_acc_en;
+    const bool wide = part.compute.fp32_dest_acc_en;
     for (uint32_t& word : tile) {
         const bool is_in_upper_half = !wide || word > 0xffff;
         if (Format(format) == Format::kUint16 && is_in_upper_half)

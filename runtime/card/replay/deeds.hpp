@@ -102,7 +102,7 @@ private:
     void pack(Cpu& cpu, Range bytes);
     uint32_t maker_of(const Cpu& cpu, const DestRegister& target);
     uint32_t block_of(std::span<const std::byte> bytes);
-    uint32_t words_of(const math::Tile& held, uint32_t format);
+    uint32_t words_of(const Part& part, const math::Tile& held, uint32_t format);
     uint32_t page_of(const Deed& deed);
 
     Replay& replay_;

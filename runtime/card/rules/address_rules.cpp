@@ -207,6 +207,12 @@ private:
                         tensor->stride(), " bytes in ", tensor->in_dram() ? "DRAM." : "L1."));
             return false;
         }
+        if (page.mark && page.mark != tensor->sharding.mark) {
+            machine.warn(kWrongAccessor, {cpu.core->index, cpu.role, transfer.site},
+                         text("The accessor's arguments are those of a tensor that is sharded "
+                              "otherwise than ",
+                              name_of(*tensor), "."));
+        }
         if (page.page < tensor->pages) return true;
         report(kPastTensor, transfer,
                text("On core ", cpu.core->index, " ", name_of(cpu.role),
@@ -251,16 +257,16 @@ private:
         return false;
     }
 
-    bool may_be_bits(const Tensor& tensor, Format buffer) const {
+    bool may_be_bits(const Cpu& cpu, const Tensor& tensor, Format buffer) const {
         const bool same_width = tile_bytes(tensor.format) == tile_bytes(buffer);
         if (is_unsigned(tensor.format)) return same_width || !tensor.tiled;
-        return is_unsigned(buffer) && (same_width || !machine.program.images[kUnpack]);
+        return is_unsigned(buffer) && (same_width || !cpu.part().images[kUnpack]);
     }
 
     // Bits and numbers look alike in a declaration, but small numbers have no exponent.
-    bool is_taken_for_floats(const Tensor& tensor, Format buffer) {
+    bool is_taken_for_floats(const Cpu& cpu, const Tensor& tensor, Format buffer) {
         const bool floats = buffer == Format::kBfloat16 || buffer == Format::kFloat32;
-        if (!floats || !machine.program.images[kUnpack]) return false;
+        if (!floats || !cpu.part().images[kUnpack]) return false;
         const auto [known, is_new] = small_numbers_.try_emplace(tensor.address);
         if (is_new) known->second = holds_small_numbers(tensor);
         return known->second;
@@ -282,13 +288,15 @@ private:
     }
 
     bool suits_buffer(const Transfer& transfer, const Tensor& tensor) {
+        const Cpu& cpu = *transfer.cpu;
         const BufferSpec* buffer =
-            transfer.local ? machine.program.buffer_around(*transfer.local) : nullptr;
+            transfer.local ? cpu.part().buffer_around(*transfer.local) : nullptr;
         if (!buffer || tensor.bank) return true;
-        const uint32_t index = machine.program.index_of(*buffer);
-        const bool as_bits = buffer->format != tensor.format && may_be_bits(tensor, buffer->format);
+        const uint32_t index = buffer->index;
+        const bool as_bits =
+            buffer->format != tensor.format && may_be_bits(cpu, tensor, buffer->format);
         const bool misread = as_bits && transfer.kind == Transfer::kRead &&
-                             is_taken_for_floats(tensor, buffer->format);
+                             is_taken_for_floats(cpu, tensor, buffer->format);
         if (buffer->format != tensor.format && (!as_bits || misread)) {
             report(kFormat, transfer,
                    text("Buffer ", index, " is declared ", name_of(buffer->format),
@@ -334,14 +342,17 @@ private:
 
     bool is_in_l1(const Transfer& transfer, Node core) {
         using enum L1Region::Kind;
-        const L1Region region = l1_region(machine, core.index, transfer.remote);
+        const auto is_absent = [](const Cpu& cpu) { return cpu.state == CpuState::kAbsent; };
+        const bool is_idle = std::ranges::all_of(machine.cores[core.index].cpus, is_absent);
+        // A multicast may pass over cores that run nothing. They count as having its own buffers.
+        const bool as_sender = is_idle && transfer.remote < machine.memory->lowest_l1_tensor();
+        const L1Region region =
+            l1_region(machine, as_sender ? transfer.cpu->core->index : core.index, transfer.remote);
         const bool of_program = region.kind == kBuffer || region.kind == kSemaphores;
         const bool readable = region.kind == kZeros || region.kind == kArguments;
         const bool allocated =
             of_program || region.kind == kTensor || (readable && transfer.kind == Transfer::kRead);
-        const auto is_absent = [](const Cpu& cpu) { return cpu.state == CpuState::kAbsent; };
-        const bool unlaunched = of_program && !transfer.multicast &&
-                                std::ranges::all_of(machine.cores[core.index].cpus, is_absent);
+        const bool unlaunched = of_program && !transfer.multicast && is_idle;
         if (allocated && !unlaunched && region.bytes.contains(transfer.remote_bytes())) return true;
 
         const std::string there =

@@ -193,7 +193,7 @@ private:
                 return text("Its words were planned for NoC ", a, ", and ", name_of(cpu.role),
                             " uses NoC ", int{cpu.role}, ".");
             case Refusal::kBroadcastBuffer: {
-                const BufferSpec* buffer = machine.program.buffer(a);
+                const BufferSpec* buffer = cpu.part().buffer(a);
                 return text("A window of ", b, " (1 to 8) with ", counted(c, "page"),
                             " a block needs exactly ", uint64_t{b} * c, " pages, and buffer ", a,
                             " has ", buffer ? buffer->pages : 0, ".");

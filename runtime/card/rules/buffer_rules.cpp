@@ -86,10 +86,10 @@ const Rule kPageTooSmall{
      "the wrong pages.",
      "round the km.Buffer's page_bytes up to a multiple of 16."}};
 
-std::string undeclared(const Program& program, uint32_t index) {
+std::string undeclared(const Part& part, uint32_t index) {
     std::string declared;
     for (uint32_t other = 0; other < kBuffers; ++other) {
-        if (program.buffer(other)) declared += text(declared.empty() ? "" : ", ", other);
+        if (part.buffer(other)) declared += text(declared.empty() ? "" : ", ", other);
     }
     return text("The program has no buffer ", static_cast<int32_t>(index), ". It declares ",
                 declared.empty() ? "none" : declared, ".");
@@ -101,16 +101,19 @@ public:
         : Observer(owner),
           ledger_(owner.unit<Ledger>()),
           causality_(owner.unit<races::Causality>()) {
-        for (const BufferSpec& buffer : machine.program.buffers) {
-            if (buffer.pages) buffers_.push_back(&buffer);
+        for (const Part& part : machine.program.parts) {
+            auto& own = buffers_.emplace_back();
+            for (const BufferSpec& buffer : part.buffers) {
+                if (buffer.pages && !buffer.on_tensor) own.push_back(&buffer);
+            }
         }
     }
 
     void on_buffer_call(Cpu& cpu, BufferCall call, uint32_t index, uint32_t pages) override {
         const bool claims = call == BufferCall::kReserve || call == BufferCall::kWait;
-        const BufferSpec* buffer = machine.program.buffer(index);
+        const BufferSpec* buffer = cpu.part().buffer(index);
         if (!buffer && !claims) {
-            machine.report(kUndeclaredBuffer, cpu, undeclared(machine.program, index));
+            machine.report(kUndeclaredBuffer, cpu, undeclared(cpu.part(), index));
         }
         if (!buffer || call == BufferCall::kPointer) return;
 
@@ -147,7 +150,7 @@ public:
 
     void on_access(Cpu& cpu, Access& access) override {
         const BufferSpec* buffer = nullptr;
-        for (const BufferSpec* candidate : buffers_) {
+        for (const BufferSpec* candidate : buffers_of(*cpu.core)) {
             if (candidate->bytes().contains(access.bytes.begin)) buffer = candidate;
         }
         if (!buffer) {
@@ -155,7 +158,7 @@ public:
             return;
         }
         access.same_only_within(buffer->bytes());
-        Sharing& sharing = used_by(cpu, machine.program.index_of(*buffer));
+        Sharing& sharing = used_by(cpu, buffer->index);
         sharing.read |= !access.writes();
         if (sharing.unused_change && !access.writes() &&
             sharing.unused_change->place.role == cpu.role) {
@@ -187,7 +190,7 @@ public:
         if (reason.code != "bad_item" || (!reserves && reason.where != "data")) return;
         const auto [index, pages, unused] = reason.numbers;
         if (report_impossible_claim(machine, machine.place_of(cpu), reserves, index, pages)) return;
-        const BufferSpec& buffer = machine.program.buffers[index];
+        const BufferSpec& buffer = cpu.part().buffers[index];
         machine.report(kStraddle, cpu,
                        straddle(reserves ? "reserves" : "waits for", cpu, reserves, buffer, pages));
     }
@@ -195,8 +198,8 @@ public:
     void on_run_ended() override {
         for (const Core& core : machine.cores) {
             if (!ledger_.has_used_buffers(core)) continue;
-            for (const BufferSpec* buffer : buffers_) {
-                const uint32_t index = machine.program.index_of(*buffer);
+            for (const BufferSpec* buffer : buffers_of(core)) {
+                const uint32_t index = buffer->index;
                 const auto& [producer, consumer, second, written, is_steered] =
                     ledger_.of(core, index);
                 const Sharing* sharing =
@@ -251,6 +254,12 @@ private:
         return other.claimed && causality_.actor_of(cpu).clock().knows(ended) ? nullptr : &other;
     }
 
+    // Kernels use a buffer on a tensor as the tensor itself, without claiming its pages. What
+    // orders those uses is for the search for races to judge.
+    const std::vector<const BufferSpec*>& buffers_of(const Core& core) const {
+        return buffers_[machine.program.part_of[core.index]];
+    }
+
     Sharing& used_by(const Cpu& cpu, uint32_t index) {
         auto& all = sharing_[cpu.core->index];
         if (!all) all = std::make_unique<std::array<Sharing, kBuffers>>();
@@ -272,12 +281,12 @@ private:
     }
 
     uint32_t offset_of(const Cpu& cpu, bool fills, const BufferSpec& buffer) const {
-        return (fills ? cpu.write_offset : cpu.read_offset)[machine.program.index_of(buffer)];
+        return (fills ? cpu.write_offset : cpu.read_offset)[buffer.index];
     }
 
     // What this CPU has claimed, as if the buffer did not wrap.
     Range window_of(const Cpu& cpu, bool fills, const BufferSpec& buffer) {
-        const BufferUse& use = ledger_.of(*cpu.core, machine.program.index_of(buffer));
+        const BufferUse& use = ledger_.of(*cpu.core, buffer.index);
         const BufferEnd& end = use.end_of(fills, cpu.role);
         const uint64_t pages = end.role == cpu.role ? end.claimed : 0;
         return Range::at(buffer.address + offset_of(cpu, fills, buffer), pages * buffer.page_bytes);
@@ -286,7 +295,7 @@ private:
     bool may_touch(Cpu& cpu, const BufferSpec& buffer, Access& access) {
         const Range whole = buffer.bytes();
         if (!whole.contains(access.bytes)) return false;
-        const uint32_t index = machine.program.index_of(buffer);
+        const uint32_t index = buffer.index;
         const BufferUse& use = ledger_.of(*cpu.core, index);
         if (use.is_steered) return true;
         const bool by_cpu_or_noc = !access.writes() && access.means != Access::kUnpack;
@@ -327,7 +336,7 @@ private:
                          uint32_t pages) const {
         const uint32_t slot = offset_of(cpu, fills, buffer) / buffer.page_bytes;
         return text(subject(cpu.role), " ", verb, " ", counted(pages, "page"), " from slot ", slot,
-                    " of buffer ", machine.program.index_of(buffer), ", which has ", buffer.pages,
+                    " of buffer ", buffer.index, ", which has ", buffer.pages,
                     ". A block cannot wrap round, and ", slot, " + ", pages, " is more than ",
                     buffer.pages, ".");
     }
@@ -336,10 +345,10 @@ private:
     bool report_spill(Cpu& cpu, const Access& access) {
         if (!ledger_.has_used_buffers(*cpu.core)) return false;
         const bool fills = access.writes();
-        for (const BufferSpec* buffer : buffers_) {
+        for (const BufferSpec* buffer : buffers_of(*cpu.core)) {
             const Range window = window_of(cpu, fills, *buffer);
             if (!Range{buffer->bytes().end, window.end}.overlaps(access.bytes)) continue;
-            const BufferUse& use = ledger_.of(*cpu.core, machine.program.index_of(*buffer));
+            const BufferUse& use = ledger_.of(*cpu.core, buffer->index);
             const BufferEnd& end = use.end_of(fills, cpu.role);
             machine.report(
                 kStraddle, cpu,
@@ -375,12 +384,12 @@ private:
     void check_move(Cpu& cpu, bool fills, const BufferSpec& buffer, const BufferEnd& end,
                     uint32_t pages) {
         const char* verb = fills ? "pushes" : "pops";
-        const uint32_t index = machine.program.index_of(buffer);
+        const uint32_t index = buffer.index;
         const BufferUse& use = ledger_.of(*cpu.core, index);
         // It need not wait for pages that it has pushed itself.
         const bool are_own = !fills && use.producer.role == cpu.role &&
                              int64_t{pages} <= cpu.core->full_pages(index);
-        if (pages > end.claimed && !are_own) {
+        if (pages > end.claimed && !are_own && !buffer.on_tensor) {
             machine.report(fills ? kOutsideReserved : kBeyondWait, cpu,
                            text(subject(cpu.role), " ", verb, " ", counted(pages, "page"),
                                 " of buffer ", index, ", but ", holding(cpu, fills, end)),
@@ -392,7 +401,7 @@ private:
     }
 
     Finding outside(Cpu& cpu, const BufferSpec& buffer, const Access& access) {
-        const uint32_t index = machine.program.index_of(buffer);
+        const uint32_t index = buffer.index;
         const BufferUse& use = ledger_.of(*cpu.core, index);
         const bool fills = access.writes();
         const BufferEnd& end = use.end_of(fills, cpu.role);
@@ -428,7 +437,7 @@ private:
 
     Ledger& ledger_;
     races::Causality& causality_;
-    std::vector<const BufferSpec*> buffers_;
+    std::vector<std::vector<const BufferSpec*>> buffers_;  // by part
     std::array<std::vector<EarlyRead>, kCores> early_reads_;
     std::array<std::unique_ptr<std::array<Sharing, kBuffers>>, kCores> sharing_;
 };
@@ -443,13 +452,13 @@ std::string size_of(const BufferSpec& buffer) {
 
 bool report_impossible_claim(Machine& machine, Place place, bool reserves, uint32_t index,
                              uint32_t pages) {
-    const BufferSpec* buffer = machine.program.buffer(index);
+    const Part& part = machine.program.on(place.core);
+    const BufferSpec* buffer = part.buffer(index);
     const std::string wish =
         text(subject(place.role), reserves ? " reserves " : " waits for ", counted(pages, "page"),
              " of buffer ", static_cast<int32_t>(index));
     if (!buffer) {
-        machine.report(kUndeclaredBuffer, place,
-                       text(wish, ". ", undeclared(machine.program, index)));
+        machine.report(kUndeclaredBuffer, place, text(wish, ". ", undeclared(part, index)));
     } else if (pages > buffer->pages) {
         machine.report(kNeverFits, place, text(wish, ", which has only ", buffer->pages, "."));
     }

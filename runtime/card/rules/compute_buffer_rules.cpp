@@ -29,7 +29,7 @@ public:
 private:
     // Null if it is not declared. Row-major data may have pages of any size.
     const BufferSpec* checked(Cpu& cpu, uint32_t index, bool as_rows) {
-        const BufferSpec* buffer = machine.program.buffer(index);
+        const BufferSpec* buffer = cpu.part().buffer(index);
         if (!buffer) {
             machine.tell<&Observer::on_buffer_call>(cpu, BufferCall::kPointer, index, 0u);
         } else if (!as_rows && buffer->page_bytes != tile_bytes(buffer->format)) {
@@ -47,6 +47,13 @@ private:
         return (span.offset + span.bytes + buffer.page_bytes - 1) / buffer.page_bytes;
     }
 
+    // A tensor's pages are there from the start, so they need no claim.
+    static bool lies_in_tensor(const BufferSpec& buffer, std::span<const uint32_t> offsets,
+                               uint64_t pages) {
+        return buffer.on_tensor &&
+               offsets[buffer.index] + pages * buffer.page_bytes <= buffer.bytes().size();
+    }
+
     static std::string tile_of(const TilePlace& place, uint64_t needed) {
         if (place.tiles_per_row) {
             return text("rows that span ", counted(needed, "page"), " of buffer ", place.buffer);
@@ -59,7 +66,9 @@ private:
         const BufferEnd none, &front = use.end_of(false, cpu.role);
         const BufferEnd& end = front.role == cpu.role ? front : none;
         const uint64_t needed = pages_needed(place, buffer);
-        if (needed <= end.claimed || use.is_steered) return;
+        if (needed <= end.claimed || use.is_steered ||
+            lies_in_tensor(buffer, cpu.read_offset, needed))
+            return;
 
         std::string message = text("Unpack reads ", tile_of(place, needed), ", but ");
         std::vector<Related> related;
@@ -87,7 +96,9 @@ private:
         const BufferUse& use = ledger_.of(*cpu.core, place.buffer);
         const BufferEnd none, &end = use.producer.role == cpu.role ? use.producer : none;
         const uint64_t needed = pages_needed(place, buffer);
-        if (needed <= end.claimed || use.is_steered) return;
+        if (needed <= end.claimed || use.is_steered ||
+            lies_in_tensor(buffer, cpu.write_offset, needed))
+            return;
 
         std::string message = text("Pack writes ", tile_of(place, needed), ", but ");
         std::vector<Related> related;

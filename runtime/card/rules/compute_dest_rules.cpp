@@ -119,7 +119,7 @@ private:
         turn.used = true;
         const uint32_t registers = engine_of(machine, *cpu.core).dest.registers_per_part();
         if (index < registers) return;
-        const ComputeConfig& config = machine.program.compute;
+        const ComputeConfig& config = cpu.part().compute;
         machine.report(
             kDestIndex, cpu,
             text("This uses dest register ", static_cast<int32_t>(index), ", but a kernel has ",

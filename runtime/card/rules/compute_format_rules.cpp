@@ -72,10 +72,10 @@ public:
 
     void on_unpack(Cpu& cpu, const Unpacking& step) override {
         for (const Operand& operand : step.operands) {
-            if (!machine.program.buffer(operand.place.buffer)) return;
+            if (!cpu.part().buffer(operand.place.buffer)) return;
         }
         for (const Operand& operand : step.operands) {
-            report_unfit(cpu, operand.place.buffer, why_unfit(step, operand));
+            report_unfit(cpu, operand.place.buffer, why_unfit(cpu, step, operand));
         }
         for (const Operand& operand : step.operands) {
             if (fits(cpu, operand.port, operand.place.buffer)) continue;
@@ -86,7 +86,7 @@ public:
 
     void on_pack(Cpu& cpu, const PackStep& step) override {
         const uint32_t buffer = step.place.buffer;
-        if (!machine.program.buffer(buffer)) return;
+        if (!cpu.part().buffer(buffer)) return;
         report_unfit(cpu, buffer, why_unfit(cpu, step));
         if (!fits(cpu, Port::kPacker, buffer)) report_wrong(cpu, Port::kPacker, buffer);
     }
@@ -104,13 +104,15 @@ private:
     Setting& setting_of(const Cpu& cpu, Port port) {
         return cores_[cpu.core->index].ports[static_cast<size_t>(port)];
     }
-    Format format_of(uint32_t buffer) const { return machine.program.buffers[buffer].format; }
+    static Format format_of(const Cpu& cpu, uint32_t buffer) {
+        return cpu.part().buffers[buffer].format;
+    }
 
     // A port that was never set up is the start-up rule's business.
     bool fits(Cpu& cpu, Port port, uint32_t buffer) {
         const std::optional<Format> format = engine_of(machine, *cpu.core).format_of(port);
         if (!format) return setting_of(cpu, port).site == kNoSite;
-        return family_of(*format) == family_of(format_of(buffer));
+        return family_of(*format) == family_of(format_of(cpu, buffer));
     }
 
     bool is_crosswise(Cpu& cpu, const Unpacking& step) {
@@ -128,9 +130,9 @@ private:
         machine.report(
             by_startup ? kSourceOrder : kWrongFormat, cpu,
             text(is_matmul ? "A matmul" : "A sum along rows", " reads its first operand (buffer ",
-                 first, ", ", name_of(format_of(first)),
+                 first, ", ", name_of(format_of(cpu, first)),
                  ") through source B and its second (buffer ", second, ", ",
-                 name_of(format_of(second)),
+                 name_of(format_of(cpu, second)),
                  ") through source A, but they are set up the other way round.",
                  by_startup ? ""
                             : text(" It needs reconfig_data_format(", second, ", ", first, ").")),
@@ -146,18 +148,19 @@ private:
                                                     : "reconfig_data_format_srcb";
         machine.report(
             kWrongFormat, cpu,
-            text("Buffer ", buffer, " holds ", name_of(format_of(buffer)), ", but ", name_of(port),
-                 " is set up for ", format ? name_of(*format) : "a buffer that was never declared",
-                 ". It needs ", cure, "(", buffer, ")."),
+            text("Buffer ", buffer, " holds ", name_of(format_of(cpu, buffer)), ", but ",
+                 name_of(port), " is set up for ",
+                 format ? name_of(*format) : "a buffer that was never declared", ". It needs ",
+                 cure, "(", buffer, ")."),
             noted(setting.site, text("Here ", name_of(port), " was given the format of buffer ",
                                      setting.buffer, ".")));
     }
 
-    Unfit why_unfit(const Unpacking& step, const Operand& operand) const {
+    Unfit why_unfit(const Cpu& cpu, const Unpacking& step, const Operand& operand) const {
         const uint32_t buffer = operand.place.buffer;
-        const Format format = format_of(buffer);
-        const bool wide_dest = machine.program.compute.fp32_dest_acc_en;
-        const bool whole = goes_whole(machine.program, buffer, format);
+        const Format format = format_of(cpu, buffer);
+        const bool wide_dest = cpu.part().compute.fp32_dest_acc_en;
+        const bool whole = goes_whole(cpu.part(), buffer, format);
         const MatrixOp op = step.operation.op;
         if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
         if (format == Format::kBfp8B && op == MatrixOp::kTilize) return kNoRows;
@@ -175,7 +178,7 @@ private:
         }
         if (format != Format::kUint8) return nullptr;
         const auto is_uint8 = [&](const Operand& one) {
-            return format_of(one.place.buffer) == Format::kUint8;
+            return format_of(cpu, one.place.buffer) == Format::kUint8;
         };
         const bool reduces = op == MatrixOp::kReduceSum || op == MatrixOp::kReduceMax;
         if (reduces || step.operation.reuse != abi::Reuse::kNone) {
@@ -186,11 +189,11 @@ private:
     }
 
     Unfit why_unfit(Cpu& cpu, const PackStep& step) {
-        const Format format = format_of(step.place.buffer);
+        const Format format = format_of(cpu, step.place.buffer);
         if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
         if (format == Format::kBfp8B && step.place.tiles_per_row) return kNoRows;
         const auto has_lower_half = [](uint32_t word) { return word & 0xffff; };
-        if (format == Format::kUint16 && machine.program.compute.fp32_dest_acc_en &&
+        if (format == Format::kUint16 && cpu.part().compute.fp32_dest_acc_en &&
             std::ranges::any_of(engine_of(machine, *cpu.core).dest.of_pack(step.dest).tile,
                                 has_lower_half)) {
             return "With fp32_dest_acc_en the packer takes the upper half of each 32-bit value, "
@@ -208,9 +211,9 @@ private:
 
     void report_unfit(Cpu& cpu, uint32_t buffer, Unfit unfit) {
         if (!unfit.reason) return;
-        machine.report(
-            unfit.rule, cpu,
-            text("Buffer ", buffer, " holds ", name_of(format_of(buffer)), ". ", unfit.reason));
+        machine.report(unfit.rule, cpu,
+                       text("Buffer ", buffer, " holds ", name_of(format_of(cpu, buffer)), ". ",
+                            unfit.reason));
     }
 
     std::array<State, kCores> cores_;

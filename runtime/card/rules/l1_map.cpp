@@ -8,8 +8,9 @@ L1Region l1_region(const Machine& machine, uint32_t core, uint64_t address) {
     using enum L1Region::Kind;
     const Program& program = machine.program;
     if (address >= program.data_base) {
-        if (const BufferSpec* buffer = program.buffer_around(address)) {
-            return {kBuffer, buffer->bytes(), program.index_of(*buffer)};
+        const BufferSpec* buffer = program.on(core).buffer_around(address);
+        if (buffer && !buffer->on_tensor) {
+            return {kBuffer, buffer->bytes(), buffer->index};
         }
         const Tensor* tensor =
             kL1.contains(address) ? machine.memory->tensor_around(address) : nullptr;

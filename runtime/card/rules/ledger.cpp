@@ -9,7 +9,7 @@ const Watch<Ledger> kLedger{Watcher::kLedger};
 }  // namespace
 
 void Ledger::on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) {
-    if (call == BufferCall::kPointer || !machine.program.buffer(buffer) || cpu.halted()) return;
+    if (call == BufferCall::kPointer || !cpu.part().buffer(buffer) || cpu.halted()) return;
     BufferEnd& end = of(*cpu.core, buffer).take_end(call, cpu.role);
     end.call_site = machine.site_of(cpu);
     if (call == BufferCall::kPush || call == BufferCall::kPop) {
@@ -29,18 +29,18 @@ void Ledger::on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pag
 
 void Ledger::on_pointer_set(Cpu& cpu, uint32_t buffer, uint32_t address) {
     of(*cpu.core, buffer).is_steered = true;
-    if (const BufferSpec* entered = machine.program.buffer_around(address)) {
-        of(*cpu.core, machine.program.index_of(*entered)).is_steered = true;
+    if (const BufferSpec* entered = cpu.part().buffer_around(address)) {
+        of(*cpu.core, entered->index).is_steered = true;
     }
 }
 
 void Ledger::on_issued(const Transfer& transfer) {
     if (transfer.kind == Transfer::kRead || transfer.remote >= kL1Bytes) return;
-    const BufferSpec* buffer = machine.program.buffer_around(transfer.remote);
-    if (!buffer) return;
     for (const Node node : transfer.nodes) {
         if (node.kind != Node::kCore) continue;
-        Range& written = of(node.index, machine.program.index_of(*buffer)).written_by_noc;
+        const BufferSpec* buffer = machine.program.on(node.index).buffer_around(transfer.remote);
+        if (!buffer) continue;
+        Range& written = of(node.index, buffer->index).written_by_noc;
         written = written.hull(transfer.remote_bytes());
     }
 }

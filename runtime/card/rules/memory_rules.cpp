@@ -116,7 +116,7 @@ public:
         machine.report(
             region.kind == kNull ? kNullPointer : kWildPointer, cpu,
             text(deed_of(cpu, access), " L1 address ", hex(access.bytes.begin), ", which ", where,
-                 ".", region.kind == kUnused ? just_past(access.bytes.begin) : ""));
+                 ".", region.kind == kUnused ? just_past(cpu, access.bytes.begin) : ""));
     }
 
     void on_misaligned(Cpu& cpu, const BusRequest& request) override {
@@ -177,9 +177,9 @@ private:
         const bool common = access.bytes.begin >= common_base;
         const uint64_t base =
             common ? common_base : abi::kArgumentBase + kernel * abi::kArgumentBytes;
-        const Program& program = machine.program;
-        const size_t given =
-            (common ? program.common_arguments : program.arguments[cpu.core->index])[kernel].size();
+        const size_t given = (common ? cpu.part().common_arguments
+                                     : machine.program.arguments[cpu.core->index])[kernel]
+                                 .size();
         const Range words = Range::at(base, given * 4);
         if (words.contains(access.bytes)) return access.same_only_within(words);
         access.ask_every_time();
@@ -209,17 +209,16 @@ private:
         return std::nullopt;
     }
 
-    std::string just_past(uint64_t address) const {
+    static std::string just_past(const Cpu& cpu, uint64_t address) {
         const BufferSpec* nearest = nullptr;
-        for (const BufferSpec& buffer : machine.program.buffers) {
+        for (const BufferSpec& buffer : cpu.part().buffers) {
             const bool below =
                 buffer.pages && Range::at(buffer.bytes().end, kNear).contains(address);
             if (below && (!nearest || buffer.address > nearest->address)) nearest = &buffer;
         }
         if (!nearest) return "";
         return text(" It is ", address - nearest->address, " bytes from the start of buffer ",
-                    machine.program.index_of(*nearest), ", which has ", nearest->bytes().size(),
-                    ".");
+                    nearest->index, ", which has ", nearest->bytes().size(), ".");
     }
 
     std::string beyond_l1(const Cpu& cpu, uint64_t address) const {
@@ -241,8 +240,7 @@ private:
     std::string illegal_instruction(const Cpu& cpu) const {
         constexpr uint32_t kCompilersTrap = 0xC0001073;
         uint32_t word;
-        std::memcpy(&word, &machine.program.images[cpu.role]->code[cpu.pc - kCodeBase],
-                    sizeof word);
+        std::memcpy(&word, &cpu.part().images[cpu.role]->code[cpu.pc - kCodeBase], sizeof word);
         if (word == kCompilersTrap) {
             return text(subject(cpu.role),
                         " has reached a trap: a __builtin_trap(), or a path that the compiler took "

@@ -52,10 +52,11 @@ public:
     void on_landing(const Transfer& transfer, Node node) override {
         if (travelling_.empty()) return;
         const auto travelling = travelling_.extract(transfer.number);
-        const BufferSpec* buffer = machine.program.buffer_around(transfer.remote);
+        const BufferSpec* buffer =
+            node.kind == Node::kCore ? machine.program.on(node.index).buffer_around(transfer.remote)
+                                     : nullptr;
         if (!travelling || !buffer) return;
-        const Filled filled{travelling.mapped(), transfer.remote_bytes(),
-                            machine.program.index_of(*buffer)};
+        const Filled filled{travelling.mapped(), transfer.remote_bytes(), buffer->index};
         std::erase_if(slots_[node.index], [&](const Filled& earlier) {
             if (!earlier.bytes.overlaps(filled.bytes)) return false;
             check_reuse(earlier, filled, transfer);
@@ -184,13 +185,13 @@ private:
     }
 
     void on_refusal(Cpu& cpu, Refusal why, Numbers numbers) override {
-        const std::string said = explained(why, numbers);
+        const std::string said = explained(cpu, why, numbers);
         if (said.empty()) return;
         machine.report(kBadPortRequest, cpu,
                        text(subject(cpu.role), " gave up (bad_item). ", said));
     }
 
-    std::string explained(Refusal why, Numbers numbers) const {
+    std::string explained(const Cpu& cpu, Refusal why, Numbers numbers) const {
         const auto [a, b, c] = numbers;
         switch (why) {
             case Refusal::kNoSuchPort: return text("There is no port ", a, ": they are 0 to 7.");
@@ -204,7 +205,7 @@ private:
                 return text("It would send ", c, " bytes, but a slot of buffer ", a, " holds ", b,
                             ".");
             case Refusal::kArrivalMoved: {
-                const BufferSpec* buffer = machine.program.buffer(a);
+                const BufferSpec* buffer = cpu.part().buffer(a);
                 return text("Arrival buffer ", a,
                             " must only be pushed whole, so that its slots stay where senders "
                             "write. It has ",

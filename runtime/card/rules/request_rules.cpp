@@ -20,17 +20,17 @@ public:
 
     void on_give_up(Cpu& cpu, const GiveUp& reason) override {
         if (reason.code != "bad_item") return;
-        const std::string why = explained(reason);
+        const std::string why = explained(cpu, reason);
         if (!why.empty())
             machine.report(kBadRequest, cpu, text(subject(cpu.role), " gave up (bad_item). ", why));
     }
 
 private:
-    std::string explained(const GiveUp& reason) const {
+    std::string explained(const Cpu& cpu, const GiveUp& reason) const {
         const auto [a, b, c] = reason.numbers;
         const std::string& where = reason.where;
         if (where == "block") {
-            const BufferSpec* half = machine.program.buffer(a);
+            const BufferSpec* half = cpu.part().buffer(a);
             return text("A stream's tiles_per_block must divide its buffer's pages, but it is ", b,
                         " and buffer ", a, " has ", half ? half->pages : 0, ".");
         }

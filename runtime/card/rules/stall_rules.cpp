@@ -298,7 +298,7 @@ private:
             const bool for_room = wait.kind == WaitKind::kRoom;
             std::string said = text(who, for_room ? " waits for room: " : " waits for data: ",
                                     counted(wait.count, "page"), " of buffer ", wait.index, ".");
-            const BufferSpec* buffer = machine.program.buffer(wait.index);
+            const BufferSpec* buffer = cpu.part().buffer(wait.index);
             if (!buffer) return said;
             said += text(" So far ", core.pushed[wait.index], " pushed and ",
                          core.popped[wait.index], " popped; the buffer holds ",

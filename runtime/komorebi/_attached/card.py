@@ -1,7 +1,7 @@
 """An attached card's memory, and loading programs into it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from komorebi._attached import opening, rehearsal
@@ -16,9 +16,10 @@ from komorebi._attached.ttnn_child import mailbox
 from komorebi._backend import Pages, Placed, Settings
 from komorebi._base import chip
 from komorebi._base.paging import Paging
+from komorebi._base.sharding import Sharding
 from komorebi._errors import KernelSizeError, KomorebiError, ProgramError
 from komorebi._programs import l1
-from komorebi._programs.spec import ProgramSpec
+from komorebi._programs.spec import Part, name_of
 from komorebi._virtual.card import VirtualCard
 
 # Compiling five CPUs' kernels on a busy computer.
@@ -54,13 +55,11 @@ class AttachedCard:
     def past(self) -> NoPast:
         return NoPast()
 
-    def allocate(
-        self, paging: Paging, shard_grid: tuple[int, int] | None, name: str = ""
-    ) -> Placed:
+    def allocate(self, paging: Paging, sharding: Sharding | None, name: str = "") -> Placed:
         run = self._live_run()
-        placed = self._mirror.allocate(paging, shard_grid, name, run.l1_end if run else 0)
+        placed = self._mirror.allocate(paging, sharding, name, run.l1_end if run else 0)
         address = placed.address
-        self._tensors[address] = Stored(address, paging, placed.aligned_page_bytes, shard_grid)
+        self._tensors[address] = Stored(address, paging, placed.aligned_page_bytes, sharding)
         if run:
             self._used.add(address)
             self._stale.add(address)
@@ -68,8 +67,8 @@ class AttachedCard:
             self._child.tell("list_tensors", self._tensor_list())
         return placed
 
-    def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
-        return self._mirror.reserve(paging, shard_grid)
+    def reserve(self, paging: Paging, sharding: Sharding | None) -> int:
+        return self._mirror.reserve(paging, sharding)
 
     def free(self, address: int) -> None:
         self._mirror.free(address)
@@ -92,19 +91,20 @@ class AttachedCard:
         self._restore()
         return self._tensors[address].read(self._child)
 
-    def load(self, program: ProgramSpec, settings: Settings) -> AttachedRun:
-        if program.threads:
+    def load(self, parts: Sequence[Part], settings: Settings) -> AttachedRun:
+        if (program := parts[0].program).threads:
             raise ProgramError(
                 f"{program.name!r} has X280 threads, and tt-metal cannot start those on an "
                 'attached card. Run it in km.Session(backend="virtual").'
             )
-        kernels = Kernels(program)
-        plan = l1.plan(program.buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
+        kernels = Kernels(parts)
+        buffers = [part.program.buffers for part in parts]
+        plan = l1.plan(buffers, {}, self._kernel_bytes, self._mirror.lowest_l1_tensor())
         self._make_ready()
         rehearsed = complaint = None
         if settings.rehearse:
             try:
-                rehearsed = self._rehearse(program, settings)
+                rehearsed = self._rehearse(parts, settings)
             except ProgramError as error:
                 # A finding is a mistake. Anything else may be fine by Tenstorrent's compiler.
                 if error.findings or type(error) is not ProgramError:
@@ -123,10 +123,10 @@ class AttachedCard:
         if kernels.prints:
             shown = "come from the rehearsal, on the virtual card" if rehearsed else "are not shown"
             self._log(f"note: the attached card's kernels do not print; DPRINT lines {shown}.")
-        logbook = Logbook(program.name, kernels, plan.buffers)
+        logbook = Logbook(name_of(parts), kernels.sources, kernels.traced(plan))
         tensors = list(self._mirror.tensors.values())
         self._run = AttachedRun(
-            self._child, plan, logbook, tensors, rehearsed, settings.plain, self._simulated
+            self._child, plan.end, logbook, tensors, rehearsed, settings.plain, self._simulated
         )
         return self._run
 
@@ -172,7 +172,7 @@ class AttachedCard:
                 self._tensors[address].write(self._child, self._rescued[address])
             self._rescued = None
 
-    def _rehearse(self, program: ProgramSpec, settings: Settings) -> Rehearsal | None:
+    def _rehearse(self, parts: Sequence[Part], settings: Settings) -> Rehearsal | None:
         if self._nocs.noc_xy != self._mirror.nocs().noc_xy:
             self._log(rehearsal.warning("this card numbers its cores unlike the virtual one"))
             return None
@@ -184,7 +184,7 @@ class AttachedCard:
                 return None
             self._mirror.write(address, self._tensors[address].read(self._child))
             self._stale.discard(address)
-        rehearsed = Rehearsal(self._mirror.load(program, settings), settings, self._log)
+        rehearsed = Rehearsal(self._mirror.load(parts, settings), settings, self._log)
         self._stale.update(self._tensors)
         if settings.plain:
             while not rehearsed.finish():

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,10 @@ from komorebi._backend import Settings
 from komorebi._base import chip, sources
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._programs import l1
-from komorebi._programs.spec import ProgramSpec, common_words
+from komorebi._programs.spec import Part, ProgramSpec, common_words
 from komorebi._toolchain import cache, includes, tools
 from komorebi._toolchain.names import macros as name_macros
+from komorebi._tracing.recording import TracedBuffer, TracedPart
 
 # A simulated second takes hours, so a deadline also passes this long after it is due on the wall.
 WALL_GRACE_SECONDS = 30.0
@@ -30,61 +31,47 @@ _MOST_ERRORS = 5
 
 
 class Kernels:
-    def __init__(self, program: ProgramSpec) -> None:
-        self._program = program
-        self.files = sources.kernel_files(program.kernels)
-        self._own = {
-            role: includes.own_files(path, program.include_paths)
-            for role, path in self.files.items()
-        }
-        self.sources = {
-            name: sources.as_text(content)
-            for files in self._own.values()
-            for name, content in files.items()
-        }
-        self.by_cpu = {
-            cpu: self.files[role].name
-            for cpu in chip.CPUS
-            if (role := cpu if cpu in chip.KERNELS else "compute") in self.files
-        }
-        self.prints = any(_PRINT.search(text) for text in self.sources.values())
-        computes = any(_STARTUP.search(code) for code in self._own.get("compute", {}).values())
-        if computes and any(buffer.format == "float16" for buffer in program.buffers):
-            raise ProgramError(
-                "ttnn has no float16, so on an attached card a program that computes cannot have a "
-                "float16 buffer. Use bfloat16."
-            )
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._parts = [_PartKernels(*part) for part in parts]
+        self.sources = {name: text for part in self._parts for name, text in part.sources.items()}
+        self.prints = any(part.prints for part in self._parts)
+
+    def traced(self, plan: l1.Plan) -> tuple[TracedPart, ...]:
+        return tuple(
+            TracedPart(part.program.name, (*part.cores,), part.by_cpu, buffers)
+            for part, buffers in zip(self._parts, plan.buffers, strict=True)
+        )
 
     def described(self, settings: Settings, plan: l1.Plan, nocs: chip.Nocs) -> dict[str, Any]:
         """What the child's `load` takes, but for the tensors."""
-        program = self._program
         address = plan.data_base - mailbox.BYTES
-        cpus = [chip.CPUS.index(cpu) for cpu in self.by_cpu]
-        buffers = (
-            f"KM_BUFFER({b.index},{b.address},{b.page_bytes},{b.pages})" for b in plan.buffers
-        )
         macros = {
             "KM_MAILBOX": address,
             "KM_TRACED_COMMANDS": f"{settings.trace}u",
             "KM_PLAIN": int(settings.plain),
-            "KM_FIRST_CPU": cpus[0],
-            "KM_BUFFERS": " ".join(buffers),
-            "KM_BUFFER_MASK": f"{sum(1 << buffer.index for buffer in plan.buffers)}u",
             "KM_NOC_XS": ",".join(str(nocs.noc_xy[x, 0][0]) for x in range(chip.COLUMNS)),
             "KM_NOC_YS": ",".join(str(nocs.noc_xy[0, y][1]) for y in range(chip.ROWS)),
         }
+        # tt-metal places the buffers itself. Given in this order, they lie where the plan has them.
+        users = l1.users_of([part.program.buffers for part in self._parts])
         return {
             "cores": list(settings.cores),
-            "cpus": cpus,
             "mailbox": address,
-            "kernels": [self._kernel(role, settings, plan, macros) for role in self.files],
-            "buffers": [
-                (b.index, _TTNN_TYPES.get(b.format, b.format), b.page_bytes, b.pages)
-                for b in plan.buffers
+            "parts": [
+                part.described(settings, buffers, macros)
+                for part, buffers in zip(self._parts, plan.buffers, strict=True)
             ],
-            # tt-metal puts buffer tables or code where the undeclared ones would be.
-            "semaphores": [*program.semaphores, *[0] * chip.SEMAPHORES][: chip.SEMAPHORES],
-            "compute": asdict(program.compute),
+            "buffers": [
+                {
+                    "index": buffer.index,
+                    "dtype": _TTNN_TYPES.get(buffer.format, buffer.format),
+                    "page_bytes": buffer.page_bytes,
+                    "pages": buffer.pages,
+                    "cores": [core for number in numbers for core in self._parts[number].cores],
+                    "below_top": buffer.on and chip.L1_BYTES - buffer.on.address,
+                }
+                for buffer, numbers in users.items()
+            ],
             "plain": settings.plain,
             "traced": settings.trace,
             "depth": settings.depth,
@@ -112,10 +99,62 @@ class Kernels:
         heading = "Tenstorrent's compiler does not accept the kernels."
         return ProgramError("\n\n".join([heading, *list(texts)[:_MOST_ERRORS]]))
 
-    def _kernel(
-        self, role: str, settings: Settings, plan: l1.Plan, macros: Mapping[str, object]
+
+class _PartKernels:
+    def __init__(self, program: ProgramSpec, cores: Sequence[int]) -> None:
+        self.program = program
+        self.cores = cores
+        self.files = sources.kernel_files(program.kernels)
+        self._own = {
+            role: includes.own_files(path, program.include_paths)
+            for role, path in self.files.items()
+        }
+        self.sources = {
+            name: sources.as_text(content)
+            for files in self._own.values()
+            for name, content in files.items()
+        }
+        self.by_cpu = {
+            cpu: self.files[role].name
+            for cpu in chip.CPUS
+            if (role := cpu if cpu in chip.KERNELS else "compute") in self.files
+        }
+        self.prints = any(_PRINT.search(text) for text in self.sources.values())
+        computes = any(_STARTUP.search(code) for code in self._own.get("compute", {}).values())
+        if computes and any(buffer.format == "float16" for buffer in program.buffers):
+            raise ProgramError(
+                "ttnn has no float16, so on an attached card a program that computes cannot have a "
+                "float16 buffer. Use bfloat16."
+            )
+
+    def described(
+        self, settings: Settings, buffers: Sequence[TracedBuffer], shared: Mapping[str, object]
     ) -> dict[str, Any]:
-        program, path = self._program, self.files[role]
+        cpus = [chip.CPUS.index(cpu) for cpu in self.by_cpu]
+        rows = (f"KM_BUFFER({b.index},{b.address},{b.page_bytes},{b.pages})" for b in buffers)
+        macros = {
+            **shared,
+            "KM_FIRST_CPU": cpus[0],
+            "KM_BUFFERS": " ".join(rows),
+            "KM_BUFFER_MASK": f"{sum(1 << buffer.index for buffer in buffers)}ull",
+        }
+        return {
+            "cores": list(self.cores),
+            "cpus": cpus,
+            "kernels": [self._kernel(role, settings, buffers, macros) for role in self.files],
+            # tt-metal puts buffer tables or code where the undeclared ones would be.
+            "semaphores": [*self.program.semaphores, *[0] * chip.SEMAPHORES][: chip.SEMAPHORES],
+            "compute": asdict(self.program.compute),
+        }
+
+    def _kernel(
+        self,
+        role: str,
+        settings: Settings,
+        buffers: Sequence[TracedBuffer],
+        macros: Mapping[str, object],
+    ) -> dict[str, Any]:
+        program, path = self.program, self.files[role]
         position = chip.KERNELS.index(role)
         searched = {f"search{n}": folder for n, folder in enumerate(program.include_paths)}
         folders = {"source": path.parent, **searched}
@@ -146,11 +185,11 @@ class Kernels:
             "source": "\n".join(lines),
             "include_paths": [str(links), *(str(links / name) for name in folders)],
             "compile_args": list(program.compile_args.get(role, ())),
-            "common_args": common_words(program, role, plan.buffers),
+            "common_args": common_words(program, role, buffers),
             "arguments": {
                 core: words[position]
                 for core, words in settings.arguments.items()
-                if words[position]
+                if words[position] and core in self.cores
             },
             "opt": program.opt.get(role),
         }

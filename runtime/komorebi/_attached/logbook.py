@@ -1,30 +1,34 @@
 """The trace of a run that was not rehearsed: its commands, and if asked its buffer calls."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from komorebi import _card
-from komorebi._attached.kernels import Kernels
 from komorebi._attached.ttnn_child.cores import Note
 from komorebi._attached.ttnn_child.dispatcher import Command
 from komorebi._base import chip
-from komorebi._tracing.recording import EVENT, TracedBuffer, TracedTensor
+from komorebi._tracing.recording import EVENT, TracedBuffer, TracedPart, TracedTensor
 from komorebi._tracing.trace import Trace
 
 _MOST_EVENTS = 200_000
 
 
 class Logbook:
-    def __init__(self, name: str, kernels: Kernels, buffers: tuple[TracedBuffer, ...]) -> None:
+    def __init__(
+        self, name: str, sources: Mapping[str, str], parts: tuple[TracedPart, ...]
+    ) -> None:
         self._name = name
-        self._kernels = kernels
-        self._buffers = buffers
-        self._cpu = chip.CPUS.index(next(iter(kernels.by_cpu)))
+        self._sources = sources
+        self._parts = parts
+        self._cpu = chip.CPUS.index(next(iter(parts[0].kernels)))
         self._rows: list[tuple[int, ...]] = []
         self._contents: dict[int, bytes] = {}
         self._noted: set[tuple[int, int]] = set()  # a core, and a command that it has traced
         self._truncated = False
+
+    def buffers(self, core: int) -> tuple[TracedBuffer, ...]:
+        return next((part for part in self._parts if core in part.cores), self._parts[0]).buffers
 
     def add_notes(self, notes: Iterable[Note], truncated: bool) -> None:
         self._truncated |= truncated
@@ -70,11 +74,12 @@ class Logbook:
             kinds=_card.EVENT_KINDS,
             waits=_card.WAIT_KINDS,
             sites=[None],
-            sources=self._kernels.sources,
-            kernels=self._kernels.by_cpu,
-            buffers=self._buffers,
+            sources=self._sources,
+            kernels=self._parts[0].kernels,
+            buffers=self._parts[0].buffers,
             tensors=tuple(tensors),
             findings=(),
             contents={int(moved_to[row]): pages for row, pages in self._contents.items()},
             truncated=self._truncated,
+            parts=self._parts if len(self._parts) > 1 else (),
         )

@@ -1,14 +1,16 @@
 """Where a tensor's pages lie on the card, and moving them in pieces of bounded size."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from komorebi._attached.process import Child
 from komorebi._backend import Pages
 from komorebi._base import chip
 from komorebi._base.paging import Paging
+from komorebi._base.sharding import Sharding
 
 # The child dispatches nothing while it copies, and must answer in time.
 _PIECE_BYTES = 1 << 20
@@ -19,43 +21,34 @@ class Stored:
     address: int
     paging: Paging
     stride: int
-    shard_grid: tuple[int, int] | None
+    sharding: Sharding | None
 
     def read(self, child: Child) -> Pages:
         pages = np.empty((self.paging.pages, self.paging.page_bytes), np.uint8)
-        for holder, rows in self._shares():
-            share = pages[rows]
-            size = len(share) * self.stride
+        for holder, slots in self._shares():
             data = b"".join(
-                child.ask("read", self._in_dram, holder, self.address + at, count)
-                for at, count in _pieces(size)
+                child.ask("read", self.sharding is None, holder, self.address + at, count)
+                for at, count in _pieces(len(slots) * self.stride)
             )
             padded = np.frombuffer(data, np.uint8).reshape(-1, self.stride)
-            share[:] = padded[:, : self.paging.page_bytes]
+            pages[slots[slots >= 0]] = padded[slots >= 0, : self.paging.page_bytes]
         return pages
 
     def write(self, child: Child, pages: Pages) -> None:
-        for holder, rows in self._shares():
-            share = pages.reshape(self.paging.pages, -1)[rows]
+        in_dram = self.sharding is None
+        for holder, slots in self._shares():
+            share = pages.reshape(self.paging.pages, -1)[slots]
+            share[slots < 0] = 0
             data = np.pad(share, ((0, 0), (0, self.stride - self.paging.page_bytes))).tobytes()
             for at, count in _pieces(len(data)):
-                child.ask("write", self._in_dram, holder, self.address + at, data[at : at + count])
+                child.ask("write", in_dram, holder, self.address + at, data[at : at + count])
 
-    @property
-    def _in_dram(self) -> bool:
-        return self.shard_grid is None
-
-    def _shares(self) -> Iterator[tuple[int, slice]]:
-        """Each bank or core, and its pages."""
-        if self.shard_grid is None:
-            for bank in range(chip.DRAM_BANKS):
-                yield bank, slice(bank, None, chip.DRAM_BANKS)
-            return
-        columns, rows = self.shard_grid
-        each = -(-self.paging.pages // (columns * rows))
-        for shard in range(columns * rows):
-            core = shard // columns * chip.COLUMNS + shard % columns
-            yield core, slice(shard * each, (shard + 1) * each)
+    def _shares(self) -> Iterable[tuple[int, NDArray[np.intp]]]:
+        """Each bank or core, and the page in each of its places, or -1."""
+        if self.sharding:
+            return zip(self.sharding.cores, self.sharding.slots(), strict=False)
+        banks = chip.DRAM_BANKS
+        return ((bank, np.arange(bank, self.paging.pages, banks)) for bank in range(banks))
 
 
 def _pieces(size: int) -> Iterator[tuple[int, int]]:

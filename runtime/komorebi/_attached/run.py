@@ -20,7 +20,6 @@ from komorebi._base import chip
 from komorebi._debugging.debugger import Debugger
 from komorebi._errors import CardLost, KomorebiError
 from komorebi._findings import Finding, SourceLine
-from komorebi._programs import l1
 from komorebi._tracing.profile import Profile
 from komorebi._tracing.recording import TracedTensor
 from komorebi._tracing.trace import Trace
@@ -67,14 +66,14 @@ class AttachedRun:
     def __init__(
         self,
         child: Child,
-        plan: l1.Plan,
+        l1_end: int,
         logbook: Logbook,
         tensors: list[TracedTensor],
         rehearsal: Rehearsal | None,
         plain: bool,
         simulated: bool,
     ) -> None:
-        self.l1_end = plan.end
+        self.l1_end = l1_end
         self.tensors = tensors
         self.over = False
         self.failure: Failure | None = None
@@ -83,7 +82,6 @@ class AttachedRun:
         self.cycles = 0
         self._child = child
         self._simulated = simulated
-        self._buffers = plan.buffers
         self._logbook = logbook
         self._rehearsal = rehearsal
         self._handles = self._received = 0
@@ -190,7 +188,9 @@ class AttachedRun:
         if self._rehearsal and self._failed_in_rehearsal:
             return self._rehearsal.mirror.buffer_fill(core)
         full = self._look(core).get("full", {})
-        return {one.index: (full.get(one.index, 0), one.pages) for one in self._buffers}
+        return {
+            one.index: (full.get(one.index, 0), one.pages) for one in self._logbook.buffers(core)
+        }
 
     def past(self) -> NoPast:
         return NoPast()

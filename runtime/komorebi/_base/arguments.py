@@ -161,22 +161,44 @@ def group(value: object, name: str = "group") -> tuple[int, int]:
     return first, count
 
 
+def core(value: Any, name: str = "core") -> int:
+    """The number of a core that is given by its number, or as `(x, y)`."""
+    if not isinstance(value, tuple | list):
+        return whole(value, name, 0, chip.CORES - 1)
+    if len(value) != 2:
+        raise ValueError(f"{name} must be a number or (x, y), not {shown(value)}")
+    x = whole(value[0], "a core's x, which is its column,", 0, chip.COLUMNS - 1)
+    return whole(value[1], "a core's y, which is its row,", 0, chip.ROWS - 1) * chip.COLUMNS + x
+
+
 def core_or_none(value: Any) -> int | None:
-    return None if value is None else whole(value, "core", 0, chip.CORES - 1)
+    return None if value is None else core(value)
 
 
 def cores(value: Any) -> list[int]:
-    """A tuple is a group, a number that many cores from 0, and a list or range names each."""
-    if value is None or isinstance(value, tuple) or hasattr(value, "first"):
+    return [*cores_as_named(value)]
+
+
+def cores_as_named(value: Any) -> dict[int, int | tuple[int, int]]:
+    """By number, each core as it was named: by its number, or as `(x, y)`.
+
+    A pair of numbers is a group, a number that many cores from 0, and a list or range names each.
+    """
+    has_pairs = isinstance(value, tuple) and any(isinstance(one, tuple | list) for one in value)
+    if value is None or (isinstance(value, tuple) and not has_pairs) or hasattr(value, "first"):
         first, count = group(value, "a tuple of cores")
-        return list(range(first, first + count))
-    if not np.iterable(value):
-        return list(range(whole(value, "cores", 1, chip.CORES)))
+        value = range(first, first + count)
+    elif not np.iterable(value):
+        value = range(whole(value, "cores", 1, chip.CORES))
     given = listed(value, "cores", "core numbers", ordered=not isinstance(value, Set))
-    named = [whole(core, "a core's number", 0, chip.CORES - 1) for core in given]
-    if not named or len(set(named)) != len(named):
-        raise ValueError(f"cores must name one or more cores, each once, not {shown(named)}")
-    return sorted(named) if isinstance(value, Set) else named
+    numbers = [core(one, "a core's number") for one in given]
+    if not numbers or len(set(numbers)) != len(numbers):
+        raise ValueError(f"cores must name one or more cores, each once, not {shown(given)}")
+    named = {
+        number: divmod(number, chip.COLUMNS)[::-1] if isinstance(one, tuple | list) else number
+        for number, one in zip(numbers, given, strict=True)
+    }
+    return dict(sorted(named.items())) if isinstance(value, Set) else named
 
 
 def system_text(text: str, name: str) -> str:

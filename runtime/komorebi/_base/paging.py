@@ -49,7 +49,7 @@ def paging_of(shape: object, dtype: object, layout: object) -> Paging:
 def as_array(data: object) -> NDArray[Any]:
     """Any array-like of real numbers, as an array of at least one dimension."""
     try:
-        array = np.atleast_1d(np.asarray(data))
+        array = np.atleast_1d(_imported(data))
     except ValueError as error:
         raise ValueError(f"data must be rectangular, with rows of one length: {error}") from None
     except (MemoryError, OverflowError):
@@ -109,6 +109,27 @@ def from_pages(pages: _Bytes, paging: Paging) -> NDArray[Any]:
     if np.may_share_memory(stored, pages):
         stored = stored.copy()
     return stored.view("float32" if name in ("bfloat16", "bfp8_b") else name).reshape(paging.shape)
+
+
+def _imported(data: object) -> NDArray[Any]:
+    """DLPack comes second, since `__array__` may be able to fetch from another device."""
+    exports = hasattr(data, "__dlpack__")
+    try:
+        if hasattr(data, "__array__") or not exports:
+            return np.asarray(data)
+    except (TypeError, RuntimeError):  # as from PyTorch, for a bfloat16
+        if not exports:
+            raise
+    try:
+        if (bits := _card.bfloat16_bits(data)) is not None:
+            return np.asarray(bits.astype(np.uint32) << 16).view(np.float32)
+        return np.from_dlpack(data)  # type: ignore[arg-type]
+    except (TypeError, RuntimeError, BufferError):
+        raise TypeError(
+            f"this {type(data).__name__} cannot be read as an array. It must be in this computer's "
+            "own memory, and hold a type that numpy has or bfloat16. For a PyTorch tensor, pass "
+            "tensor.detach().cpu()"
+        ) from None
 
 
 def sizes(shape: Any) -> tuple[int, ...]:

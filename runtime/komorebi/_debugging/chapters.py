@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -33,14 +33,17 @@ class Blame(NamedTuple):
 
 @dataclass(frozen=True)
 class Subject:
-    """A run as far as it had got. `binaries` are by role, and `finding` takes a blame's index."""
+    """A run as far as it had got.
+
+    `binary` takes a core and a role, `buffers` a core, and `finding` a blame's index.
+    """
 
     name: str
     journal: _card.Journal
     lock: threading.RLock
-    binaries: Mapping[int, Binary]
+    binary: Callable[[int, int], Binary | None]
     cores: Sequence[int]
-    buffers: Sequence[TracedBuffer]
+    buffers: Callable[[int], Sequence[TracedBuffer]]
     tensors: Sequence[TracedTensor]
     blames: Sequence[Blame]
     finding: Callable[[int], Finding]

@@ -62,7 +62,7 @@ class Cursor:
             self._chapters[seat.group] = Chapters(self._subject, seat.core, seat.cluster)
         kept = {one: legs for one, legs in self._all_legs.items() if one.group in self._chapters}
         if seat not in kept:
-            binary = self._subject.binaries[seat.role]
+            binary = seat.binary(self._subject)
             kept[seat] = Legs(self._chapters[seat.group], seat.track, binary)
         self._all_legs = kept
         first = next(_legs_from(kept[seat], -1, 1), None)

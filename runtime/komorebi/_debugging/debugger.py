@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from komorebi import _card
-from komorebi._base import arguments, chip
+from komorebi._base import arguments
 from komorebi._debugging import seats, units
 from komorebi._debugging.builds import builds_of
 from komorebi._debugging.chapters import Subject
@@ -61,7 +61,7 @@ class Debugger:
         if index is not None and not blames[index].is_error and asked:
             index = None
         blamed = None if index is None else Seat.of(blames[index])
-        if blamed and blamed.role not in subject.binaries:
+        if blamed and not subject.binary(blamed.core, blamed.role):
             blamed = None
         self.finding = None if index is None else subject.finding(index)
         self._cursor = cursor = Cursor(subject, seats.chosen(subject, core, cpu, cluster, blamed))
@@ -123,14 +123,14 @@ class Debugger:
             one.index: units.pages_of(
                 one, read(one.address, one.pages * one.page_bytes).data, subject.tensors
             )
-            for one in subject.buffers
+            for one in subject.buffers(self.core)
             if self.cluster is None
         }
 
     @property
     def full_pages(self) -> dict[int, list[int]]:
         """For each buffer, the pages that are pushed and not popped, the front one first."""
-        history, buffers = self._cursor.leg.chapter.history, self._subject.buffers
+        history, buffers = self._cursor.leg.chapter.history, self._subject.buffers(self.core)
         return {
             one.index: units.full_pages(one, history, self._cursor.moment)
             for one in buffers
@@ -150,7 +150,7 @@ class Debugger:
         """
         found = []
         for seat in self._cursor.seat.neighbours(self._subject):
-            binary = self._subject.binaries[seat.role]
+            binary = seat.binary(self._subject)
             path, steps = self._cursor.leg.chapter.path(seat.track)
             step = int(np.searchsorted(steps["moment"], self._cursor.moment, "right")) - 1
             lines = lines_at(binary, path, steps, step) if step >= 0 else []
@@ -162,14 +162,14 @@ class Debugger:
     def sources(self) -> Mapping[str, str]:
         """The text of the neighbours' files, as it was compiled."""
         binaries = (
-            self._subject.binaries[one.role] for one in self._cursor.seat.neighbours(self._subject)
+            one.binary(self._subject) for one in self._cursor.seat.neighbours(self._subject)
         )
         return {name: text for binary in binaries for name, text in binary.sources.items()}
 
     @property
     def cpus(self) -> list[str]:
         """The Tensix CPUs that have kernels."""
-        return [cpu for role, cpu in enumerate(chip.CPUS) if role in self._subject.binaries]
+        return seats.cpus_of(self._subject, self.core)
 
     @property
     def cores(self) -> list[int]:
@@ -238,7 +238,7 @@ class Debugger:
     def has_code(self, file: str, line: int, cpu: str) -> bool:
         """Whether that CPU can stop on that line. A compute call may be one CPU's alone."""
         seat = seats.chosen(self._subject, None, cpu, None, self._cursor.seat)
-        lines = builds_of(self._subject.binaries[seat.role]).lines
+        lines = builds_of(seat.binary(self._subject)).lines
         return any((one.file, one.line) == (file, line) for one in lines)
 
     def step(self) -> Frame | None:

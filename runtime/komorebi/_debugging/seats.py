@@ -6,6 +6,7 @@ from komorebi._base import arguments, chip
 from komorebi._debugging.chapters import Blame, Subject
 from komorebi._errors import KomorebiError
 from komorebi._findings import describe_cores
+from komorebi._toolchain.binary import Binary
 
 THREAD = "thread"
 _CLUSTER_CORES = 4
@@ -41,7 +42,12 @@ class Seat(NamedTuple):
         if self.cluster is not None:
             return [self._replace(core=core) for core in range(_CLUSTER_CORES)]
         seats = (self._replace(cpu=cpu) for cpu in chip.CPUS)
-        return [seat for seat in seats if seat.role in subject.binaries]
+        return [seat for seat in seats if subject.binary(seat.core, seat.role)]
+
+    def binary(self, subject: Subject) -> Binary:
+        found = subject.binary(self.core, self.role)
+        assert found
+        return found
 
     def __str__(self) -> str:
         if self.cluster is None:
@@ -50,7 +56,12 @@ class Seat(NamedTuple):
 
 
 def clusters_of(subject: Subject) -> list[int]:
-    return sorted(role - len(chip.CPUS) for role in subject.binaries if role > len(chip.CPUS))
+    every = range(1, chip.LAST_CLUSTER + 1)
+    return [cluster for cluster in every if subject.binary(0, len(chip.CPUS) + cluster)]
+
+
+def cpus_of(subject: Subject, core: int) -> list[str]:
+    return [name for role, name in enumerate(chip.CPUS) if subject.binary(core, role)]
 
 
 def chosen(
@@ -58,13 +69,14 @@ def chosen(
 ) -> Seat:
     """What is not given comes from the `usual` one, if that is of the same kind."""
     clusters = clusters_of(subject)
-    kernels = [name for role, name in enumerate(chip.CPUS) if role in subject.binaries]
+    home = usual.core if usual and usual.cluster is None else subject.cores[0]
+    kernels = cpus_of(subject, home if core is None else arguments.core(core))
     if cpu is not None:
         name = arguments.choice(cpu, "cpu", (*chip.CPUS, THREAD))
     elif cluster is not None or not kernels:
         name = THREAD
     else:
-        name = usual.cpu if usual else kernels[0]
+        name = usual.cpu if usual and usual.cpu in (*kernels, THREAD) else kernels[0]
     if usual and (usual.cpu == THREAD) != (name == THREAD):
         usual = None
     if name not in kernels + [THREAD] * bool(clusters):
@@ -74,9 +86,7 @@ def chosen(
     if name != THREAD:
         if cluster is not None:
             raise ValueError(f'cluster is for cpu="thread", and {name} is a Tensix CPU')
-        if core is None:
-            core = usual.core if usual else subject.cores[0]
-        number = arguments.whole(core, "core", 0, chip.CORES - 1)
+        number = home if core is None else arguments.core(core)
         if number not in subject.cores:
             ran = describe_cores(subject.cores)
             raise KomorebiError(f"{subject.name!r} ran on {ran}, and not on core {number}.")

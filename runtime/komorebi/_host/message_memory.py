@@ -9,12 +9,13 @@ import numpy as np
 from komorebi._backend import Card, Settings
 from komorebi._base import chip, sources
 from komorebi._base.paging import paging_of
+from komorebi._base.sharding import Sharding
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._programs.handlers import numbered
 from komorebi._programs.spec import ProgramSpec
 from komorebi._toolchain import build, tools
 
-_GRID = (chip.COLUMNS, chip.ROWS)
+_ON_EVERY_CORE = Sharding.in_runs(chip.CORES, range(chip.CORES))
 _MOVERS = tools.INCLUDE / "komorebi/device/messages"
 # As in komorebi/device/messages/post.hpp.
 _QUEUE_MESSAGES = 64
@@ -37,7 +38,6 @@ class MessageMemory:
         self, card: Card, program: ProgramSpec, settings: Settings
     ) -> tuple[ProgramSpec, Settings]:
         """What to load. A dynamic program gains its movers, and the messages' settings."""
-        self.release(card)
         dynamic = program.dynamic
         if dynamic is None:
             return program, settings
@@ -52,8 +52,8 @@ class MessageMemory:
             )
         room_bytes = 2 * _QUEUE_MESSAGES * dynamic.message_bytes + chip.CORES * _SLOT_BYTES
         words = [
-            signals := self._allocate(card, _SIGNAL_BYTES, _GRID, zeroed=True),
-            room := self._allocate(card, room_bytes, _GRID),
+            signals := self._allocate(card, _SIGNAL_BYTES, _ON_EVERY_CORE, zeroed=True),
+            room := self._allocate(card, room_bytes, _ON_EVERY_CORE),
             self._allocate(card, dynamic.inbox_bytes, None),
             dynamic.queue_messages,
             dynamic.quota,
@@ -92,13 +92,15 @@ class MessageMemory:
             card.free(self._addresses.pop())
 
     def _allocate(
-        self, card: Card, bytes_per_core: int, grid: tuple[int, int] | None, zeroed: bool = False
+        self, card: Card, bytes_per_core: int, shards: Sharding | None, zeroed: bool = False
     ) -> int:
         paging = paging_of((chip.CORES, bytes_per_core // 4), "uint32", "row")
         try:
-            address = card.allocate(paging, grid).address if zeroed else card.reserve(paging, grid)
+            address = (
+                card.allocate(paging, shards).address if zeroed else card.reserve(paging, shards)
+            )
         except KomorebiError as error:
-            what = "queues in L1" if grid else "inboxes in DRAM (see queue_messages)"
+            what = "queues in L1" if shards else "inboxes in DRAM (see queue_messages)"
             raise NoRoom(f"There is no room for the messages' {what}. {error}") from None
         self._addresses.append(address)
         if zeroed:

@@ -9,26 +9,32 @@ from numpy.typing import ArrayLike, DTypeLike
 from komorebi._backend import Pages, Settings
 from komorebi._base import arguments, chip
 from komorebi._base.paging import Paging, as_array, paging_of, sizes, to_pages
+from komorebi._base.sharding import ShardGrid, Sharding, sharded
 from komorebi._base.turns import in_turn
 from komorebi._errors import (
     CardLost,
     CommandTimeout,
     GridTimeout,
     KomorebiError,
-    ProgramError,
     ThreadFailed,
     WaitTimeout,
 )
 from komorebi._host import backends, showing
 from komorebi._host.driver import Driver
-from komorebi._host.launch import Launch
+from komorebi._host.launch import Cores, Launch, parts_of
 from komorebi._host.message_memory import MessageMemory
 from komorebi._host.open_card import OpenCard
 from komorebi._host.run import Run
-from komorebi._host.tensor import Allocation, Tensor, allocation_of, pages_to_fill
+from komorebi._host.tensor import (
+    Allocation,
+    Tensor,
+    allocation_of,
+    pages_to_fill,
+    require_tensors_of,
+)
 from komorebi._programs.handlers import numbered
-from komorebi._programs.program import Program, checked_arguments, spec_of, with_arguments
-from komorebi._programs.spec import Arguments, ProgramSpec
+from komorebi._programs.program import Program, spec_of, with_arguments
+from komorebi._programs.spec import Arguments, Part, name_of
 
 # How long a run that is being replaced may take over its last commands.
 _LAST_CHANCE_SECONDS = 0.5
@@ -99,21 +105,27 @@ class Session:
         data: ArrayLike,
         dtype: DTypeLike,
         layout: str = "row",
-        shard_grid: tuple[int, int] | None = None,
+        shard_grid: ShardGrid | None = None,
         *,
+        shard: str | tuple[int, int] | None = None,
         name: str | None = None,
     ) -> Tensor:
         """Put `data` in DRAM, and return its `Tensor`.
 
+        `data` is an array, nested lists, or anything with `__array__` or DLPack.
+
         `dtype` is `bfloat16`, `float32`, `bfp8_b` (tiles only), `int32`, `uint32`, `uint16`,
         `uint8`, or `float16`, which compute does not take. A page is a row, or with `layout="tile"`
-        a zero-padded 32 x 32 tile. `shard_grid=(columns, rows)` deals runs of pages to those cores'
-        L1 instead. Views and reports use its `name`, if it has one.
+        a zero-padded 32 x 32 tile. Views and reports use its `name`, if it has one.
+
+        With `shard_grid` it goes into the L1 of those cores instead. That is `(columns, rows)`, or
+        a list of cores as `(x, y)`. Each gets a run of pages, unless `shard` says how to cut the
+        tensor: by `"height"`, `"width"` or `"block"`, or into shards of `(rows, columns)` values.
         """
         array = as_array(data)
-        paging = paging_of(array.shape, dtype, layout)
+        paging, sharding = sharded(paging_of(array.shape, dtype, layout), shard_grid, shard)
         # Room comes first: a broadcast view can stand for more values than any memory holds.
-        tensor = self._allocate(paging, _shard_grid(shard_grid), array.shape, name)
+        tensor = self._allocate(paging, sharding, array.shape, name)
         try:
             self._open.require().write(tensor.address, to_pages(array, paging))
         except BaseException:
@@ -127,11 +139,14 @@ class Session:
         shape: int | Sequence[int],
         dtype: DTypeLike,
         layout: str = "row",
+        shard_grid: ShardGrid | None = None,
         *,
+        shard: str | tuple[int, int] | None = None,
         name: str | None = None,
     ) -> Tensor:
-        """A tensor in DRAM whose values are not set."""
-        return self._allocate(paging_of(shape, dtype, layout), None, sizes(shape), name)
+        """As `Session.tensor`, but its values are not set."""
+        paging, sharding = sharded(paging_of(shape, dtype, layout), shard_grid, shard)
+        return self._allocate(paging, sharding, sizes(shape), name)
 
     def read(self, *tensors: Tensor) -> list[Pages]:
         """Each tensor's bytes as `[pages, page_bytes]`, at once, even while a program runs."""
@@ -181,7 +196,7 @@ class Session:
         cores = range(chip.CORES)
         if depth is None:
             depth = program.depth
-        spec, words = with_arguments(spec, spec.args, cores)
+        spec, words = with_arguments(spec, spec.args, arguments.cores_as_named(cores))
         settings = Settings(
             cores=cores,
             arguments=words,
@@ -195,13 +210,13 @@ class Session:
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
-        return self._start(spec, settings, pages_to_fill(fill, self._open))[0]
+        return self._start([Part(spec, cores)], settings, pages_to_fill(fill, self._open))[0]
 
     @in_turn
     def launch(
         self,
-        program: Program,
-        cores: int | tuple[int, int] | Iterable[int] | None = None,
+        program: Program | Mapping[Program, Cores],
+        cores: Cores | None = None,
         args: Arguments | None = None,
         *,
         deadline: float = 1.0,
@@ -213,19 +228,19 @@ class Session:
     ) -> Launch:
         """Run plain TT-Metalium kernels once, and return a `Launch` when they have ended.
 
-        `cores` is a count, a `(first, count)` tuple, or a list or range of core numbers. `args`
-        replaces the program's: for a core, it gives the three kernels' `get_arg_val` words. The
-        other arguments are as in `Session.load`.
+        `cores` is a count, a `(first, count)` tuple, or a list or range of cores, each a number or
+        `(x, y)`. To run several programs side by side, give a dict from each to its cores, as in
+        `launch({sender: [(0, 0)], receiver: range(1, 8)})`. A `Buffer` that several of them declare
+        has the same address in each.
+
+        `args` replaces the programs' own: for a core, it gives the three kernels' `get_arg_val`
+        words. A function is told the core in the form in which it was named. The other arguments
+        are as in `Session.load`.
         """
-        spec = spec_of(program)
-        if spec.threads:
-            raise ProgramError("A launch cannot run X280 threads: use session.load(program).")
-        chosen = arguments.cores(cores)
         seconds = arguments.timeout(timeout)
-        given = spec.args if args is None else checked_arguments(args)
-        spec, words = with_arguments(spec, given, chosen)
+        parts, words = parts_of(program, cores, args)
         settings = Settings(
-            cores=chosen,
+            cores=[core for part in parts for core in part.cores],
             arguments=words,
             plain=True,
             depth=1,
@@ -237,7 +252,7 @@ class Session:
             seed=_seed(seed),
             rehearse=self._rehearses(rehearse),
         )
-        run, driver = self._start(spec, settings)
+        run, driver = self._start(parts, settings)
         driver.see_launch_through(seconds)
         return Launch(run.cycles / chip.CYCLES_PER_MICROSECOND, run.findings, driver.loaded)
 
@@ -276,28 +291,33 @@ class Session:
         return self._rehearse if given is None else arguments.flag(given, "rehearse")
 
     def _allocate(
-        self, paging: Paging, grid: tuple[int, int] | None, shape: tuple[int, ...], name: object
+        self, paging: Paging, sharding: Sharding | None, shape: tuple[int, ...], name: object
     ) -> Tensor:
         label = arguments.label(name)
         card = self._open.require()
         if self._open.live is None:
             self._messages.release(card)
-        placed = card.allocate(paging, grid, label)
-        return Tensor(Allocation(self._open, paging, placed, shape, label), grid is None)
+        placed = card.allocate(paging, sharding, label)
+        return Tensor(Allocation(self._open, paging, placed, shape, label, sharding))
 
     def _start(
-        self, program: ProgramSpec, settings: Settings, fill: Iterable[tuple[int, Pages]] = ()
+        self, parts: list[Part], settings: Settings, fill: Iterable[tuple[int, Pages]] = ()
     ) -> tuple[Run, Driver]:
         card = self._open.require()
+        for part in parts:
+            require_tensors_of(part.program.buffers, self._open)
         if old := self._open.live:
             old.make_way(_LAST_CHANCE_SECONDS)
         self._run = self._open.driver = None
         for address, pages in fill:
             card.write(address, pages)
-        handlers = numbered(program.handlers)
-        program, settings = self._messages.prepare(card, program, settings)
-        loaded = card.load(program, settings)
-        driver = Driver(program.name, loaded, settings, self._open.log, self._turns)
+        handlers = numbered(parts[0].program.handlers)
+        self._messages.release(card)
+        for number, (program, cores) in enumerate(parts):
+            program, settings = self._messages.prepare(card, program, settings)
+            parts[number] = Part(program, cores)
+        loaded = card.load(parts, settings)
+        driver = Driver(name_of(parts), loaded, settings, self._open.log, self._turns)
         self._run, self._open.driver = Run(driver, handlers, self._grid_timeout), driver
         return self._run, driver
 
@@ -313,15 +333,3 @@ def _traced(commands: object) -> int:
 
 def _seed(seed: object) -> int | None:
     return None if seed is None else arguments.whole(seed, "seed", 0, 2**64 - 1)
-
-
-def _shard_grid(grid: object) -> tuple[int, int] | None:
-    if grid is None:
-        return None
-    pair = arguments.listed(grid, "shard_grid", "two numbers, (columns, rows)")
-    if len(pair) != 2:
-        raise ValueError(f"shard_grid must be (columns, rows), not {arguments.shown(grid)}")
-    return (
-        arguments.whole(pair[0], "shard_grid's columns", 1, chip.COLUMNS),
-        arguments.whole(pair[1], "shard_grid's rows", 1, chip.ROWS),
-    )

@@ -27,8 +27,10 @@ class StoredTensor:
             if dtype is not None and format_named(dtype).name != data.dtype:
                 raise ValueError(f"dtype is for arrays; this tensor is already {data.dtype}")
             allocation = allocation_of(data)
-            self._paging, self._given_shape = allocation.paging, allocation.given_shape
-            self.pages = allocation.read()
+            # Shards may split a row into several pages. Here it is one again.
+            self._paging = paging_of(data.shape, data.dtype, data.layout)
+            self._given_shape = allocation.given_shape
+            self.pages = allocation.read().reshape(self._paging.pages, -1)
             self.name, self.in_dram = data.name, data.in_dram
             self.address: int | None = data.address
             self._past: Past | None = allocation.card().past()

@@ -1,6 +1,6 @@
 """An array on the card."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from komorebi._backend import Card, Pages, Placed
 from komorebi._base import arguments
 from komorebi._base.paging import Paging, as_array, from_pages, to_pages
+from komorebi._base.sharding import Sharding
 from komorebi._base.turns import in_turn
 from komorebi._errors import KomorebiError
 from komorebi._host.open_card import OpenCard
+from komorebi._programs.buffers import Buffer
 from komorebi._tracing.history import History
 
 
@@ -25,6 +27,7 @@ class Allocation:
     placed: Placed
     given_shape: tuple[int, ...]  # before padding
     name: str
+    sharding: Sharding | None
     freed: bool = False
 
     def card(self) -> Card:
@@ -66,14 +69,15 @@ class Tensor:
     """Made by `Session.tensor` and `Session.empty`. It lasts until freed, or the card closes.
 
     It has a padded `shape`, a `dtype` and a `layout`, and takes `pages` pages of `page_bytes`
-    bytes: `nbytes` in all. `in_dram` is false if it is sharded. `aligned_page_bytes` is what
-    `noc_async_read_page` moves: `page_bytes` rounded up to 64 in DRAM, or to 16 in L1.
+    bytes: `nbytes` in all. `aligned_page_bytes` is what `noc_async_read_page` moves: `page_bytes`
+    rounded up to 64 in DRAM, or to 16 in L1. `in_dram` is false if it is sharded. Then each of
+    `shard_cores`, which are in the order of the shards, has room for `shard_pages` pages.
     Its `name` is empty unless it was given one.
 
     It cannot be read or written while a program is loaded, except by `Session.read`.
     """
 
-    def __init__(self, allocation: Allocation, in_dram: bool) -> None:
+    def __init__(self, allocation: Allocation) -> None:
         self._allocation = allocation
         self._turns = allocation.owner.turns
         self._paging = paging = allocation.paging
@@ -85,7 +89,10 @@ class Tensor:
         self.page_bytes = paging.page_bytes
         self.aligned_page_bytes = placed.aligned_page_bytes
         self.nbytes = paging.pages * paging.page_bytes
-        self.in_dram = in_dram
+        sharding = allocation.sharding
+        self.in_dram = sharding is None
+        self.shard_cores = sharding.cores if sharding else ()
+        self.shard_pages = sharding.shard_pages if sharding else 0
         self.name = allocation.name
 
     @property
@@ -153,6 +160,15 @@ def index_in(shape: tuple[int, ...], index: tuple[object, ...]) -> list[int]:
 
 def allocation_of(tensor: Tensor) -> Allocation:
     return tensor._allocation  # noqa: SLF001
+
+
+def require_tensors_of(buffers: Iterable[Buffer], owner: OpenCard) -> None:
+    """A buffer that lies on a tensor needs it to be on this card still."""
+    for buffer in buffers:
+        if isinstance(buffer.on, Tensor) and allocation_of(buffer.on).card() is not owner.card:
+            raise KomorebiError(
+                f"Buffer {buffer.index} lies on a tensor of another session's card."
+            )
 
 
 def pages_to_fill(fill: object, owner: OpenCard) -> list[tuple[int, Pages]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Protocol, runtime_checkable
 
 from komorebi._base import arguments, chip
 from komorebi._base.formats import format_named
@@ -19,12 +20,25 @@ def _settle(instance: object, **fields: object) -> None:
         object.__setattr__(instance, name, value)
 
 
+@runtime_checkable
+class Shards(Protocol):
+    """What a buffer needs of the `Tensor` that it lies on."""
+
+    dtype: str
+    shard_pages: int
+    aligned_page_bytes: int
+
+    @property
+    def address(self) -> int: ...
+
+
 @dataclass(frozen=True)
 class Buffer:
-    """A ring of `pages` pages in every core's L1, which kernels know by its `index`, 0 to 31.
+    """A ring of `pages` pages in every core's L1, which kernels know by its `index`, 0 to 63.
 
     A page has `page_bytes` bytes, and holds numbers of that `format`. Views and reports use its
-    `name`, if it has one.
+    `name`, if it has one. With `on`, a sharded tensor, it has no memory of its own: on each core
+    its pages are that core's shard.
     """
 
     index: int
@@ -32,6 +46,7 @@ class Buffer:
     page_bytes: int
     pages: int
     name: str = field(default="", kw_only=True, repr=False)
+    on: Shards | None = field(default=None, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         _settle(
@@ -41,6 +56,28 @@ class Buffer:
             page_bytes=arguments.whole(self.page_bytes, "page_bytes", 1),
             pages=arguments.whole(self.pages, "pages", 1),
             name=arguments.label(self.name),
+        )
+        if self.on is not None:
+            _require_fit(self, self.on)
+
+
+def _require_fit(buffer: Buffer, tensor: object) -> None:
+    if not isinstance(tensor, Shards):
+        raise arguments.WrongKind(f"on must be a sharded tensor, not {arguments.shown(tensor)}")
+    if not tensor.shard_pages:
+        raise ValueError(
+            f"buffer {buffer.index} cannot lie on a tensor in DRAM: give the tensor a shard_grid"
+        )
+    size, room = buffer.pages * buffer.page_bytes, tensor.shard_pages * tensor.aligned_page_bytes
+    if size > room:
+        raise ValueError(
+            f"buffer {buffer.index} takes {size:,} bytes, but a shard of its tensor has {room:,}: "
+            f"{tensor.shard_pages:,} pages of {tensor.aligned_page_bytes:,}"
+        )
+    # Unsigned numbers may stand for any bits.
+    if buffer.format != tensor.dtype and "uint" not in buffer.format + tensor.dtype:
+        raise ValueError(
+            f"buffer {buffer.index} is declared {buffer.format}, but its tensor is {tensor.dtype}"
         )
 
 

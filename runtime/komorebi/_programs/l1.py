@@ -1,6 +1,6 @@
 """Dividing a core's L1 among code, buffers and tensors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from komorebi._base import chip, rules
@@ -12,14 +12,21 @@ from komorebi._tracing.recording import TracedBuffer
 @dataclass(frozen=True)
 class Plan:
     data_base: int
-    buffers: tuple[TracedBuffer, ...]
+    buffers: tuple[tuple[TracedBuffer, ...], ...]
+    """For each part."""
     end: int
 
 
 def plan(
-    buffers: Iterable[Buffer], code: Mapping[str, int], kernel_bytes: int | None, tensor_base: int
+    parts: Sequence[Sequence[Buffer]],
+    code: Mapping[str, int],
+    kernel_bytes: int | None,
+    tensor_base: int,
 ) -> Plan:
-    """Buffers go upwards from the code, and must stay under the tensors."""
+    """Buffers go upwards from the code, and must stay under the tensors.
+
+    As in tt-metal, a buffer that several parts declare has one address in them all.
+    """
     total = sum(code.values())
     if total > (kernel_bytes or chip.L1_BYTES - chip.L1_RESERVED_BYTES):
         each = ", ".join(f"{cpu} {size:,}" for cpu, size in code.items())
@@ -29,22 +36,32 @@ def plan(
         raise KernelSizeError(
             f"The kernels' code takes {total:,} bytes ({each}), but {room}.", sizes=dict(code)
         )
-    base = end = chip.data_base(kernel_bytes or max(total, chip.KERNEL_BYTES))
-    placed = []
-    for buffer in buffers:
-        address = chip.aligned(end)
-        placed.append(
-            TracedBuffer(
-                buffer.index, buffer.format, buffer.page_bytes, buffer.pages, address, buffer.name
-            )
+    base = chip.data_base(kernel_bytes or max(total, chip.KERNEL_BYTES))
+    ends = [base] * len(parts)
+    placed: dict[Buffer, TracedBuffer] = {}
+    for buffer, users in users_of(parts).items():
+        address = buffer.on.address if buffer.on else chip.aligned(max(ends[n] for n in users))
+        placed[buffer] = TracedBuffer(
+            buffer.index, buffer.format, buffer.page_bytes, buffer.pages, address, buffer.name
         )
-        end = address + buffer.page_bytes * buffer.pages
-    if end > tensor_base:
-        raise _over_budget(placed, base, end, chip.L1_BYTES - tensor_base)
-    return Plan(base, tuple(placed), end)
+        for number in () if buffer.on else users:
+            ends[number] = address + buffer.page_bytes * buffer.pages
+    if (end := max(ends)) > tensor_base:
+        fullest = [buffer for buffer in parts[ends.index(end)] if not buffer.on]
+        raise _over_budget(fullest, base, end, chip.L1_BYTES - tensor_base)
+    return Plan(base, tuple(tuple(map(placed.__getitem__, own)) for own in parts), end)
 
 
-def _over_budget(buffers: list[TracedBuffer], base: int, end: int, tensors: int) -> L1BudgetError:
+def users_of(parts: Sequence[Sequence[Buffer]]) -> dict[Buffer, list[int]]:
+    """The numbers of the parts that declare each buffer, in the order in which they get room."""
+    users: dict[Buffer, list[int]] = {}
+    for number, buffers in enumerate(parts):
+        for buffer in buffers:
+            users.setdefault(buffer, []).append(number)
+    return users
+
+
+def _over_budget(buffers: list[Buffer], base: int, end: int, tensors: int) -> L1BudgetError:
     table = {f"buffer {buffer.index}": buffer.page_bytes * buffer.pages for buffer in buffers}
     notes = [
         f"  ({buffer.pages:,} pages of {buffer.page_bytes:,}) {buffer.name}".rstrip()

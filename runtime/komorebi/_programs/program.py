@@ -194,8 +194,10 @@ def spec_of(program: object) -> ProgramSpec:
 
 def checked_arguments(args: Arguments | None) -> Arguments | None:
     if isinstance(args, Mapping):
+        if len({arguments.core(core, "a core in args") for core in args}) < len(args):
+            raise ValueError("args names a core twice, by its number and as (x, y)")
         return {
-            arguments.whole(core, "a core in args", 0, chip.CORES - 1): [
+            arguments.core(core, "a core in args"): [
                 [*words.plain, words.named] for words in _core_words(given, core).values()
             ]
             for core, given in args.items()
@@ -209,15 +211,18 @@ def checked_arguments(args: Arguments | None) -> Arguments | None:
 
 
 def with_arguments(
-    program: ProgramSpec, args: Arguments | None, cores: Iterable[int]
+    program: ProgramSpec, args: Arguments | None, cores: Mapping[int, object]
 ) -> tuple[ProgramSpec, dict[int, list[list[int]]]]:
-    """The program with the names of these arguments, and each core's words for its kernels."""
+    """The program with the names of these arguments, and each core's words for its kernels.
+
+    `cores` has, by number, what a function is to be told of each.
+    """
     if args is None:
         return program, {}
     if isinstance(args, Mapping):
         given = {core: _core_words(args[core], core) for core in cores if core in args}
     else:
-        given = {core: _core_words(args(core), core) for core in cores}
+        given = {core: _core_words(args(named), named) for core, named in cores.items()}
     known = {
         kernel: names.with_args(
             program.names[kernel], kernel, {core: own[kernel] for core, own in given.items()}
@@ -230,7 +235,7 @@ def with_arguments(
     }
 
 
-def _core_words(given: object, core: int) -> dict[str, names.Words]:
+def _core_words(given: object, core: object) -> dict[str, names.Words]:
     name = f"args({core})"
     if not isinstance(given, Mapping):
         lists = arguments.listed(given, name, "three lists, (reader, writer, compute)")

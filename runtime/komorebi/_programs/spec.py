@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from komorebi._programs.buffers import Buffer
 from komorebi._programs.messages import Dynamic
@@ -13,7 +14,7 @@ from komorebi.thread import Thread
 
 KernelArguments = Iterable[int | Mapping[str, int]] | Mapping[str, int]
 CoreArguments = Sequence[KernelArguments] | Mapping[str, KernelArguments]
-Arguments = Callable[[int], CoreArguments] | Mapping[int, CoreArguments]
+Arguments = Callable[[Any], CoreArguments] | Mapping[Any, CoreArguments]
 
 FIDELITIES = {"LoFi": 0, "HiFi2": 2, "HiFi3": 3, "HiFi4": 4}
 
@@ -51,6 +52,17 @@ class ProgramSpec:
     ports: Ports | None = None
     dynamic: Dynamic | None = None
     names: Mapping[str, Names] = field(default_factory=dict)
+
+
+class Part(NamedTuple):
+    """A program and the cores that run it. Only a launch can have more than one."""
+
+    program: ProgramSpec
+    cores: Sequence[int]
+
+
+def name_of(parts: Iterable[Part]) -> str:
+    return " + ".join(dict.fromkeys(part.program.name for part in parts))
 
 
 def common_words(program: ProgramSpec, kernel: str, placed: Iterable[TracedBuffer]) -> list[int]:

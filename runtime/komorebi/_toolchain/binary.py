@@ -1,12 +1,13 @@
 """A linked kernel or thread."""
 
 import contextlib
+import copy
 import functools
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from komorebi._base import chip
 from komorebi._findings import SourceLine, line_in
@@ -59,6 +60,21 @@ class Binary:
             built_with = json.loads(self._file.content.partition(_NAMES_FOLLOW)[2])
             return dict(zip(built_with, self.sources, strict=True))
         return {}
+
+    def seen_from(self, root: Path) -> Self:
+        """A copy that names its files by their paths from a folder further up."""
+        folder, names, options, search = self.recipe
+
+        def longer(name: str) -> str:
+            return str(folder.relative_to(root) / name)
+
+        seen = copy.copy(self)
+        seen.name = longer(self.name)
+        seen.sources = {longer(name): text for name, text in self.sources.items()}
+        built_with = {name: name for name in self.sources} | self._renamed
+        vars(seen)["_renamed"] = {built: longer(name) for built, name in built_with.items()}
+        seen.recipe = Recipe(root, [*map(longer, names)], options, [folder, *search])
+        return seen
 
     def own_line(self, file: str, line: int) -> SourceLine | None:
         """`file` is as the compiler named it. None unless that is one of the sources."""

@@ -51,6 +51,17 @@ def for_program(program: ProgramSpec) -> dict[str, KernelBinary]:
     return {cpu: binary for cpu, binary in binaries.items() if binary}
 
 
+def for_programs(programs: Iterable[ProgramSpec]) -> list[dict[str, KernelBinary]]:
+    """Where different files have the same name, all are named by their paths."""
+    built = [for_program(program) for program in programs]
+    every = [binary for binaries in built for binary in binaries.values()]
+    files = {file for binary in every for file in binary.sources.items()}
+    if len(built) == 1 or len(files) == len(dict(files)):
+        return built
+    root = Path(os.path.commonpath([binary.recipe.folder for binary in every]))
+    return [{cpu: one.seen_from(root) for cpu, one in binaries.items()} for binaries in built]
+
+
 def anticipate(edited: Path) -> None:
     """Starts to rebuild the last program that used this file, in case it is loaded again."""
     _take_head_start([])
@@ -60,8 +71,9 @@ def anticipate(edited: Path) -> None:
                 _head_starts[os.getpid()] = _Batch(missing)
 
 
-def warnings_about(binaries: Mapping[str, KernelBinary]) -> list[Finding]:
-    return merged(one for cpu, binary in binaries.items() for one in suspicions.about(binary, cpu))
+def warnings_about(built: Iterable[Mapping[str, KernelBinary]]) -> list[Finding]:
+    every = (pair for binaries in built for pair in binaries.items())
+    return merged(one for cpu, binary in every for one in suspicions.about(binary, cpu))
 
 
 def _jobs_of(program: ProgramSpec) -> list["_Job"]:
@@ -235,7 +247,7 @@ class _Job:
 def _options(program: ProgramSpec, kernel: str, texts: Iterable[str]) -> list[str]:
     named = name_macros.for_kernel(program, kernel, texts)
     letters = {b.index: chr(ord("0") + format_named(b.format).code) for b in program.buffers}
-    formats = "".join(letters.get(index, "~") for index in range(chip.PROGRAM_BUFFERS))
+    formats = "".join(letters.get(index, "~") for index in range(max(letters, default=0) + 1))
     compile_args = ",".join(f"{word}u" for word in program.compile_args.get(kernel, []))
     macros = [
         f'KM_BUFFER_FORMATS="{formats}"',

@@ -3,8 +3,9 @@
 Format 1 is a zip archive of `trace.json`, `events.npy` and `contents.bin`. It holds no pickle.
 A reader ignores the keys of `trace.json` that it does not know, so adding one needs no new format.
 
-Format 2 is the same archive, and may hold events of zones and of X280 cores, which a reader of
-format 1 would refuse. A trace that has none is still saved as format 1.
+Format 2 is the same archive, and may hold what a reader of format 1 would refuse or misread: events
+of zones and of X280 cores, several programs, and tensors whose shards split their rows. A trace
+that has none of those is still saved as format 1.
 """
 
 import functools
@@ -23,7 +24,7 @@ from komorebi import _card
 from komorebi._base import arguments, chip
 from komorebi._base.files import replacing
 from komorebi._base.formats import format_named
-from komorebi._base.paging import paging_of
+from komorebi._base.paging import Paging, paging_of
 from komorebi._errors import KomorebiError
 from komorebi._tracing.activity import X280_LANE_KINDS, of_kind
 from komorebi._tracing.recording import EVENT, Events, Recording, TracedBuffer, TracedTensor
@@ -41,7 +42,7 @@ _X280_CORES = chip.FIRST_X280 + np.arange(
 def save(trace: Recording, path: Path) -> None:
     findings = [asdict(finding) for finding in trace.findings]
     description = {
-        "format": 2 if (trace.events["kind"] >= _KINDS).any() else 1,
+        "format": 2 if _needs_format_2(trace) else 1,
         "card": trace.card,
         "program": trace.program,
         "kinds": trace.kinds,
@@ -60,6 +61,7 @@ def save(trace: Recording, path: Path) -> None:
         "rehearsal": trace.rehearsal,
         "message_slots": trace.message_slots,
         "zone_names": trace.zone_names,
+        "parts": [asdict(part) for part in trace.parts],
     }
     events = io.BytesIO()
     np.save(events, trace.events, allow_pickle=False)
@@ -70,6 +72,15 @@ def save(trace: Recording, path: Path) -> None:
         archive.writestr("trace.json", json.dumps(description, default=int))
         archive.writestr("events.npy", events.getvalue())
         archive.writestr("contents.bin", b"".join(trace.contents.values()))
+
+
+def _needs_format_2(trace: Recording) -> bool:
+    splits_rows = any(_whole_pages(tensor).pages != tensor.pages for tensor in trace.tensors)
+    return bool(trace.parts or splits_rows or (trace.events["kind"] >= _KINDS).any())
+
+
+def _whole_pages(tensor: TracedTensor) -> Paging:
+    return paging_of(tensor.shape, tensor.dtype, tensor.layout)
 
 
 def _without_name(one: TracedBuffer | TracedTensor) -> dict[str, Any]:
@@ -198,18 +209,21 @@ def _check(trace: Recording) -> None:
         np.isin(moves["peer"], [*range(chip.CORES), *banks]) & (moves["index"] < 2), "transfers"
     )
     require([row < len(events) for row in trace.contents], "contents")
-    require(trace.kernels.keys() <= set(chip.CPUS), "CPUs")
+    programs = trace, *trace.parts
+    require([one.kernels.keys() <= set(chip.CPUS) for one in programs], "CPUs")
     require([core < chip.CORES for one in trace.findings for core in one.cores], "cores")
     require([len(one.accesses) in (0, 2) for one in trace.findings], "races")
     for access in (access for one in trace.findings for access in one.accesses):
         require([core < chip.CORES for core in (access.core or 0, *access.cores)], "cores")
         require(access.core is None or access.cpu in chip.CPUS, "CPUs")
-    for buffer in trace.buffers:
+    for buffer in (buffer for one in programs for buffer in one.buffers):
         format_named(buffer.format)
         require(0 < buffer.pages * buffer.page_bytes <= chip.L1_BYTES - buffer.address, "buffers")
     for tensor in trace.tensors:
-        paging = paging_of(tensor.shape, tensor.dtype, tensor.layout)
-        require((paging.pages, paging.page_bytes) == (tensor.pages, tensor.page_bytes), "tensors")
+        whole = _whole_pages(tensor)
+        pieces = 1 if tensor.in_dram or tensor.layout == "tile" else tensor.pages // whole.pages
+        require(tensor.pages == whole.pages * pieces, "tensors")
+        require(tensor.page_bytes * pieces == whole.page_bytes, "tensors")
         require(tensor.page_bytes <= tensor.aligned_page_bytes < 2**32 > tensor.address, "tensors")
     if trace.message_slots:
         start, end, message_bytes = trace.message_slots

@@ -40,6 +40,7 @@ def records(trace: Recording) -> Iterator[_Record]:
 
 
 def _stretches(trace: Recording, core: int, cpu: int, lane: Lane) -> Iterator[_Record]:
+    trace = trace.on(core) if core < chip.CORES else trace
     for event, state, end in zip(lane.events, lane.states, lane.times[1:].tolist(), strict=True):
         start = int(event["time"])
         if state != Lane.IDLE and end > start:

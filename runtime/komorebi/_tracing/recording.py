@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import numpy.typing as npt
@@ -61,6 +62,16 @@ class TracedTensor:
     name: str = field(default="", repr=False)
 
 
+@dataclass(frozen=True)
+class TracedPart:
+    """One of `Trace.parts`: a `program`'s name, its `cores`, its `kernels` and its `buffers`."""
+
+    program: str
+    cores: tuple[int, ...]
+    kernels: Mapping[str, str]
+    buffers: tuple[TracedBuffer, ...]
+
+
 def with_buffer_names(text: str, buffers: Iterable[TracedBuffer]) -> str:
     """A buffer that has a name gets it after its first mention."""
     names = {str(buffer.index): f' "{buffer.name}"' for buffer in buffers if buffer.name}
@@ -97,6 +108,8 @@ class Recording:
     """In a dynamic program: where in L1 routed messages land, from and until, and one's bytes."""
     zone_names: tuple[str, ...] = ()
     """The names that kernels gave to `DeviceZoneScopedN`."""
+    parts: tuple[TracedPart, ...] = ()
+    """One for each program, if a launch had several. `kernels` and `buffers` are the first's."""
 
     cpus = chip.CPUS
 
@@ -104,6 +117,16 @@ class Recording:
     def modelled(self) -> bool:
         """Whether its times are the model's, and it has every kind of event and their lines."""
         return self.card == "virtual"
+
+    def on(self, core: int) -> Self:
+        """This trace, with the `program`, `kernels` and `buffers` that this core had."""
+        number = arguments.core(core)
+        for part in self.parts:
+            if number in part.cores:
+                return replace(
+                    self, program=part.program, kernels=part.kernels, buffers=part.buffers
+                )
+        return self
 
     def select(self, *kinds: str, core: int | None = None, cpu: str | None = None) -> Events:
         """The events of these kinds (all, if none is named), of one core or CPU if given."""

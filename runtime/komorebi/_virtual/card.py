@@ -3,6 +3,7 @@
 import threading
 import weakref
 from collections import deque
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -11,18 +12,21 @@ from komorebi._backend import Pages, Placed, Settings
 from komorebi._base import chip
 from komorebi._base.formats import format_named
 from komorebi._base.paging import Paging
+from komorebi._base.sharding import Sharding
 from komorebi._errors import KomorebiError
 from komorebi._programs import l1
-from komorebi._programs.spec import ProgramSpec, common_words
+from komorebi._programs.spec import Part, ProgramSpec, common_words, name_of
 from komorebi._toolchain import build
-from komorebi._tracing.recording import TracedTensor
+from komorebi._toolchain.binary import KernelBinary
+from komorebi._tracing.recording import TracedBuffer, TracedTensor
 from komorebi._virtual.origins.past import EarlierRun, HostWrites, VirtualPast
+from komorebi._virtual.parts import Parts
 from komorebi._virtual.replay import Record
 from komorebi._virtual.run import VirtualRun
 from komorebi._virtual.threads import VirtualThreads
 
 # The first of a tensor's accessor arguments, as tt-metal numbers it.
-_SHARDED, _IN_DRAM = 1, 2
+_IN_DRAM = 2
 _RUNS_FOLLOWED = 4
 
 
@@ -50,20 +54,19 @@ class VirtualCard:
         )
 
     def allocate(
-        self, paging: Paging, shard_grid: tuple[int, int] | None, name: str = "", l1_floor: int = 0
+        self, paging: Paging, sharding: Sharding | None, name: str = "", l1_floor: int = 0
     ) -> Placed:
-        columns, rows = shard_grid or (0, 0)
         stride = chip.aligned(
-            paging.page_bytes, chip.L1_ALIGNMENT if columns else chip.DRAM_ALIGNMENT
+            paging.page_bytes, chip.L1_ALIGNMENT if sharding else chip.DRAM_ALIGNMENT
         )
-        share = -(-paging.pages // (columns * rows or chip.DRAM_BANKS)) * stride
+        share = (sharding.shard_pages if sharding else -(-paging.pages // chip.DRAM_BANKS)) * stride
         run = self._live_run()
         floor = run.l1_end if run else chip.data_base(self._kernel_bytes or chip.KERNEL_BYTES)
         dtype = paging.format
         described = f"{' x '.join(map(str, paging.shape))} {dtype.name} tensor"
         described += f' "{name}"' * bool(name)
         address = None
-        if share <= chip.BANK_BYTES:
+        if share <= (chip.L1_BYTES if sharding else chip.BANK_BYTES):
             tiled = paging.layout == "tile"
             with self._lock:
                 address = self._memory.allocate(
@@ -71,13 +74,12 @@ class VirtualCard:
                     tiled,
                     paging.pages,
                     paging.page_bytes,
-                    columns,
-                    rows,
+                    sharding.native() if sharding else _card.Sharding(),
                     described,
                     max(floor, l1_floor),
                 )
         if address is None:
-            memory, holder = ("L1", "core") if columns else ("DRAM", "bank")
+            memory, holder = ("L1", "core") if sharding else ("DRAM", "bank")
             raise KomorebiError(
                 f"{memory} is full: a {described} needs {share:,} bytes in each {holder}, and no "
                 "gap is that large. Make it smaller, or call free() on tensors that are no longer "
@@ -91,17 +93,18 @@ class VirtualCard:
             paging.pages,
             paging.page_bytes,
             stride,
-            shard_grid is None,
+            sharding is None,
             name,
         )
         if run:
             run.tensors.append(self.tensors[address])
         else:
             self._host_writes[address] = False
-        return Placed(address, stride, _accessor_args(paging.pages, stride, columns, rows))
+        words = sharding.accessor_args(stride) if sharding else (_IN_DRAM, stride)
+        return Placed(address, stride, words)
 
-    def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
-        return self.allocate(paging, shard_grid).address
+    def reserve(self, paging: Paging, sharding: Sharding | None) -> int:
+        return self.allocate(paging, sharding).address
 
     def free(self, address: int) -> None:
         with self._lock:
@@ -126,34 +129,25 @@ class VirtualCard:
             self._memory.read(address, pages)
         return pages
 
-    def load(self, program: ProgramSpec, settings: Settings) -> VirtualRun:
-        threaded = program.threads or program.ports
-        threads = VirtualThreads(program, self._memory, self._lock) if threaded else None
-        binaries = build.for_program(program)
-        sizes = {cpu: len(binary.code) for cpu, binary in binaries.items()}
-        plan = l1.plan(program.buffers, sizes, self._kernel_bytes, self._memory.lowest_l1_tensor())
+    def load(self, parts: Sequence[Part], settings: Settings) -> VirtualRun:
+        programs = [part.program for part in parts]
+        threaded = programs[0].threads or programs[0].ports
+        threads = VirtualThreads(programs[0], self._memory, self._lock) if threaded else None
+        built = build.for_programs(programs)
+        sizes = ({cpu: len(binary.code) for cpu, binary in own.items()} for own in built)
+        plan = l1.plan(
+            [program.buffers for program in programs],
+            max(sizes, key=lambda own: sum(own.values())),
+            self._kernel_bytes,
+            self._memory.lowest_l1_tensor(),
+        )
 
         native = _card.Program()
         native.data_base = plan.data_base
-        for cpu, binary in binaries.items():
-            native.set_image(chip.CPUS.index(cpu), binary.code, binary.globals, binary.entry)
-        for buffer in plan.buffers:
-            code = format_named(buffer.format).code
-            native.set_buffer(buffer.index, code, buffer.page_bytes, buffer.pages, buffer.address)
-        compute = program.compute
-        native.set_compute(
-            compute.math_fidelity,
-            compute.fp32_dest_acc_en,
-            compute.dst_full_sync_en,
-            compute.bfp8_pack_precise,
-            compute.unpack_to_dest,
-        )
+        for (program, cores), binaries, buffers in zip(parts, built, plan.buffers, strict=True):
+            native.add_part(_native_part(program, binaries, buffers), [*cores])
         for core, words in settings.arguments.items():
             native.set_arguments(core, words)
-        native.set_common_arguments(
-            [common_words(program, name, plan.buffers) for name in chip.KERNELS]
-        )
-        native.set_semaphores(list(program.semaphores))
         native.set_signal_words(*settings.signal_words)
         native.set_relay_bytes(*settings.relay_bytes)
 
@@ -162,10 +156,11 @@ class VirtualCard:
         if threads:
             threads.start(machine)
         tensors = [*self.tensors.values()]
+        placed = Parts(parts, built, plan.buffers, threads.binaries if threads else {})
         run = VirtualRun(
-            program.name, machine, self._lock, binaries, plan, tensors, threads, settings
+            name_of(parts), machine, self._lock, placed, plan.end, tensors, threads, settings
         )
-        run.start_with(build.warnings_about(binaries))
+        run.start_with(build.warnings_about(built))
         self._run = weakref.ref(run)
         run.host_writes, self._host_writes = self._host_writes, {}
         self._records.append((run.host_writes, run.record))
@@ -190,15 +185,28 @@ class VirtualCard:
         return run if run and not run.over else None
 
 
-def _accessor_args(pages: int, stride: int, columns: int, rows: int) -> tuple[int, ...]:
-    """As tt-metal's TensorAccessorArgs reads them."""
-    if not columns:
-        return _IN_DRAM, stride
-    cores = [row * chip.COLUMNS + column for row in range(rows) for column in range(columns)]
-    places = [x << 8 | y for x, y in map(_card.coordinates, cores)]
-    pairs = (a | b << 16 for a, b in zip(places[::2], [*places[1::2], 0], strict=False))
-    rank, each = 1, -(-pages // len(cores))
-    return _SHARDED, stride, rank, len(cores), pages, each, *pairs
+def _native_part(
+    program: ProgramSpec, binaries: Mapping[str, KernelBinary], placed: Sequence[TracedBuffer]
+) -> _card.Part:
+    native = _card.Part()
+    for cpu, binary in binaries.items():
+        native.set_image(chip.CPUS.index(cpu), binary.code, binary.globals, binary.entry)
+    for buffer, place in zip(program.buffers, placed, strict=True):
+        code, on_tensor = format_named(buffer.format).code, buffer.on is not None
+        native.set_buffer(
+            buffer.index, code, buffer.page_bytes, buffer.pages, place.address, on_tensor
+        )
+    compute = program.compute
+    native.set_compute(
+        compute.math_fidelity,
+        compute.fp32_dest_acc_en,
+        compute.dst_full_sync_en,
+        compute.bfp8_pack_precise,
+        compute.unpack_to_dest,
+    )
+    native.set_common_arguments([common_words(program, name, placed) for name in chip.KERNELS])
+    native.set_semaphores(list(program.semaphores))
+    return native
 
 
 def _options(settings: Settings) -> _card.RunOptions:

@@ -15,11 +15,12 @@ _GB_A_SECOND = chip.CYCLES_PER_MICROSECOND / 1000  # for a byte a cycle
 
 def rows_of(tallies: _card.Tallies, sites: Sites) -> tuple[ProfileRow, ...]:
     """Time inside a library goes to the learner's line that called it."""
-    starts = {role: _start_of(binary) for role, binary in sites.binaries.items()}
+    starts = {image: _start_of(binary) for image, binary in sites.binaries.items()}
     rows = []
-    for role, x280_core, caller, address, working, waiting in tallies.rows():
-        where = next(iter(sites.binaries[role].lines_of([address])), None) or sites.line(caller)
-        place = (where.file, where.line) if where else starts[role]
+    for image, x280_core, caller, address, working, waiting in tallies.rows():
+        where = next(iter(sites.binaries[image].lines_of([address])), None) or sites.line(caller)
+        place = (where.file, where.line) if where else starts[image]
+        role = image % chip.IMAGES_OF_PART
         cluster = role - len(chip.CPUS)
         cpu = chip.x280_name(cluster, x280_core) if cluster > 0 else chip.CPUS[role]
         rows.append(ProfileRow(*place, cpu, working, waiting))

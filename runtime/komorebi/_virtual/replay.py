@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from komorebi import _card
 from komorebi._errors import KomorebiError
 from komorebi._toolchain.binary import Binary
-from komorebi._tracing.recording import TracedBuffer, TracedTensor
+from komorebi._tracing.recording import TracedTensor
+from komorebi._virtual.parts import Parts
 from komorebi._virtual.sites import Sites
 
 # About a millisecond of work, after which Python can see Ctrl-C.
@@ -41,18 +42,16 @@ class Replay:
 
 
 class Record:
-    """It may outlive the run's machine. `binaries` are by role, as in `Sites`."""
+    """It may outlive the run's machine."""
 
     def __init__(
         self,
         journal: _card.Journal,
-        binaries: Mapping[int, Binary],
-        buffers: Sequence[TracedBuffer],
+        parts: Parts,
         tensors: Sequence[TracedTensor],
         lock: threading.RLock,
     ) -> None:
-        self.binaries = binaries
-        self.buffers = buffers
+        self.parts = parts
         self.tensors = tensors
         self.lock = lock
         self._journal = journal
@@ -76,7 +75,7 @@ class Record:
 
     def replay(self) -> Replay:
         with self.lock:
-            return Replay(self.journal(), self.binaries, self.lock)
+            return Replay(self.journal(), self.parts.images, self.lock)
 
     def journal(self) -> _card.Journal:
         """As far as the run has got. This copy is never forgotten."""

@@ -1,7 +1,7 @@
 """A run on the virtual card, with its sites turned into source lines."""
 
 import threading
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +12,12 @@ from komorebi._base import chip, rules
 from komorebi._debugging.chapters import Blame, Subject
 from komorebi._debugging.debugger import Debugger
 from komorebi._findings import Finding, RaceAccess, Related, SourceLine, identity_of, merged
-from komorebi._programs import l1
-from komorebi._toolchain.binary import Binary
 from komorebi._tracing.profile import Profile
 from komorebi._tracing.recording import EVENT, Events, TracedTensor, with_buffer_names
 from komorebi._tracing.trace import Trace
 from komorebi._virtual import profiling
 from komorebi._virtual.origins.past import EarlierRun, HostWrites, VirtualPast
+from komorebi._virtual.parts import Parts
 from komorebi._virtual.prints import Printer
 from komorebi._virtual.replay import Record, Replay
 from komorebi._virtual.sites import Sites
@@ -50,8 +49,8 @@ class VirtualRun:
         name: str,
         machine: _card.Machine,
         lock: threading.RLock,
-        binaries: Mapping[str, Binary],
-        plan: l1.Plan,
+        parts: Parts,
+        l1_end: int,
         tensors: list[TracedTensor],
         threads: VirtualThreads | None,
         settings: Settings,
@@ -60,19 +59,15 @@ class VirtualRun:
         self._name = name
         self._machine = machine
         self._lock = lock
-        self._binaries = binaries
+        self._parts = parts
         self._settings = settings
         self._is_strict = settings.strict
-        self._buffers = plan.buffers
-        self.l1_end = plan.end
+        self.l1_end = l1_end
         self.tensors = tensors
         self.host_writes: HostWrites = {}  # between the run before and this
         self._printer = Printer()
-        by_role = {chip.CPUS.index(cpu): binary for cpu, binary in binaries.items()}
-        if threads:
-            by_role |= {len(chip.CPUS) + cluster: its for cluster, its in threads.binaries.items()}
-        self._sites = Sites(machine, by_role, lock)
-        self.record = Record(machine.journal, by_role, plan.buffers, tensors, lock)
+        self._sites = Sites(machine, parts.images, lock)
+        self.record = Record(machine.journal, parts, tensors, lock)
         self._findings: list[Finding] = []
         self._findings_seen = 0
         self._unmodelled: Finding | None = None
@@ -108,9 +103,9 @@ class VirtualRun:
             self._name,
             journal,
             self._lock,
-            record.binaries,
+            self._parts.binary,
             self._settings.cores,
-            record.buffers,
+            self._parts.buffers,
             tuple(record.tensors),
             [Blame(is_error, *place[:2]) for _, is_error, place, _, _ in rows],
             finding,
@@ -188,7 +183,9 @@ class VirtualRun:
     def buffer_fill(self, core: int) -> dict[int, tuple[int, int]]:
         with self._lock:
             full = self._machine.full_pages
-            return {one.index: (full(core, one.index), one.pages) for one in self._buffers}
+            return {
+                one.index: (full(core, one.index), one.pages) for one in self._parts.buffers(core)
+            }
 
     def cpu_state(self, core: int, cpu: str) -> CpuState:
         with self._lock:
@@ -233,7 +230,7 @@ class VirtualRun:
         order = np.argsort(events["time"], kind="stable")
         moved_to = np.empty_like(order)
         moved_to[order] = np.arange(len(order))
-        events = events[order]
+        events, parts = events[order], self._parts.traced
         return Trace(
             card="virtual",
             program=self._name,
@@ -241,15 +238,16 @@ class VirtualRun:
             kinds=_card.EVENT_KINDS,
             waits=_card.WAIT_KINDS,
             sites=sites,
-            sources=self._sources(),
-            kernels={cpu: binary.name for cpu, binary in self._binaries.items()},
-            buffers=self._buffers,
+            sources=self._parts.sources(),
+            kernels=parts[0].kernels,
+            buffers=parts[0].buffers,
             tensors=tuple(self.tensors),
             findings=tuple(self.findings()),
             contents={int(moved_to[row]): pages for row, pages in contents.items()},
             truncated=truncated,
             message_slots=self._settings.message_slots,
             zone_names=self._name_zones(events),
+            parts=parts if len(parts) > 1 else (),
         )
 
     def profile(self, core: int | None) -> Profile:
@@ -259,22 +257,18 @@ class VirtualRun:
         replay.finish()
         tallies = profiler.result(core)
         rows, use = profiling.rows_of(tallies, replay.sites), profiling.use_of(tallies)
-        return Profile(self._name, tuple(tallies.cores), tallies.cycles, rows, use, self._sources())
-
-    def _sources(self) -> dict[str, str]:
-        every = [
-            *(self.threads.binaries.values() if self.threads else ()),
-            *self._binaries.values(),
-        ]
-        return {name: text for one in every for name, text in one.sources.items()}
+        return Profile(
+            self._name, tuple(tallies.cores), tallies.cycles, rows, use, self._parts.sources()
+        )
 
     def _name_zones(self, events: Events) -> tuple[str, ...]:
         """The card gives the address of each zone's name. This puts its number in `index`."""
         rows = np.flatnonzero(events["kind"] == _card.EVENT_KINDS.index("zone"))
-        keys = events["cpu"][rows].astype(np.int64) << 32 | events["address"][rows]
+        # A site belongs to one binary, and so does the address.
+        keys = events["site"][rows].astype(np.int64) << 32 | events["address"][rows]
         distinct, which = np.unique(keys, return_inverse=True)
         places = (divmod(key, 2**32) for key in distinct.tolist())
-        names = [self._sites.binaries[cpu].string_at(address) for cpu, address in places]
+        names = [self._sites.binary(site).string_at(address) for site, address in places]
         numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
         events["index"][rows] = np.take([numbers[name] for name in names], which)
         return tuple(numbers)
@@ -291,7 +285,7 @@ class VirtualRun:
         others = [self._access(*access) for _, _, access in related if access]
         return rules.finding(
             rule,
-            with_buffer_names(message, self.record.buffers),
+            with_buffer_names(message, self._parts.buffers(place[0])),
             "error" if is_error else "warning",
             where=own.where,
             callers=tuple(self._sites.stack(place[2])[1:]),
@@ -305,7 +299,7 @@ class VirtualRun:
         )
 
     def _access(self, core: int, role: int, site: int, time: int) -> RaceAccess:
-        binary = self._sites.binaries.get(role)
+        binary = self._parts.binary(core, role)
         where = self._sites.line(site) or (binary.main_line() if binary else None)
         time = self._machine.now if time == _card.NEVER else time
         if (cluster := role - len(chip.CPUS)) > 0:

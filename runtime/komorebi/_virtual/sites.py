@@ -9,7 +9,7 @@ from komorebi._toolchain.binary import Binary
 
 
 class Sites:
-    """`binaries` are by role: after the five Tensix CPUs, roles count the X280 clusters."""
+    """`binaries` are by the numbers of their images, as in `Parts`."""
 
     def __init__(
         self, machine: _card.Machine, binaries: Mapping[int, Binary], lock: threading.RLock
@@ -20,6 +20,10 @@ class Sites:
         self._stacks: dict[int, list[SourceLine]] = {0: []}
         self._lines: dict[int, SourceLine | None] = {}
 
+    def binary(self, site: int) -> Binary:
+        with self._lock:
+            return self.binaries[self._machine.frame(site)[1]]
+
     def line(self, site: int) -> SourceLine | None:
         """The first of `stack(site)`, without the cost of the rest."""
         if site not in self._lines:
@@ -27,8 +31,8 @@ class Sites:
             lines: list[SourceLine] = []
             while caller and not lines:
                 with self._lock:
-                    caller, role, address = self._machine.frame(caller)
-                binary = self.binaries.get(role)
+                    caller, image, address = self._machine.frame(caller)
+                binary = self.binaries.get(image)
                 lines = binary.lines_of([address]) if binary else []
             self._lines[site] = next(iter(lines), None)
         return self._lines[site]
@@ -40,8 +44,8 @@ class Sites:
             caller = site
             with self._lock:
                 while caller:
-                    caller, role, address = self._machine.frame(caller)
+                    caller, image, address = self._machine.frame(caller)
                     addresses.append(address)
-            binary = self.binaries.get(role)
+            binary = self.binaries.get(image)
             self._stacks[site] = binary.lines_of(addresses) if binary else []
         return self._stacks[site]

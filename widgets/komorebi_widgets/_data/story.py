@@ -16,7 +16,7 @@ _MOST_PRODUCTS = 1024
 
 class Story:
     def __init__(self, trace: Trace, core: int) -> None:
-        self.trace = trace
+        self.trace = trace.on(core)
         self.core = core
         self._rows = np.flatnonzero(trace.events["core"] == core)
         self._events = trace.events[self._rows]

@@ -166,7 +166,7 @@ Causality::Handover& Causality::handover_of(const Cpu& cpu, uint32_t which) {
 }
 
 void Causality::on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) {
-    const BufferSpec* spec = machine.program.buffer(buffer);
+    const BufferSpec* spec = cpu.part().buffer(buffer);
     if (!spec || (call != BufferCall::kPush && call != BufferCall::kPop)) return;
     Handover& handover = handover_of(cpu, buffer);
     Moves& moves = call == BufferCall::kPush ? handover.pushes : handover.pops;
@@ -176,7 +176,7 @@ void Causality::on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint3
 void Causality::on_granted(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) {
     auto& [pushes, pops] = handover_of(cpu, buffer);
     if (call == BufferCall::kWait) return pushes.await(actor_of(cpu), pops.total() + pages);
-    pops.await(actor_of(cpu), pushes.total() + pages - machine.program.buffers[buffer].pages);
+    pops.await(actor_of(cpu), pushes.total() + pages - cpu.part().buffers[buffer].pages);
 }
 
 void Causality::on_pages_counted(Cpu& cpu, uint32_t buffer) {

@@ -17,9 +17,9 @@ struct Pretence {
     uint64_t answer = 0;
 };
 
-Pretence pretend(Machine& machine, const Cpu& cpu, const Hart<uint32_t>& copy) {
+Pretence pretend(const Cpu& cpu, const Hart<uint32_t>& copy) {
     const uint32_t index = copy.x[10];
-    const BufferSpec* buffer = machine.program.buffer(index);
+    const BufferSpec* buffer = cpu.part().buffer(index);
     using enum Pretence::Kind;
     switch (copy.x[17]) {
         case abi::kReturn:
@@ -50,7 +50,7 @@ Pretence pretend(Machine& machine, const Cpu& cpu, const Hart<uint32_t>& copy) {
     }
 }
 
-Pretence pretend(Machine&, const x280::Core& core, const Hart<uint64_t>& copy) {
+Pretence pretend(const x280::Core& core, const Hart<uint64_t>& copy) {
     const x280::ClusterMemory& memory = core.cluster->memory;
     const x280::Area* region = memory.region(copy.x[10]);
     using enum Pretence::Kind;
@@ -166,7 +166,7 @@ private:
     }
 
     bool call() {
-        Pretence pretence = pretend(machine_, cpu_, copy_);
+        Pretence pretence = pretend(cpu_, copy_);
         const auto arguments = std::span(copy_.x).subspan(10, 8);
         const bool is_transfer =
             kOnGrid && arguments[7] >= abi::kRead && arguments[7] <= abi::kAtomicAdd;

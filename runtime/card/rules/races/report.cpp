@@ -164,7 +164,7 @@ Race Reporter::located(Race race) {
         }
         const uint32_t words = (race.address - deed->address) % 64 / 4;
         deed->place.site =
-            machine_.sites.intern(first.role, callers, first.pc + words * deed->spacing);
+            machine_.sites.intern(first.image, callers, first.pc + words * deed->spacing);
     }
     return race;
 }
@@ -207,7 +207,7 @@ void Reporter::miscounted(const Race& race, Site wait) {
 void Reporter::warn_of(const Race& race, const std::string& cure, std::vector<Related> more) {
     const auto rank = [&](const Deed& deed) {
         const Sites::Frame& frame = machine_.sites.frames()[deed.place.site];
-        return std::tuple(deed.kind >= Deed::kIncrement, frame.role, ~frame.pc, ~deed.place.core);
+        return std::tuple(deed.kind >= Deed::kIncrement, frame.image, ~frame.pc, ~deed.place.core);
     };
     const bool swaps = rank(race.earlier) < rank(race.later);
     const Deed &shown = swaps ? race.earlier : race.later,

@@ -50,7 +50,7 @@ public:
     }
 
     void on_buffer_call(Cpu& cpu, BufferCall call, uint32_t index, uint32_t pages) override {
-        const BufferSpec* buffer = machine.program.buffer(index);
+        const BufferSpec* buffer = cpu.part().buffer(index);
         const bool pushes = call == BufferCall::kPush;
         if (!buffer || !is_mover(cpu.role) || (!pushes && call != BufferCall::kPop)) return;
         const Clock& known = causality_.actor_of(cpu).clock();

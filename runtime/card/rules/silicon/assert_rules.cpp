@@ -20,7 +20,7 @@ public:
     using Observer::Observer;
 
     void on_asserting(Cpu& cpu, bool begins) override {
-        const std::span globals(cpu.local.data(), machine.program.images[cpu.role]->globals.size());
+        const std::span globals(cpu.local.data(), cpu.part().images[cpu.role]->globals.size());
         Condition& condition = conditions_[cpu.core->index][cpu.role];
         if (begins) {
             if (condition.depth++ > 0) return;

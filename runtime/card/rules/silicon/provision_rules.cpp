@@ -30,7 +30,7 @@ class ProvisionRules final : public Observer {
 public:
     explicit ProvisionRules(Machine& owner)
         : Observer(owner),
-          undeclared_{address_of(owner.program.semaphores.size()), address_of(abi::kSemaphores)} {}
+          undeclared_{address_of(owner.program.semaphore_count()), address_of(abi::kSemaphores)} {}
 
     void on_access(Cpu& cpu, Access& access) override {
         access.differs_in(undeclared_);
@@ -49,7 +49,7 @@ public:
                 machine.place_of(cpu),
                 text("On a card ", name_of(cpu.role), " has ", size - firmware_bytes_of(cpu.role),
                      " of its ", size, " bytes of local memory. Its globals take ",
-                     machine.program.images[cpu.role]->globals.size(), ", its stack already takes ",
+                     cpu.part().images[cpu.role]->globals.size(), ", its stack already takes ",
                      cpu.local_base + size - cpu.x[kStackPointer],
                      ", and this function's variables do not fit in the rest.")});
     }
@@ -74,7 +74,7 @@ private:
             (undeclared_.common(bytes).end - 1 - address_of(0)) / abi::kSemaphoreStride;
         if (named_.test(last)) return;
         named_.set(last);
-        const size_t declared = machine.program.semaphores.size();
+        const size_t declared = machine.program.semaphore_count();
         machine.report(
             kUndeclaredSemaphore, cpu,
             text(subject(cpu.role), " uses semaphore ", last, ", but the program declares ",

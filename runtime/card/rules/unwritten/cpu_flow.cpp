@@ -260,7 +260,7 @@ void CpuFlow::use(Cpu& cpu, const Step& step, Value& value, const char* deed) {
 }
 
 Place CpuFlow::place_of(const Cpu& cpu, const Step& step) {
-    return {cpu.core->index, cpu.role, machine_.sites.intern(cpu.role, cpu.callers, step.pc)};
+    return {cpu.core->index, cpu.role, machine_.sites.intern(cpu.image, cpu.callers, step.pc)};
 }
 
 }  // namespace km::unwritten

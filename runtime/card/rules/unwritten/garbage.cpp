@@ -56,7 +56,8 @@ const Rule kUnwrittenDest{
 Shadow& Garbage::make_l1(uint32_t core) {
     Shadow& shadow = *(l1_[core] = std::make_unique<Shadow>());
     for (uint32_t index = 0; index < kBuffers; ++index) {
-        if (const BufferSpec* buffer = machine_.program.buffer(index)) {
+        const BufferSpec* buffer = machine_.program.on(core).buffer(index);
+        if (buffer && !buffer->on_tensor) {
             shadow.set(buffer->bytes(), Mark::whole(id_of({index}, 1)));
         }
     }
@@ -91,7 +92,7 @@ void Garbage::note_push(Cpu& cpu, const BufferSpec& buffer, Range page) {
     machine_.spend((1 + found.size()) * kStretchEffort);
     if (found.empty()) return;
     const bool unfilled = is_unfilled(page, found);
-    const uint32_t index = machine_.program.index_of(buffer);
+    const uint32_t index = buffer.index;
     const Site site = machine_.site_of(cpu);
     for (const auto& [bytes, mark] : found) {
         Origin pushed = origin(mark.origin);
@@ -114,7 +115,9 @@ Stretches Garbage::take_from(Node node, Range bytes) {
     bool page_is_unfilled = false;
     for (auto [rest, mark] : found) {
         while (!rest.empty()) {
-            const BufferSpec* buffer = machine_.program.buffer_around(rest.begin);
+            const BufferSpec* buffer =
+                node.kind == Node::kCore ? machine_.program.on(node.index).buffer_around(rest.begin)
+                                         : nullptr;
             if (!page.contains(rest.begin)) {
                 page = buffer ? page_around(*buffer, rest.begin) : rest;
                 page_is_unfilled =

@@ -20,9 +20,9 @@ constexpr bool only_moves(MatrixOp op) {
 }
 
 // None if it is not in a declared buffer and in L1, which other rules name.
-std::optional<StoredTile> locate(const Machine& machine, const Cpu& cpu, Engine& engine,
-                                 abi::Port port, const TilePlace& place) {
-    const BufferSpec* buffer = machine.program.buffer(place.buffer);
+std::optional<StoredTile> locate(const Cpu& cpu, Engine& engine, abi::Port port,
+                                 const TilePlace& place) {
+    const BufferSpec* buffer = cpu.part().buffer(place.buffer);
     if (!buffer) return std::nullopt;
     const Format format = engine.format_of(port).value_or(buffer->format);
     const TileSpan span = span_of(place, *buffer, format);
@@ -69,7 +69,7 @@ void TileFlow::unpacked(Cpu& cpu) {
 }
 
 TileMarks TileFlow::unpack(Cpu& cpu, Engine& engine, const Operand& operand) {
-    const auto tile = locate(machine_, cpu, engine, operand.port, operand.place);
+    const auto tile = locate(cpu, engine, operand.port, operand.place);
     if (!tile) return nullptr;
     Shadow& l1 = garbage_.l1(cpu.core->index);
     TileMarks marks = tile->read(l1);
@@ -228,7 +228,7 @@ void TileFlow::pack(Cpu& cpu, const PackStep& step) {
     Shadow& l1 = garbage_.l1(cpu.core->index);
     if (!marks && l1.empty()) return;
     Engine& engine = engine_of(machine_, *cpu.core);
-    const auto tile = locate(machine_, cpu, engine, abi::Port::kPacker, step.place);
+    const auto tile = locate(cpu, engine, abi::Port::kPacker, step.place);
     if (!tile) return;
     if (marks && engine.packer_mask != abi::Axis::kNone)
         math::mask_edges(engine.packer_mask, *marks);

@@ -13,8 +13,10 @@ namespace {
 class UnwrittenRules final : public Observer, AccessObserver {
 public:
     explicit UnwrittenRules(Machine& owner) : Observer(owner) {
-        const auto& buffers = owner.program.buffers;
-        if (std::ranges::any_of(buffers, &BufferSpec::pages))
+        const auto has_buffers = [](const Part& part) {
+            return std::ranges::any_of(part.buffers, &BufferSpec::pages);
+        };
+        if (std::ranges::any_of(owner.program.parts, has_buffers))
             owner.access_observers.push_back(this);
     }
 
@@ -30,8 +32,7 @@ public:
     }
 
     void on_buffer_call(Cpu& cpu, BufferCall call, uint32_t index, uint32_t pages) override {
-        const BufferSpec* buffer =
-            call == BufferCall::kPush ? machine.program.buffer(index) : nullptr;
+        const BufferSpec* buffer = call == BufferCall::kPush ? cpu.part().buffer(index) : nullptr;
         if (!buffer) return;
         const Range pushed = buffer->bytes().common(Range::at(
             buffer->address + cpu.write_offset[index], uint64_t{pages} * buffer->page_bytes));

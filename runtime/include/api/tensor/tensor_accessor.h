@@ -4,16 +4,7 @@
 #include "api/tensor/tensor_accessor_args.h"
 #include "api/tensor/tensor_binding_token.h"
 #include "komorebi/virtual/noc_addresses.h"
-
-namespace km::detail {
-
-template <bool kDram>
-struct Placement {
-    static constexpr bool is_dram = kDram;
-    static constexpr bool is_interleaved = kDram;
-};
-
-}  // namespace km::detail
+#include "komorebi/virtual/placement.h"
 
 template <typename Placement>
 struct TensorAccessor {
@@ -35,7 +26,7 @@ struct TensorAccessor {
     FORCE_INLINE uint64_t get_noc_addr(uint32_t page, uint32_t offset = 0,
                                        uint8_t /*noc*/ = noc_index) const {
         return km::detail::call_wide(km::abi::kPageAddress, bank_base_address, page, page_size,
-                                     is_dram) +
+                                     Placement::kWord) +
                offset;
     }
     constexpr uint32_t get_aligned_page_size() const { return page_size; }
@@ -48,18 +39,28 @@ struct TensorAccessor {
         return is_local_addr(get_noc_addr(page), noc);
     }
 
+    // The rest is for sharded tensors.
+    constexpr DSpec dspec() const { return {}; }
+    FORCE_INLINE uint64_t get_shard_noc_addr(uint32_t shard, uint32_t offset = 0,
+                                             uint8_t noc = noc_index) const {
+        return get_noc_addr(DSpec::first_page_of(shard), offset, noc);
+    }
+    bool is_local_shard(uint32_t shard, uint8_t noc = noc_index) const {
+        return is_local_addr(get_shard_noc_addr(shard), noc);
+    }
+
     uint32_t bank_base_address;
     uint32_t page_size;
 };
 
 template <size_t kOffset, size_t kCommonOffset, typename... Numbers>
 TensorAccessor(const TensorAccessorArgs<kOffset, kCommonOffset>&, Numbers...)
-    -> TensorAccessor<km::detail::Placement<TensorAccessorArgs<kOffset, kCommonOffset>::is_dram>>;
+    -> TensorAccessor<km::detail::Placement<kOffset>>;
 template <uint32_t kOffset, uint32_t kCommonByte>
 TensorAccessor(tensor_accessor::TensorBindingToken<kOffset, kCommonByte>)
-    -> TensorAccessor<typename decltype(TensorAccessor(TensorAccessorArgs<kOffset>(), 0))::DSpec>;
+    -> TensorAccessor<km::detail::Placement<kOffset>>;
 TensorAccessor(const tensor_accessor::NullTensorBindingToken&)
-    -> TensorAccessor<km::detail::Placement<true>>;
+    -> TensorAccessor<km::detail::InDram>;
 
 // An accessor for each of a std::tuple of tokens, without the cost of <tuple> to other kernels.
 template <template <typename...> typename Tuple, typename... Tokens>

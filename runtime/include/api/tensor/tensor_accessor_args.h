@@ -18,10 +18,16 @@ struct TensorAccessorArgs {
     constexpr explicit TensorAccessorArgs(uint32_t common_offset) : common_offset_(common_offset) {}
 
     constexpr uint32_t get_aligned_page_size() const { return AlignedPageSize; }
-    // In L1 there follow the rank (1), the cores, the pages, each core's pages, and two cores'
-    // coordinates to a word.
+    // In L1 there follow the rank, the number of cores, the tensor's and a shard's shapes in pages,
+    // and two cores' coordinates to a word.
+    static constexpr uint32_t RankCT =
+        is_sharded ? km::detail::compile_arg_or_zero(kOffset + 2) : 0;
+    static constexpr uint32_t NumBanksCT =
+        is_sharded ? km::detail::compile_arg_or_zero(kOffset + 3) : 0;
+    constexpr uint32_t get_rank() const { return RankCT; }
+    constexpr uint32_t get_num_banks() const { return NumBanksCT; }
     static constexpr uint32_t num_compile_time_args() {
-        return is_sharded ? 6 + (km::detail::compile_arg_or_zero(kOffset + 3) + 1) / 2 : 2;
+        return is_sharded ? 4 + 2 * RankCT + (NumBanksCT + 1) / 2 : 2;
     }
     static constexpr uint32_t next_compile_time_args_offset() {
         return kOffset + num_compile_time_args();

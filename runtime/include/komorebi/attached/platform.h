@@ -124,7 +124,7 @@ constexpr BufferPlan planned(uint32_t cb) {
 
 // Whether that many pages lie between this CPU's pointer and the buffer's end.
 inline bool fit(uint32_t cb, uint32_t pages, bool for_room) {
-    if (cb >= 32 || !(KM_BUFFER_MASK >> cb & 1)) return false;
+    if (cb >= 64 || !(KM_BUFFER_MASK >> cb & 1)) return false;
 #if defined(TRISC_MATH)
     return true;
 #else
@@ -239,8 +239,8 @@ inline bool wait_change(uint32_t address, const uint32_t* seen, uint32_t count, 
 // For a kernel that polls several buffers: note the moves, poll, and if none was ready, wait.
 inline uint32_t buffer_moves() {
     uint32_t moves = 0;
-    for (uint32_t left = KM_BUFFER_MASK; left; left &= left - 1) {
-        moves += attached::pushed(__builtin_ctz(left)) + attached::popped(__builtin_ctz(left));
+    for (auto left = KM_BUFFER_MASK; left; left &= left - 1) {
+        moves += attached::pushed(__builtin_ctzll(left)) + attached::popped(__builtin_ctzll(left));
     }
     return moves;
 }

@@ -36,7 +36,7 @@ enum Call : uint32_t {
     kWriteWord,    // address low, high, value, byte enables, flags, destinations
     kAtomicAdd,    // address low, high, value, unused, flags, destinations
     kBarrier,      // Barrier, NoC
-    kPageAddress,  // tensor address, page, page bytes, whether in DRAM
+    kPageAddress,  // tensor address, page, page bytes, a word from placement.h
     kTensorPages,  // tensor address
 
     kWaitWord,    // address, value, WordTest, patience, where

@@ -41,7 +41,7 @@ class Cores:
         self.numbers: Sequence[int] = program["cores"]
         self.collected = dict.fromkeys(self.numbers, 0)
         self._program = program
-        self._cpus: Sequence[int] = program["cpus"]
+        self._cpus = {core: part["cpus"] for part in program["parts"] for core in part["cores"]}
         self._posted = dict.fromkeys(self.numbers, 0)
         self._salt = random.getrandbits(32)
         self._running = list(self.numbers)
@@ -82,7 +82,7 @@ class Cores:
         """The commands that it has finished since the last call, and whether it can finish more."""
         counts = mailbox.FINISHED.unpack(self._read(core, "finished", mailbox.FINISHED.size))
         first = self.collected[core]
-        ahead = [((counts[cpu] - first) % mailbox.CLOSED, cpu) for cpu in self._cpus]
+        ahead = [((counts[cpu] - first) % mailbox.CLOSED, cpu) for cpu in self._cpus[core]]
         done = min(min(ahead)[0], self._posted[core] - first)
         receipts = [self._receipt(core, position) for position in range(first, first + done)]
         self.collected[core] += done
@@ -103,9 +103,9 @@ class Cores:
             wait = mailbox.WAITS[(what >> 8 & 0xFF) % len(mailbox.WAITS)]
             buffer, count, address = what >> 16, pages & 0x7FF, pages >> 11
             contents = b""
-            for index, _, page_bytes, most in self._program["buffers"]:
-                if with_contents and kind == "push" and index == buffer and 0 < count <= most:
-                    contents = self.device.read(core, address, count * page_bytes)
+            ring = self._buffers(core).get(buffer)
+            if with_contents and kind == "push" and ring and 0 < count <= ring["pages"]:
+                contents = self.device.read(core, address, count * ring["page_bytes"])
             self._write(core, "notes", mailbox.WORD.pack(number), cpu * size + 4)
             (time,) = self._times([clock])
             found.append(Note(time, kind, core, cpu, wait, buffer, count, address, 0, contents))
@@ -118,7 +118,7 @@ class Cores:
     def have_returned(self) -> bool:
         while self._running:
             statuses = self._statuses(self._running[-1])
-            own = [statuses[cpu] for cpu in self._cpus]
+            own = [statuses[cpu] for cpu in self._cpus[self._running[-1]]]
             if any(status["state"] != "returned" for status in own):
                 return False
             self.last_return = max(self.last_return, *self._times([one["clock"] for one in own]))
@@ -138,16 +138,18 @@ class Cores:
     def look(self, core: int) -> dict[str, Any]:
         if core not in self.collected:
             return {"cpus": mailbox.statuses(bytes(mailbox.STATUS.size * mailbox.CPUS))}
-        indices = [buffer[0] for buffer in self._program["buffers"]]
         return {
             "cpus": self._statuses(core),
             "reports": self.collected[core],
-            "full": {index: self.device.full_pages(core, index) for index in indices},
+            "full": {index: self.device.full_pages(core, index) for index in self._buffers(core)},
         }
+
+    def _buffers(self, core: int) -> dict[int, Mapping[str, Any]]:
+        return {one["index"]: one for one in self._program["buffers"] if core in one["cores"]}
 
     def _statuses(self, core: int) -> list[dict[str, Any]]:
         statuses = mailbox.statuses(self._read(core, "status", mailbox.STATUS.size * mailbox.CPUS))
-        for cpu in self._cpus:
+        for cpu in self._cpus[core]:
             if statuses[cpu]["state"] == "absent":  # it has yet to say that it has started
                 statuses[cpu]["state"] = "running"
         return statuses
@@ -156,8 +158,8 @@ class Cores:
         size = mailbox.RECEIPT.size
         data = self._read(core, "receipts", size, position % mailbox.SLOTS * size)
         *finished_at, result, taken_at, _ = mailbox.RECEIPT.unpack(data)
-        taken, *finished = self._times([taken_at, *(finished_at[cpu] for cpu in self._cpus)])
-        has_writer = 1 in self._cpus
+        taken, *finished = self._times([taken_at, *(finished_at[cpu] for cpu in self._cpus[core])])
+        has_writer = 1 in self._cpus[core]
         return Receipt(taken, max(finished), result if has_writer else 0)
 
     def _times(self, stamps: Sequence[int]) -> list[int]:

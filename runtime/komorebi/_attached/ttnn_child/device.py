@@ -8,7 +8,7 @@ from typing import Any
 from .mailbox import WORD
 
 _COLUMNS, _ROWS, _BANKS = 12, 10, 8
-# A Tensix core's registers, from Tenstorrent's ISA documentation and tt-metal's stream_io_map.h.
+#A Tensix core 's registers, from Tenstorrent' s ISA documentation and tt - metal's stream_io_map.h.
 _CLOCK_LOW, _CLOCK_HIGH = 0xFFB1_21F0, 0xFFB1_21F4
 _SOFT_RESET, _ALL_FIVE_CPUS = 0xFFB1_21B0, 0x4_7800
 _NOC_NODE_ID = 0xFFB2_0044
@@ -39,7 +39,7 @@ class Device:
                 f"and the course needs a Blackhole with {_COLUMNS} x {_ROWS} and {_BANKS}: "
                 "a p150, not a p100"
             )
-        # generic_op wants an input and an output, though it touches neither.
+#generic_op wants an input and an output, though it touches neither.
         self._token = ttnn.allocate_tensor_on_device(
             ttnn.Shape([1, 16]), ttnn.uint32, ttnn.ROW_MAJOR_LAYOUT, device
         )
@@ -50,6 +50,8 @@ class Device:
                 f"{self._token.buffer_address():#x} in DRAM, and the course needs {data_base:#x} "
                 f"and under {dram_base:#x}; use ttnn 0.81.1, without its profiler"
             )
+        self._l1_top = data_base + data_bytes
+        self._cover: Any = None
         device.disable_and_clear_program_cache()
         cores = map(self._logical, range(_COLUMNS * _ROWS))
         self.places = [(at.x, at.y) for at in map(device.worker_core_from_logical_core, cores)]
@@ -78,7 +80,7 @@ class Device:
                 return high << 32 | low
 
     def full_pages(self, core: int, buffer: int) -> int:
-        # In this order, a pop between the two reads cannot make the count negative.
+#In this order, a pop between the two reads cannot make the count negative.
         popped = self._register(core, _PAGES_POPPED + buffer * _BUFFER_STRIDE)
         return (self._register(core, _PAGES_PUSHED + buffer * _BUFFER_STRIDE) - popped) & 0xFFFF
 
@@ -96,15 +98,17 @@ class Device:
     def launch(self, program: Mapping[str, Any]) -> None:
         """Compile the kernels and start them. It does not wait for them."""
         ttnn = self._ttnn
-        cores = self._core_set(program["cores"])
-        descriptor = ttnn.ProgramDescriptor(
-            kernels=[self._kernel(kernel, program, cores) for kernel in program["kernels"]],
-            semaphores=[
+        kernels, semaphores = [], []
+        for part in program["parts"]:
+            cores = self._core_set(part["cores"])
+            kernels += [self._kernel(kernel, part, cores) for kernel in part["kernels"]]
+            semaphores += [
                 ttnn.SemaphoreDescriptor(id=index, core_ranges=cores, initial_value=value)
-                for index, value in enumerate(program["semaphores"])
-            ],
-            cbs=[self._buffer(cores, *buffer) for buffer in program["buffers"]],
-        )
+                for index, value in enumerate(part["semaphores"])
+            ]
+        self._cover_top(max((one["below_top"] or 0 for one in program["buffers"]), default=0))
+        buffers = [self._buffer(**buffer) for buffer in program["buffers"]]
+        descriptor = ttnn.ProgramDescriptor(kernels=kernels, semaphores=semaphores, cbs=buffers)
         ttnn.generic_op([self._token, self._token], descriptor)
 
     def retire(self) -> None:
@@ -128,16 +132,48 @@ class Device:
         ttnn = self._ttnn
         return ttnn.CoreRangeSet([ttnn.CoreRange(at, at) for at in map(self._logical, cores)])
 
-    def _buffer(self, cores: Any, index: int, dtype: str, page_bytes: int, pages: int) -> Any:
+    def _cover_top(self, size: int) -> None:
+        """tt-metal puts a buffer only on a tensor of its own, so one spans all the notebook's."""
         ttnn = self._ttnn
-        described = ttnn.CBFormatDescriptor(
-            buffer_index=index, data_format=getattr(ttnn, dtype), page_size=page_bytes
-        )
-        return ttnn.CBDescriptor(
-            total_size=page_bytes * pages, core_ranges=cores, format_descriptors=[described]
-        )
+        if self._cover is not None:
+            ttnn.deallocate(self._cover)
+        self._cover = None
+        if size:
+            count, words = len(self.places), size // 4
+            spec = ttnn.ShardSpec(
+                self._core_set(range(count)), [1, words], ttnn.ShardOrientation.ROW_MAJOR
+            )
+            config = ttnn.MemoryConfig(
+                ttnn.TensorMemoryLayout.HEIGHT_SHARDED, ttnn.BufferType.L1, spec
+            )
+            self._cover = ttnn.allocate_tensor_on_device(
+                ttnn.Shape([count, words]), ttnn.uint32, ttnn.ROW_MAJOR_LAYOUT, self._device, config
+            )
 
-    def _kernel(self, kernel: Mapping[str, Any], program: Mapping[str, Any], cores: Any) -> Any:
+    def _buffer(
+        self,
+        index: int,
+        dtype: str,
+        page_bytes: int,
+        pages: int,
+        cores: list[int],
+        below_top: int | None,
+    ) -> Any:
+        ttnn = self._ttnn
+        size, where = page_bytes * pages, self._core_set(cores)
+        formats = [
+            ttnn.CBFormatDescriptor(
+                buffer_index=index, data_format=getattr(ttnn, dtype), page_size=page_bytes
+            )
+        ]
+        if below_top is None:
+            return ttnn.CBDescriptor(total_size=size, core_ranges=where, format_descriptors=formats)
+        offset = self._l1_top - below_top - self._cover.buffer_address()
+        described = ttnn.cb_descriptor_from_sharded_tensor(index, self._cover, offset, size, where)
+        described.format_descriptors = formats
+        return described
+
+    def _kernel(self, kernel: Mapping[str, Any], part: Mapping[str, Any], cores: Any) -> Any:
         ttnn = self._ttnn
         arguments = ttnn.RuntimeArgs()
         for core, words in kernel["arguments"].items():
@@ -153,7 +189,7 @@ class Device:
             compile_time_args=kernel["compile_args"],
             runtime_args=arguments,
             common_runtime_args=kernel["common_args"],
-            config=self._config(kernel["role"], program["compute"]),
+            config=self._config(kernel["role"], part["compute"]),
             compiler_include_paths=kernel["include_paths"],
             **options,
         )

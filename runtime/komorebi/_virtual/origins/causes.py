@@ -173,7 +173,7 @@ class Causes:
         if node >= chip.FIRST_BANK:
             return None, f"DRAM bank {node - chip.FIRST_BANK} at {address:#x}"
         whose = f" on core {node}" * (node != core)
-        for buffer in record.buffers:
+        for buffer in record.parts.buffers(node):
             page = (address - buffer.address) // buffer.page_bytes
             if 0 <= page < buffer.pages:
                 name = f' "{buffer.name}"' * bool(buffer.name)

@@ -41,21 +41,28 @@ def position_at(offset: int, format: Format, row_stride: int = 0) -> int:
 
 def page_and_position(tensor: TracedTensor, index: Sequence[int]) -> tuple[int, int]:
     width = tensor.shape[-1]
-    row, column = divmod(int(np.ravel_multi_index(tuple(index), tensor.shape)), width)
+    flat = int(np.ravel_multi_index(tuple(index), tensor.shape))
     if tensor.layout != "tile":
-        return row, column
+        return divmod(flat, _values_in_page(tensor))
+    row, column = divmod(flat, width)
     page = row // SIDE * (width // SIDE) + column // SIDE
     return page, int(POSITIONS[row % SIDE, column % SIDE])
 
 
 def index_at(tensor: TracedTensor, page: int, offset: int) -> list[int]:
-    width = tensor.shape[-1]
+    width = _values_in_page(tensor)
     row, column = page, position_at(offset, format_named(tensor.dtype))
     if tensor.layout == "tile":
+        width = tensor.shape[-1]
         band, across = divmod(page, width // SIDE)
         row, column = row_and_column(column)
         row, column = band * SIDE + row, across * SIDE + column
     return [int(one) for one in np.unravel_index(row * width + column, tensor.shape)]
+
+
+def _values_in_page(tensor: TracedTensor) -> int:
+    """Fewer than a row has, where shards split the rows."""
+    return math.prod(tensor.shape) // tensor.pages
 
 
 def tensor_in_words(tensor: TracedTensor) -> str:
