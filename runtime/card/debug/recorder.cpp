@@ -239,7 +239,7 @@ Stop Recorder::record(AnyCpu& cpu, Bus& bus, Cycle until) {
         if (use.stores && (threads_ || is_exchange)) note_shared(use.bytes, 1 << number);
         if constexpr (std::is_same_v<AnyCpu, Cpu>) {
             if (use.stores && !is_exchange) {
-                const uint64_t size = use.bytes.size();
+                const size_t size = use.bytes.size();
                 track.local.note(use.bytes.begin, {cpu.local_at(use.bytes.begin, size), size},
                                  after);
             }

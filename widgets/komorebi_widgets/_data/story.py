@@ -77,7 +77,8 @@ class Story:
         """The tensor's pages that transfers of these kinds have started on, up to a step."""
         events = self._events[: self._end_of(step)]
         events = events[of_kind(self.trace, events, *kinds) & (events["peer"] >= FIRST_BANK)]
-        pages = page_in(tensor, events["peer"].astype(int), events["peer_address"].astype(int))
+        peers, addresses = (events[name].astype(np.int64) for name in ("peer", "peer_address"))
+        pages = page_in(tensor, peers, addresses)
         return pages[(pages >= 0) & (pages < tensor.pages)]
 
     def users(self, index: int, *kinds: str) -> list[int]:
