@@ -1,5 +1,5 @@
 /** Whether this browser can run the lessons, asked before anything large is fetched. */
-import { exceptions, simd } from "wasm-feature-detect";
+import { exceptions, simd, tailCall } from "wasm-feature-detect";
 
 const ADVICE = "A current Chrome, Edge or Firefox can. The page still reads as a recording.";
 
@@ -17,6 +17,7 @@ async function lack() {
   if (typeof WebAssembly !== "object") return "WebAssembly, or has it switched off";
   if (!await simd()) return "WebAssembly's vector instructions";
   if (!await exceptions()) return "WebAssembly's exceptions";
+  if (!await tailCall()) return "WebAssembly's tail calls";
   if (typeof Worker !== "function") return "web workers";
   if (typeof DecompressionStream !== "function") return "compression streams";
 }
