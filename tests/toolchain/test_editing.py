@@ -1,9 +1,12 @@
 """An edit is rebuilt with precompiled headers and a head start, and neither changes its result."""
 
+import os
 import re
+import signal
 import tomllib
 from pathlib import Path
 
+import psutil
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
@@ -89,13 +92,25 @@ def test_an_edit_gives_the_results_and_messages_of_a_first_build(tmp_path, start
     assert "km::Writer" in failure()
 
 
-def test_a_header_of_ones_own_is_never_precompiled(tmp_path, started):
+@pytest.mark.parametrize("name", ["value.h", "inner/../value.h"])
+def test_a_header_of_ones_own_is_never_precompiled(tmp_path, started, name):
+    (tmp_path / "inner").mkdir()
     writer = tmp_path / "writer.cpp"
-    writer.write_text('#include "value.h"\n' + WRITER % "kValue")
+    writer.write_text(f'#include "{name}"\n' + WRITER % "kValue")
     for value in (3, 4, 5):
         (tmp_path / "value.h").write_text(f"#pragma once\nconstexpr int kValue = {value};")
+        os.utime(tmp_path / "value.h", (1, 1))  # clang tells an edit by the size and the second
         assert result_of(writer) == value
     assert "-include-pch" in started[-2]
+
+
+def test_a_precompiled_header_that_is_past_a_limit_is_done_without(tmp_path, started, monkeypatch):
+    monkeypatch.setattr(native, "_OUTPUT_BYTES", 200_000)
+    writer = tmp_path / "writer.cpp"
+    for value in (3, 4):
+        writer.write_text(WRITER % value)
+        assert result_of(writer) == value
+    assert ["c++-header" in words for words in started[-3:]] == [True, False, False]
 
 
 def test_running_a_kernels_cell_starts_its_rebuild(started, run_cell):
@@ -123,6 +138,38 @@ def test_a_head_start_on_something_else_is_not_used(started, run_cell):
     run_cell("writer.cpp", WRITER % "nothing")
     with pytest.raises(km.ProgramError, match=r"writer\.cpp:7"):
         result_of(writer, defines={"VALUE": 5})
+
+
+@pytest.mark.parametrize("old", ["constexpr int kValue = 1;", "#error not yet"])
+def test_a_head_start_that_read_an_old_header_is_not_used(
+    tmp_path, started, run_cell, monkeypatch, old
+):
+    def start_and_finish(words, folder):
+        task = start(words, folder)
+        outcome = task.wait("writer.cpp")
+        task.wait = lambda _: outcome
+        return task
+
+    start, header = tools.compiler().start, tmp_path / "value.h"
+    monkeypatch.setattr(tools.compiler(), "start", start_and_finish)
+    monkeypatch.setattr(preambles.Preamble, "is_familiar", False)
+    for edit in (1, 2):
+        header.write_text(old)
+        run_cell("writer.cpp", '#define H "value.h"\n#include H\n' + WRITER % f"kValue + {edit}")
+        header.write_text("constexpr int kValue = 50;")
+        assert result_of(cells / "writer.cpp", include_paths=[tmp_path]) == 50 + edit
+
+
+def test_a_head_start_that_was_killed_is_done_again(started, run_cell):
+    """The stop button signals every process of the kernel's."""
+    run_cell("writer.cpp", WRITER % 1)
+    assert result_of(cells / "writer.cpp") == 1
+    before = set(psutil.Process().children())
+    run_cell("writer.cpp", WRITER % 2)
+    [compiler] = set(psutil.Process().children()) - before
+    compiler.send_signal(signal.SIGINT)
+    assert result_of(cells / "writer.cpp") == 2
+    assert not compiler.is_running()
 
 
 def test_the_macos_that_we_promise_is_the_one_that_the_compiler_needs(monkeypatch):

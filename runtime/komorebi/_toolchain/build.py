@@ -41,15 +41,19 @@ _head_starts: dict[int, "_Batch"] = {}  # by process, so that a fork leaves its 
 def for_program(program: ProgramSpec) -> dict[str, KernelBinary]:
     """By CPU; one with no kernel is left out."""
     jobs = _jobs_of(program)
-    binaries = {job.cpu: job.binary for job in jobs}
-    if missing := [job for job in jobs if job.binary is None]:
-        batch = _take_head_start(missing) or _Batch(missing)
-        batch.finish()
-        binaries |= {job.cpu: job.binary for job in batch.jobs}
+    if (missing := _unbuilt(jobs)) and (head_start := _take_head_start(missing)):
+        # Only what it caches counts. All else may be out of date: a failure, or a build that read
+        # a file which the key does not cover.
+        with contextlib.suppress(KomorebiError, OSError):
+            head_start.finish()
+        for job in missing:
+            job.recall()
+    if missing := _unbuilt(jobs):
+        _Batch(missing).finish()
     for job in jobs:
-        if binary := binaries[job.cpu]:
-            binary.recipe = job.recipe
-    return {cpu: binary for cpu, binary in binaries.items() if binary}
+        if job.binary:
+            job.binary.recipe = job.recipe
+    return {job.cpu: job.binary for job in jobs if job.binary}
 
 
 def anticipate(edited: Path) -> None:
@@ -57,7 +61,7 @@ def anticipate(edited: Path) -> None:
     _take_head_start([])
     if program := _last_program_of.get(edited):
         with contextlib.suppress(KomorebiError, OSError):  # the load will say what is wrong
-            if missing := [job for job in _jobs_of(program) if job.binary is None]:
+            if missing := _unbuilt(_jobs_of(program)):
                 _head_starts[os.getpid()] = _Batch(missing)
 
 
@@ -80,6 +84,10 @@ def _jobs_of(program: ProgramSpec) -> list["_Job"]:
     return jobs
 
 
+def _unbuilt(jobs: list["_Job"]) -> list["_Job"]:
+    return [job for job in jobs if job.binary is None]
+
+
 def _take_head_start(jobs: list["_Job"]) -> "_Batch | None":
     """One that is doing other jobs is ended."""
     batch = _head_starts.pop(os.getpid(), None)
@@ -97,19 +105,17 @@ class _Batch:
     """Jobs whose compilers have been started."""
 
     def __init__(self, jobs: list["_Job"]) -> None:
-        self.jobs = jobs
+        self._jobs = jobs
         with contextlib.ExitStack() as cleanup:
-            self._scratch = cleanup.enter_context(scratch_folder())
-            self._tasks = cleanup.enter_context(contextlib.ExitStack())
-            self._turns = deque(job.steps(self._scratch / job.cpu, self._tasks) for job in jobs)
+            scratch = cleanup.enter_context(scratch_folder())
+            tasks = cleanup.enter_context(contextlib.ExitStack())
+            self._turns = deque(job.steps(scratch / job.cpu, tasks) for job in jobs)
             for steps in self._turns:
                 next(steps)
             self.cleanup = cleanup.pop_all()
 
     def is_doing(self, jobs: list["_Job"]) -> bool:
-        # Systems clear out old temporary folders, and a head start may be weeks old.
-        alike = [job.identity for job in jobs] == [job.identity for job in self.jobs]
-        return alike and all((self._scratch / job.cpu).is_dir() for job in jobs)
+        return [job.identity for job in jobs] == [job.identity for job in self._jobs]
 
     def finish(self) -> None:
         with self.cleanup:
@@ -117,7 +123,7 @@ class _Batch:
                 steps = self._turns.popleft()
                 if next(steps, False):
                     self._turns.append(steps)
-            _require_built(self.jobs)
+            _require_built(self._jobs)
 
 
 def _require_built(jobs: list["_Job"]) -> None:
@@ -159,10 +165,15 @@ class _Job:
         self.problems = diagnostics.Problems(source, cpu, kernel, self._sources, compile_args)
         self._key = hashlib.sha256(inputs.digest + repr(self._options).encode()).hexdigest()
         self.identity = self._key, source, *inputs.search
-        self.binary = _remembered.get((self._key, *inputs.files))
+        self.binary: KernelBinary | None
+        self.recall()
+
+    def recall(self) -> None:
+        """Takes the binary of an earlier build, if there is one."""
+        self.binary = _remembered.get((self._key, *self._inputs.files))
         if self.binary is None and (elf := cache.fetch(self._key)):
             with contextlib.suppress(DamagedImage, TooManyGlobals):  # then it is built again
-                self._remember(KernelBinary(elf, source.name, self._sources, cpu))
+                self._remember(KernelBinary(elf, self.source.name, self._sources, self.cpu))
 
     def steps(self, scratch: Path, cleanup: contextlib.ExitStack) -> Iterator[bool]:
         """Yields each time that it has started a tool."""
@@ -193,14 +204,12 @@ class _Job:
 
         options = [*self._options, *includes.search_options(self._inputs.search)]
         preamble = Preamble(self._sources[self.source.name], self._inputs.files, self._options)
-        if preamble.is_familiar:
-            header = scratch / "preamble.pch"
-            is_ready = preamble.write_to(header)
-            if is_ready or (yield from run(preamble.arguments(header))) == _SILENT:
-                preamble.keep(b"" if is_ready else header.read_bytes())
-                # Messages come from a plain build, which knows where each header was included.
-                if (yield from compile_with("-include-pch", str(header))) == _SILENT:
-                    return _SILENT
+        header = scratch / "preamble.pch"
+        if preamble.is_familiar and (yield from _precompile(preamble, header, run)):
+            compiled = yield from compile_with("-include-pch", str(header))
+            # Messages come from a plain build, which knows where each header was included.
+            if compiled == _SILENT:
+                return compiled
         compiled = yield from compile_with()
         if compiled == _SILENT:
             preamble.keep()
@@ -229,6 +238,21 @@ class _Job:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
         self.binary = _remembered[self._key, *self._inputs.files] = binary
+
+
+def _precompile(
+    preamble: Preamble, header: Path, run: Callable[[list[str]], _Step]
+) -> Generator[bool, None, bool]:
+    """False if that fails. It needs far more room than a plain build, which may still work."""
+    with contextlib.suppress(ProgramError, OSError):
+        if preamble.write_to(header):
+            preamble.keep()
+            return True
+        if (yield from run(preamble.arguments(header))) == _SILENT:
+            preamble.keep(header.read_bytes())
+            return True
+    header.unlink(missing_ok=True)
+    return False
 
 
 def _options(program: ProgramSpec, kernel: str) -> list[str]:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from komorebi._toolchain import tools
 
-# A comment that ends in a backslash hides the next line, so it ends the preamble.
-_LINE = re.compile(r'\s*(?:#\s*include\s*["<](?P<header>\w[\w/.]*)[">]\s*)?(?://[^\\]*)?')
+# A comment that ends in a backslash hides the next line, so it ends the preamble. So does a path
+# with `..` in it, which could be one of the kernel's own files under another name.
+_LINE = re.compile(r'\s*(?:#\s*include\s*["<](?P<header>\w+(?:[/.]\w+)*)[">]\s*)?(?://[^\\]*)?')
 _MOST_KEPT = 12  # each takes from 1 to 10 MB
 # By headers and options. Empty after one build, and then the precompiled header.
 _kept: dict[tuple[str, ...], bytes] = {}
@@ -20,7 +21,8 @@ class Preamble:
     def __init__(self, text: str, own_files: Collection[str], options: Sequence[str]) -> None:
         headers = _first_headers(text, own_files)
         self._options = [*options, *(word for one in headers for word in ("-include", one))]
-        self._key = tuple(self._options)
+        # An own file, such as a `math.h`, can take the place of one that these headers include.
+        self._key = (*self._options, *own_files)
 
     @property
     def is_familiar(self) -> bool:
