@@ -2,10 +2,12 @@
 
 import re
 import signal
+from html import unescape
 
 import numpy as np
 import pytest
 from IPython.core.error import UsageError
+from IPython.utils.capture import capture_output
 
 import komorebi as km
 from komorebi import course, cta
@@ -27,7 +29,14 @@ def test_a_magic_below_the_first_line_is_named(shell, above, line):
     assert f"`{line}` must be the first line" in str(error)
 
 
-def test_a_magic_in_a_string_is_left_alone(shell):
+@pytest.mark.parametrize("prefix", ["%", "%% ", "%%%", "\n% "])
+def test_a_mistyped_magic_is_spelt_out(shell, prefix):
+    error = shell.run_cell(f"{prefix}kernel writer.cpp\nvoid kernel_main() {{}}").error_in_exec
+    assert "`%%kernel writer.cpp` must be the first line of its cell, spelt just so" in str(error)
+
+
+def test_what_only_looks_like_a_magic_is_left_alone(shell):
+    assert shell.run_cell("cta = 4\n(7\n% cta\n)").result == 3
     assert shell.run_cell('"""a\n%%kernel reader.cpp\n"""').result == "a\n%%kernel reader.cpp\n"
 
 
@@ -46,6 +55,9 @@ def test_the_old_text_of_a_refused_kernel_cell_does_not_load(shell):
         (f"%%cta\n{ONES}", f"%%cta SPAN=x\n{ONES}", "ones", None),
         (f"%%cta\n{ONES}", f"# mine\n%%cta\n{ONES}", "ones", None),
         (f"%%cta\n{ONES}", f"%%cta\n{ONES.replace('kernel', 'kernal')}", "ones", "the cell"),
+        (f"%%cta\n{ONES}", f"%cta\n{ONES}", "ones", None),
+        (f"%%cta\n{ONES}", f"%%cat\n{ONES}", "ones", "the cell"),
+        (f"%%cta\n{ONES}", ONES, "ones", "the cell"),
     ],
 )
 def test_a_kernel_cannot_be_launched_while_its_cell_is_broken(shell, good, broken, name, cell_id):
@@ -97,6 +109,18 @@ def test_no_rule_tells_an_answer_to_change_the_program_round_it():
     assert ADVICE.keys() <= table().keys()
     advice = {id: ADVICE.get(id, rule.advice) for id, rule in table().items()}
     assert [id for id, text in advice.items() if HOST_SETTINGS.search(text)] == []
+
+
+def test_a_progress_bar_saves_its_last_state_and_a_password_nothing(shell):
+    with capture_output() as captured:
+        shell.run_cell("""from ipywidgets import *
+bar, secret = IntProgress(min=1, max=9), Password(description="Token")
+display(HBox([Label("a<b"), bar, secret]))
+secret.value = "hunter2"
+bar.value = 4""").raise_error()
+    saved = unescape(captured.outputs[-1].data["text/html"])
+    assert 'a&lt;b<progress max="8" value="3">' in saved
+    assert "hunter2" not in saved
 
 
 def stopped(start):

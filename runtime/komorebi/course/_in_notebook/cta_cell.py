@@ -51,11 +51,18 @@ class CtaCells:
 
     def withdraw(self, line: str, cell: str, cell_id: str | None, reason: str) -> None:
         """A mistake may be in a kernel's very name, and not every front end says which cell ran."""
+        name, _ = _name_and_settings(line)
+        self._fail([name] if name else _KERNEL_NAME.findall(re.sub(r"//.*", "", cell)), reason)
+        self.withdraw_cell(cell_id, reason)
+
+    def withdraw_cell(self, cell_id: str | None, reason: str) -> None:
+        if names := self._names_by_cell.get(cell_id or ""):
+            self._fail(names, reason)
+
+    def _fail(self, names: Iterable[str], reason: str) -> None:
         from komorebi.cta import Kernel
 
-        name, _ = _name_and_settings(line)
-        named = [name] if name else _KERNEL_NAME.findall(re.sub(r"//.*", "", cell))
-        for name in [*named, *self._names_by_cell.get(cell_id or "", ())]:
+        for name in names:
             if isinstance(self._variables.get(name), Kernel | FailedKernel):
                 self._variables[name] = FailedKernel(name, reason)
 

@@ -51,7 +51,9 @@ def _parts(widget: Any) -> Iterator[Any]:
 
 
 def _stand_in(output: str, widget: Any) -> str:
-    parts = list(_parts(widget))
+    import ipywidgets
+
+    parts = [part for part in _parts(widget) if not isinstance(part, ipywidgets.Password)]
     settings = ", ".join(
         f"{part.description} = {getattr(part, 'label', part.value)}"
         for part in parts
@@ -66,8 +68,18 @@ def _stand_in(output: str, widget: Any) -> str:
 
 
 def _result_of(part: Any) -> str:
-    if part.has_trait("outputs"):
-        return "".join(map(_as_html, part.outputs))
+    import ipywidgets
+
+    match part:
+        case ipywidgets.Output():
+            return "".join(map(_as_html, part.outputs))
+        case ipywidgets.IntProgress() | ipywidgets.FloatProgress():
+            done, whole = part.value - part.min, part.max - part.min
+            return f'<progress max="{whole}" value="{done}"></progress>'
+        case ipywidgets.HTML():
+            return str(part.value)
+        case ipywidgets.Label():
+            return escape(part.value)
     return str(_bundle(part)[0].get("text/html", ""))
 
 

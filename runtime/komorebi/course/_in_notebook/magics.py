@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 
 from IPython.core.error import UsageError
-from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
+from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 from IPython.core.magic import Magics, cell_magic, magics_class, no_var_expand
 from IPython.display import display
 
@@ -58,6 +58,12 @@ class CourseMagics(Magics):
         magic = parse_magic(info.raw_cell or "")
         self._first_line = magic.first_line if magic else 2
         self._cell_id = info.cell_id
+
+    def note_failure(self, result: ExecutionResult | None) -> None:
+        """A `%%cta` cell can be so broken that the magic is never called."""
+        error = result and (result.error_before_exec or result.error_in_exec)
+        if isinstance(error, SyntaxError | UsageError):
+            self._cta_cells.withdraw_cell(self._cell_id, str(error))
 
     def catch_misplaced(self, lines: list[str]) -> list[str]:
         """An input transformer. It may be asked about a cell that is never run, so it only
@@ -125,5 +131,6 @@ def register(shell: InteractiveShell) -> None:
     magics = CourseMagics(shell)
     shell.register_magics(magics)
     shell.events.register("pre_run_cell", magics.note_first_line)
+    shell.events.register("post_run_cell", magics.note_failure)
     shell.input_transformers_cleanup.append(magics.catch_misplaced)
     keep_last_results(shell)
