@@ -77,7 +77,7 @@ def test_a_comment_is_no_attempt(call):
         ("import sys; sys.exit(0)", "SystemExit"),
         ("import os; os._exit(0)", "without handing back"),
         ('import os; os.write(3, b\'{"results": [{"x": 1}]}\'); os._exit(0)', "without handing"),
-        ("while True: pass", "processor time"),
+        ("while True: pass", "processor time. Check what ends each loop"),
         ("while True: print('x' * 10000)", "File too large"),
         ("def f(): return 'x' * 2**25", "limit of 16 MiB"),
         ("x = bytearray(2**31)", "MemoryError"),

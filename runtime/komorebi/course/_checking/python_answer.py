@@ -14,7 +14,10 @@ from komorebi.course._checking import python_child as child
 from komorebi.course._errors import MachineGaveOut
 
 WALL_SECONDS = 20
-_TOO_SLOW = f"The answer ran past its limit of {child.CPU_SECONDS} seconds of processor time."
+_TOO_SLOW = (
+    f"The answer ran past its limit of {child.CPU_SECONDS} seconds of processor time. Check what "
+    "ends each loop: a right answer needs far less time."
+)
 
 
 class AnswerFailed(Exception):
