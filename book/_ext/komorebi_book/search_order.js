@@ -7,10 +7,13 @@
   const ABOVE_ALL = 1000, BELOW_THE_GLOSSARY = 50;
   let sought = "";
 
-  // A name may be typed as code has it: `km.Session`, `run.wait()`.
+  // A name may be typed as code has it: `km.Session`, `cb_push_back(0, 1);`, `km::Writer::run`.
   const parse = search._parseQuery;
   search._parseQuery = (/** @type {string} */ query) => {
-    sought = query.trim().replace(/^`|(\(\))?`?$/g, "").replace(/^km\./, "komorebi.");
+    sought = query.trim().replace(/^[`'"]|[`'"]$/g, "")
+      .replace(/^([\w.:]+)(<.*>)?(\(.*\))?;?$/, "$1")
+      .replace(/^(km::\w+)::.*/, "$1")
+      .replace(/^km\./, "komorebi.");
     return parse(sought);
   };
 

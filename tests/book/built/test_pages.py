@@ -208,7 +208,13 @@ def test_a_search_for_any_indexed_name_gives_its_entry_first(page):
             entries.map((entry) => (prefix && prefix + ".") + entry[4]))"""
     )
     assert {*table(), "km::Writer", "cb_push_back", "komorebi.Run.wait"} <= set(names)
-    typed = {"km.Session": "komorebi.Session", "run.wait()": "komorebi.Run.wait"}
+    assert {"%%kernel", "%%cta", "%%exercise", "kmr grade", "kmx_main"} <= set(names)
+    typed = {
+        "km.Session": "komorebi.Session",
+        "run.wait()": "komorebi.Run.wait",
+        "cb_push_back(0, 1);": "cb_push_back",
+        "'km::Writer::run'": "km::Writer",
+    }
     wanted = {name: name for name in names} | typed | {"submit_many": "komorebi.Run.submit_many"}
     firsts = page.evaluate(
         """(queries) => queries.map((query) =>
