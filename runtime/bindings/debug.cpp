@@ -13,6 +13,7 @@
 
 #include "card/debug/recorder.hpp"
 #include "card/debug/twin.hpp"
+#include "card/math/tile.hpp"
 
 namespace km::debug {
 namespace {
@@ -82,20 +83,39 @@ std::unique_ptr<TwinPath> twin_of(std::shared_ptr<History> history, size_t track
     return follow_twin(std::move(history), track, image);
 }
 
+template <typename Value>
+Value unit_at(const History& history, Moment moment, uint64_t address) {
+    Value value;
+    history.units.read(address, {reinterpret_cast<uint8_t*>(&value), sizeof value}, moment);
+    return value;
+}
+
+std::pair<uint32_t, uint32_t> pushed_and_popped(const History& history, Moment moment,
+                                                uint32_t buffer) {
+    return {unit_at<uint32_t>(history, moment, units::kPushed + 4 * buffer),
+            unit_at<uint32_t>(history, moment, units::kPopped + 4 * buffer)};
+}
+
+// The words of math's registers or of pack's, and the format that they are read in.
+std::pair<nb::bytes, uint32_t> dest_at(const History& history, Moment moment, bool of_pack) {
+    const auto state = unit_at<units::DestState>(history, moment, units::kDestState);
+    const uint32_t first = of_pack ? state.of_pack : state.of_math;
+    std::vector<math::Tile> tiles;
+    for (uint32_t index = first; index < first + state.count; ++index) {
+        const uint64_t address = units::kDest + index * sizeof(math::Tile);
+        tiles.push_back(math::as_on_host(unit_at<math::Tile>(history, moment, address),
+                                         Format(state.format), state.is_wide));
+    }
+    return {packed(tiles), state.format};
+}
+
 void bind_history(nb::module_& module) {
-    module.attr("PUSHED_AT") = units::kPushed;
-    module.attr("POPPED_AT") = units::kPopped;
-    module.attr("DEST_STATE_AT") = units::kDestState;
-    module.attr("DEST_AT") = units::kDest;
     nb::class_<History>(module, "History")
         .def_ro("end", &History::end)
         .def_ro("shared_bytes", &History::shared_bytes)
         .def_ro("ends_run", &History::ends_run)
-        .def("units", [](const History& history, Moment moment, uint64_t address, size_t count) {
-            std::vector<uint8_t> bytes(count);
-            history.units.read(address, bytes, moment);
-            return packed(bytes);
-        });
+        .def("pushed_and_popped", pushed_and_popped)
+        .def("dest", dest_at);
     nb::class_<Recorder>(module, "Recorder")
         .def(nb::init<const Journal&, uint32_t, bool>())
         .def("advance", &Recorder::advance)

@@ -16,6 +16,7 @@ void bind_replay(nb::module_& module) {
         .def("forget", &Journal::forget)
         .def_prop_ro("is_kept", [](const Journal& journal) { return bool(journal.contents()); })
         .def_prop_ro("turns", &Journal::turns)
+        .def_prop_ro("start_bytes", &Journal::start_bytes)
         .def_prop_ro("call_bytes", &Journal::call_bytes);
     nb::class_<Replay>(module, "Replay")
         .def("__init__",

@@ -116,6 +116,13 @@ uint32_t Memory::lowest_l1_tensor() const {
     return kL1Bytes;
 }
 
+uint64_t Memory::held_bytes() const {
+    uint64_t bytes = 0;
+    for (const PagedBytes& l1 : l1_) bytes += l1.held_bytes();
+    for (const auto& [address, tensor] : tensors_) bytes += tensor.banks.held_bytes();
+    return bytes;
+}
+
 Backing Memory::backing(Location location, uint64_t count) {
     const Range bytes = Range::at(location.address, count);
     if (location.node.kind == Node::kCore) {

@@ -77,6 +77,8 @@ public:
     const Tensor* tensor_at(uint64_t address) const;
     const Tensor* tensor_around(uint64_t address) const;
     uint32_t lowest_l1_tensor() const;
+    // Of the host's memory. What has never been written takes none.
+    uint64_t held_bytes() const;
 
     // None unless memory backs all of those bytes.
     Backing backing(Location location, uint64_t count);

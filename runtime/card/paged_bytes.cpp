@@ -49,6 +49,14 @@ void PagedBytes::set_word(uint64_t address, uint32_t value) {
     write(address, {reinterpret_cast<const uint8_t*>(&value), sizeof value});
 }
 
+uint64_t PagedBytes::held_bytes() const {
+    uint64_t pages = 0;
+    for (const std::shared_ptr<Book>& book : books_) {
+        if (book) pages += kBookPages - std::count(book->begin(), book->end(), nullptr);
+    }
+    return pages * sizeof(Page);
+}
+
 void PagedBytes::clear(Range range) {
     if (written) written->push_back(range);
     Pages::for_each_part(range, [&](Range part) {

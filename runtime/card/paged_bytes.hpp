@@ -86,6 +86,9 @@ public:
     uint32_t word(uint64_t address) const;
     void set_word(uint64_t address, uint32_t value);
 
+    // Of the pages that it has, shared or not.
+    uint64_t held_bytes() const;
+
     void clear(Range range);
     // The same, and gives whole pages back to the host.
     void release_below(uint64_t end);

@@ -8,6 +8,7 @@ A step's time is the processor's. An opening's is the wall's, since it waits for
 """
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -80,7 +81,11 @@ def main(numbers):
         if numbers and int(folder.name[:2]) not in numbers:
             continue
         counts, own_times = Counter(), []
-        for run in runs_of(folder):
+        runs = runs_of(folder)
+        # One process keeps every lesson's objects, and collecting those is no part of a step.
+        gc.collect()
+        gc.freeze()
+        for run in runs:
             for seat in seats_of(run, seen):
                 start = time.perf_counter()
                 try:

@@ -8,6 +8,7 @@ import pytest
 import komorebi as km
 from support.cta import example, floats, poison
 from support.pipeline import line_of, numbers, start
+from support.tiles import Kernel
 
 
 def test_pages_and_dest_hold_each_tile_on_its_way():
@@ -34,6 +35,17 @@ def test_pages_and_dest_hold_each_tile_on_its_way():
         pass
     debugger.forward(), debugger.forward()
     assert np.array_equal(debugger.dest[1], 2 * tiles[1])
+
+
+@pytest.mark.parametrize(("format", "wide"), [("uint16", False), ("uint16", True), ("int32", True)])
+def test_dest_holds_integers_as_the_host_has_them(core, format, wide):
+    values = np.arange(1024).reshape(32, 32) * (-60 if format == "int32" else 60)
+    settings = {"fp32_dest_acc_en": wide}
+    core.run(Kernel("copy_tile_init(0)", "copy_tile(0, i, 0);\n", (format,) * 3, settings), values)
+    debugger = core.launched.debug(cpu="math")
+    while "tile_regs_commit" not in debugger.where.text:
+        assert debugger.step()
+    assert np.array_equal(debugger.dest[0], values)
 
 
 THREAD = """

@@ -186,6 +186,19 @@ def test_a_copy_of_a_loaded_runs_tensor_has_the_history_of_its_moment(bench):
     assert [copy.history(0, 0).steps[0].value for copy in copies] == [4, 5]
 
 
+def test_a_tensor_that_is_made_while_a_program_is_loaded_begins_with_the_host(bench):
+    run = bench.load(writer="")
+    run.wait(run.submit(1, (0, 1)))
+    given = bench.session.tensor(A, "float32", "tile")
+    blank = bench.session.empty(A.shape, "float32", "tile")
+    assert not StoredTensor(given).has_history
+    with pytest.raises(km.KomorebiError, match="No kernel has run since"):
+        given.history(3, 20)
+    run.wait(run.submit(1, (0, 1)))
+    assert origins(given.history(3, 20)) == places((A, 3, 20))
+    assert [step.kind for step in blank.history(3, 20)] == ["unwritten"]
+
+
 @pytest.mark.parametrize("index", [(0,), (0, 32), (0, 0.5), (-257, 0)])
 def test_a_wrong_index_is_named(bench, index):
     with pytest.raises((TypeError, ValueError), match="index"):

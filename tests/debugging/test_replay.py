@@ -81,6 +81,12 @@ def test_a_poll_moves_the_card_as_far_on_a_slow_host(bench, monkeypatch):
     assert polled() == quick
 
 
+def test_tensors_that_were_never_written_push_no_run_out(bench):
+    bench.session.empty((120, 1 << 20), "uint32")
+    runs = [bench.command(writer=DAWDLE)[0] for _ in range(4)]
+    assert replayed(runs[0]) == replayed(runs[-1])
+
+
 def test_past_its_bounds_a_run_says_why_it_cannot_be_replayed(bench, monkeypatch):
     monkeypatch.setattr(replay, "_MOST_KEPT_BYTES", 3 << 20)
     runs = [bench.command(writer=DAWDLE)[0] for _ in range(3)]

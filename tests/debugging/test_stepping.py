@@ -129,6 +129,52 @@ def test_a_watch_stops_at_a_transfer_and_at_a_store(sums):
     assert (debugger.backward().line, debugger.variables["total"]) == (sums[1]["add"], 55)
 
 
+def test_a_watch_on_a_local_ignores_others_that_take_its_place(bench):
+    body = """
+    void count(int last) {
+        int mine = 1;
+        mine = last;
+        km::spin(mine);
+    }
+    void other(int given) {
+        int theirs = 7;
+        km::spin(theirs + given);
+    }
+    ---
+    count(2);
+    other(8);
+    count(3);"""
+    debugger = bench.launch(reader=body).debug()
+    while "mine = last" not in debugger.where.text:
+        debugger.step()
+    debugger.watch("mine")
+    seen = [debugger.variables.get("mine") for _ in iter(debugger.forward, None)]
+    assert seen == [2, 1, 3]
+
+    debugger.clear()
+    last = debugger.break_at("reader.cpp", debugger.where.line)
+    assert debugger.backward() == last
+
+
+def test_globals_of_one_name_are_told_apart(bench):
+    body = """
+    namespace rows { uint32_t count = 3; }
+    namespace columns { uint32_t count = 4; uint32_t gap = 5; }
+    ---
+    const char* text = "ab";
+    const __bf16 half = -1.5f;
+    *km::l1(get_write_ptr(0)) = 0x4040bfc0;
+    const uint32_t address = get_write_ptr(0);
+    km::spin(rows::count + columns::count + columns::gap + text[0]);"""
+    debugger = bench.launch(reader=body).debug()
+    while "km::spin" not in debugger.where.text:
+        debugger.step()
+    seen = debugger.variables
+    assert debugger.read(seen.pop("address"), 2, "bfloat16").tolist() == [-1.5, 3]
+    assert seen.pop("text")[1] == ord("b")
+    assert seen == {"half": -1.5, "rows::count": 3, "columns::count": 4, "gap": 5}
+
+
 def test_bad_requests_name_their_cause(sums):
     run, debugger = sums[0], at(sums, "add")
     for request, cause in [
@@ -138,6 +184,7 @@ def test_bad_requests_name_their_cause(sums):
         (lambda: debugger.break_at("reader.cpp", 1), "which are writer.cpp"),
         (lambda: debugger.break_at("writer.cpp", 999), "no code for writer at line 999"),
         (lambda: debugger.watch(1 << 24), "does not have 4 bytes at 0x1000000"),
+        (lambda: debugger.read(0, 1, object), "a type of number"),
         (lambda: debugger.watch("nothing"), "not in scope"),
         (lambda: km.ProgramError("no").debug(), "no run behind it"),
     ]:

@@ -5,6 +5,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
+import komorebi as km
 from komorebi_widgets import DebugView
 from support.axe import violations
 from support.looks import PHONE, screen_faults
@@ -44,6 +45,14 @@ def test_it_opens_at_the_finding_and_fits_a_phone(show, page, error):
     assert image.getvalue().startswith(b"\x89PNG")
     with pytest.raises(TypeError, match="a run, a launch or the error"):
         DebugView(error.trace)
+
+
+def test_buffers_go_by_their_names(show, bench):
+    buffers = [km.Buffer(0, "uint32", 4096, 2, name="<b>scores")]
+    root = show(DebugView(bench.launch(reader="km::spin(1);", buffers=buffers)))
+    expect(root.get_by_label("Buffer", exact=True)).to_have_text(
+        'buffer 0 "<b>scores": 0 of 2 full'
+    )
 
 
 def test_a_click_sets_a_breakpoint_and_keys_move(show, page, error):

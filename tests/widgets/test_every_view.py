@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 import komorebi as km
-from komorebi_widgets import BufferView, CardView, TileView, Timeline
+from komorebi_widgets import BufferView, CardView, DebugView, TileView, Timeline
 from support.book import Book
-from support.pipeline import KERNELS, numbers, start, traced
+from support.pipeline import KERNELS, failure, numbers, start, traced
 
 NAME = '</script><img src="missing" onerror="window.ran = true"> $\\bad{$'
 TRACE_VIEWS = (BufferView, Timeline, CardView)
@@ -20,8 +20,15 @@ def trace():
     return traced(8, name=NAME, group=(0, 12))
 
 
-@pytest.fixture(params=[*TRACE_VIEWS, TileView], ids=lambda view: view.__name__)
+@pytest.fixture(scope="module")
+def debugger():
+    return failure(8, name=NAME, group=(0, 2), wild_core=1).debug()
+
+
+@pytest.fixture(params=[*TRACE_VIEWS, TileView, DebugView], ids=lambda view: view.__name__)
 def view(request, trace):
+    if request.param is DebugView:
+        return DebugView(request.getfixturevalue("debugger"))
     return TileView(numbers(8)) if request.param is TileView else request.param(trace)
 
 
@@ -86,7 +93,7 @@ def test_the_views_work_in_the_book_with_no_kernel(page, tmp_path):
     book = Book(
         tmp_path,
         f"import sys; sys.path.append({str(KERNELS.parents[1])!r})\n"
-        "from support.pipeline import numbers, traced\n"
+        "from support.pipeline import failure, numbers, traced\n"
         "from komorebi_widgets import *\n"
         "trace = traced()",
         "view = BufferView(trace); view",
@@ -95,9 +102,10 @@ def test_the_views_work_in_the_book_with_no_kernel(page, tmp_path):
         "import komorebi as km\n"
         "from support.cta import example, floats\n"
         "CoverageView(example('saxpy').launch(km.Session(), 2, *floats(3, 20), 1))",
+        "DebugView(failure(never_pops=True))",
     ).build()
     page.goto(book.url)
-    expect(page.locator(".km-widget .km-frame")).to_have_count(5)
+    expect(page.locator(".km-widget .km-frame")).to_have_count(6)
     coverage = page.locator(".km-coverageview")
     coverage.get_by_role("button", name="All CTAs").click()
     expect(coverage.locator("rect.km-storing")).to_have_count(2)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import komorebi as km
-from komorebi_widgets import BufferView, CardView, CoverageView, TileView, Timeline
+from komorebi_widgets import BufferView, CardView, CoverageView, DebugView, TileView, Timeline
 from support.axe import violations
 from support.cta import example, floats, poison
 from support.looks import LAPTOP, PHONE, screen_faults
@@ -31,12 +31,24 @@ def views():
         "threads": CardView(served_trace(cores=20)),
         "coverage": CoverageView(launch, 3, step=3),
         "lanes": CoverageView(launch, 3, step=3, mode="lanes"),
+        "debugger": DebugView(failure(3, doubles=True, group=(0, 2), wild_core=1)),
     }
 
 
 @pytest.mark.parametrize(
     "name",
-    ["buffers", "deadlock", "tiles", "timeline", "card", "servers", "threads", "coverage", "lanes"],
+    [
+        "buffers",
+        "deadlock",
+        "tiles",
+        "timeline",
+        "card",
+        "servers",
+        "threads",
+        "coverage",
+        "lanes",
+        "debugger",
+    ],
 )
 def test_it_fits_the_screen_lists_its_keys_and_passes_axe(show, page, views, name):
     root = show(views[name])

@@ -3,15 +3,15 @@
 from playwright.sync_api import expect
 
 import komorebi as km
-from komorebi_widgets import BufferView, CardView, CoverageView, TileView, Timeline
+from komorebi_widgets import BufferView, CardView, CoverageView, DebugView, TileView, Timeline
 from support.cta import example, floats
-from support.pipeline import KERNELS, numbers, traced
+from support.pipeline import KERNELS, failure, numbers, traced
 
 PATIENCE = {"timeout": 60_000}
 START = f"""%load_ext komorebi.course
 import sys; sys.path.append({str(KERNELS.parents[1])!r})
 import ipywidgets, komorebi as km
-from support.pipeline import numbers, traced
+from support.pipeline import failure, numbers, traced
 from komorebi_widgets import *
 """
 SLIDER = """@ipywidgets.interact(side=ipywidgets.IntSlider(2))
@@ -75,16 +75,31 @@ def test_a_view_notices_that_its_kernel_was_shut_down(lab, page):
     expect(page.get_by_label("Core", exact=True)).to_have_count(0)
 
 
-def test_all_five_views_draw_when_scripts_run_as_in_vs_code(page, tmp_path):
+def test_the_debugger_moves_until_its_kernel_has_gone(lab, page):
+    lab.open(lab.write(START, "DebugView(failure(3, doubles=True, wild_core=0))"))
+    lab.run_all()
+    sentence = page.locator(".km-sentence")
+    expect(sentence).to_contain_text("the moment of the finding", **PATIENCE)
+    page.get_by_role("button", name="Back to a breakpoint").click(**PATIENCE)
+    expect(sentence).to_contain_text("its first line", **PATIENCE)
+    page.keyboard.press("ArrowRight")
+    expect(sentence).not_to_contain_text("its first line", **PATIENCE)
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    expect(page.get_by_text("Moving the debugger needs a kernel")).to_be_visible(**PATIENCE)
+    expect(page.get_by_role("button", name="Step", exact=True)).to_be_disabled()
+
+
+def test_all_six_views_draw_when_scripts_run_as_in_vs_code(page, tmp_path):
     trace = traced()
     with km.Session() as session:
         launch = example("saxpy").launch(session, 2, *floats(3, 20), 1)
     views = [kind(trace) for kind in (BufferView, CardView, Timeline)]
     views += [TileView(numbers(1)), CoverageView(launch), views[0]]
+    views.append(DebugView(failure(never_pops=True)))
     (tmp_path / "empty.html").write_text("<!doctype html><body>")
     page.goto((tmp_path / "empty.html").as_uri())
     page.evaluate(AS_VS_CODE, [view._repr_mimebundle_()[0]["text/html"] for view in views])
     for root in page.locator(".km-widget").all():
         expect(root.locator(".km-frame")).to_be_visible()
-    expect(page.locator(".km-frame")).to_have_count(6)
+    expect(page.locator(".km-frame")).to_have_count(7)
     assert page.errors == []

@@ -70,8 +70,13 @@ struct Track {
 // Where `History::units` has what.
 namespace units {
 constexpr uint64_t kPushed = 0, kPopped = 4 * kBuffers;
-// The first dest register of math, and of pack; how many each has; source A's format.
 constexpr uint64_t kDestState = 8 * kBuffers;
+struct DestState {
+    uint32_t of_math, of_pack;  // the first register
+    uint32_t count;             // that each has
+    uint32_t format;            // source A's
+    uint32_t is_wide;
+};
 constexpr uint64_t kDest = 4096;
 }  // namespace units
 

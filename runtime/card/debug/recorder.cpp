@@ -361,9 +361,10 @@ void Recorder::note_dest() {
     Dest& dest = engine.dest;
     const uint32_t each = dest.registers_per_part(), count = each * dest.parts;
     const uint32_t first = dest.commits % dest.parts * each;
-    const std::array<uint32_t, 4> state{
+    const units::DestState state{
         first, dest.releases % dest.parts * each, each,
-        uint32_t(engine.format_of(abi::Port::kSourceA).value_or(Format::kFloat32))};
+        uint32_t(engine.format_of(abi::Port::kSourceA).value_or(Format::kFloat32)),
+        replay.machine.program.compute.fp32_dest_acc_en};
     history_->units.note(units::kDestState, bytes_of(state), history_->end);
     dest_.resize(count * sizeof(math::Tile));
     for (uint32_t index = 0; index < count; ++index) {

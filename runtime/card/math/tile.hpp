@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "card/format.hpp"
+
 namespace km::math {
 
 constexpr size_t kFaceSide = 16;
@@ -60,6 +62,16 @@ constexpr uint32_t word_of_uint16(uint32_t value) {
 }
 constexpr uint32_t uint16_of_word(uint32_t word) {
     return (word >> 16 & 0x8000) | (word >> 8 & 0x7f00) | (word >> 23 & 0xff);
+}
+
+// A register's words, with integers as the host has them. `wide` is for a 32-bit dest.
+inline Tile as_on_host(const Tile& held, Format format, bool wide) {
+    Tile tile = held;
+    for (uint32_t& word : tile) {
+        if (format == Format::kUint16 && !wide) word = uint16_of_word(word);
+        if (format == Format::kUint8 && word & kSignBit) word = kSignBit - word;
+    }
+    return tile;
 }
 
 }  // namespace km::math

@@ -256,14 +256,9 @@ uint32_t Deeds::block_of(std::span<const std::byte> bytes) {
     return found->second;
 }
 
-// With integers as the host has them.
 uint32_t Deeds::words_of(const math::Tile& held, uint32_t format) {
-    math::Tile tile = held;
-    const bool wide = machine.program.compute.fp32_dest_acc_en;
-    for (uint32_t& word : tile) {
-        if (Format(format) == Format::kUint16 && !wide) word = math::uint16_of_word(word);
-        if (Format(format) == Format::kUint8 && word & math::kSignBit) word = math::kSignBit - word;
-    }
+    const math::Tile tile =
+        math::as_on_host(held, Format(format), machine.program.compute.fp32_dest_acc_en);
     return block_of(std::as_bytes(std::span(tile)));
 }
 

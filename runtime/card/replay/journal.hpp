@@ -43,6 +43,7 @@ public:
     std::shared_ptr<const Contents> contents() const { return contents_; }
     uint64_t turns() const { return turns_; }
     uint64_t call_bytes() const { return call_bytes_; }
+    uint64_t start_bytes() const { return contents_ ? contents_->memory.held_bytes() : 0; }
 
 private:
     std::shared_ptr<Contents> contents_;

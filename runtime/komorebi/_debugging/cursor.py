@@ -1,14 +1,14 @@
 """Where a debugger is in a run, and how it gets elsewhere. A direction is 1 or -1."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from komorebi._base import chip
 from komorebi._debugging.chapters import Chapters, Subject
-from komorebi._debugging.frames import Frame, Snapshot
+from komorebi._debugging.frames import Frame, Life, Snapshot
 from komorebi._debugging.legs import Leg, Legs
 from komorebi._debugging.seats import Seat
 from komorebi._errors import KomorebiError
@@ -16,6 +16,15 @@ from komorebi._findings import SourceLine
 
 _MOST_GROUPS_KEPT = 2
 _NEAR_STOPS = 10_000
+
+
+class Watch(NamedTuple):
+    """On so many bytes of a CPU's memory. It has a `life` if they are a local's."""
+
+    seat: Seat
+    address: int
+    size: int
+    life: Life | None
 
 
 class Cursor:
@@ -129,16 +138,17 @@ class Cursor:
         return None
 
     def run(
-        self, direction: int, lines: set[SourceLine], watches: Mapping[tuple[Seat, int], int]
+        self, direction: int, lines: set[SourceLine], watches: Collection[Watch]
     ) -> Frame | None:
         here = self.leg
         watched = {
-            address: self.snapshot.read(address, size).data
-            for (seat, address), size in watches.items()
-            if seat == self.seat or (seat.group == self.seat.group and address < chip.L1_BYTES)
+            one: self.snapshot.read(one.address, one.size).data
+            for one in watches
+            if self._sees(one)
         }
         ahead = np.arange(len(here.stops))[self.stop :: direction]
-        if self.reason != "start" or direction < 0:  # the first line may have a breakpoint
+        # The first line, or the last, may have a breakpoint.
+        if self.reason != ("start" if direction > 0 else "end"):
             ahead = ahead[1:]
         hit = self._first_hit(here, ahead, lines, watched)
         if hit is None and (lines or watched):
@@ -155,20 +165,37 @@ class Cursor:
         self.go_to_edge(direction)
         return None
 
+    def _sees(self, watch: Watch) -> bool:
+        """A core's CPUs share its L1, and a cluster's cores all but their locals."""
+        is_shared = not watch.life and (self.seat.cluster or watch.address < chip.L1_BYTES)
+        return watch.seat == self.seat or (bool(is_shared) and watch.seat.group == self.seat.group)
+
     def _first_hit(
-        self, leg: Leg, stops: NDArray[Any], lines: set[SourceLine], watched: dict[int, bytes]
+        self, leg: Leg, stops: NDArray[Any], lines: set[SourceLine], watched: Mapping[Watch, bytes]
     ) -> tuple[Leg, int, str] | None:
         hit = None
         if len(on_lines := np.flatnonzero(leg.on_lines(lines)[stops])):
             stops = stops[: on_lines[0] + 1]
             hit = leg, int(stops[-1]), "breakpoint"
-        for address, known in watched.items():
-            if leg.holds(address, len(known)):
-                at = leg.path.first_change(leg.stops[stops], leg.moments[stops], address, known)
-                if at is not None:
-                    stops = stops[: at + 1]
-                    hit = leg, int(stops[-1]), "watch"
+        for watch, known in watched.items():
+            if (at := _first_change(leg, stops, watch, known)) is not None:
+                stops = stops[: at + 1]
+                hit = leg, int(stops[-1]), "watch"
         return hit
+
+
+def _first_change(leg: Leg, stops: NDArray[Any], watch: Watch, known: bytes) -> int | None:
+    """Its index among those stops. What others keep in a local's place is no change of it."""
+    if not leg.holds(watch.address, watch.size):
+        return None
+    indices = np.flatnonzero(leg.within(watch.life)[stops]) if watch.life else np.arange(len(stops))
+    steps, moments = leg.stops[stops[indices]], leg.moments[stops[indices]]
+    while (at := leg.path.first_change(steps, moments, watch.address, known)) is not None:
+        snapshot = leg.snapshot(int(stops[indices[at]]), int(moments[at]))
+        if not watch.life or snapshot.shows(watch.address):
+            return int(indices[at])
+        indices, steps, moments = indices[at + 1 :], steps[at + 1 :], moments[at + 1 :]
+    return None
 
 
 def _legs_from(

@@ -13,7 +13,7 @@ from komorebi._base import arguments, chip
 from komorebi._debugging import seats, units
 from komorebi._debugging.builds import builds_of
 from komorebi._debugging.chapters import Subject
-from komorebi._debugging.cursor import Cursor
+from komorebi._debugging.cursor import Cursor, Watch
 from komorebi._debugging.frames import Frame
 from komorebi._debugging.legs import lines_at
 from komorebi._debugging.seats import Seat
@@ -45,7 +45,7 @@ class Debugger:
     ) -> None:
         self._subject = subject
         self._breakpoints: set[SourceLine] = set()
-        self._watches: dict[tuple[Seat, int], int] = {}
+        self._watches: set[Watch] = set()
 
         # The likeliest: an error on the CPU that is asked for, any error, and then a warning.
         blames = subject.blames
@@ -128,6 +128,11 @@ class Debugger:
         }
 
     @property
+    def buffer_names(self) -> dict[int, str]:
+        """Of the buffers that were given one."""
+        return {one.index: one.name for one in self._subject.buffers if one.name}
+
+    @property
     def full_pages(self) -> dict[int, list[int]]:
         """For each buffer, the pages that are pushed and not popped, the front one first."""
         history, buffers = self._cursor.leg.chapter.history, self._subject.buffers
@@ -187,8 +192,13 @@ class Debugger:
         return sorted(self._breakpoints, key=lambda line: (line.file, line.line))
 
     def read(self, address: int, count: int = 1, dtype: DTypeLike = "uint32") -> NDArray[Any]:
-        """Values of a numpy `dtype` in L1 or the CPU's own memory, or in a thread's."""
-        kind = np.dtype(dtype)
+        """Numbers in L1 or the CPU's own memory, or in a thread's. `dtype` is one of numpy's, or
+        `"bfloat16"`.
+        """
+        if isinstance(dtype, str) and dtype == "bfloat16":
+            return (self.read(address, count, "uint16").astype(np.uint32) << 16).view(np.float32)
+        if (kind := np.dtype(dtype)).kind not in "biuf":
+            raise ValueError(f"dtype must be a type of number, not {arguments.shown(dtype)}")
         size = arguments.whole(count, "count", 1) * kind.itemsize
         data = self._cursor.snapshot.read(self._address(address, size), size).data
         return np.frombuffer(data, kind).copy()
@@ -212,16 +222,16 @@ class Debugger:
             variables = self._cursor.snapshot.variables
             if address not in variables:
                 raise KomorebiError(f"{address!r} is not in scope, but {list(variables)} are.")
-            _, place, usual = variables[address]
+            _, place, usual, life = variables[address]
             if place is None:
                 raise KomorebiError(f"{address!r} has no address here, so it cannot be watched.")
         else:
-            place, usual = address, 4
+            place, usual, life = address, 4, None
         size = arguments.whole(usual if size is None else size, "size", 1, _MOST_WATCHED_BYTES)
         place, path = self._address(place, size), self._cursor.leg.path
         if isinstance(path, _card.TwinPath):
             place = path.real_address(place) or place
-        self._watches[self._cursor.seat, place] = size
+        self._watches.add(Watch(self._cursor.seat, place, size, life))
 
     def clear(self, file: str | os.PathLike[str] | None = None, line: int | None = None) -> None:
         """Remove the breakpoint at that line, or with no arguments every breakpoint and watch."""

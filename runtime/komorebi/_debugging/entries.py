@@ -25,6 +25,15 @@ def name_of(entry: Entry) -> str:
     return str(value_of(entry, "DW_AT_name", b"").decode(errors="replace"))
 
 
+def qualified_name_of(entry: Entry) -> str:
+    """With the namespaces and classes around it."""
+    names, outer = [], holder_of(entry, "DW_AT_name")
+    while outer is not None and outer.tag != "DW_TAG_compile_unit":
+        names.append(name_of(outer))
+        outer = outer.get_parent()
+    return "::".join(filter(None, reversed(names)))
+
+
 def linked(entry: Entry, attribute: str) -> Entry | None:
     holder = holder_of(entry, attribute)
     return holder.get_DIE_from_attribute(attribute) if holder else None

@@ -22,6 +22,7 @@ _VARIABLES = ("DW_TAG_variable", "DW_TAG_formal_parameter")
 # Those of the compiler's making, and of our macros'.
 _HIDDEN = ("__", "km_")
 _MOST_FRAMES = 200
+_AT_AN_ADDRESS = 0x03  # DW_OP_addr
 
 
 class Frame(SourceLine):
@@ -68,10 +69,19 @@ class Frame(SourceLine):
         return f"<{self} in {self.function}: {self.text.strip()}>"
 
 
+class Life(NamedTuple):
+    """A local has its place on the stack only within its scope, and under so many calls."""
+
+    source: SourceMap
+    scope: Scope
+    depth: int
+
+
 class Variable(NamedTuple):
     value: Any
     address: int | None
     size: int
+    life: Life | None = None
 
 
 class Snapshot:
@@ -120,9 +130,14 @@ class Snapshot:
         """The innermost frame's, and then the globals that those do not hide."""
         found = dict(self._locals()) if self.innermost else {}
         state = State(0, None, lambda _: 0, self.read)
-        for entry in self._source.globals:
-            found.setdefault(name_of(entry), self._variable(entry, state))
+        for name, entry in self._source.globals.items():
+            found.setdefault(name, self._variable(entry, state))
         return found
+
+    def shows(self, address: int) -> bool:
+        """Whether a function on the stack has a variable there, and that has been set."""
+        every = (one for frame in self.innermost for one in frame._find().values())  # noqa: SLF001
+        return any(one.address == address and one.value is not None for one in every)
 
     def _variables(self, spot: Spot, pc: int, depth: int) -> dict[str, Variable]:
         step = self._last_step(self._step + 1, lambda steps: steps["depth"] <= depth)
@@ -143,8 +158,14 @@ class Snapshot:
                     and not name.startswith(_HIDDEN)
                     and self._is_declared(entry, spot, variable)
                 ):
-                    found[name] = variable
+                    found[name] = self._with_life(variable, entry, Life(self._source, scope, depth))
         return found
+
+    def _with_life(self, variable: Variable, entry: Entry, life: Life) -> Variable:
+        location = value_of(entry, "DW_AT_location")
+        is_static = isinstance(location, list) and location[:1] == [_AT_AN_ADDRESS]
+        is_elsewhere = is_static or values.is_reference(linked(entry, "DW_AT_type"))
+        return variable if is_elsewhere else variable._replace(life=life)
 
     def _is_declared(self, entry: Entry, spot: Spot, variable: Variable) -> bool:
         declared = self._source.declaration(entry)

@@ -14,7 +14,7 @@ from komorebi import _card
 from komorebi._base import chip
 from komorebi._debugging.builds import builds_of
 from komorebi._debugging.chapters import Chapter, Chapters, steps_of
-from komorebi._debugging.frames import Snapshot
+from komorebi._debugging.frames import Life, Snapshot
 from komorebi._debugging.source_map import SourceMap
 from komorebi._findings import SourceLine
 from komorebi._toolchain.binary import Binary, KernelBinary
@@ -63,6 +63,16 @@ class Leg:
         source = self._source
         numbers = source.line_numbers[source.index_of(self.steps["pc"][self.stops])]
         return np.isin(numbers, [source.lines.get(line, -1) for line in lines])
+
+    def within(self, life: Life) -> NDArray[np.bool_]:
+        """For each stop, whether that local exists there."""
+        if life.source is not self._source:
+            return np.zeros(len(self.stops), np.bool_)
+        own = np.flatnonzero(self.steps["depth"] <= life.depth)
+        # Under a call it is as at that call, which may have been made in an earlier chapter.
+        steps = self.steps[own]
+        exists = (steps["depth"] == life.depth) & self._source.holds(life.scope, steps["pc"])
+        return np.append(True, exists)[np.searchsorted(own, self.stops, "right")]
 
     def snapshot(self, stop: int, moment: int) -> Snapshot:
         step = int(self.stops[stop])

@@ -1,8 +1,10 @@
 """From each instruction of a build to the learner's lines and scopes, by DWARF 4."""
 
 import contextlib
+import functools
 import io
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,7 +13,7 @@ import numpy as np
 from elftools.elf.elffile import ELFFile
 from numpy.typing import NDArray
 
-from komorebi._debugging.entries import Entry, holder_of, name_of, value_of
+from komorebi._debugging.entries import Entry, holder_of, name_of, qualified_name_of, value_of
 from komorebi._findings import SourceLine, line_in
 from komorebi._toolchain import lines
 from komorebi._toolchain.binary import Binary
@@ -55,6 +57,8 @@ class Spot(NamedTuple):
     @property
     def function(self) -> str:
         name = name_of(next(one for one in self.scope.outwards() if one.is_function).entry)
+        if "km::detail" in name:  # a template's arguments that the learner never wrote
+            name = name.partition("<")[0]
         return "lambda" if name.startswith("operator()") else name
 
 
@@ -65,7 +69,7 @@ class SourceMap:
         text = file.section(".text")
         self.code_base = text.address
         self._is_twin = is_twin
-        self.globals: list[Entry] = []
+        self._globals: list[Entry] = []
         self.lines: dict[SourceLine, int] = {}  # the learner's that have code, numbered from 1
         self._binary = binary
         self._files: dict[int, list[str]] = {}
@@ -105,6 +109,19 @@ class SourceMap:
         holder = holder_of(entry, "DW_AT_decl_file")
         file, line = (value_of(entry, f"DW_AT_decl_{part}", 0) for part in ("file", "line"))
         return self._own_line(holder.cu, file, line) if holder else None
+
+    @functools.cached_property
+    def globals(self) -> dict[str, Entry]:
+        """Those that share a name are told apart by their namespaces, or else by their files."""
+        names = [name_of(entry) for entry in self._globals]
+        for longer in (qualified_name_of, self._name_with_file):
+            counts = Counter(names)
+            pairs = zip(names, self._globals, strict=True)
+            names = [longer(entry) if counts[name] > 1 else name for name, entry in pairs]
+        return dict(zip(names, self._globals, strict=True))
+
+    def _name_with_file(self, entry: Entry) -> str:
+        return f"{name_of(entry.cu.get_top_DIE()).removeprefix('./')}::{qualified_name_of(entry)}"
 
     def holds(self, scope: Scope, addresses: NDArray[np.uint32]) -> NDArray[np.bool_]:
         numbers = self.scope_numbers[self.index_of(addresses)]
@@ -148,8 +165,8 @@ class SourceMap:
                 "DW_TAG_compile_unit",
                 "DW_TAG_namespace",
             ):
-                if self.declaration(entry):
-                    self.globals.append(entry)
+                if name_of(entry) and self.declaration(entry):
+                    self._globals.append(entry)
             elif entry.tag in (*_FUNCTIONS, "DW_TAG_lexical_block"):
                 self._add(entry, None if entry.tag == "DW_TAG_subprogram" else outer)
             elif entry.tag == "DW_TAG_namespace":

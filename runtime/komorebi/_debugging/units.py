@@ -30,21 +30,18 @@ def pages_of(buffer: TracedBuffer, data: bytes, tensors: Sequence[TracedTensor])
 
 
 def full_pages(buffer: TracedBuffer, history: _card.History, moment: int) -> list[int]:
-    pushed, popped = (
-        int.from_bytes(history.units(moment, counts + 4 * buffer.index, 4), "little")
-        for counts in (_card.PUSHED_AT, _card.POPPED_AT)
-    )
+    pushed, popped = history.pushed_and_popped(moment, buffer.index)
     return [page % buffer.pages for page in range(popped, min(pushed, popped + buffer.pages))]
 
 
 def dest(history: _card.History, moment: int, of_pack: bool) -> NDArray[Any]:
-    state = np.frombuffer(history.units(moment, _card.DEST_STATE_AT, 16), np.uint32).tolist()
-    first, count = state[of_pack], state[2]
-    if not count:
+    data, code = history.dest(moment, of_pack)
+    if not (count := len(data) // _REGISTER_BYTES):
         return np.zeros((0, _SIDE, _SIDE), np.float32)
-    source = next(format.name for format in FORMATS.values() if format.code == state[3])
-    dtype = "float32" if "int" not in source else "int32" if source == "int32" else "uint32"
-    data = history.units(moment, _card.DEST_AT + first * _REGISTER_BYTES, count * _REGISTER_BYTES)
+    source = next(format.name for format in FORMATS.values() if format.code == code)
+    dtype = (
+        "float32" if "int" not in source else "int32" if source in ("int32", "uint8") else "uint32"
+    )
     return from_pages(
         np.frombuffer(data, np.uint8), paging_of((count, _SIDE, _SIDE), dtype, "tile")
     )

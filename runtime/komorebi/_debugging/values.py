@@ -127,6 +127,8 @@ def decoded(type: Entry | None, held: Bytes, read: Reader, references: int = 0) 
     if type.tag == "DW_TAG_enumeration_type":
         return _enumerator(type, held)
     if type.tag == "DW_TAG_base_type":
+        if name_of(type) == "__bf16":
+            return np.uint32(number << 16).view(np.float32).item()
         dtype = _dtype_of(type)
         return np.frombuffer(held.data, dtype).item() if dtype else None
     pointer, size = Pointer(number), size_of(target)

@@ -96,8 +96,8 @@ class VirtualCard:
         )
         if run:
             run.tensors.append(self.tensors[address])
-        else:
-            self._host_writes[address] = False
+            run.host_writes[address] = False
+        self._unseen_writes()[address] = False
         return Placed(address, stride, _accessor_args(paging.pages, stride, columns, rows))
 
     def reserve(self, paging: Paging, shard_grid: tuple[int, int] | None) -> int:
@@ -110,8 +110,7 @@ class VirtualCard:
         self._host_writes.pop(address, None)
 
     def write(self, address: int, pages: Pages) -> None:
-        if not self._live_run():
-            self._host_writes[address] = True
+        self._unseen_writes()[address] = True
         try:
             with self._lock:
                 self._memory.write(address, pages)
@@ -174,10 +173,15 @@ class VirtualCard:
     def past(self) -> VirtualPast:
         first, *later = *(before for before, _ in self._records), dict(self._host_writes)
         runs = [
-            EarlierRun(record, record.turns, afterwards)
+            EarlierRun(record, record.turns, {**record.late_writes(), **afterwards})
             for (_, record), afterwards in zip(self._records, later, strict=True)
         ]
         return VirtualPast(runs, [*self.tensors.values()], first)
+
+    def _unseen_writes(self) -> dict[int, bool]:
+        """What the host has done to tensors that no kernel can have seen yet."""
+        run = self._live_run()
+        return run.record.late_writes() if run else self._host_writes
 
     def lowest_l1_tensor(self) -> int:
         return self._memory.lowest_l1_tensor()

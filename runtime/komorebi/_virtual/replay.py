@@ -56,12 +56,19 @@ class Record:
         self.tensors = tensors
         self.lock = lock
         self._journal = journal
-        self._start_bytes = _LEAST_BYTES + sum(one.pages * one.page_bytes for one in tensors)
+        self._late_writes: dict[int, bool] = {}
+        self._late_turn = 0
 
     @property
     def turns(self) -> int:
         """How far the run has got."""
         return self._journal.turns
+
+    def late_writes(self) -> dict[int, bool]:
+        """The tensors that the host has written, or has only made, since the run last moved."""
+        if self._late_turn != self.turns:
+            self._late_turn, self._late_writes = self.turns, {}
+        return self._late_writes
 
     @property
     def is_kept(self) -> bool:
@@ -72,7 +79,7 @@ class Record:
         with self.lock:
             self._journal.close()
         if self._journal.is_kept:
-            _keep(self._journal, self._start_bytes + self._journal.call_bytes)
+            _keep(self._journal)
 
     def replay(self) -> Replay:
         with self.lock:
@@ -96,9 +103,9 @@ class Record:
         )
 
 
-def _keep(journal: _card.Journal, size: int) -> None:
+def _keep(journal: _card.Journal) -> None:
     with _kept_lock:
-        _kept[journal] = size
+        _kept[journal] = _LEAST_BYTES + journal.start_bytes + journal.call_bytes
         excess = sum(_kept.values()) - _MOST_KEPT_BYTES
         for oldest in list(_kept)[:-1] if excess > 0 else ():
             if excess > 0:

@@ -54,8 +54,10 @@ def rows(variables: Mapping[str, Any], level: int = 0) -> list[Json]:
 def tiles(debugger: Debugger, wanted: tuple[str, int] | None) -> Json:
     """The buffers and dest, and the values of one page or register."""
     buffers, full = debugger.buffers, debugger.full_pages
-    arrays = {f"buffer {index}": pages for index, pages in buffers.items()}
-    filled = {f"buffer {index}": pages for index, pages in full.items()}
+    labels = {index: f' "{name}"' for index, name in debugger.buffer_names.items()}
+    names = {index: f"buffer {index}{labels.get(index, '')}" for index in buffers}
+    arrays = {names[index]: pages for index, pages in buffers.items()}
+    filled = {names[index]: pages for index, pages in full.items()}
     if len(dest := debugger.dest):
         arrays["dest"] = dest
     stores = [
