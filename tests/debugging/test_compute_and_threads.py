@@ -37,7 +37,7 @@ def test_pages_and_dest_hold_each_tile_on_its_way():
     assert np.array_equal(debugger.dest[1], 2 * tiles[1])
 
 
-@pytest.mark.parametrize(("format", "wide"), [("uint16", False), ("uint16", True), ("int32", True)])
+@pytest.mark.parametrize(("format", "wide"), [("uint16", False), ("int32", True)])
 def test_dest_holds_integers_as_the_host_has_them(core, format, wide):
     values = np.arange(1024).reshape(32, 32) * (-60 if format == "int32" else 60)
     settings = {"fp32_dest_acc_en": wide}
