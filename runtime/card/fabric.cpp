@@ -43,15 +43,30 @@ Cycle Fabric::Way::take(Cycle earliest, Cycle flits, Cycle lost) {
     return queue_at(free, earliest, flits + lost);
 }
 
-Cycle Fabric::busiest(uint32_t noc) const {
+Cycle Fabric::busiest(uint32_t noc, Cycle end) const {
+    // Packets are counted as they join the queue, and some may still be in it.
+    const auto carried = [end](const Way& way) {
+        return way.carried - std::min(way.carried, std::max(way.free, end) - end);
+    };
     Cycle most = 0;
     for (const auto& row : routers_[noc]) {
         for (const Router& router : row) {
-            most = std::max({most, router.from_node.carried, router.to_node.carried,
-                             router.links[0].carried, router.links[1].carried});
+            most = std::max({most, carried(router.from_node), carried(router.to_node),
+                             carried(router.links[0]), carried(router.links[1])});
         }
     }
     return most;
+}
+
+void Fabric::count_afresh() {
+    for (auto& rows : routers_) {
+        for (auto& row : rows) {
+            for (Router& router : row) {
+                router.from_node.carried = router.to_node.carried = 0;
+                for (Link& link : router.links) link.carried = 0;
+            }
+        }
+    }
 }
 
 // Each queue is joined at the time that an unhindered packet would reach it, so that a long wait

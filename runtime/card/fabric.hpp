@@ -26,8 +26,9 @@ public:
     Cycle claim_path(Node writer, std::span<const Node> targets, uint32_t noc, uint32_t bytes,
                      Cycle issued);
 
-    // For how many cycles the busiest link or port of a NoC has carried flits.
-    Cycle busiest(uint32_t noc) const;
+    // For how many cycles before `end` the busiest link or port of a NoC has carried flits.
+    Cycle busiest(uint32_t noc, Cycle end) const;
+    void count_afresh();
 
 private:
     struct Way {

@@ -25,7 +25,7 @@ public:
 
     // When everything that this core has issued so far will have landed.
     Cycle all_landed(const Core& core) const;
-    const Fabric& fabric() const { return fabric_; }
+    Fabric& fabric() { return fabric_; }
 
 private:
     struct Request {

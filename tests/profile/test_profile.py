@@ -251,3 +251,40 @@ def test_it_prints_and_draws_the_learners_text_as_text(bench, page):
     cold = page.get_by_text("void kernel_main")
     colour = "cell => getComputedStyle(cell).backgroundColor"
     assert hot.evaluate(colour) == "rgba(235, 110, 20, 0.55)" != cold.evaluate(colour)
+
+
+def test_use_leaves_out_what_moves_before_and_after_the_commands(bench):
+    reader = f"""
+        #include "komorebi/device/km_worker.hpp"
+        void fetch(uint32_t pages) {{
+            const auto source = TensorAccessor(TensorAccessorArgs<0>(), {bench.source.address});
+            while (pages--) noc_async_read_page(pages % 8, source, get_write_ptr(0));
+            noc_async_read_barrier();
+        }}
+        void kernel_main() {{
+            cb_reserve_back(0, 2);
+            fetch(50);
+            km::Reader reader;
+            reader.run([](const km_command_t&) {{ fetch(3); }});
+            fetch(50);
+        }}"""
+    run = bench.load(reader=reader)
+    event = run.wait(run.submit(1, (0, 1)))
+    run.stop()
+    use, rate = run.profile().use, 3 * 4096 / event.microseconds / 1000
+    assert use["DRAM"].used == pytest.approx(rate)
+    assert use["NoC 0"].used == pytest.approx(rate, rel=0.02)
+
+
+def test_use_leaves_out_what_was_still_queued_at_a_failure(bench):
+    reader = """
+        cb_reserve_back(0, 2);
+        for (int turn = 0; turn < 200; ++turn) {
+            noc_async_read_page(turn % 8, source, get_write_ptr(0));
+        }
+        *km::l1(0x7000000) = 1;"""
+    run = bench.load(reader=reader)
+    with pytest.raises(km.KernelFault):
+        run.wait(run.submit(1, (0, 40)))
+    use = run.profile().use
+    assert all(0.2 < use[part].used / use[part].peak <= 1 for part in ("DRAM", "NoC 0"))

@@ -75,16 +75,33 @@ void Profiler::read_trace() {
             read_on_grid(event, cpus_[event.core * kRoles + event.cpu]);
         } else if (event.core != kDispatcher) {
             read_on_x280(event, x280_cores_[event.core - kFirstX280]);
-        } else if (event.kind == EventKind::kIssue) {
-            commands_.begin = std::min(commands_.begin, event.time);
-            ++in_flight_;
-        } else if (event.kind == EventKind::kComplete) {
-            commands_.end = event.time;
-            --in_flight_;
+        } else {
+            read_on_dispatcher(event);
         }
     }
     machine_.trace.events.clear();
     machine_.trace.contents.clear();
+}
+
+void Profiler::read_on_dispatcher(const TraceEvent& event) {
+    if (event.kind == EventKind::kIssue) {
+        ++in_flight_;
+        if (commands_.begin < kNever) return;
+        commands_.begin = event.time;
+        load_ = {};
+        dram_writes_.clear();
+        machine_.noc.fabric().count_afresh();
+    } else if (event.kind == EventKind::kComplete && --in_flight_ == 0) {
+        commands_.end = event.time;
+        load_of_commands_ = load_until(event.time);
+    }
+}
+
+Profiler::Load Profiler::load_until(Cycle end) {
+    for (uint32_t noc = 0; noc < kNocs; ++noc) {
+        load_.link_cycles[noc] = machine_.noc.fabric().busiest(noc, end);
+    }
+    return load_;
 }
 
 void Profiler::read_on_grid(const TraceEvent& event, Followed& followed) {
@@ -104,7 +121,13 @@ void Profiler::read_on_grid(const TraceEvent& event, Followed& followed) {
         case EventKind::kWrite:
         case EventKind::kAtomic:
             if (event.peer >= kFirstBankPeer) {
-                dram_bytes_[event.kind != EventKind::kRead] += event.count;
+                dram_writes_[event.link] = event.kind != EventKind::kRead;
+            }
+            return;
+        case EventKind::kLanded:
+            if (const auto found = dram_writes_.extract(event.link);
+                found && event.time <= failed_at_) {
+                load_.dram_bytes[found.mapped()] += event.count;
             }
             return;
         default: return;
@@ -126,10 +149,11 @@ void Profiler::read_on_x280(const TraceEvent& event, Followed& followed) {
 
 void Profiler::use_unit(const TraceEvent& event, Followed& followed, Unit unit) {
     // The two unpackers work at once.
-    const Range cycles{std::max(event.time, followed.unit_free), event.time + event.peer_address};
+    const Range cycles{std::max(event.time, followed.unit_free),
+                       std::min(event.time + event.peer_address, failed_at_)};
     if (cycles.empty()) return;
     followed.unit_free = cycles.end;
-    followed.unit_cycles[unit] += cycles.size();
+    load_.unit_cycles[event.core][unit] += cycles.size();
     const Sites::Frame& frame = machine_.sites.frames()[event.site];
     followed.account.unit_works(spot_of(frame.caller, frame.pc), cycles);
 }
@@ -153,12 +177,11 @@ Profiler::Result Profiler::result(std::optional<uint32_t> core) {
     }
     if (failed_at_ < kNever) end = failed_at_;
 
-    Result result{.dram_bytes = dram_bytes_};
-    result.cycles = end;
-    if (commands_.begin < end) result.cycles = (in_flight_ ? end : commands_.end) - commands_.begin;
-    for (uint32_t noc = 0; noc < kNocs; ++noc) {
-        result.link_cycles[noc] = machine_.noc.fabric().busiest(noc);
-    }
+    const bool commands_ended = commands_.begin < end && !in_flight_;
+    const Load load = commands_ended ? load_of_commands_ : load_until(end);
+    Result result{.link_cycles = load.link_cycles, .dram_bytes = load.dram_bytes};
+    result.cycles = commands_ended ? commands_.end : end;
+    if (commands_.begin < end) result.cycles -= commands_.begin;
     const auto add = [&](Followed& followed, uint32_t role, uint32_t number) {
         // In a run that goes on, a CPU may be ahead of the card's clock.
         const Cycle own_end = std::max(machine_.now(), followed.latest);
@@ -168,13 +191,13 @@ Profiler::Result Profiler::result(std::optional<uint32_t> core) {
             sum.working += tally.working;
             sum.waiting += tally.waiting;
         }
-        for (size_t unit = 0; unit < kUnits; ++unit) {
-            result.unit_cycles[unit] += followed.unit_cycles[unit];
-        }
     };
     for (const Core& one : machine_.cores) {
         if (core ? one.index != *core : !had_work(one)) continue;
         result.cores.push_back(one.index);
+        for (size_t unit = 0; unit < kUnits; ++unit) {
+            result.unit_cycles[unit] += load.unit_cycles[one.index][unit];
+        }
         for (uint32_t role = 0; role < kRoles; ++role)
             add(cpus_[one.index * kRoles + role], role, 0);
     }

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "card/machine.hpp"
@@ -49,7 +50,12 @@ private:
         Cycle latest = 0;
         bool serves = false;  // it has waited for a command
         Cycle unit_free = 0;
-        std::array<Cycle, kUnits> unit_cycles{};
+    };
+    // What the card's parts have done since the first command was issued.
+    struct Load {
+        std::array<std::array<Cycle, kUnits>, kCores> unit_cycles{};
+        std::array<Cycle, kNocs> link_cycles{};
+        std::array<uint64_t, 2> dram_bytes{};
     };
 
     Stop run(Cpu& cpu, Bus& bus, Cycle until) override;
@@ -59,6 +65,8 @@ private:
     void read_trace();
     void read_on_grid(const TraceEvent& event, Followed& followed);
     void read_on_x280(const TraceEvent& event, Followed& followed);
+    void read_on_dispatcher(const TraceEvent& event);
+    Load load_until(Cycle end);
     void use_unit(const TraceEvent& event, Followed& followed, Unit unit);
     bool had_work(const Core& core) const;
 
@@ -66,7 +74,8 @@ private:
     const Cycle failed_at_;
     std::vector<Followed> cpus_, x280_cores_;
     std::array<SingleStep, kRoles + x280::kClusters> steps_;  // by role
-    std::array<uint64_t, 2> dram_bytes_{};
+    Load load_, load_of_commands_;                    // up to now, and up to the last command's end
+    std::unordered_map<uint64_t, bool> dram_writes_;  // whether each transfer in flight is one
     Range commands_{kNever, 0};
     uint64_t in_flight_ = 0;
 };
