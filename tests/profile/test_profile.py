@@ -288,3 +288,14 @@ def test_use_leaves_out_what_was_still_queued_at_a_failure(bench):
         run.wait(run.submit(1, (0, 40)))
     use = run.profile().use
     assert all(0.2 < use[part].used / use[part].peak <= 1 for part in ("DRAM", "NoC 0"))
+
+
+def test_start_up_goes_to_the_cpus_own_kernel_main(bench):
+    movement = """#include "api/dataflow/dataflow_api.h"
+        #if NOC_INDEX == 0
+        void kernel_main() { riscv_wait(100); }
+        #else
+        void kernel_main() { riscv_wait(200); }
+        #endif"""
+    rows = bench.launch(movement=movement).profile()
+    assert {(row.cpu, row.line) for row in rows} == {("reader", 3), ("writer", 5)}

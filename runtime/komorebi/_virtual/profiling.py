@@ -1,10 +1,11 @@
 """A profile, from a replay that is followed an instruction at a time."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from komorebi import _card
 from komorebi._base import chip
+from komorebi._findings import SourceLine
 from komorebi._toolchain.binary import Binary
 from komorebi._tracing.profile_rows import ProfileRow, Use, added
 from komorebi._virtual.sites import Sites
@@ -15,10 +16,19 @@ _GB_A_SECOND = chip.CYCLES_PER_MICROSECOND / 1000  # for a byte a cycle
 
 def rows_of(tallies: _card.Tallies, sites: Sites) -> tuple[ProfileRow, ...]:
     """Time inside a library goes to the learner's line that called it."""
-    starts = {role: _start_of(binary) for role, binary in sites.binaries.items()}
+    spots = tallies.rows()
+    lines = [
+        next(iter(sites.binaries[role].lines_of([address])), None) or sites.line(caller)
+        for role, _, caller, address, *_ in spots
+    ]
+    starts = {
+        role: _start_of(
+            binary, [one for one, spot in zip(lines, spots, strict=True) if one and spot[0] == role]
+        )
+        for role, binary in sites.binaries.items()
+    }
     rows = []
-    for role, x280_core, caller, address, working, waiting in tallies.rows():
-        where = next(iter(sites.binaries[role].lines_of([address])), None) or sites.line(caller)
+    for where, (role, x280_core, _, _, working, waiting) in zip(lines, spots, strict=True):
         place = (where.file, where.line) if where else starts[role]
         cluster = role - len(chip.CPUS)
         cpu = chip.x280_name(cluster, x280_core) if cluster > 0 else chip.CPUS[role]
@@ -26,12 +36,15 @@ def rows_of(tallies: _card.Tallies, sites: Sites) -> tuple[ProfileRow, ...]:
     return added(rows)
 
 
-def _start_of(binary: Binary) -> tuple[str, int]:
+def _start_of(binary: Binary, ran: Sequence[SourceLine]) -> tuple[str, int]:
     """The line for what runs before and after the learner's code: where that begins."""
     for file in (binary.name, *binary.sources):
         text = binary.sources[file]
-        if found := re.search(r"\b(void\s+kernel_main|int\s+kmx_main)\b", text):
-            return file, text.count("\n", 0, found.start()) + 1
+        found = re.finditer(r"\b(void\s+kernel_main|int\s+kmx_main)\b", text)
+        if mains := [text.count("\n", 0, one.start()) + 1 for one in found]:
+            # A file may hold one for each CPU, between #if and #endif.
+            last = max((one.line for one in ran if one.file == file), default=0)
+            return file, max((line for line in mains if line <= last), default=mains[0])
     return binary.name, 1
 
 
