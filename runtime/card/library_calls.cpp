@@ -85,23 +85,22 @@ struct BatchTurns {
     Cycle free = 0;
 };
 
-void post_batch(Machine& machine, Cpu& cpu) {
-    if (cpu.wait.kind != WaitKind::kNone) {
-        machine.end_wait(cpu);
-        cpu.time += cpu.argument(0) * cost::kBinnedWord;
-        return;
-    }
+void take_turn(Machine& machine, Cpu& cpu) {
+    if (cpu.wait.kind != WaitKind::kNone) return;
     Cycle& free = machine.unit<BatchTurns>().free;
     free = std::max(free, cpu.time) + cost::kBatchTurn;
     machine.sleep(cpu, {.kind = WaitKind::kWrites}, free);
 }
+
+void bin_words(Machine&, Cpu& cpu) { cpu.time += cpu.argument(0) * cost::kBinnedWord; }
 
 void fetch_batch(Machine& machine, Cpu& cpu) {
     if (cpu.wait.kind != WaitKind::kNone) return;
     machine.sleep(cpu, {.kind = WaitKind::kReads}, cpu.time + cost::kBatchRead);
 }
 
-const CallHandler kPostBatch{abi::kPostBatch, kActs, post_batch};
+const CallHandler kTakeTurn{abi::kTakeTurn, kActs, take_turn};
+const CallHandler kBinWords{abi::kBinWords, kPrivate, bin_words};
 const CallHandler kFetchBatch{abi::kFetchBatch, kPolls, fetch_batch};
 const CallHandler kWaitChange{abi::kWaitChange, kPolls, wait_change};
 const CallHandler kFullPages{abi::kFullPages, kPolls, full_pages};

@@ -11,12 +11,14 @@ from pathlib import Path
 import komorebi as km
 
 HERE = Path(__file__).parent
+ONLY_BY_NAME = {"crowd"}  # too slow for every run of the tests
 
 
 def measured(topics=()):
     sys.path[:0] = str(HERE), str(HERE.parent)
     for path in sorted(HERE.glob("figures_*.py")):
-        if not topics or path.stem.removeprefix("figures_") in topics:
+        topic = path.stem.removeprefix("figures_")
+        if topic in topics if topics else topic not in ONLY_BY_NAME:
             with km.Session(backend="virtual") as session:
                 yield from importlib.import_module(path.stem).figures(session)
 

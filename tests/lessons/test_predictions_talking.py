@@ -47,19 +47,19 @@ def test_in_lesson_27_reading_everything_grows_faster_with_the_ranks():
     [[[read_118, sent_118]]] = changed(27, "def count(", "print(count(118, None), count(118))")
     assert read_10 < sent_10
     assert read_118 / read_60 == pytest.approx(2, abs=0.1)
-    assert 0 < sent_60 - sent_10 < (read_60 - read_10) / 2
-    assert 1.5 < sent_118 / sent_60 < 1.7
-    assert read_118 / sent_118 == pytest.approx(2, abs=0.2)
+    assert 0 < sent_60 - sent_10 < (read_60 - read_10) / 5
+    assert sent_118 / sent_60 == pytest.approx(1.7, abs=0.1)
+    assert 2.5 < read_118 / sent_118 < 3
 
 
 def test_in_lesson_28_the_first_envelopes_buy_the_most():
     one, four, sixteen, sixty = (row[2] for row in stored(28, "def measure"))
     assert one - four > four - sixteen > sixteen - sixty > 0
-    assert one / sixty == pytest.approx(5, abs=0.3)
+    assert 5 < one / sixty < 6
     (*_, small, none), (*_, large, spilled) = stored(28, "popular =")
     assert none == 0
     assert spilled > 200
-    assert 0.8 * small < large < small
+    assert large / small == pytest.approx(0.8, abs=0.03)
 
 
 def test_in_lesson_28_messages_beat_dram_from_three_looks_on():

@@ -193,7 +193,8 @@ inline bool give_up(const char* where, uint32_t = 0, uint32_t = 0, uint32_t = 0)
     return attached::give_up(attached::kBadItem, where);
 }
 inline void mark(detail::Mark, uint32_t = 0, uint32_t = 0, uint32_t = 0) {}
-inline void time_posting(uint32_t) {}
+inline void time_turn() {}
+inline void time_binning(uint32_t) {}
 inline void time_fetching() {}
 
 constexpr uint32_t buffer_address(uint32_t cb) { return attached::planned(cb).address; }

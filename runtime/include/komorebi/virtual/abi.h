@@ -47,7 +47,8 @@ enum Call : uint32_t {
     kSetState,   // address low, high, whether for writes, bytes, flags
     kAsserting,  // whether an ASSERT's condition begins or ends
 
-    kPostBatch,  // of routed messages; these two only take time
+    kTakeTurn,  // for a batch of routed messages; these three only take time
+    kBinWords,  // how many
     kFetchBatch,
 };
 

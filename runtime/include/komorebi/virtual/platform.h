@@ -51,7 +51,8 @@ FORCE_INLINE bool wait_change(uint32_t address, const uint32_t* seen, uint32_t c
 }
 
 // The modelled time of a batch of routed messages, at the sender and at the receiver.
-FORCE_INLINE void time_posting(uint32_t words) { call(abi::kPostBatch, words); }
+FORCE_INLINE void time_turn() { call(abi::kTakeTurn); }
+FORCE_INLINE void time_binning(uint32_t words) { call(abi::kBinWords, words); }
 FORCE_INLINE void time_fetching() { call(abi::kFetchBatch); }
 
 // For a kernel that polls several buffers: note the moves, poll, and if none was ready, wait.

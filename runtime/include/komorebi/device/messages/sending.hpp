@@ -19,13 +19,21 @@ public:
     }
 
 private:
+    using Answers = Snapshot<kBitWords, Signal>;
+
+    bool is_unanswered(uint32_t core, const Answers& answers) const {
+        return (own_.rung[core / 32] ^ answers[core / 32]) >> core % 32 & 1;
+    }
+
     uint32_t receiver_of(uint32_t position) const { return l1(room_.outgoing(position))[0]; }
 
     bool send_some(uint32_t written) {
-        const Snapshot<kBitWords, Signal> answers(own_.answers);
-        const uint32_t end = fill_bins(written, answers);
-        if (end == taken_) return answers.wait("slot");
-        platform::time_posting((end - taken_) * kWords);
+        const Answers answers(own_.answers);
+        if (is_unanswered(receiver_of(taken_), answers)) return answers.wait("slot");
+        platform::time_turn();
+        // More slots may have come free during the wait for that turn.
+        const uint32_t end = fill_bins(written, Answers(own_.answers));
+        platform::time_binning((end - taken_) * kWords);
         write_until(end);
         // A bell is an atomic, which can overtake a write that has not been acknowledged.
         noc_async_write_barrier();
@@ -39,16 +47,14 @@ private:
     }
 
     // Counts messages by receiver, up to the first that has no slot to go to.
-    uint32_t fill_bins(uint32_t written, const Snapshot<kBitWords, Signal>& answers) {
+    uint32_t fill_bins(uint32_t written, const Answers& answers) {
         bins_used_ = 0;
         uint32_t position = taken_;
         for (; position != written; ++position) {
             const uint32_t core = receiver_of(position);
             if (planned_[core] == kSlot) break;
             if (planned_[core] == 0) {
-                const bool unanswered =
-                    (own_.rung[core / 32] ^ answers[core / 32]) >> core % 32 & 1;
-                if (unanswered || bins_used_ == most_bins_) break;
+                if (is_unanswered(core, answers) || bins_used_ == most_bins_) break;
                 bins_[bins_used_++] = core;
             }
             ++planned_[core];
