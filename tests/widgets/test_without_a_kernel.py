@@ -53,7 +53,7 @@ def test_outputs_outlive_their_kernel(lab, page):
     expect(lanes.get_by_label("Core", exact=True)).to_have_count(0)
     box = tiles.locator(".km-map").bounding_box()
     tiles.locator(".km-map").click(position={"x": box["width"] / 2, "y": box["height"] - 20})
-    expect(tiles).to_contain_text("holds only some")
+    expect(tiles).to_contain_text("Seeing this part needs a kernel")
 
     lab.command("docmanager:save")
     lab.stop_kernels()
