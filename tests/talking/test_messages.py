@@ -1,5 +1,7 @@
 """Routed messages: delivery, quota, termination and the host's options."""
 
+import uuid
+
 import numpy as np
 import pytest
 
@@ -244,3 +246,19 @@ def test_a_group_needs_a_rank_besides_its_counters(session):
 def test_messages_need_a_dynamic_program(bench):
     with pytest.raises(km.ProgramError, match=r"program\.dynamic"):
         bench.load(compute=HEADER + "km::Messages m(compute, command);")
+
+
+def test_work_for_math_is_noticed_when_an_edit_adds_it(bench):
+    body = """
+        km::Messages m(compute, command);
+        m.send(0, message);
+        while (km::Packet packet = m.next()) {
+            out[COMPILE_FOR_TRISC] = 1;
+            m.consume();
+            m.done(packet);
+        }
+        // %s
+        """
+    body %= uuid.uuid4()  # no cache has this kernel
+    edits = "", "MATH((km::spin(1)));"
+    assert [served(bench, body + edit, (0, 3))[0].sum() for edit in edits] == [1, 3]

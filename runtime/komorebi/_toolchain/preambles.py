@@ -12,6 +12,8 @@ from komorebi._toolchain import tools
 # A comment that ends in a backslash hides the next line, so it ends the preamble. So does a path
 # with `..` in it, which could be one of the kernel's own files under another name.
 _LINE = re.compile(r'\s*(?:#\s*include\s*["<](?P<header>\w+(?:[/.]\w+)*)[">]\s*)?(?://[^\\]*)?')
+# This build must fail on a use of a deprecated macro, and a precompiled header forgets those.
+_UNPACK_ALONE = "-DKM_MESSAGES_ON_EVERY_CPU=0"
 _MOST_KEPT = 12  # each takes from 1 to 10 MB
 # By headers and options. Empty after one build, and then the precompiled header.
 _kept: dict[tuple[str, ...], bytes] = {}
@@ -26,7 +28,7 @@ class Preamble:
 
     @property
     def is_familiar(self) -> bool:
-        return self._key in _kept
+        return self._key in _kept and _UNPACK_ALONE not in self._options
 
     def keep(self, precompiled: bytes = b"") -> None:
         _kept[self._key] = _kept.pop(self._key, b"") or precompiled
