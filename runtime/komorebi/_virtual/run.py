@@ -18,7 +18,7 @@ from komorebi._tracing.profile import Profile
 from komorebi._tracing.recording import EVENT, Events, TracedTensor, with_buffer_names
 from komorebi._tracing.trace import Trace
 from komorebi._virtual import profiling
-from komorebi._virtual.origins.past import EarlierRun, HostWrites, VirtualPast
+from komorebi._virtual.origins.past import EarlierRun, VirtualPast
 from komorebi._virtual.prints import Printer
 from komorebi._virtual.replay import Record, Replay
 from komorebi._virtual.sites import Sites
@@ -66,7 +66,7 @@ class VirtualRun:
         self._buffers = plan.buffers
         self.l1_end = plan.end
         self.tensors = tensors
-        self.host_writes: HostWrites = {}  # between the run before and this
+        self.host_writes: dict[int, bool] = {}  # between the run before and this
         self._printer = Printer()
         by_role = {chip.CPUS.index(cpu): binary for cpu, binary in binaries.items()}
         if threads:
