@@ -72,6 +72,7 @@ parts:
       - file: book/reference/modules
       - file: book/reference/calls
       - file: book/reference/names
+      - file: book/reference/sharding
       - file: book/reference/rules
       - file: book/reference/races
       - file: book/reference/history

@@ -239,7 +239,7 @@ Stop Recorder::record(AnyCpu& cpu, Bus& bus, Cycle until) {
         if (use.stores && (threads_ || is_exchange)) note_shared(use.bytes, 1 << number);
         if constexpr (std::is_same_v<AnyCpu, Cpu>) {
             if (use.stores && !is_exchange) {
-                const uint64_t size = use.bytes.size();
+                const size_t size = use.bytes.size();
                 track.local.note(use.bytes.begin, {cpu.local_at(use.bytes.begin, size), size},
                                  after);
             }
@@ -361,9 +361,10 @@ void Recorder::note_dest() {
     Dest& dest = engine.dest;
     const uint32_t each = dest.registers_per_part(), count = each * dest.parts;
     const uint32_t first = dest.commits % dest.parts * each;
-    const std::array<uint32_t, 4> state{
+    const units::DestState state{
         first, dest.releases % dest.parts * each, each,
-        uint32_t(engine.format_of(abi::Port::kSourceA).value_or(Format::kFloat32))};
+        uint32_t(engine.format_of(abi::Port::kSourceA).value_or(Format::kFloat32)),
+        core_->part->compute.fp32_dest_acc_en};
     history_->units.note(units::kDestState, bytes_of(state), history_->end);
     dest_.resize(count * sizeof(math::Tile));
     for (uint32_t index = 0; index < count; ++index) {

@@ -16,7 +16,7 @@ from komorebi._tracing.profile import Profile
 from komorebi._tracing.recording import EVENT, Events, TracedTensor, with_buffer_names
 from komorebi._tracing.trace import Trace
 from komorebi._virtual import profiling
-from komorebi._virtual.origins.past import EarlierRun, HostWrites, VirtualPast
+from komorebi._virtual.origins.past import EarlierRun, VirtualPast
 from komorebi._virtual.parts import Parts
 from komorebi._virtual.prints import Printer
 from komorebi._virtual.replay import Record, Replay
@@ -64,7 +64,7 @@ class VirtualRun:
         self._is_strict = settings.strict
         self.l1_end = l1_end
         self.tensors = tensors
-        self.host_writes: HostWrites = {}  # between the run before and this
+        self.host_writes: dict[int, bool] = {}  # between the run before and this
         self._printer = Printer()
         self._sites = Sites(machine, parts.images, lock)
         self.record = Record(machine.journal, parts, tensors, lock)

@@ -8,7 +8,7 @@ from typing import Any
 from .mailbox import WORD
 
 _COLUMNS, _ROWS, _BANKS = 12, 10, 8
-#A Tensix core 's registers, from Tenstorrent' s ISA documentation and tt - metal's stream_io_map.h.
+# A Tensix core 's registers, from Tenstorrent' s ISA documentation and tt - metal's stream_io_map.h.
 _CLOCK_LOW, _CLOCK_HIGH = 0xFFB1_21F0, 0xFFB1_21F4
 _SOFT_RESET, _ALL_FIVE_CPUS = 0xFFB1_21B0, 0x4_7800
 _NOC_NODE_ID = 0xFFB2_0044
@@ -39,7 +39,7 @@ class Device:
                 f"and the course needs a Blackhole with {_COLUMNS} x {_ROWS} and {_BANKS}: "
                 "a p150, not a p100"
             )
-#generic_op wants an input and an output, though it touches neither.
+        # generic_op wants an input and an output, though it touches neither.
         self._token = ttnn.allocate_tensor_on_device(
             ttnn.Shape([1, 16]), ttnn.uint32, ttnn.ROW_MAJOR_LAYOUT, device
         )
@@ -80,7 +80,7 @@ class Device:
                 return high << 32 | low
 
     def full_pages(self, core: int, buffer: int) -> int:
-#In this order, a pop between the two reads cannot make the count negative.
+        # In this order, a pop between the two reads cannot make the count negative.
         popped = self._register(core, _PAGES_POPPED + buffer * _BUFFER_STRIDE)
         return (self._register(core, _PAGES_PUSHED + buffer * _BUFFER_STRIDE) - popped) & 0xFFFF
 
