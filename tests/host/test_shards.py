@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import komorebi as km
+from komorebi.analysis import StoredTensor
 
 _COPIES_SHARD = """
 noc_async_write(get_read_ptr(0), target.get_noc_addr(get_arg_val<uint32_t>(0)), 4096);

@@ -8,7 +8,7 @@ from typing import Any
 from .mailbox import WORD
 
 _COLUMNS, _ROWS, _BANKS = 12, 10, 8
-# A Tensix core 's registers, from Tenstorrent' s ISA documentation and tt - metal's stream_io_map.h.
+# A Tensix core's registers, from Tenstorrent's ISA documentation and tt-metal's stream_io_map.h.
 _CLOCK_LOW, _CLOCK_HIGH = 0xFFB1_21F0, 0xFFB1_21F4
 _SOFT_RESET, _ALL_FIVE_CPUS = 0xFFB1_21B0, 0x4_7800
 _NOC_NODE_ID = 0xFFB2_0044
