@@ -56,6 +56,7 @@ constexpr Cycle kPackBytesPerCycle = 64;  // ISA documentation
 constexpr Cycle kComputeInit = 30;        // an estimate, as are the next two
 constexpr Cycle kComputeStartUp = 200;
 constexpr Cycle kDestCall = 6;
+constexpr Cycle kSignal = 4;  // an estimate: a mailbox, a Tensix semaphore or a stall
 // The vector unit takes an instruction a cycle (measured), each on 32 values. How many an
 // operation needs is estimated from the length of tt-metal's routine.
 constexpr Cycle kVectorMove = 1;       // a step of a sort, whose values stay in the unit

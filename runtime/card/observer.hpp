@@ -131,6 +131,12 @@ public:
     virtual void on_matrix_op(Cpu&, abi::Operation, uint32_t /*dest*/) { ignore(); }
     virtual void on_vector_op(Cpu&, const VectorStep&) { ignore(); }
     virtual void on_pack(Cpu&, const PackStep&) { ignore(); }
+    virtual void on_units_awaited(Cpu&, uint32_t /*p_stall's bits*/) { ignore(); }
+    virtual void on_signal(Cpu&, uint32_t /*channel*/) { ignore(); }
+    // The CPU goes on because the channel has had at least so many signals.
+    virtual void on_signal_seen(Cpu&, uint32_t /*channel*/, uint64_t /*count*/) { ignore(); }
+    virtual void on_signal_misused(Cpu&, SignalMisuse, uint32_t /*number*/) { ignore(); }
+    virtual void on_lacking(Cpu&, std::string_view /*what*/) { ignore(); }
 
     // What a km:: library says that it is doing.
     virtual void on_mark(Cpu&, detail::Mark, std::array<uint32_t, 3> /*numbers*/) { ignore(); }

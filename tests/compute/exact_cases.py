@@ -126,6 +126,81 @@ def _cases():
         yield name, _copy(B, B, {}, init, step)
 
 
+def _special_routines():
+    """tt-metal's faster routines, and calls made of their halves."""
+    for name, source, out, settings in (("16", B, P, {}), ("32", F, B, WIDE)):
+        block = "fast_tilize_block(0, 8, 16)"
+        yield (
+            f"fast tilize, dest {name}",
+            Kernel(
+                "fast_tilize_init(0, 8, 16)",
+                formats=(source, source, out),
+                settings=settings,
+                block=block,
+                end="fast_tilize_uninit(0, 16, 8)",
+            ),
+        )
+    for name, source, settings in (("16", P, {}), ("32", B, WIDE)):
+        yield (
+            f"fast untilize, dest {name}",
+            Kernel(
+                "fast_untilize_init<4>(0, 16)",
+                formats=(source, source, B),
+                settings=settings,
+                block="fast_untilize_block<4>(0, 16); fast_untilize_block<4>(0, 16, 4, 4)",
+                end="fast_untilize_uninit<4>(16)",
+                headers="experimental/fast_untilize",
+            ),
+        )
+
+    def turned(form):
+        return f"transpose_dest_init{form}(); transpose_dest{form}(0);"
+
+    both = f"if (i % 2) {{ {turned('<true>')} }} else {{ {turned('<true, false>')} }}"
+    for name, format, settings, turn in (("16", B, {}, turned("")), ("32", F, WHOLE, both)):
+        step = f"copy_init(0); copy_tile(0, i, 0); {turn}"
+        yield (
+            f"transpose in dest {name}",
+            Kernel("", step, (format,) * 3, settings, headers="transpose_dest"),
+        )
+    yield (
+        "row maxima of a block",
+        Kernel(
+            "reduce_block_max_row_init<2>(16)",
+            "reduce_block_max_row<2>(0, 1, i % 7, 0) /* MAX */",
+            end="reduce_block_max_row_uninit(0)",
+            headers="reduce_custom",
+        ),
+    )
+    low = "<MathFidelity::LoFi>"
+    step = f"""if (i % 2) {{
+        mm_no_mop_init_short_fidelity{low}(0, 1);
+        matmul_block_no_mop_fidelity{low}(0, 1, i, j, 0, false, 1, 1, 1);
+    }} else {{
+        sub_bcast_cols_init_short_custom(0, 1, 2); sub_tiles_bcast_cols_custom(0, 1, i, j, 0, 2);
+    }}"""
+    headers = "experimental/matmul_custom experimental/sdpa_sub_custom"
+    yield "attention's routines", Kernel("", step, headers=headers)
+    init, step = (
+        "sub_bcast_cols_compensated_init(0, 1)",
+        "sub_bcast_cols_compensated(0, 1, i, 0, 1)",
+    )
+    yield (
+        "a mean in two parts",
+        Kernel(init, step, (F, F, F), WIDE, headers="experimental/layernorm"),
+    )
+    kind = "EltwiseBinaryType::ELWMUL, BroadcastType::ROW"
+    yield (
+        "a product by halves",
+        Kernel(
+            f"""MATH((llk_math_eltwise_binary_init<{kind}, MathFidelity::HiFi2>(0, 1)));
+            UNPACK((llk_unpack_AB_init<BroadcastType::ROW>(0, 1, Transpose::Both)))""",
+            f"""UNPACK((llk_unpack_AB<BroadcastType::ROW>(0, 1, i, j)));
+            MATH((llk_math_eltwise_binary<{kind}, false, MathFidelity::HiFi2>(0)))""",
+        ),
+    )
+
+
 def _edge_cases():
     for name, init, step in (
         ("exp", "exp_tile_init()", "exp_tile(0)"),
@@ -139,6 +214,6 @@ def _edge_cases():
         yield f"edges of {name}, dest 32", Kernel(*calls, (B, B, F), WIDE)
 
 
-CASES = dict(_cases())  # these must agree bit for bit
+CASES = dict([*_cases(), *_special_routines()])  # these must agree bit for bit
 EDGE_CASES = dict(_edge_cases())
 ALL_CASES = CASES | EDGE_CASES

@@ -61,6 +61,8 @@ _COMPUTE = [
     "UnpackerMode small flag; PackerMode small; PackerMask small",
     "PackerAdds flag; PackerRelu small bytes",
     "UnpackRows in 0 pages flag; Math operation small; PackRows small 0 out 0 pages flag",
+    "MailboxWrite small bytes; MailboxHasWord small; MailboxRead small",
+    "TensixSemaphore small small 1 2; AwaitUnits bytes; RemapDest flag",
     "Unpack operation in in2 flag 0 small; Math operation small; Pack 0 small out 0",
 ]
 _UNPACK, _MATH, _PACK, _EVERY = 4, 8, 16, 31
@@ -122,7 +124,7 @@ def _plausible(rng, first_buffer, tensor):
         "flags": rng.choice([0, 0, 0, 1, 1 << 8, 1 << 16, 1 << 17, 3 << 17]),
         **{name: rng.randrange(1, 13) for name in ("mark", "mark2")},
         "refusal": rng.randrange(25),
-        "operation": rng.randrange(11) | rng.choice([0, 0, 1, 2, 3]) << 8 | rng.randrange(3) << 16,
+        "operation": rng.randrange(13) | rng.choice([0, 0, 1, 2, 3]) << 8 | rng.randrange(3) << 16,
         "vector": rng.randrange(35),
         "faces": rng.getrandbits(7),
     }

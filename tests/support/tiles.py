@@ -53,6 +53,7 @@ class Kernel:
     pack: str = "pack_tile(0, 16)"
     block: str = ""
     end: str = ""
+    headers: str = ""  # under api/compute/, besides the usual ones
 
     def source(self, tiles):
         order = "<SrcOrder::Reverse>" if "matmul" in self.init else ""
@@ -61,7 +62,8 @@ class Kernel:
             tile_regs_acquire(); {self.step}; tile_regs_commit();
             tile_regs_wait(); {self.pack}; tile_regs_release();
         }}"""
-        return f"""{INCLUDES}
+        more = "".join(f'#include "api/compute/{name}.h"\n' for name in self.headers.split())
+        return f"""{INCLUDES}{more}
 void kernel_main() {{
     compute_kernel_hw_startup{order}(0, 1, 16);
     {self.init};
@@ -82,8 +84,11 @@ class Core:
     def tiles(self, values, format="bfloat16"):
         return self.session.tensor(values, format, "tile")
 
-    def launch(self, source, inputs, outputs, args=(), checks="error", **program):
-        """Runs the compute kernel `source`. `inputs` and `outputs` give each buffer's tensor."""
+    def launch(self, source, inputs, outputs, args=(), checks="error", between=(), **program):
+        """Runs the compute kernel `source`. `inputs` and `outputs` give each buffer's tensor.
+
+        `between` has the buffers that it keeps to itself.
+        """
         kernels = {"compute": source}
         for role, text in (("reader", _READER), ("writer", _WRITER)):
             kernels[role] = self.folder / f"{role}.cpp"
@@ -96,7 +101,7 @@ class Core:
             [len(side), *(w for cb, t in side.items() for w in (cb, t.address, t.pages))]
             for side in (inputs, outputs)
         ]
-        built = km.Program("tiles", kernels, buffers=buffers, **program)
+        built = km.Program("tiles", kernels, buffers=[*buffers, *between], **program)
         self.launched = self.session.launch(built, 1, lambda _: (*words, list(args)), checks=checks)
         self.findings = self.launched.findings
 

@@ -1,4 +1,4 @@
-// The four calls that pass dest between math and pack.
+// The calls that pass dest between math and pack.
 #include "card/compute/engine.hpp"
 #include "card/costs.hpp"
 #include "card/hold_up.hpp"
@@ -60,7 +60,8 @@ void release(Machine& machine, Cpu& cpu) {
     if (cpu.halted()) return;
     Dest& dest = engine_of(machine, *cpu.core).dest;
     for (uint32_t index = 0; index < dest.registers_per_part(); ++index) {
-        if (dest.of_pack(index).written()) dest.of_pack(index) = {};
+        if (cpu.argument(0) != abi::kKeepValues && dest.of_pack(index).written())
+            dest.of_pack(index) = {};
     }
     finish(machine, cpu, EventKind::kRelease);
     dest.handed_over[dest.releases++ % dest.parts] = cpu.time;
@@ -69,6 +70,13 @@ void release(Machine& machine, Cpu& cpu) {
     wake_from(machine, *cpu.core, kMath, kOnDest, cpu.time);
 }
 
+void clear(Machine& machine, Cpu& cpu) {
+    Dest& dest = engine_of(machine, *cpu.core).dest;
+    for (uint32_t index = 0; index < dest.registers_per_part(); ++index) dest.of_math(index) = {};
+    cpu.time += cost::kDestCall;
+}
+
+const CallHandler kClearDest{abi::kClearDest, kActs, clear};
 const CallHandler kAcquire{abi::kAcquire, kActs, acquire};
 const CallHandler kCommit{abi::kCommit, kActs, commit};
 const CallHandler kWaitForMath{abi::kWaitForMath, kActs, wait_for_math};

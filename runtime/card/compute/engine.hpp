@@ -86,6 +86,8 @@ struct Engine {
 
     abi::UnpackerMode unpacker_mode = abi::UnpackerMode::kTiles;
     uint32_t transposition = 0;  // of source A
+    uint32_t unpacking = 0;      // of the operation whose init they had last
+    uint32_t unpacker_row_tiles = 0;
     Cycle unpackers_free = 0;
     BlockSteps unpacked_steps, multiplied_steps;
 
@@ -94,12 +96,15 @@ struct Engine {
 
     abi::Operation init;
     bool accumulates = false;
+    uint32_t phases = 0;  // of the multiplier, if the init chose other than the program's
+    bool dest_remapped = false;
     Cycle math_free = 0;  // the matrix and vector units, which take turns
     Dest dest;
     std::map<std::pair<Role, abi::VectorOp>, VectorSetup> vector_setups;
     math::HeldWords vector_held{};
 
     abi::PackerMode packer_mode = abi::PackerMode::kTiles;
+    uint32_t packer_tiles = 0;  // in a row that it untilizes, or else in each pack; 0 is 1
     abi::Axis packer_mask = abi::Axis::kNone;
     math::Packing packing;
     struct PackPointer {
@@ -135,7 +140,7 @@ inline void time_math_init(const Engine& engine, Cpu& cpu) {
 }
 
 // Wait::index of a WaitKind::kCompute.
-constexpr uint32_t kOnSources = 0, kOnDest = 1;
+constexpr uint32_t kOnSources = 0, kOnDest = 1, kOnSignal = 2;
 
 inline bool waits_on(const Cpu& cpu, uint32_t what) {
     return cpu.wait.kind == WaitKind::kCompute && cpu.wait.index == what;
@@ -153,6 +158,9 @@ inline bool goes_whole(const Part& part, uint32_t buffer, Format format) {
     return format == Format::kInt32 || format == Format::kUint32 ||
            (format == Format::kFloat32 && part.compute.unpack_to_dest_fp32 >> buffer & 1);
 }
+
+// A page's values as the unpackers are set up to deliver them. Returns whether they go whole.
+bool unpack_page(Machine&, const Cpu&, uint32_t buffer, Format, const uint8_t* page, math::Tile&);
 
 // Where a tile's bytes lie, counted from a buffer's pointer.
 struct TileSpan {

@@ -8,6 +8,7 @@
 #include "card/math/integers.hpp"
 #include "card/math/product.hpp"
 #include "card/math/reduce.hpp"
+#include "card/math/unpack.hpp"
 
 namespace km {
 namespace {
@@ -79,7 +80,18 @@ Cycle execute(abi::Operation operation, bool accumulate, math::Precision precisi
         case MatrixOp::kReduceMax:
             math::reduce_max(bank.a, bank.b, reduction, target.cleared, dest);
             return cost::kMatrixPass * 2;
-        default: copy(operation.axis, bank, precision, dest); return cost::kMatrixPass;
+        case MatrixOp::kTransposeDest:
+        case MatrixOp::kTransposeDestFaces:
+            if (!operation.variant) {
+                for (uint32_t& word : dest) word &= reduction.source_bits;
+            }
+            math::transpose(transposition_in_dest(operation), dest);
+            // Out to a source register and back, and a 32-bit value a half at a time.
+            return cost::kMatrixPass * (operation.variant ? 8 : 4);
+        default:
+            precision.wide_dest &= !(operation.op == MatrixOp::kTilize && operation.variant);
+            copy(operation.axis, bank, precision, dest);
+            return cost::kMatrixPass;
     }
 }
 
@@ -88,7 +100,9 @@ void init(Machine& machine, Cpu& cpu) {
     machine.tell<&Observer::on_matrix_init>(cpu, operation);
     Engine& engine = engine_of(machine, *cpu.core);
     engine.init = operation;
-    engine.accumulates = cpu.argument(1);
+    const auto setting = abi::MathSetting::of(cpu.argument(1));
+    engine.accumulates = setting.accumulates;
+    engine.phases = setting.phases;
     time_math_init(engine, cpu);
 }
 
@@ -107,7 +121,8 @@ void operate(Machine& machine, Cpu& cpu) {
     machine.tell<&Observer::on_registers_taken>(cpu, Registers::kFullSources);
     operation = as_executed(operation, engine.init);
     const ComputeConfig& config = cpu.part().compute;
-    const math::Precision precision{std::max(config.math_fidelity, 1u), config.fp32_dest_acc_en};
+    const uint32_t phases = engine.phases ? engine.phases : std::max(config.math_fidelity, 1u);
+    const math::Precision precision{phases, config.fp32_dest_acc_en};
     SourceBank& bank = engine.banks[engine.banks_emptied++ % engine.banks.size()];
     DestRegister& target = engine.dest.of_math(index);
     const Cycle cycles = execute(operation, engine.accumulates, precision, bank, target);

@@ -15,4 +15,9 @@ constexpr abi::Operation as_executed(abi::Operation called, abi::Operation init)
     return called;
 }
 
+constexpr uint32_t transposition_in_dest(abi::Operation operation) {
+    return abi::kWithinFaces |
+           (operation.op == abi::MatrixOp::kTransposeDest ? abi::kSwapFaces : 0u);
+}
+
 }  // namespace km

@@ -5,9 +5,11 @@
 namespace km {
 namespace {
 
-void write_tile(Machine& machine, Cpu& cpu, const TilePlace& place) {
+constexpr uint32_t kMostTilesAtOnce = 16;  // all of dest
+
+void write_tile(Machine& machine, Cpu& cpu, uint32_t dest, const TilePlace& place) {
     Engine& engine = engine_of(machine, *cpu.core);
-    PackStep step{static_cast<abi::PackerMode>(cpu.argument(0)), cpu.argument(1), place, false};
+    PackStep step{static_cast<abi::PackerMode>(cpu.argument(0)), dest, place, false};
     const math::Tile* tile = &engine.dest.of_pack(step.dest).tile;
     math::Tile masked;
     if (engine.packer_mask != abi::Axis::kNone) {
@@ -21,7 +23,8 @@ void write_tile(Machine& machine, Cpu& cpu, const TilePlace& place) {
 
     math::Packing packing = engine.packing;
     packing.format = engine.format_of(abi::Port::kPacker).value_or(buffer->format);
-    packing.wide_dest = cpu.part().compute.fp32_dest_acc_en;
+    packing.wide_dest =
+        cpu.part().compute.fp32_dest_acc_en && step.mode != abi::PackerMode::kFastTilize;
     packing.precise = cpu.part().compute.bfp8_pack_precise;
     packing.adds &= packing.format == Format::kFloat32 || packing.format == Format::kBfloat16;
     const TileSpan span = span_of(place, *buffer, packing.format);
@@ -52,11 +55,16 @@ void pack(Machine& machine, Cpu& cpu) {
         if (pointer.pushed != pushed) pointer = {0, pushed};
         place.page = pointer.next_page++;
     }
-    write_tile(machine, cpu, place);
+    const Engine& engine = engine_of(machine, *cpu.core);
+    const uint32_t tiles = engine.packer_mode == abi::PackerMode::kTiles ? engine.packer_tiles : 1;
+    for (uint32_t i = 0; i < std::clamp(tiles, 1u, kMostTilesAtOnce) && !cpu.halted(); ++i) {
+        write_tile(machine, cpu, cpu.argument(1) + i, {place.buffer, place.page + i});
+    }
 }
 
 void pack_rows(Machine& machine, Cpu& cpu) {
-    write_tile(machine, cpu, {cpu.argument(2), cpu.argument(3), cpu.argument(4), cpu.argument(5)});
+    write_tile(machine, cpu, cpu.argument(1),
+               {cpu.argument(2), cpu.argument(3), cpu.argument(4), cpu.argument(5)});
 }
 
 const CallHandler kPackTile{abi::kPack, kActs, pack};

@@ -25,6 +25,7 @@ void start_up(Machine& machine, Cpu& cpu) {
     } else if (cpu.role == kPack) {
         set_format(machine, cpu, Port::kPacker, cpu.argument(2));
         engine.packer_mode = abi::PackerMode::kTiles;
+        engine.packer_tiles = 0;
         engine.packer_mask = abi::Axis::kNone;
         engine.packing = {};
     }
@@ -41,18 +42,22 @@ void reconfigure(Machine& machine, Cpu& cpu) {
 
 void set_unpacker_mode(Machine& machine, Cpu& cpu) {
     Engine& engine = engine_of(machine, *cpu.core);
-    const auto mode = static_cast<abi::UnpackerMode>(cpu.argument(0));
-    if (mode != abi::UnpackerMode::kKeep) {
+    const auto setting = abi::UnpackerSetting::of(cpu.argument(0), cpu.argument(1));
+    if (setting.mode != abi::UnpackerMode::kKeep) {
         machine.tell<&Observer::on_mode_set>(cpu, Mode::kUnpacker);
-        engine.unpacker_mode = mode;
+        engine.unpacker_mode = setting.mode;
+        engine.unpacker_row_tiles = setting.row_tiles;
     }
-    engine.transposition = cpu.argument(1);
+    engine.transposition = setting.transposition;
+    engine.unpacking = setting.unpacking;
     cpu.time += cost::kComputeInit;
 }
 
 void set_packer_mode(Machine& machine, Cpu& cpu) {
     machine.tell<&Observer::on_mode_set>(cpu, Mode::kPacker);
-    engine_of(machine, *cpu.core).packer_mode = static_cast<abi::PackerMode>(cpu.argument(0));
+    Engine& engine = engine_of(machine, *cpu.core);
+    engine.packer_mode = static_cast<abi::PackerMode>(cpu.argument(0));
+    engine.packer_tiles = cpu.argument(1);
     cpu.time += cost::kComputeInit;
 }
 
@@ -72,6 +77,18 @@ void set_packer_relu(Machine& machine, Cpu& cpu) {
     packing.relu_threshold = cpu.argument(1) << 16;
 }
 
+void remap_dest(Machine& machine, Cpu& cpu) {
+    Engine& engine = engine_of(machine, *cpu.core);
+    engine.dest_remapped = cpu.argument(0);
+    time_math_init(engine, cpu);
+}
+
+void refuse(Machine& machine, Cpu& cpu) {
+    machine.tell<&Observer::on_lacking>(cpu, cpu.part().constant(cpu.role, cpu.argument(0)));
+}
+
+const CallHandler kRemapDest{abi::kRemapDest, kActs, remap_dest};
+const CallHandler kRefuse{abi::kRefuse, kActs, refuse};
 const CallHandler kStartup{abi::kStartup, kActs, start_up};
 const CallHandler kReconfigure{abi::kReconfigure, kPrivate, reconfigure};
 const CallHandler kUnpackerMode{abi::kUnpackerMode, kPrivate, set_unpacker_mode};

@@ -12,6 +12,9 @@ namespace km {
 enum class DestCall : uint8_t { kAcquire, kCommit, kWait, kRelease };
 // What the three compute CPUs pass round.
 enum class Registers : uint8_t { kFullSources, kEmptySources, kFullDest, kEmptyDest };
+// Of mailboxes and Tensix semaphores, as signals.hpp numbers them.
+constexpr uint32_t kSignalChannels = 32;
+enum class SignalMisuse : uint8_t { kNoMailbox, kGetLost, kPostLost };
 enum class Mode : uint8_t { kUnpacker, kPacker, kPackerMask };
 
 // A tile in a circular buffer, counted from the front (unpack) or the first reserved page (pack).

@@ -47,12 +47,7 @@ Cycle read_tile(Machine& machine, Cpu& cpu, const Operand& operand, Cycle start,
     std::array<uint8_t, sizeof(math::Tile)> page;
     span.read(*cpu.core->l1, address, page.data());
     (is_a ? bank.format_a : bank.format_b) = format;
-    bank.whole = goes_whole(cpu.part(), place.buffer, format);
-    if (bank.whole) {
-        math::unpack_whole(page.data(), tile);
-    } else {
-        math::unpack(format, page.data(), cpu.part().compute.fp32_dest_acc_en, tile);
-    }
+    bank.whole = unpack_page(machine, cpu, place.buffer, format, page.data(), tile);
     const uint32_t cycles = rate ? tile_bytes(format) / *rate : 0;
     machine.record(cpu, {.time = start,
                          .kind = EventKind::kUnpack,
@@ -111,18 +106,37 @@ void unpack(Machine& machine, Cpu& cpu) {
         {swapped ? Port::kSourceB : Port::kSourceA, {cpu.argument(1), cpu.argument(3)}},
         {swapped ? Port::kSourceA : Port::kSourceB, {cpu.argument(2), cpu.argument(4)}},
     }};
-    const size_t count = cpu.argument(2) == abi::kNoBuffer ? 1 : 2;
+    const size_t count = operation.transposes_dest()         ? 0
+                         : cpu.argument(2) == abi::kNoBuffer ? 1
+                                                             : 2;
     fill_bank(machine, cpu, {operation, {operands.data(), count}}, cpu.argument(5));
 }
 
 void unpack_rows(Machine& machine, Cpu& cpu) {
     const Operand operand{Port::kSourceA,
                           {cpu.argument(0), cpu.argument(1), cpu.argument(2), cpu.argument(3)}};
-    fill_bank(machine, cpu, {{MatrixOp::kTilize}, {&operand, 1}}, 0);
+    fill_bank(machine, cpu,
+              {{.op = MatrixOp::kTilize, .variant = abi::Operation::of(cpu.argument(4)).variant},
+               {&operand, 1}},
+              0);
 }
 
 const CallHandler kUnpackTiles{abi::kUnpack, kActs, unpack};
 const CallHandler kUnpackRows{abi::kUnpackRows, kActs, unpack_rows};
 
 }  // namespace
+
+bool unpack_page(Machine& machine, const Cpu& cpu, uint32_t buffer, Format format,
+                 const uint8_t* page, math::Tile& tile) {
+    const bool is_fast =
+        engine_of(machine, *cpu.core).unpacker_mode == abi::UnpackerMode::kFastTilize;
+    const bool whole = goes_whole(cpu.part(), buffer, format) && !is_fast;
+    if (whole) {
+        math::unpack_whole(page, tile);
+    } else {
+        math::unpack(format, page, cpu.part().compute.fp32_dest_acc_en && !is_fast, tile);
+    }
+    return whole;
+}
+
 }  // namespace km

@@ -86,15 +86,15 @@ void transpose(uint32_t how, Tile& tile) {
     }
 }
 
-void broadcast(abi::Axis axis, size_t row, Tile& tile) {
+void broadcast(abi::Axis axis, size_t line, Tile& tile) {
     if (axis == abi::Axis::kNone) return;
     for (size_t to = 0; to < 32; ++to) {
         for (const size_t column : {0, 16}) {
             uint32_t* words = &tile[position_of(to, column)];
             if (axis == abi::Axis::kRow) {
-                std::memmove(words, &tile[position_of(row, column)], kFaceSide * sizeof *words);
+                std::memmove(words, &tile[position_of(line, column)], kFaceSide * sizeof *words);
             } else {
-                const uint32_t value = tile[position_of(axis == abi::Axis::kColumn ? to : 0, 0)];
+                const uint32_t value = tile[position_of(axis == abi::Axis::kColumn ? to : 0, line)];
                 std::fill_n(words, kFaceSide, value);
             }
         }

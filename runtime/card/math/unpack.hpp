@@ -19,7 +19,7 @@ void gather_rows(const uint8_t* rows, size_t stride, size_t value_bytes, uint8_t
 // `how` holds abi::Transposition bits; both make a true transpose.
 void transpose(uint32_t how, Tile& tile);
 
-// Repeats the first column, the row `row`, or the first value over the whole tile.
-void broadcast(abi::Axis axis, size_t row, Tile& tile);
+// Repeats the column or the row `line`, or that value of the first row, over the whole tile.
+void broadcast(abi::Axis axis, size_t line, Tile& tile);
 
 }  // namespace km::math

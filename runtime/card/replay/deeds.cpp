@@ -176,11 +176,7 @@ void Deeds::unpack(Cpu& cpu, Range bytes) {
 
     const auto* page = reinterpret_cast<const uint8_t*>(blocks[deed.page]->data());
     math::Tile values, places = numbered_places();
-    if (goes_whole(cpu.part(), operand.place.buffer, Format(deed.format))) {
-        math::unpack_whole(page, values);
-    } else {
-        math::unpack(Format(deed.format), page, cpu.part().compute.fp32_dest_acc_en, values);
-    }
+    unpack_page(machine, cpu, operand.place.buffer, Format(deed.format), page, values);
     const abi::Operation operation = unit.unpacking.operation;
     if (is_a) {
         math::transpose(engine.transposition, places);
@@ -211,8 +207,11 @@ void Deeds::on_registers_taken(Cpu& cpu, Registers registers) {
     deed.b = b;
     deed.operation = operation.kind();
     deed.adds = engine.accumulates;
-    deed.format = register_format(all[from_b ? b : a].format);
     will_make(deed, cpu, unit.dest);
+    deed.format = register_format(all[operation.transposes_dest() ? deed.before
+                                      : from_b                    ? b
+                                                                  : a]
+                                      .format);
 }
 
 void Deeds::on_vector_op(Cpu& cpu, const VectorStep& step) {

@@ -1,6 +1,7 @@
 // Circular buffers: each end has one owner, who may touch only the pages that it has claimed.
 #include "card/rules/buffer_rules.hpp"
 
+#include "card/compute/signals.hpp"
 #include "card/rules/ledger.hpp"
 #include "card/rules/races/causality.hpp"
 #include "card/rules/watch.hpp"
@@ -185,6 +186,11 @@ public:
         if (access.writes() && !sharing.unpushed) sharing.unpushed = kept();
     }
 
+    void on_signal_seen(Cpu& cpu, uint32_t channel, uint64_t) override {
+        told_by_unpack_[cpu.core->index][cpu.role] |=
+            channel < kMailboxes && kMailboxOwners[channel / kMailboxEnds] == kUnpack;
+    }
+
     void on_give_up(Cpu& cpu, const GiveUp& reason) override {
         const bool reserves = reason.where == "room";
         if (reason.code != "bad_item" || (!reserves && reason.where != "data")) return;
@@ -301,6 +307,9 @@ private:
         const bool by_cpu_or_noc = !access.writes() && access.means != Access::kUnpack;
         // Nobody else changes what a producer wrote.
         if (by_cpu_or_noc && use.producer.role == cpu.role) return true;
+        // Unpack has waited on its behalf, as for get_tile_address. The search for races judges it.
+        const bool is_told = told_by_unpack_[cpu.core->index][cpu.role];
+        if (by_cpu_or_noc && is_told && use.consumer.role == kUnpack) return true;
 
         const Range window = window_of(cpu, access.writes(), buffer);
         const Range wrapped = Range::at(whole.begin, window.end - std::min(window.end, whole.end));
@@ -437,6 +446,7 @@ private:
 
     Ledger& ledger_;
     races::Causality& causality_;
+    std::array<std::array<bool, kRoles>, kCores> told_by_unpack_{};
     std::vector<std::vector<const BufferSpec*>> buffers_;  // by part
     std::array<std::vector<EarlyRead>, kCores> early_reads_;
     std::array<std::unique_ptr<std::array<Sharing, kBuffers>>, kCores> sharing_;

@@ -164,6 +164,10 @@ private:
         const MatrixOp op = step.operation.op;
         if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
         if (format == Format::kBfp8B && op == MatrixOp::kTilize) return kNoRows;
+        if (op == MatrixOp::kTilize && step.operation.variant) {
+            const bool fits = format == Format::kFloat32 || format == Format::kBfloat16;
+            return fits ? nullptr : "A fast tilize takes bfloat16 and float32. Use tilize_block.";
+        }
         if (whole && format == Format::kFloat32 && !wide_dest) {
             return "It is set to UnpackToDestFp32, which needs fp32_dest_acc_en.";
         }
@@ -192,6 +196,10 @@ private:
         const Format format = format_of(cpu, step.place.buffer);
         if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
         if (format == Format::kBfp8B && step.place.tiles_per_row) return kNoRows;
+        if (step.mode == abi::PackerMode::kFastTilize && format == Format::kFloat32) {
+            return {"A fast tilize into it is not on the virtual card. Use tilize_block.",
+                    kUnmodelledFormat};
+        }
         const auto has_lower_half = [](uint32_t word) { return word & 0xffff; };
         if (format == Format::kUint16 && cpu.part().compute.fp32_dest_acc_en &&
             std::ranges::any_of(engine_of(machine, *cpu.core).dest.of_pack(step.dest).tile,

@@ -56,14 +56,24 @@ public:
             }
             return;
         }
-        const auto [call, init] = names_of(operation);
-        const bool none = in_force.op == abi::MatrixOp::kNone;
-        machine.report(
-            kWrongInit, cpu,
-            text(call, " needs ", init, ", but the matrix unit is set up for ",
-                 none ? "no operation" : names_of(in_force).call, "."),
-            noted(cores_[cpu.core->index].matrix_site,
-                  none ? "The last init was undone here." : "This init is the one in force."));
+        // A tile that goes straight to dest needs nothing of math, and transpose_init sets up the
+        // 32-bit transposition of dest for such tiles.
+        const bool is_copy = operation.kind() == abi::Operation{abi::MatrixOp::kCopy}.kind();
+        if (is_copy && in_force.transposes_dest()) {
+            cores_[cpu.core->index].copy_must_go_whole = true;
+        } else if (operation.op != abi::MatrixOp::kTransposeDest || !operation.variant ||
+                   in_force.op != abi::MatrixOp::kTranspose) {
+            report_wrong_init(cpu, operation);
+        }
+    }
+
+    void on_registers_taken(Cpu& cpu, Registers registers) override {
+        if (registers != Registers::kFullSources) return;
+        if (!std::exchange(cores_[cpu.core->index].copy_must_go_whole, false)) return;
+        const Engine& engine = engine_of(machine, *cpu.core);
+        if (!engine.banks[engine.banks_emptied % engine.banks.size()].whole) {
+            report_wrong_init(cpu, {abi::MatrixOp::kCopy});
+        }
     }
 
     void on_vector_init(Cpu& cpu, VectorOp op, bool approximate) override {
@@ -109,12 +119,25 @@ private:
     };
     struct State {
         Site matrix_site = kNoSite;
+        bool copy_must_go_whole = false;
         Inits by_math, by_pack;
     };
 
     Inits& inits_of(const Cpu& cpu) {
         State& state = cores_[cpu.core->index];
         return cpu.role == kPack ? state.by_pack : state.by_math;
+    }
+
+    void report_wrong_init(Cpu& cpu, abi::Operation operation) {
+        const abi::Operation in_force = engine_of(machine, *cpu.core).init;
+        const auto [call, init] = names_of(operation);
+        const bool none = in_force.op == abi::MatrixOp::kNone;
+        machine.report(
+            kWrongInit, cpu,
+            text(call, " needs ", init, ", but the matrix unit is set up for ",
+                 none ? "no operation" : names_of(in_force).call, "."),
+            noted(cores_[cpu.core->index].matrix_site,
+                  none ? "The last init was undone here." : "This init is the one in force."));
     }
 
     void check_block(Cpu& cpu, abi::Block init, abi::Block block) {

@@ -24,6 +24,12 @@ const Rule kModeOff{kComputeTopic,
                      "the values come out in the wrong order.",
                      "call the init first, and the uninit only afterwards."}};
 
+const char* family_of(PackerMode mode) {
+    constexpr std::array kFamilies{"pack", "tilize", "pack_untilize", "fast_tilize",
+                                   "fast_untilize"};
+    return kFamilies[size_t(mode) % kFamilies.size()];
+}
+
 class ModeRules final : public Observer {
 public:
     using Observer::Observer;
@@ -32,13 +38,18 @@ public:
 
     void on_unpack(Cpu& cpu, const Unpacking& step) override {
         const MatrixOp op = step.operation.op;
-        const UnpackerMode wanted = op == MatrixOp::kTilize     ? UnpackerMode::kTilize
+        if (step.operands.empty()) return;
+        const UnpackerMode tilizing =
+            step.operation.variant ? UnpackerMode::kFastTilize : UnpackerMode::kTilize;
+        const UnpackerMode wanted = op == MatrixOp::kTilize     ? tilizing
                                     : op == MatrixOp::kUntilize ? UnpackerMode::kUntilize
                                                                 : UnpackerMode::kTiles;
         const UnpackerMode mode = engine_of(machine, *cpu.core).unpacker_mode;
         if (mode == wanted) return;
         const auto family = [](UnpackerMode of) {
-            return of == UnpackerMode::kTilize ? "tilize" : "untilize";
+            return of == UnpackerMode::kTilize       ? "tilize"
+                   : of == UnpackerMode::kFastTilize ? "fast_tilize"
+                                                     : "untilize";
         };
         if (mode != UnpackerMode::kTiles) {
             return report_left_on(cpu, Mode::kUnpacker, "unpacker", family(mode));
@@ -53,7 +64,8 @@ public:
         const DestRegister& target = engine_of(machine, *cpu.core).dest.of_math(index);
         const bool reduces =
             operation.op == MatrixOp::kReduceSum || operation.op == MatrixOp::kReduceMax;
-        mark(target, reduces || (operation.reuse != abi::Reuse::kNone && is_reduced(target)));
+        const bool reuses = operation.reuse != abi::Reuse::kNone || operation.transposes_dest();
+        mark(target, reduces || (reuses && is_reduced(target)));
     }
 
     void on_vector_op(Cpu& cpu, const VectorStep& step) override {
@@ -72,10 +84,10 @@ public:
         Engine& engine = engine_of(machine, *cpu.core);
         const PackerMode mode = engine.packer_mode;
         if (mode != step.mode && mode != PackerMode::kTiles) {
-            report_left_on(cpu, Mode::kPacker, "packer",
-                           mode == PackerMode::kTilize ? "tilize" : "pack_untilize");
-        } else if (mode != step.mode && step.mode == PackerMode::kUntilize) {
-            report_off(cpu, Mode::kPacker, "packer", "pack_untilize");
+            report_left_on(cpu, Mode::kPacker, "packer", family_of(mode));
+        } else if (mode != step.mode && step.place.tiles_per_row &&
+                   step.mode != PackerMode::kTiles) {
+            report_off(cpu, Mode::kPacker, "packer", family_of(step.mode));
         } else if (step.mask_erases && !is_reduced(engine.dest.of_pack(step.dest))) {
             machine.report(kModeLeftOn, cpu,
                            text("Dest register ", step.dest,

@@ -31,6 +31,10 @@ inline CallNames names_of(abi::Operation operation) {
             return {text(verb, "_reuse_dest_tiles", source),
                     text(verb, "_reuse_dest_init", source)};
         }
+        if (operation.variant) {
+            return {text(verb, "_tiles_bcast_cols_custom"),
+                    text(verb, "_bcast_cols_init_short_custom")};
+        }
         if (operation.axis == Axis::kNone) return {text(verb, "_tiles"), text(verb, "_init")};
         const char* part = by_axis("cols", "rows", "scalar");
         return {text(verb, "_tiles_bcast_", part), text(verb, "_bcast_", part, "_init")};
@@ -40,17 +44,30 @@ inline CallNames names_of(abi::Operation operation) {
         case MatrixOp::kAdd: return elementwise("add");
         case MatrixOp::kSub: return elementwise("sub");
         case MatrixOp::kMul: return elementwise("mul");
-        case MatrixOp::kMatmul: return pair("matmul_tiles", "matmul_init");
+        case MatrixOp::kMatmul:
+            if (operation.variant) return pair("matmul_block_no_mop", "mm_no_mop_init_short");
+            return pair("matmul_tiles", "matmul_init");
         case MatrixOp::kCopy:
+            if (operation.variant && operation.axis != Axis::kNone) {
+                return pair("sub_bcast_cols_compensated", "sub_bcast_cols_compensated_init");
+            }
+            if (operation.variant) return pair("fast_untilize_block", "fast_untilize_init");
             if (operation.axis == Axis::kNone) return pair("copy_tile", "copy_init");
             return pair("unary_bcast", "unary_bcast_init", text("<", axis, ">"));
         case MatrixOp::kTranspose: return pair("transpose_tile", "transpose_init");
-        case MatrixOp::kTilize: return pair("tilize_block", "tilize_init");
+        case MatrixOp::kTilize:
+            if (operation.variant) return pair("fast_tilize_block", "fast_tilize_init");
+            return pair("tilize_block", "tilize_init");
         case MatrixOp::kUntilize: return pair("untilize_block", "untilize_init");
         case MatrixOp::kReduceSum:
             return pair("reduce_tile", "reduce_init", text("<SUM, REDUCE_", axis, ">"));
         case MatrixOp::kReduceMax:
+            if (operation.variant) return pair("reduce_block_max_row", "reduce_block_max_row_init");
             return pair("reduce_tile", "reduce_init", text("<MAX, REDUCE_", axis, ">"));
+        case MatrixOp::kTransposeDest:
+            return pair("transpose_dest", "transpose_dest_init", operation.variant ? "<true>" : "");
+        case MatrixOp::kTransposeDestFaces:
+            return pair("transpose_dest", "transpose_dest_init", "<true, false>");
         case MatrixOp::kNone: break;
     }
     return pair("nothing", "an init");

@@ -33,6 +33,8 @@ enum class Watcher {
     kComputeInits,
     kComputeModes,
     kComputeFormats,
+    kComputeSettings,
+    kComputeSignals,
 
     kSemaphores,
     kRequests,

@@ -25,9 +25,9 @@ from komorebi._toolchain.scratch import scratch_folder
 _CPU_MACROS = {
     "reader": ("COMPILE_FOR_BRISC", "NOC_INDEX=0"),
     "writer": ("COMPILE_FOR_NCRISC", "NOC_INDEX=1"),
-    "unpack": ("COMPILE_FOR_TRISC=0", "TRISC_UNPACK"),
-    "math": ("COMPILE_FOR_TRISC=1", "TRISC_MATH"),
-    "pack": ("COMPILE_FOR_TRISC=2", "TRISC_PACK"),
+    "unpack": ("COMPILE_FOR_TRISC=0", "TRISC_UNPACK", "UCK_CHLKC_UNPACK"),
+    "math": ("COMPILE_FOR_TRISC=1", "TRISC_MATH", "UCK_CHLKC_MATH"),
+    "pack": ("COMPILE_FOR_TRISC=2", "TRISC_PACK", "UCK_CHLKC_PACK"),
 }
 _SILENT = Outcome(succeeded=True, output="")
 _Step = Generator[bool, None, Outcome]
@@ -290,6 +290,8 @@ def _options(program: ProgramSpec, kernel: str, texts: Iterable[str]) -> list[st
             f"KM_FP32_DEST={compute.fp32_dest_acc_en:d}",
             f"KM_DST_FULL_SYNC={compute.dst_full_sync_en:d}",
             f"KM_MATH_APPROX={compute.math_approx_mode:d}",
+            f"KM_BFP8_PACK_PRECISE={compute.bfp8_pack_precise:d}",
+            f"KM_UNPACK_TO_DEST={compute.unpack_to_dest}ull",
         ]
     return [
         f"-{program.opt.get(kernel, 'O2')}",

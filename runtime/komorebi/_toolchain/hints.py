@@ -5,19 +5,21 @@ import itertools
 import re
 from pathlib import Path
 
-from komorebi._base import sources
+from komorebi._base import lacking, sources
 from komorebi._toolchain import tools
 
 _NOT_FOUND = re.compile(r"'(.+)' file not found")
 _UNKNOWN_NAME = re.compile(
-    r"(?:use of undeclared identifier|unknown type name|no (?:member|template|type) named) '(\w+)'"
+    r"(?:use of undeclared identifier|unknown type name|no (?:member|template|type) named"
+    r"|field designator) '(?P<name>\w+)'(?:[^;']* in (?:namespace |type )?'(?P<scope>[^'<]+))?"
 )
+# As komorebi/virtual/lacking.h marks them.
+_MARKED = re.compile(r"call to '.*?(?P<name>\w+)[<(].*' declared with 'error' attribute: km:(.*)")
 _TYPESET = re.compile(r"unexpected character <U\+(20[0-2].|2212)>")
-_TT_METAL_HEADER = re.compile(
-    r"(api|internal|experimental|hostdev\w*|debug|tools|ttnn|cpp/ttnn|tt[-_]metal\w*|tt_stl|noc|sfpu"
-    r"|compute_kernel_api|accessor)/.*|(ckernel|llk_|sfpi|risc_|tensix|dataflow_|compute_kernel|noc_"
-    r"|dev_m|eth_|chlkc|cmath_|lltt)\w*\.h(pp)?"
-)
+_TABLES = "komorebi/virtual/descriptors.h"
+_ON_ONE_CPU = {f"komorebi/virtual/llk/{cpu}.h": cpu.upper() for cpu in ("unpack", "math", "pack")}
+_ON_ONE_CPU["komorebi/virtual/llk/operands.h"] = "UNPACK(()) or MATH"
+_COMPUTE_ONLY = ("api/compute/", "komorebi/virtual/llk/")
 _SEE_THE_LIST = 'The book\'s page "Kernel calls" lists what is.'
 
 
@@ -30,7 +32,12 @@ def for_error(text: str, source: Path, kernel: str) -> str:
     if kernel == "thread":  # the rest is about kernels' headers
         return text.partition("; ISO C99")[0]
     if unknown := _UNKNOWN_NAME.match(text):
-        return _for_name(unknown[1], text, kernel) or text
+        scope = re.split(r"::| ", unknown["scope"] or "")[-1]
+        return _for_name(unknown["name"], scope, text, kernel) or text
+    if marked := _MARKED.match(text):
+        if marked[2] == "no-mailbox":
+            return f"the writer's CPU has no mailboxes, so `{marked['name']}` is not for it"
+        return _lacks(marked["name"])
     return text
 
 
@@ -52,52 +59,69 @@ def for_accessor_offset(words: list[int]) -> str:
 
 
 def _for_header(name: str, source: Path) -> str | None:
-    if _TT_METAL_HEADER.fullmatch(name):
-        ours = [header for header in _our_headers() if Path(header).name == Path(name).name]
-        instead = f'Did you mean "{ours[0]}"?' if ours else _SEE_THE_LIST
-        return f'the header "{name}" is not on the virtual card. {instead}'
-    if "/" not in name and sources.is_cell(source) and name.endswith((".h", ".hpp")):
+    is_plain = "/" not in name and not lacking.HEADERS.fullmatch(name)
+    if is_plain and sources.is_cell(source) and name.endswith((".h", ".hpp")):
         return f"'{name}' file not found: {sources.describe_missing(source.parent / name)}"
+    if name.startswith(("ttnn/", "cpp/ttnn/")):
+        return (
+            f'the header "{name}" is not on the virtual card. It is one of ttnn\'s own, so give '
+            "the folders of ttnn's wheel that hold it as the program's include_paths."
+        )
+    if not lacking.is_tt_metals_header(name):
+        return None
+    ours = [header for header in _our_headers() if Path(header).name == Path(name).name]
+    has_moved = ours and not ("/" in name and lacking.is_listed(name))
+    instead = f'Did you mean "{ours[0]}"?' if has_moved else _SEE_THE_LIST
+    return f'the header "{name}" is not on the virtual card. {instead}'
+
+
+def _for_name(name: str, scope: str, text: str, kernel: str) -> str | None:
+    plain = text.split(";")[0]
+    if scope in ("", "ckernel") and (advice := _how_to_get(name, kernel)):
+        return f"{plain}: {advice}"
+    if lacking.is_tt_metals(name, scope):
+        return _lacks(f"{scope}::{name}" if scope else name)
     return None
 
 
-def _for_name(name: str, text: str, kernel: str) -> str | None:
-    is_member = " named " in text and " in '" in text
+def _lacks(name: str) -> str:
+    return f"tt-metal's `{name}` is not on the virtual card. {_SEE_THE_LIST}"
+
+
+def _how_to_get(name: str, kernel: str) -> str | None:
     definition = re.compile(
-        rf"^(?:(?:#define|class|struct|enum class) {name}\b|\w[^\n(=;]* {name}\()", re.MULTILINE
+        rf"^(?:(?:#define|class|struct|enum(?: class)?) {name}\b|\w[^\n(=;]* {name}\("
+        rf"|KM_LACKS\({name}\))",
+        re.MULTILINE,
     )
-    homes = (
-        [] if is_member else [h for h, code in _our_headers().items() if definition.search(code)]
-    )
+    homes = [header for header, code in _our_headers().items() if definition.search(code)]
     usable = [home for home in homes if _serves(home, kernel)]
-    plain = text.split(";")[0]
+    if usable and (cpu := _ON_ONE_CPU.get(usable[0])):
+        return f'it comes with "api/compute/common.h", and is for use inside {cpu}(())'
     if usable:
-        return f'{plain}: add #include "{usable[0]}"'
+        return f'add #include "{usable[0]}"'
     if homes:
         other = "the reader and the writer" if kernel == "compute" else "the compute kernel"
-        return f"{plain}: it is only for {other}"
-    if name in _tt_metal_names() or name.lstrip("_").startswith("llk_"):
-        return f"tt-metal's `{name}` is not on the virtual card. {_SEE_THE_LIST}"
+        return f"it is only for {other}"
+    if name.startswith(("pack_", "unpack_")) and re.search(rf"\b{name}[;{{]", _read(_TABLES)):
+        return f"only {'pack has' if name[0] == 'p' else 'unpack and math have'} this table"
     return None
 
 
 def _serves(header: str, kernel: str) -> bool:
     if header.endswith(("circular_buffer.h", "dataflow_buffer.h")):
         return True
-    others = ("api/dataflow/", "api/tensor/") if kernel == "compute" else ("api/compute/",)
+    others = ("api/dataflow/", "api/tensor/") if kernel == "compute" else _COMPUTE_ONLY
     return not header.startswith(others)
 
 
 @functools.cache
 def _our_headers() -> dict[str, str]:
-    paths = {
-        path.relative_to(tools.INCLUDE).as_posix(): path for path in tools.INCLUDE.rglob("*.h*")
-    }
-    public = sorted(name for name in paths if name.startswith(("api/", "komorebi/device/")))
-    return {name: paths[name].read_text("utf-8") for name in public}
+    names = [path.relative_to(tools.INCLUDE).as_posix() for path in tools.INCLUDE.rglob("*.h*")]
+    public = [name for name in sorted(names) if name.startswith(("api/", "komorebi/device/"))]
+    low_level = [name for name in sorted(names) if not name.startswith(("api/", "komorebi/", "km"))]
+    return {name: _read(name) for name in [*public, *low_level, *_ON_ONE_CPU]}
 
 
-@functools.cache
-def _tt_metal_names() -> frozenset[str]:
-    lines = Path(__file__).with_name("tt_metal_names.txt").read_text("utf-8").splitlines()
-    return frozenset(name for line in lines if line[:1] != "#" for name in line.split())
+def _read(header: str) -> str:
+    return (tools.INCLUDE / header).read_text("utf-8")

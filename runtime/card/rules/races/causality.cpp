@@ -11,7 +11,7 @@ const Watch<Causality> kCausality{Watcher::kCausality};
 
 constexpr uint32_t kSlotsOfLane = 5;
 static_assert(kRoles + 2 * kNocs * kSlotsOfLane <= Home::kSlots);
-constexpr uint32_t kSources = kBuffers, kDest = kBuffers + 1;
+constexpr uint32_t kSources = kBuffers, kDest = kBuffers + 1, kFirstSignal = kBuffers + 2;
 constexpr size_t kLettersKept = 64;
 
 uint32_t cell_of(const PortLetter& letter) { return letter.tensix * 2 + letter.cell; }
@@ -198,6 +198,15 @@ void Causality::on_registers_taken(Cpu& cpu, Registers registers) {
     const Engine& engine = engine_of(machine, *cpu.core);
     const int64_t parts = which == kDest ? engine.dest.parts : engine.banks.size();
     pops.await(actor_of(cpu), pushes.total() + 1 - parts);
+}
+
+void Causality::on_signal(Cpu& cpu, uint32_t channel) {
+    constexpr uint32_t kMostKept = 16;
+    handover_of(cpu, kFirstSignal + channel).pushes.add(actor_of(cpu), 1, kMostKept);
+}
+
+void Causality::on_signal_seen(Cpu& cpu, uint32_t channel, uint64_t count) {
+    handover_of(cpu, kFirstSignal + channel).pushes.await(actor_of(cpu), count);
 }
 
 // Commands.

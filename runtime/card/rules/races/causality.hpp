@@ -124,6 +124,8 @@ public:
     void on_pages_counted(Cpu& cpu, uint32_t buffer) override;
     void on_registers_given(Cpu& cpu, Registers registers) override;
     void on_registers_taken(Cpu& cpu, Registers registers) override;
+    void on_signal(Cpu& cpu, uint32_t channel) override;
+    void on_signal_seen(Cpu& cpu, uint32_t channel, uint64_t count) override;
 
     void on_command_submitted(const Command& command) override { commands_.submitted(command); }
     void on_command_awaited(Cpu& cpu) override;
@@ -167,8 +169,8 @@ private:
     struct Handover {
         Moves pushes, pops;
     };
-    // A core's buffers, then its source registers, then dest.
-    using Handovers = std::array<Handover, kBuffers + 2>;
+    // A core's buffers, then its source registers, then dest, then its signals.
+    using Handovers = std::array<Handover, kBuffers + 2 + kSignalChannels>;
     // The last few messages through one cell of a port.
     using Letters = std::map<uint32_t, Clock>;
 

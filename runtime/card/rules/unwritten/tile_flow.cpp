@@ -1,5 +1,6 @@
 #include "card/rules/unwritten/tile_flow.hpp"
 
+#include "card/compute/matrix_unit.hpp"
 #include "card/compute/vector_unit.hpp"
 #include "card/math/unpack.hpp"
 #include "card/text.hpp"
@@ -91,6 +92,13 @@ void TileFlow::operate(Cpu& cpu) {
     const size_t turn = engine.banks_emptied % state.banks.size();
     Sources& marks = state.banks[turn];
     const abi::Operation operation = state.operation;
+    if (operation.transposes_dest()) {
+        TileMarks turned = read(cpu, state.dest, "This transposes");
+        if (turned) math::transpose(transposition_in_dest(operation), *turned);
+        const DestRegister& target = engine.dest.of_math(state.dest);
+        take(cpu, target);
+        return keep(cpu, target, {std::move(turned)});
+    }
     const bool reuses = operation.reuse != abi::Reuse::kNone;
     if (!marks.a && !marks.b && !reuses && state.registers.empty()) return;
 

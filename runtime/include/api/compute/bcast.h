@@ -10,22 +10,12 @@ ALWI void bcast_init(uint32_t /*in0*/, uint32_t /*in1*/) {
     km::detail::matrix_init({km::detail::binary_op<kType>(), km::abi::Axis(kAxis)});
 }
 
-// Math's half of an init, which kernels write inside MATH(()) to turn accumulation on.
-template <EltwiseBinaryType kType, BroadcastType kAxis, MathFidelity kFidelity = MathFidelity::LoFi>
-ALWI void llk_math_eltwise_binary_init(uint32_t /*in0*/, uint32_t /*in1*/,
-                                       uint32_t accumulate = 0) {
-    static_assert(kType != EltwiseBinaryType::ELWMUL || kFidelity == MATH_FIDELITY,
-                  "a fidelity other than the program's is not on the virtual card");
-    constexpr km::abi::Operation operation{km::detail::binary_op<kType>(), km::abi::Axis(kAxis)};
-    km::detail::on_math(km::abi::kInit, operation.word(), accumulate);
-}
-
 // `row` is the row to repeat, with BroadcastType::ROW.
 template <EltwiseBinaryType kType, BroadcastType kAxis, bool kWide = DST_ACCUM_MODE>
 ALWI void any_tiles_bcast(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile1, uint32_t dest,
                           uint32_t row = 0) {
     km::detail::matrix_op<kWide>({km::detail::binary_op<kType>(), km::abi::Axis(kAxis)}, in0, in1,
-                                 tile0, tile1, dest, row);
+                                 tile0, tile1, dest, kAxis == BroadcastType::ROW ? row : 0);
 }
 
 template <BroadcastType kAxis, bool kWide = DST_ACCUM_MODE>

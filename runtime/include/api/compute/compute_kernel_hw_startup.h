@@ -19,4 +19,16 @@ ALWI void compute_kernel_hw_startup(uint32_t in, uint32_t out) {
     compute_kernel_hw_startup(in, in, out);
 }
 
+// Dest keeps the width that fp32_dest_acc_en gives it.
+KM_LACKING void enable_fp32_dest_acc();
+KM_LACKING void disable_fp32_dest_acc();
+template <bool kWide>
+ALWI void set_fp32_dest_acc() {
+    km::detail::expect_dest<kWide>();
+}
+template <bool kWide>
+ALWI void restore_fp32_dest_acc() {
+    km::detail::expect_dest<kWide>();
+}
+
 }  // namespace ckernel

@@ -12,7 +12,7 @@ ALWI void binary_tiles_init(uint32_t /*in0*/, uint32_t /*in1*/, bool accumulate 
     if constexpr (kFullInit) {
         km::detail::matrix_init(operation, accumulate);
     } else {
-        km::detail::on_math(km::abi::kInit, operation.word(), accumulate);
+        km::detail::math_init(operation, accumulate);
     }
 }
 

@@ -22,27 +22,11 @@ ALWI void pack_block(uint32_t first_dest, uint32_t out, uint32_t tiles) {
     for (uint32_t i = 0; i < tiles; ++i) pack_tile<false, kWide>(first_dest + i, out);
 }
 
+// Only a later chip needs this between a reserve and a push.
+ALWI void dummy_pack(uint32_t /*out*/) {}
+
 // While this is on, the packer adds to what a page holds.
 ALWI void pack_reconfig_l1_acc(uint32_t on) { km::detail::on_pack(km::abi::kPackerAdds, on); }
-
-enum class ReluType : uint8_t { NO_RELU, ZERO_RELU, MIN_THRESHOLD_RELU, MAX_THRESHOLD_RELU };
-
-// Thresholds are a bfloat16's bits.
-class ReluConfig {
-public:
-    static constexpr ReluConfig none() { return from_packed(0); }
-    static constexpr ReluConfig zero() { return from_packed(1); }
-    static constexpr ReluConfig min_threshold(uint32_t bits) { return from_packed(bits << 16 | 2); }
-    static constexpr ReluConfig max_threshold(uint32_t bits) { return from_packed(bits << 16 | 3); }
-    static constexpr ReluConfig from_packed(uint32_t word) { return ReluConfig(word); }
-
-    constexpr ReluType get_mode() const { return ReluType(word_ & 3); }
-    constexpr uint32_t get_threshold() const { return word_ >> 16; }
-
-private:
-    constexpr explicit ReluConfig(uint32_t word) : word_(word) {}
-    uint32_t word_;
-};
 
 ALWI void pack_relu_config(const ReluConfig& config) {
     km::detail::on_pack(km::abi::kPackerRelu, config.get_mode(), config.get_threshold());

@@ -7,7 +7,7 @@
 
 namespace ckernel {
 
-// kRemap changes only how dest is addressed inside.
+// Without kRemap, dest's rows must already be in the order that untilizing needs.
 template <uint32_t kBlock = 8, uint32_t kFull = kBlock, bool kNarrow = false,
           uint32_t kRowValues = TILE_C_DIM, bool kDense = false, bool kRemap = true,
           bool kWide = DST_ACCUM_MODE>
@@ -16,14 +16,21 @@ ALWI void pack_untilize_dest_init(uint32_t out) {
                   "narrow or dense rows are not on the virtual card");
     static_assert(kFull % kBlock == 0, "the block must divide the row");
     km::detail::expect_dest<kWide>();
+    if constexpr (kRemap) km::detail::remap_dest(true);
     pack_reconfig_data_format(out);
-    km::detail::on_pack(km::abi::kPackerMode, km::abi::PackerMode::kUntilize);
+    km::detail::on_pack(km::abi::kPackerMode, km::abi::PackerMode::kUntilize, kFull);
 }
 
 template <uint32_t kBlock = 8, uint32_t kFull = kBlock, bool kWide = DST_ACCUM_MODE>
 ALWI void pack_untilize_init(uint32_t in, uint32_t out) {
     copy_init<kWide>(in);
     pack_untilize_dest_init<kBlock, kFull>(out);
+}
+
+template <uint32_t kBlock = 8, uint32_t kFull = kBlock, bool kWide = DST_ACCUM_MODE>
+ALWI void pack_untilize_init_skip_remap(uint32_t in, uint32_t out) {
+    copy_init<kWide>(in);
+    pack_untilize_dest_init<kBlock, kFull, false, TILE_C_DIM, false, false>(out);
 }
 
 // Packs `rows` x kBlock dest registers as block number `block` of those rows of tiles.

@@ -7,6 +7,15 @@
 
 namespace ckernel {
 
+namespace detail {
+
+ALWI void expect_floats(uint32_t buffer) {
+    if (km::detail::format_of(buffer) != DataFormat::UInt8) return;
+    km::detail::stop_for_want_of("A _skip_int8 call on a buffer of uint8");
+}
+
+}  // namespace detail
+
 ALWI void reconfig_data_format_srca(uint32_t old_buffer, uint32_t buffer) {
     km::detail::on_unpack(km::abi::kReconfigure, km::abi::Port::kSourceA, old_buffer, buffer);
 }
@@ -46,6 +55,29 @@ ALWI void reconfig_full_operand_srca(Buffers... buffers) {
 }
 template <class... Buffers>
 ALWI void reconfig_full_operand_srcb(Buffers... buffers) {
+    reconfig_data_format_srcb(buffers...);
+}
+
+// And these only the shape.
+template <SrcOrder kOrder = SrcOrder::Regular>
+ALWI void reconfig_tile_shape(uint32_t, uint32_t, uint32_t = 0, uint32_t = 0) {}
+ALWI void reconfig_tile_shape_srca(uint32_t, uint32_t = 0) {}
+ALWI void reconfig_tile_shape_srcb(uint32_t, uint32_t = 0) {}
+
+// These leave out the switch between integer and float arithmetic.
+template <SrcOrder kOrder = SrcOrder::Regular, class... Buffers>
+ALWI void reconfig_data_format_skip_int8(Buffers... buffers) {
+    (detail::expect_floats(buffers), ...);
+    reconfig_data_format<kOrder>(buffers...);
+}
+template <class... Buffers>
+ALWI void reconfig_data_format_srca_skip_int8(Buffers... buffers) {
+    (detail::expect_floats(buffers), ...);
+    reconfig_data_format_srca(buffers...);
+}
+template <class... Buffers>
+ALWI void reconfig_data_format_srcb_skip_int8(Buffers... buffers) {
+    (detail::expect_floats(buffers), ...);
     reconfig_data_format_srcb(buffers...);
 }
 

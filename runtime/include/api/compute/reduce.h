@@ -3,26 +3,14 @@
 #pragma once
 
 #include "api/compute/common.h"
+#include "tensor_shape.h"
 
 namespace ckernel {
-
-namespace detail {
-
-template <PoolType kType, ReduceDim kDim>
-constexpr km::abi::Operation reduction() {
-    static_assert(kType != PoolType::MIN, "PoolType::MIN is not on the virtual card");
-    return {kType == PoolType::MAX ? km::abi::MatrixOp::kReduceMax : km::abi::MatrixOp::kReduceSum,
-            kDim == ReduceDim::REDUCE_ROW   ? km::abi::Axis::kRow
-            : kDim == ReduceDim::REDUCE_COL ? km::abi::Axis::kColumn
-                                            : km::abi::Axis::kScalar};
-}
-
-}  // namespace detail
 
 // Until reduce_uninit, the packer zeroes everything but the results' places.
 template <PoolType kType, ReduceDim kDim, bool kWide = DST_ACCUM_MODE>
 ALWI void reduce_init(uint32_t /*in*/, uint32_t /*scaler*/, uint32_t /*out*/) {
-    constexpr km::abi::Operation operation = detail::reduction<kType, kDim>();
+    constexpr km::abi::Operation operation = km::detail::reduction<kType, kDim>();
     km::detail::matrix_init<kWide>(operation);
     km::detail::on_pack(km::abi::kPackerMask, operation.axis);
 }
@@ -35,8 +23,8 @@ ALWI void reduce_uninit(uint32_t /*in*/ = 0) {
 template <PoolType kType, ReduceDim kDim, bool kWide = DST_ACCUM_MODE>
 ALWI void reduce_tile(uint32_t in, uint32_t scaler, uint32_t tile, uint32_t scaler_tile,
                       uint32_t dest) {
-    km::detail::matrix_op<kWide>(detail::reduction<kType, kDim>(), in, scaler, tile, scaler_tile,
-                                 dest);
+    km::detail::matrix_op<kWide>(km::detail::reduction<kType, kDim>(), in, scaler, tile,
+                                 scaler_tile, dest);
 }
 
 template <PoolType kType, ReduceDim kDim, bool kWide = DST_ACCUM_MODE>
@@ -44,6 +32,17 @@ ALWI void reduce_block(uint32_t in, uint32_t scaler, uint32_t tile, uint32_t sca
                        uint32_t dest, uint32_t tiles) {
     for (uint32_t i = 0; i < tiles; ++i)
         reduce_tile<kType, kDim, kWide>(in, scaler, tile + i, scaler_tile, dest + i);
+}
+
+// Math's part alone, for tiles that unpack has been given by a call of its own.
+template <PoolType kType, ReduceDim kDim, bool kWide = DST_ACCUM_MODE>
+ALWI void reduce_tile_math(uint32_t dest, const TensorShape& shape) {
+    km::detail::expect_whole_tile(shape);
+    km::detail::operate<kWide>(km::detail::reduction<kType, kDim>(), dest);
+}
+template <PoolType kType, ReduceDim kDim, bool kWide = DST_ACCUM_MODE>
+ALWI void reduce_tile_math(uint32_t dest, uint32_t faces = 4) {
+    reduce_tile_math<kType, kDim, kWide>(dest, tensor_shape_from_num_faces(16, faces));
 }
 
 }  // namespace ckernel

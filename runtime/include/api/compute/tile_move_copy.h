@@ -8,9 +8,8 @@ namespace ckernel {
 // The two options together transpose each tile.
 template <bool kWide = DST_ACCUM_MODE>
 ALWI void copy_init(uint32_t /*in*/, uint32_t swap_faces = 0, uint32_t transpose_faces = 0) {
-    km::detail::matrix_init<kWide>(
-        {km::abi::MatrixOp::kCopy}, false,
-        (swap_faces ? km::abi::kSwapFaces : 0u) | (transpose_faces ? km::abi::kWithinFaces : 0u));
+    km::detail::matrix_init<kWide>({km::abi::MatrixOp::kCopy}, false,
+                                   km::detail::transposition_of(swap_faces, transpose_faces));
 }
 
 template <bool kWide = DST_ACCUM_MODE>
@@ -22,6 +21,9 @@ template <bool kWide = DST_ACCUM_MODE>
 ALWI void copy_block(uint32_t in, uint32_t tile, uint32_t dest, uint32_t tiles) {
     for (uint32_t i = 0; i < tiles; ++i) copy_tile<kWide>(in, tile + i, dest + i);
 }
+
+// Only a later chip needs this between a wait and a pop.
+ALWI void dummy_unpack(uint32_t /*in*/) {}
 
 // Older spellings.
 template <bool kWide = DST_ACCUM_MODE>

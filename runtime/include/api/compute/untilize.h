@@ -8,7 +8,9 @@ namespace ckernel {
 template <bool kWide = DST_ACCUM_MODE>
 ALWI void untilize_init(uint32_t /*in*/) {
     km::detail::matrix_init<kWide>({km::abi::MatrixOp::kUntilize});
-    km::detail::on_unpack(km::abi::kUnpackerMode, km::abi::UnpackerMode::kUntilize, 0);
+    km::detail::set_unpackers(
+        {.mode = km::abi::UnpackerMode::kUntilize,
+         .unpacking = km::abi::Operation{km::abi::MatrixOp::kUntilize}.unpacking()});
 }
 
 // It takes and releases dest by itself, kBlock tiles at a time.
@@ -25,8 +27,6 @@ ALWI void untilize_block(uint32_t in, uint32_t tiles, uint32_t out) {
     }
 }
 
-ALWI void untilize_uninit(uint32_t /*in*/) {
-    km::detail::on_unpack(km::abi::kUnpackerMode, km::abi::UnpackerMode::kTiles, 0);
-}
+ALWI void untilize_uninit(uint32_t /*in*/) { km::detail::set_unpackers({}); }
 
 }  // namespace ckernel

@@ -62,11 +62,8 @@ public:
     void finish() {}
 
     // A card's compute kernel has these as members, though not as plain functions.
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wdeprecated-declarations"
-    constexpr uint32_t get_tile_size() const { return ::get_tile_size(cb_); }
-    constexpr DataFormat get_dataformat() const { return ::get_dataformat(cb_); }
-#pragma clang diagnostic pop
+    constexpr uint32_t get_tile_size() const { return km::detail::tile_bytes_of(cb_); }
+    constexpr DataFormat get_dataformat() const { return km::detail::format_of(cb_); }
     constexpr uint32_t get_tile_r_dim() const { return 32; }
     constexpr uint32_t get_tile_c_dim() const { return 32; }
     constexpr uint32_t get_tile_hw() const { return 1024; }

@@ -20,6 +20,11 @@ public:
 #if defined(COMPILE_FOR_TRISC)
     uint32_t get_write_ptr() const { return get_local_cb_interface(cb_).fifo_wr_ptr; }
     uint32_t get_read_ptr() const { return get_local_cb_interface(cb_).fifo_rd_ptr; }
+    uint32_t get_tile_address(uint32_t page) { return ckernel::get_tile_address(cb_, page); }
+    template <typename Value = uint32_t>
+    Value read_tile_value(uint32_t page, uint32_t index) {
+        return ckernel::detail::value_at_front<Value>(cb_, page, index);
+    }
 #else
     uint32_t get_write_ptr() const { return ::get_write_ptr(cb_); }
     uint32_t get_read_ptr() const { return ::get_read_ptr(cb_); }

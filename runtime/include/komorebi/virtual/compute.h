@@ -40,20 +40,56 @@ ALWI void start_up(uint32_t source_a, uint32_t source_b, uint32_t out, uint32_t 
 
 constexpr uint32_t kTransposed = abi::kSwapFaces | abi::kWithinFaces;
 
+constexpr uint32_t transposition_of(bool swap_faces, bool within_faces) {
+    return (swap_faces ? abi::kSwapFaces : 0u) | (within_faces ? abi::kWithinFaces : 0u);
+}
+
+ALWI void set_unpackers(abi::UnpackerSetting setting) {
+    on_unpack(abi::kUnpackerMode, setting.first_word(), setting.second_word());
+}
+ALWI void unpacker_init(Operation operation, uint32_t transposition = 0) {
+    set_unpackers({abi::UnpackerMode::kKeep, 0, transposition, operation.unpacking()});
+}
+
+ALWI void math_init(Operation operation, bool accumulate = false,
+                    MathFidelity fidelity = MATH_FIDELITY) {
+    const uint32_t phases = fidelity == MathFidelity::LoFi ? 1 : uint32_t(fidelity);
+    const abi::MathSetting setting{accumulate, fidelity == MATH_FIDELITY ? 0 : phases};
+    on_math(abi::kInit, operation.word(), setting.word());
+}
+
 template <bool kWide = DST_ACCUM_MODE>
 ALWI void matrix_init(Operation operation, bool accumulate = false, uint32_t transposition = 0) {
     expect_dest<kWide>();
-    on_unpack(abi::kUnpackerMode, abi::UnpackerMode::kKeep, transposition);
-    on_math(abi::kInit, operation.word(), accumulate);
+    unpacker_init(operation, transposition);
+    math_init(operation, accumulate);
 }
 
+ALWI void remap_dest(bool on) { on_math(abi::kRemapDest, on); }
+
 // `a` and `b` are in the order of the call's own arguments.
+ALWI void unpack(Operation operation, uint32_t a, uint32_t b, uint32_t tile_a, uint32_t tile_b,
+                 uint32_t broadcast_row = 0) {
+    on_unpack(abi::kUnpack, operation.word(), a, b, tile_a, tile_b, broadcast_row);
+}
+
+// The tile `step` places after number `tile` of a row-major matrix whose rows are `tiles` long.
+ALWI void unpack_rows(Operation operation, uint32_t buffer, uint32_t tile, uint32_t tiles,
+                      uint32_t step) {
+    on_unpack(abi::kUnpackRows, buffer, tile / tiles, tiles, tile % tiles + step, operation.word());
+}
+
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void operate(Operation operation, uint32_t dest) {
+    expect_dest<kWide>();
+    on_math(abi::kMath, operation.word(), dest);
+}
+
 template <bool kWide = DST_ACCUM_MODE>
 ALWI void matrix_op(Operation operation, uint32_t a, uint32_t b, uint32_t tile_a, uint32_t tile_b,
                     uint32_t dest, uint32_t broadcast_row = 0) {
-    expect_dest<kWide>();
-    on_unpack(abi::kUnpack, operation.word(), a, b, tile_a, tile_b, broadcast_row);
-    on_math(abi::kMath, operation.word(), dest);
+    unpack(operation, a, b, tile_a, tile_b, broadcast_row);
+    operate<kWide>(operation, dest);
 }
 
 template <bool kWide = DST_ACCUM_MODE>
@@ -64,6 +100,18 @@ ALWI void unary_op(Operation operation, uint32_t buffer, uint32_t tile, uint32_t
 constexpr Operation matmul_of(abi::Block block) {
     return {MatrixOp::kMatmul, Axis::kNone, abi::Reuse::kNone, static_cast<uint16_t>(block.bits())};
 }
+
+template <PoolType kType, ReduceDim kDim>
+constexpr Operation reduction() {
+    static_assert(kType != PoolType::MIN, "PoolType::MIN is not on the virtual card");
+    return {kType == PoolType::MAX ? MatrixOp::kReduceMax : MatrixOp::kReduceSum,
+            kDim == ReduceDim::REDUCE_ROW   ? Axis::kRow
+            : kDim == ReduceDim::REDUCE_COL ? Axis::kColumn
+                                            : Axis::kScalar};
+}
+
+// How many tiles a fast tilize or untilize takes in one turn at dest. It never leaves just one.
+constexpr uint32_t fast_turn(uint32_t left) { return left > 5 ? 4 : left == 5 ? 2 : left; }
 
 template <ckernel::EltwiseBinaryType kType>
 constexpr MatrixOp binary_op() {

@@ -9,27 +9,40 @@ namespace km::abi {
 enum ComputeCall : uint32_t {
     kStartup = 64,  // all: source A's buffer, source B's, the packer's, Startup
     kReconfigure,   // unpack, pack: Port, the old buffer or kNoBuffer, the new buffer
-    kInit,          // math: an Operation, whether it accumulates
-    kUnpackerMode,  // unpack: UnpackerMode, Transposition
-    kPackerMode,    // pack: PackerMode
+    kInit,          // math: an Operation, a MathSetting
+    kUnpackerMode,  // unpack: the two words of an UnpackerSetting
+    kPackerMode,    // pack: PackerMode, the tiles of a row or of each pack
     kPackerMask,    // pack: Axis
     kPackerAdds,    // pack: whether it adds to what the page holds
     kPackerRelu,    // pack: ReluMode, the threshold as a bfloat16
     kAcquire,       // math
     kCommit,        // math
     kWaitForMath,   // pack
-    kRelease,       // pack
-    kUnpack,        // unpack: an Operation, two buffers, a tile of each, the broadcast row
-    kUnpackRows,    // unpack: buffer, row of tiles, tiles per row, column of tiles
-    kMath,          // math: an Operation, the dest register
-    kVectorInit,    // math or pack: VectorOp, whether it is the approximate form
-    kVectorGive,    // math or pack: VectorOp, two arguments of its init
-    kVector,        // math or pack: VectorOp, VectorFlags, two inputs, the output, two scalars
-    kPack,          // pack: PackerMode, the dest register, buffer, page or kNextPage
-    kPackRows,      // pack: PackerMode, the dest register, then as kUnpackRows
+    kRelease,       // pack: kKeepValues, or 0 to clear them
+    kUnpack,      // unpack: an Operation, two buffers, a tile of each, the row or column to repeat
+    kUnpackRows,  // unpack: buffer, row of tiles, tiles per row, column of tiles, an Operation
+    kMath,        // math: an Operation, the dest register
+    kVectorInit,  // math or pack: VectorOp, whether it is the approximate form
+    kVectorGive,  // math or pack: VectorOp, two arguments of its init
+    kVector,      // math or pack: VectorOp, VectorFlags, two inputs, the output, two scalars
+    kPack,        // pack: PackerMode, the dest register, buffer, page or kNextPage
+    kPackRows,    // pack: PackerMode, the dest register, then as kUnpackRows
+    kClearDest,   // math
+    kRemapDest,   // math: whether its rows are in the order that untilizing needs
+    kAwaitUnits,  // any of the three: p_stall's bits
+    kTensixSemaphore,  // any of the three: SemaphoreStep, which one, its first value, its most
+    kMailboxWrite,     // these or the reader: the other end's ThreadId, the word
+    kMailboxRead,      // likewise: the other end
+    kMailboxHasWord,
+    kRefuse,  // any: a string that says what the virtual card lacks
 };
 
+// Some of p_stall's bits.
+enum Units : uint32_t { kUnpackers = 6, kMatrixUnit = 0x10, kVectorUnit = 0x800 };
+enum SemaphoreStep : uint32_t { kPostOne, kGetOne, kStartAt, kAwaitSome, kAwaitRoom };
+
 constexpr uint32_t kNoBuffer = ~0u;
+constexpr uint32_t kKeepValues = 1;
 constexpr uint32_t kNextPage = ~0u;
 
 enum Startup : uint32_t {
@@ -38,8 +51,8 @@ enum Startup : uint32_t {
 };
 
 enum class Port : uint32_t { kSourceA, kSourceB, kPacker };
-enum class UnpackerMode : uint32_t { kTiles, kTilize, kUntilize, kKeep };
-enum class PackerMode : uint32_t { kTiles, kTilize, kUntilize };
+enum class UnpackerMode : uint32_t { kTiles, kTilize, kUntilize, kKeep, kFastTilize };
+enum class PackerMode : uint32_t { kTiles, kTilize, kUntilize, kFastTilize, kFastUntilize };
 enum class ReluMode : uint32_t { kOff, kZero, kMinThreshold, kMaxThreshold };
 enum Transposition : uint32_t { kSwapFaces = 1, kWithinFaces = 2 };
 
@@ -59,6 +72,8 @@ enum class MatrixOp : uint8_t {
     kUntilize,
     kReduceSum,
     kReduceMax,
+    kTransposeDest,
+    kTransposeDestFaces,  // each in its own place
 };
 
 // The tiles of one matmul_block, or of its init.
@@ -77,20 +92,54 @@ struct Block {
     }
 };
 
-// An operation of the matrix unit. It needs an init with the same first three fields.
+// An operation of the matrix unit. It needs an init of the same kind.
 struct Operation {
     MatrixOp op = MatrixOp::kNone;
     Axis axis = Axis::kNone;
     Reuse reuse = Reuse::kNone;
-    uint16_t block = 0;  // Block::bits
+    uint16_t block = 0;    // Block::bits
+    bool variant = false;  // tt-metal's second routine for it, which has an init of its own
 
     constexpr uint32_t kind() const {
-        return uint32_t(op) | uint32_t(axis) << 8 | uint32_t(reuse) << 16;
+        return uint32_t(op) | uint32_t(variant) << 7 | uint32_t(axis) << 8 | uint32_t(reuse) << 16;
     }
     constexpr uint32_t word() const { return kind() | uint32_t(block) << 18; }
     static constexpr Operation of(uint32_t word) {
-        return {MatrixOp(word & 0xff), Axis(word >> 8 & 0xff), Reuse(word >> 16 & 3),
-                uint16_t(word >> 18)};
+        return {MatrixOp(word & 0x7f), Axis(word >> 8 & 0xff), Reuse(word >> 16 & 3),
+                uint16_t(word >> 18), bool(word & 0x80)};
+    }
+
+    // Nine bits, which are the same for operations whose tiles are unpacked alike.
+    constexpr uint32_t unpacking() const {
+        const MatrixOp alike = op == MatrixOp::kSub || op == MatrixOp::kMul ? MatrixOp::kAdd
+                               : op == MatrixOp::kTranspose                 ? MatrixOp::kCopy
+                                                                            : op;
+        return uint32_t(alike) | uint32_t(axis) << 4 | uint32_t(reuse) << 6 |
+               uint32_t(variant) << 8;
+    }
+    constexpr bool transposes_dest() const {
+        return op == MatrixOp::kTransposeDest || op == MatrixOp::kTransposeDestFaces;
+    }
+};
+
+struct MathSetting {
+    bool accumulates = false;
+    uint32_t phases = 0;  // of the multiplier; 0 for the program's
+
+    constexpr uint32_t word() const { return uint32_t(accumulates) | phases << 1; }
+    static constexpr MathSetting of(uint32_t word) { return {bool(word & 1), (word >> 1) % 5}; }
+};
+
+struct UnpackerSetting {
+    UnpackerMode mode = UnpackerMode::kTiles;
+    uint32_t row_tiles = 0;      // while it tilizes
+    uint32_t transposition = 0;  // of source A
+    uint32_t unpacking = 0;      // of the Operation that it is for
+
+    constexpr uint32_t first_word() const { return uint32_t(mode) | row_tiles << 3; }
+    constexpr uint32_t second_word() const { return transposition | unpacking << 2; }
+    static constexpr UnpackerSetting of(uint32_t first, uint32_t second) {
+        return {UnpackerMode(first & 7), first >> 3, second & 3, second >> 2};
     }
 };
 

@@ -80,7 +80,28 @@ FORCE_INLINE T word_at(uintptr_t address) {
 // A letter for each buffer: '0' plus its format, or '~' if it is not declared.
 constexpr char kBufferFormats[] = KM_BUFFER_FORMATS;
 
+constexpr DataFormat format_of(uint32_t cb) {
+    const char letter = cb < sizeof kBufferFormats - 1 ? kBufferFormats[cb] : '~';
+    return letter == '~' ? DataFormat::Invalid : static_cast<DataFormat>(letter - '0');
+}
+
+constexpr uint32_t tile_bytes_of(uint32_t cb) {
+    switch (format_of(cb)) {
+        case DataFormat::Float32:
+        case DataFormat::Int32:
+        case DataFormat::UInt32: return 4096;
+        case DataFormat::UInt8: return 1024;
+        case DataFormat::Float16:
+        case DataFormat::Float16_b:
+        case DataFormat::UInt16: return 2048;
+        case DataFormat::Bfp4_b: return 576;
+        default: return 1088;  // bfp8_b, which is also what tt-metal assumes of an undeclared one
+    }
+}
+
 }  // namespace km::detail
+
+#include "komorebi/virtual/descriptors.h"
 
 FORCE_INLINE uintptr_t get_arg_addr(int index) {
     return km::abi::kArgumentBase + km::detail::kKernel * km::abi::kArgumentBytes + index * 4;
@@ -103,25 +124,9 @@ inline uint8_t get_relative_logical_x() { return get_absolute_logical_x(); }
 inline uint8_t get_relative_logical_y() { return get_absolute_logical_y(); }
 
 KM_MOVERS_ONLY("a compile-time argument")
-constexpr DataFormat get_dataformat(int32_t cb) {
-    const bool listed = static_cast<uint32_t>(cb) < sizeof km::detail::kBufferFormats - 1;
-    const char letter = listed ? km::detail::kBufferFormats[cb] : '~';
-    return letter == '~' ? DataFormat::Invalid : static_cast<DataFormat>(letter - '0');
-}
-
+constexpr DataFormat get_dataformat(int32_t cb) { return km::detail::format_of(cb); }
 KM_MOVERS_ONLY("a compile-time argument")
-constexpr int32_t get_tile_size(int32_t cb) {
-    switch (get_dataformat(cb)) {
-        case DataFormat::Float32:
-        case DataFormat::Int32:
-        case DataFormat::UInt32: return 4096;
-        case DataFormat::UInt8: return 1024;
-        case DataFormat::Float16:
-        case DataFormat::Float16_b:
-        case DataFormat::UInt16: return 2048;
-        default: return 1088;  // bfp8_b, which is also what tt-metal assumes of an undeclared one
-    }
-}
+constexpr int32_t get_tile_size(int32_t cb) { return km::detail::tile_bytes_of(cb); }
 KM_MOVERS_ONLY("a compile-time argument")
 constexpr uint32_t get_tile_hw(int32_t) { return 1024; }
 KM_MOVERS_ONLY("a compile-time argument")

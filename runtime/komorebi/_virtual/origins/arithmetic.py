@@ -17,6 +17,7 @@ from komorebi._virtual.origins.places import (
 
 # As komorebi/virtual/compute_abi.h numbers them.
 _ADD, _SUB, _MUL, _MATMUL, _SUM, _MAX = 1, 2, 3, 4, 9, 10
+_TRANSPOSE, _TRANSPOSE_FACES = 11, 12
 _COLUMN, _ROW = 1, 2
 _DEST_AS_A, _DEST_AS_B = 1, 2
 _SIGNS = {_ADD: "+", _SUB: "-", _MUL: "\N{MULTIPLICATION SIGN}"}
@@ -74,6 +75,8 @@ def spoilt_by_inputs(deeds: Deeds, deed: Deed) -> NDArray[np.bool_]:
         data, scaler = (b, a) if op == _SUM and axis == _ROW else (a, b)
         along = {_ROW: 1, _COLUMN: 0}.get(axis)
         found[POSITIONS] |= spoilt(data)[POSITIONS].any(along, keepdims=True) | spoilt(scaler).any()
+    elif op in (_TRANSPOSE, _TRANSPOSE_FACES):
+        found |= spoilt(a)[_before_transposing(op)]
     else:
         found |= spoilt(a) | spoilt(b)
     return found
@@ -86,9 +89,11 @@ def added_onto(deed: Deed) -> int:
 
 def _parts(deed: Deed) -> tuple[int, int, int, int, int]:
     """Its operation and axis, and the deeds of its two operands and of what it adds onto."""
-    op, axis, reuse = deed.operation & 0xFF, deed.operation >> 8 & 0xFF, deed.operation >> 16
+    op, axis, reuse = deed.operation & 0x7F, deed.operation >> 8 & 0xFF, deed.operation >> 16
     a = deed.before if reuse == _DEST_AS_A else deed.a
     b = deed.before if reuse == _DEST_AS_B else deed.b
+    if op in (_TRANSPOSE, _TRANSPOSE_FACES):
+        return op, axis, deed.before, 0, 0
     if op not in (*_SIGNS, _MATMUL, _SUM, _MAX):
         return op, axis, b if axis else a, 0, 0
     adds = not reuse and (deed.adds or op not in (_ADD, _SUB))
@@ -119,6 +124,10 @@ def _matrix(deeds: Deeds, deed: Deed, position: int) -> Working:
             f"{shown(left)} {_SIGNS[_MUL]} {shown(right)}{plus}"
         )
         return Working(text, [left, right], onto)
+    if op in (_TRANSPOSE, _TRANSPOSE_FACES):
+        source = int(_before_transposing(op)[position])
+        text = f"transposes the register, which moves it from {position_in_words(source)}"
+        return Working(text, [Word(a, source)])
     if op not in (_SUM, _MAX):
         return Working("copies it", [Word(a, position)])
 
@@ -163,6 +172,12 @@ def _vector(deeds: Deeds, deed: Deed, position: int) -> Working:
         where = position_in_words(operands[0].position)
         return Working(f"{text}, whose weightiest operand is {values} from {where}", operands)
     return Working(f"{text}{values and f' on {values}'}", operands)
+
+
+def _before_transposing(op: int) -> NDArray[np.int_]:
+    """For each position in dest, the one that its value came from."""
+    faces = np.arange(4 * _FACE_VALUES).reshape(2, 2, 16, 16).swapaxes(2, 3)
+    return (faces.swapaxes(0, 1) if op == _TRANSPOSE else faces).reshape(-1)
 
 
 def _largest(values: NDArray[Any]) -> int:
