@@ -6,7 +6,7 @@
 namespace ckernel {
 
 template <EltwiseBinaryType kType, BroadcastType kAxis>
-ALWI void bcast_init(uint32_t /*in0*/, uint32_t /*in1*/) {
+ALWI void bcast_init(uint32_t /*in0*/, uint32_t /*in1*/, CallLine = 0) {
     km::detail::matrix_init({km::detail::binary_op<kType>(), km::abi::Axis(kAxis)});
 }
 
@@ -23,7 +23,7 @@ ALWI void add_tiles_bcast(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t t
                           uint32_t row = 0) {
     any_tiles_bcast<EltwiseBinaryType::ELWADD, kAxis, kWide>(in0, in1, tile0, tile1, dest, row);
 }
-ALWI void add_bcast_rows_init(uint32_t in0, uint32_t in1) {
+ALWI void add_bcast_rows_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWADD, BroadcastType::ROW>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -31,7 +31,7 @@ ALWI void add_tiles_bcast_rows(uint32_t in0, uint32_t in1, uint32_t tile0, uint3
                                uint32_t dest, uint32_t row = 0) {
     add_tiles_bcast<BroadcastType::ROW, kWide>(in0, in1, tile0, tile1, dest, row);
 }
-ALWI void add_bcast_cols_init(uint32_t in0, uint32_t in1) {
+ALWI void add_bcast_cols_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWADD, BroadcastType::COL>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -39,7 +39,7 @@ ALWI void add_tiles_bcast_cols(uint32_t in0, uint32_t in1, uint32_t tile0, uint3
                                uint32_t dest) {
     add_tiles_bcast<BroadcastType::COL, kWide>(in0, in1, tile0, tile1, dest);
 }
-ALWI void add_bcast_scalar_init(uint32_t in0, uint32_t in1) {
+ALWI void add_bcast_scalar_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWADD, BroadcastType::SCALAR>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -53,7 +53,7 @@ ALWI void sub_tiles_bcast(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t t
                           uint32_t row = 0) {
     any_tiles_bcast<EltwiseBinaryType::ELWSUB, kAxis, kWide>(in0, in1, tile0, tile1, dest, row);
 }
-ALWI void sub_bcast_rows_init(uint32_t in0, uint32_t in1) {
+ALWI void sub_bcast_rows_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWSUB, BroadcastType::ROW>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -61,7 +61,7 @@ ALWI void sub_tiles_bcast_rows(uint32_t in0, uint32_t in1, uint32_t tile0, uint3
                                uint32_t dest, uint32_t row = 0) {
     sub_tiles_bcast<BroadcastType::ROW, kWide>(in0, in1, tile0, tile1, dest, row);
 }
-ALWI void sub_bcast_cols_init(uint32_t in0, uint32_t in1) {
+ALWI void sub_bcast_cols_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWSUB, BroadcastType::COL>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -69,7 +69,7 @@ ALWI void sub_tiles_bcast_cols(uint32_t in0, uint32_t in1, uint32_t tile0, uint3
                                uint32_t dest) {
     sub_tiles_bcast<BroadcastType::COL, kWide>(in0, in1, tile0, tile1, dest);
 }
-ALWI void sub_bcast_scalar_init(uint32_t in0, uint32_t in1) {
+ALWI void sub_bcast_scalar_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWSUB, BroadcastType::SCALAR>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -83,7 +83,7 @@ ALWI void mul_tiles_bcast(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t t
                           uint32_t row = 0) {
     any_tiles_bcast<EltwiseBinaryType::ELWMUL, kAxis, kWide>(in0, in1, tile0, tile1, dest, row);
 }
-ALWI void mul_bcast_rows_init(uint32_t in0, uint32_t in1) {
+ALWI void mul_bcast_rows_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWMUL, BroadcastType::ROW>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -91,7 +91,7 @@ ALWI void mul_tiles_bcast_rows(uint32_t in0, uint32_t in1, uint32_t tile0, uint3
                                uint32_t dest, uint32_t row = 0) {
     mul_tiles_bcast<BroadcastType::ROW, kWide>(in0, in1, tile0, tile1, dest, row);
 }
-ALWI void mul_bcast_cols_init(uint32_t in0, uint32_t in1) {
+ALWI void mul_bcast_cols_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWMUL, BroadcastType::COL>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -99,7 +99,7 @@ ALWI void mul_tiles_bcast_cols(uint32_t in0, uint32_t in1, uint32_t tile0, uint3
                                uint32_t dest) {
     mul_tiles_bcast<BroadcastType::COL, kWide>(in0, in1, tile0, tile1, dest);
 }
-ALWI void mul_bcast_scalar_init(uint32_t in0, uint32_t in1) {
+ALWI void mul_bcast_scalar_init(uint32_t in0, uint32_t in1, CallLine = 0) {
     bcast_init<EltwiseBinaryType::ELWMUL, BroadcastType::SCALAR>(in0, in1);
 }
 template <bool kWide = DST_ACCUM_MODE>

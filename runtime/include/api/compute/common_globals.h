@@ -1,4 +1,4 @@
-// The macros that every compute header shares.
+// The macros and types that every compute header shares.
 #pragma once
 
 #include <stdint.h>
@@ -36,6 +36,9 @@
 #endif
 
 namespace ckernel {
+
+// The last argument of many inits. Only a debugging aid of tt-metal's reads it.
+using CallLine = uint32_t;
 
 enum class SrcOrder : uint8_t { Regular, Reverse };
 

@@ -7,7 +7,8 @@ namespace ckernel {
 
 // Without kFullInit the unpackers stay as they are.
 template <bool kFullInit, EltwiseBinaryType kType>
-ALWI void binary_tiles_init(uint32_t /*in0*/, uint32_t /*in1*/, bool accumulate = false) {
+ALWI void binary_tiles_init(uint32_t /*in0*/, uint32_t /*in1*/, bool accumulate = false,
+                            CallLine = 0) {
     constexpr km::abi::Operation operation{km::detail::binary_op<kType>()};
     if constexpr (kFullInit) {
         km::detail::matrix_init(operation, accumulate);
@@ -16,7 +17,7 @@ ALWI void binary_tiles_init(uint32_t /*in0*/, uint32_t /*in1*/, bool accumulate 
     }
 }
 
-ALWI void add_init(uint32_t in0, uint32_t in1, bool accumulate = false) {
+ALWI void add_init(uint32_t in0, uint32_t in1, bool accumulate = false, CallLine = 0) {
     binary_tiles_init<true, EltwiseBinaryType::ELWADD>(in0, in1, accumulate);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -29,7 +30,7 @@ ALWI void add_block(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile1, 
     for (uint32_t i = 0; i < tiles; ++i) add_tiles<kWide>(in0, in1, tile0 + i, tile1 + i, dest + i);
 }
 template <EltwiseBinaryReuseDestType kReuse>
-ALWI void add_reuse_dest_init(uint32_t /*in*/) {
+ALWI void add_reuse_dest_init(uint32_t /*in*/, CallLine = 0) {
     km::detail::matrix_init(km::detail::reusing_dest<EltwiseBinaryType::ELWADD, kReuse>());
 }
 template <EltwiseBinaryReuseDestType kReuse, bool kWide = DST_ACCUM_MODE>
@@ -38,7 +39,7 @@ ALWI void add_reuse_dest_tiles(uint32_t in, uint32_t tile, uint32_t dest) {
                                 tile, dest);
 }
 
-ALWI void sub_init(uint32_t in0, uint32_t in1, bool accumulate = false) {
+ALWI void sub_init(uint32_t in0, uint32_t in1, bool accumulate = false, CallLine = 0) {
     binary_tiles_init<true, EltwiseBinaryType::ELWSUB>(in0, in1, accumulate);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -51,7 +52,7 @@ ALWI void sub_block(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile1, 
     for (uint32_t i = 0; i < tiles; ++i) sub_tiles<kWide>(in0, in1, tile0 + i, tile1 + i, dest + i);
 }
 template <EltwiseBinaryReuseDestType kReuse>
-ALWI void sub_reuse_dest_init(uint32_t /*in*/) {
+ALWI void sub_reuse_dest_init(uint32_t /*in*/, CallLine = 0) {
     km::detail::matrix_init(km::detail::reusing_dest<EltwiseBinaryType::ELWSUB, kReuse>());
 }
 template <EltwiseBinaryReuseDestType kReuse, bool kWide = DST_ACCUM_MODE>
@@ -61,7 +62,7 @@ ALWI void sub_reuse_dest_tiles(uint32_t in, uint32_t tile, uint32_t dest) {
 }
 
 // The multiplier adds to dest whatever `accumulate` says.
-ALWI void mul_init(uint32_t in0, uint32_t in1, bool accumulate = true) {
+ALWI void mul_init(uint32_t in0, uint32_t in1, bool accumulate = true, CallLine = 0) {
     binary_tiles_init<true, EltwiseBinaryType::ELWMUL>(in0, in1, accumulate);
 }
 template <bool kWide = DST_ACCUM_MODE>
@@ -74,7 +75,7 @@ ALWI void mul_block(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile1, 
     for (uint32_t i = 0; i < tiles; ++i) mul_tiles<kWide>(in0, in1, tile0 + i, tile1 + i, dest + i);
 }
 template <EltwiseBinaryReuseDestType kReuse>
-ALWI void mul_reuse_dest_init(uint32_t /*in*/) {
+ALWI void mul_reuse_dest_init(uint32_t /*in*/, CallLine = 0) {
     km::detail::matrix_init(km::detail::reusing_dest<EltwiseBinaryType::ELWMUL, kReuse>());
 }
 template <EltwiseBinaryReuseDestType kReuse, bool kWide = DST_ACCUM_MODE>

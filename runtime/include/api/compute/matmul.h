@@ -7,12 +7,13 @@ namespace ckernel {
 
 // With `transpose`, each tile of in1 is transposed on its way in.
 ALWI void matmul_block_init(uint32_t /*in0*/, uint32_t /*in1*/, uint32_t transpose = 0,
-                            uint32_t columns = 1, uint32_t rows = 1, uint32_t inner = 1) {
+                            uint32_t columns = 1, uint32_t rows = 1, uint32_t inner = 1,
+                            CallLine = 0) {
     km::detail::matrix_init(km::detail::matmul_of({columns, rows, inner}), true,
                             transpose ? km::detail::kTransposed : 0);
 }
 
-ALWI void matmul_init(uint32_t in0, uint32_t in1, uint32_t transpose = 0) {
+ALWI void matmul_init(uint32_t in0, uint32_t in1, uint32_t transpose = 0, CallLine = 0) {
     matmul_block_init(in0, in1, transpose);
 }
 
@@ -23,7 +24,8 @@ ALWI void matmul_tiles(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile
 // One step along the inner dimension: a column of in0's block, whose rows are `inner` tiles long,
 // times a row of in1's. It is the init's `transpose` that counts.
 ALWI void matmul_block(uint32_t in0, uint32_t in1, uint32_t tile0, uint32_t tile1, uint32_t dest,
-                       uint32_t /*transpose*/, uint32_t columns, uint32_t rows, uint32_t inner) {
+                       uint32_t /*transpose*/, uint32_t columns, uint32_t rows, uint32_t inner,
+                       CallLine = 0) {
     const km::abi::Operation operation = km::detail::matmul_of({columns, rows, inner});
     for (uint32_t row = 0; row < rows; ++row) {
         for (uint32_t column = 0; column < columns; ++column) {

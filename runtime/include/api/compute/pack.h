@@ -5,7 +5,7 @@
 
 namespace ckernel {
 
-ALWI void pack_init(uint32_t /*out*/) {
+ALWI void pack_init(uint32_t /*out*/, CallLine = 0) {
     km::detail::on_pack(km::abi::kPackerMode, km::abi::PackerMode::kTiles);
 }
 

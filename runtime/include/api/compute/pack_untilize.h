@@ -11,7 +11,7 @@ namespace ckernel {
 template <uint32_t kBlock = 8, uint32_t kFull = kBlock, bool kNarrow = false,
           uint32_t kRowValues = TILE_C_DIM, bool kDense = false, bool kRemap = true,
           bool kWide = DST_ACCUM_MODE>
-ALWI void pack_untilize_dest_init(uint32_t out) {
+ALWI void pack_untilize_dest_init(uint32_t out, CallLine = 0) {
     static_assert(!kNarrow && kRowValues == TILE_C_DIM && !kDense,
                   "narrow or dense rows are not on the virtual card");
     static_assert(kFull % kBlock == 0, "the block must divide the row");
@@ -22,13 +22,13 @@ ALWI void pack_untilize_dest_init(uint32_t out) {
 }
 
 template <uint32_t kBlock = 8, uint32_t kFull = kBlock, bool kWide = DST_ACCUM_MODE>
-ALWI void pack_untilize_init(uint32_t in, uint32_t out) {
+ALWI void pack_untilize_init(uint32_t in, uint32_t out, CallLine = 0) {
     copy_init<kWide>(in);
     pack_untilize_dest_init<kBlock, kFull>(out);
 }
 
 template <uint32_t kBlock = 8, uint32_t kFull = kBlock, bool kWide = DST_ACCUM_MODE>
-ALWI void pack_untilize_init_skip_remap(uint32_t in, uint32_t out) {
+ALWI void pack_untilize_init_skip_remap(uint32_t in, uint32_t out, CallLine = 0) {
     copy_init<kWide>(in);
     pack_untilize_dest_init<kBlock, kFull, false, TILE_C_DIM, false, false>(out);
 }

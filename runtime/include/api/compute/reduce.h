@@ -9,7 +9,7 @@ namespace ckernel {
 
 // Until reduce_uninit, the packer zeroes everything but the results' places.
 template <PoolType kType, ReduceDim kDim, bool kWide = DST_ACCUM_MODE>
-ALWI void reduce_init(uint32_t /*in*/, uint32_t /*scaler*/, uint32_t /*out*/) {
+ALWI void reduce_init(uint32_t /*in*/, uint32_t /*scaler*/, uint32_t /*out*/, CallLine = 0) {
     constexpr km::abi::Operation operation = km::detail::reduction<kType, kDim>();
     km::detail::matrix_init<kWide>(operation);
     km::detail::on_pack(km::abi::kPackerMask, operation.axis);

@@ -7,7 +7,8 @@ namespace ckernel {
 
 // The two options together transpose each tile.
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void copy_init(uint32_t /*in*/, uint32_t swap_faces = 0, uint32_t transpose_faces = 0) {
+ALWI void copy_init(uint32_t /*in*/, uint32_t swap_faces = 0, uint32_t transpose_faces = 0,
+                    CallLine = 0) {
     km::detail::matrix_init<kWide>({km::abi::MatrixOp::kCopy}, false,
                                    km::detail::transposition_of(swap_faces, transpose_faces));
 }
@@ -27,12 +28,12 @@ ALWI void dummy_unpack(uint32_t /*in*/) {}
 
 // Older spellings.
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void copy_tile_init(uint32_t in) {
+ALWI void copy_tile_init(uint32_t in, CallLine = 0) {
     copy_init<kWide>(in);
 }
 template <bool kWide = DST_ACCUM_MODE>
 ALWI void copy_tile_to_dst_init_short(uint32_t in, uint32_t swap_faces = 0,
-                                      uint32_t transpose_faces = 0) {
+                                      uint32_t transpose_faces = 0, CallLine = 0) {
     copy_init<kWide>(in, swap_faces, transpose_faces);
 }
 template <bool kWide = DST_ACCUM_MODE>

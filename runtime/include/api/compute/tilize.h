@@ -13,7 +13,7 @@ constexpr km::abi::Operation kFastTilize{.op = km::abi::MatrixOp::kTilize, .vari
 }  // namespace detail
 
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void tilize_init(uint32_t /*in*/, uint32_t tiles, uint32_t /*out*/) {
+ALWI void tilize_init(uint32_t /*in*/, uint32_t tiles, uint32_t /*out*/, CallLine = 0) {
     km::detail::matrix_init<kWide>(detail::kTilize);
     km::detail::set_unpackers(
         {km::abi::UnpackerMode::kTilize, tiles, 0, detail::kTilize.unpacking()});
@@ -47,7 +47,7 @@ ALWI void tilize_uninit(uint32_t /*in*/, uint32_t out) {
 // The fast form takes up to four tiles at a time, through a 16-bit dest whatever the program's is.
 // A single tile goes the plain way.
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void fast_tilize_init_skip_remap(uint32_t in, uint32_t tiles, uint32_t out) {
+ALWI void fast_tilize_init_skip_remap(uint32_t in, uint32_t tiles, uint32_t out, CallLine = 0) {
     if (tiles == 1) return tilize_init<kWide>(in, tiles, out);
     km::detail::expect_dest<kWide>();
     km::detail::set_unpackers(
@@ -57,7 +57,7 @@ ALWI void fast_tilize_init_skip_remap(uint32_t in, uint32_t tiles, uint32_t out)
     km::detail::on_pack(km::abi::kPackerMode, km::abi::PackerMode::kFastTilize);
 }
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void fast_tilize_init(uint32_t in, uint32_t tiles, uint32_t out) {
+ALWI void fast_tilize_init(uint32_t in, uint32_t tiles, uint32_t out, CallLine = 0) {
     if (tiles != 1) km::detail::remap_dest(true);
     fast_tilize_init_skip_remap<kWide>(in, tiles, out);
 }

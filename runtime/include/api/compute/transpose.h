@@ -6,7 +6,7 @@
 namespace ckernel {
 
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void transpose_init(uint32_t /*in*/) {
+ALWI void transpose_init(uint32_t /*in*/, CallLine = 0) {
     km::detail::matrix_init<kWide>({km::abi::MatrixOp::kTranspose}, false, km::detail::kTransposed);
 }
 

@@ -6,7 +6,7 @@
 namespace ckernel {
 
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void untilize_init(uint32_t /*in*/) {
+ALWI void untilize_init(uint32_t /*in*/, CallLine = 0) {
     km::detail::matrix_init<kWide>({km::abi::MatrixOp::kUntilize});
     km::detail::set_unpackers(
         {.mode = km::abi::UnpackerMode::kUntilize,

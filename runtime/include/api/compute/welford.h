@@ -38,7 +38,7 @@ ALWI void welford_init() {
 }
 // Goes back to copying tiles, after other work on the matrix unit.
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void welford_reinit(uint32_t cb) {
+ALWI void welford_reinit(uint32_t cb, CallLine = 0) {
     km::detail::matrix_init<kWide>({km::abi::MatrixOp::kCopy});
 }
 // `seen` values of each column came before these.

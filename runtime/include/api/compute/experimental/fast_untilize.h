@@ -13,7 +13,7 @@ constexpr km::abi::Operation kFastUntilize{.op = km::abi::MatrixOp::kCopy, .vari
 }  // namespace detail
 
 template <uint32_t kTiles, bool kWide = DST_ACCUM_MODE>
-ALWI void fast_untilize_init_skip_remap(uint32_t in, uint32_t out) {
+ALWI void fast_untilize_init_skip_remap(uint32_t in, uint32_t out, CallLine = 0) {
     static_assert(kTiles > 0, "a row needs a tile");
     if constexpr (kTiles == 1) return pack_untilize_init_skip_remap<1, 1, kWide>(in, out);
     km::detail::matrix_init<kWide>(detail::kFastUntilize);
@@ -22,7 +22,7 @@ ALWI void fast_untilize_init_skip_remap(uint32_t in, uint32_t out) {
 }
 
 template <uint32_t kTiles, bool kWide = DST_ACCUM_MODE>
-ALWI void fast_untilize_init(uint32_t in, uint32_t out) {
+ALWI void fast_untilize_init(uint32_t in, uint32_t out, CallLine = 0) {
     km::detail::remap_dest(true);
     fast_untilize_init_skip_remap<kTiles, kWide>(in, out);
 }

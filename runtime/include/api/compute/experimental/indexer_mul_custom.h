@@ -12,7 +12,7 @@ constexpr km::abi::Operation kBlockTimesColumn{
 
 }  // namespace detail
 
-ALWI void mul_bcast_cols_init_short_custom(uint32_t /*in0*/, uint32_t /*in1*/) {
+ALWI void mul_bcast_cols_init_short_custom(uint32_t /*in0*/, uint32_t /*in1*/, CallLine = 0) {
     km::detail::matrix_init(detail::kBlockTimesColumn);
 }
 

@@ -13,7 +13,7 @@ constexpr km::abi::Operation kCorrection{
 
 }  // namespace detail
 
-ALWI void sub_bcast_cols_compensated_init(uint32_t /*in*/, uint32_t /*mean*/) {
+ALWI void sub_bcast_cols_compensated_init(uint32_t /*in*/, uint32_t /*mean*/, CallLine = 0) {
     km::detail::matrix_init(detail::kCorrection);
 }
 

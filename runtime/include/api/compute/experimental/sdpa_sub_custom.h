@@ -12,7 +12,8 @@ constexpr km::abi::Operation kBlockMinusColumn{
 
 }  // namespace detail
 
-ALWI void sub_bcast_cols_init_short_custom(uint32_t /*in0*/, uint32_t /*in1*/, uint32_t /*tiles*/) {
+ALWI void sub_bcast_cols_init_short_custom(uint32_t /*in0*/, uint32_t /*in1*/, uint32_t /*tiles*/,
+                                           CallLine = 0) {
     km::detail::matrix_init(detail::kBlockMinusColumn);
 }
 
