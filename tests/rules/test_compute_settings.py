@@ -1,6 +1,6 @@
 """Inits in halves, the fast routines' modes, mailboxes and Tensix semaphores."""
 
-from rules.test_compute import ADD, COPY, FEED, PACK, faulty
+from rules.test_compute import ADD, COPY, FEED, PACK, buffers, faulty
 
 import komorebi as km
 from support.mistakes import check_named, check_twin_is_silent, each
@@ -46,6 +46,26 @@ MISTAKES = [
         body="""pack_untilize_init<2, {{4|2}}>(0, 16);
             pack_untilize_block<2, 2>(0, 1, 16);  // here
             pack_untilize_uninit(16);""",
+    ),
+    faulty(
+        "an untilize in smaller blocks",
+        "row-length",
+        "a block of 2 tiles, but the init was for blocks of 4",
+        error=None,
+        body="""pack_untilize_init<{{4|2}}, 4>(0, 16);
+            pack_untilize_block<2, 4>(0, 1, 16);  // here
+            pack_untilize_uninit(16);""",
+    ),
+    faulty(
+        "integers under a float's init",
+        "init-for-other-buffer",
+        "buffer 1 go straight to dest",
+        error=None,
+        buffers=buffers("bfloat16", "int32"),
+        settings={"fp32_dest_acc_en": True},
+        body=f"""{COPY} reconfig_data_format_srca(1); {{{{|copy_init(1);}}}}
+            copy_tile(1, 0, 1);  // here
+            tile_regs_commit(); {PACK}""",
     ),
     faulty(
         "an init that skips the remapping",

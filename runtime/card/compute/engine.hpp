@@ -88,6 +88,7 @@ struct Engine {
     uint32_t transposition = 0;  // of source A
     uint32_t unpacking = 0;      // of the operation whose init they had last
     uint32_t unpacker_row_tiles = 0;
+    uint32_t copied_buffer = abi::kNoBuffer;  // the one that that init was given
     Cycle unpackers_free = 0;
     BlockSteps unpacked_steps, multiplied_steps;
 
@@ -105,6 +106,7 @@ struct Engine {
 
     abi::PackerMode packer_mode = abi::PackerMode::kTiles;
     uint32_t packer_tiles = 0;  // in a row that it untilizes, or else in each pack; 0 is 1
+    uint32_t packer_block = 0;  // the tiles that it untilizes at a time
     abi::Axis packer_mask = abi::Axis::kNone;
     math::Packing packing;
     struct PackPointer {

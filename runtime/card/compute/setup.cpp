@@ -46,7 +46,9 @@ void set_unpacker_mode(Machine& machine, Cpu& cpu) {
     if (setting.mode != abi::UnpackerMode::kKeep) {
         machine.tell<&Observer::on_mode_set>(cpu, Mode::kUnpacker);
         engine.unpacker_mode = setting.mode;
-        engine.unpacker_row_tiles = setting.row_tiles;
+        engine.unpacker_row_tiles = setting.detail;
+    } else {
+        engine.copied_buffer = setting.detail - 1;
     }
     engine.transposition = setting.transposition;
     engine.unpacking = setting.unpacking;
@@ -58,6 +60,7 @@ void set_packer_mode(Machine& machine, Cpu& cpu) {
     Engine& engine = engine_of(machine, *cpu.core);
     engine.packer_mode = static_cast<abi::PackerMode>(cpu.argument(0));
     engine.packer_tiles = cpu.argument(1);
+    if (engine.packer_mode == abi::PackerMode::kUntilize) engine.packer_block = cpu.argument(2);
     cpu.time += cost::kComputeInit;
 }
 

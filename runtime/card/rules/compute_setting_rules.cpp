@@ -1,4 +1,4 @@
-// What an init sets up besides the operation itself: the unpackers' steps, the length of a row,
+// What an init sets up besides the operation itself: the unpackers' steps and path, a row's length,
 // and the order of dest's rows.
 #include <deque>
 
@@ -18,11 +18,20 @@ const Rule kUnpackersInit{
      "the unpackers deliver the tiles in the other operation's way, so the numbers are wrong or "
      "the core hangs.",
      "call the operation's whole init, or its llk_unpack_ half too."}};
+const Rule kOtherPath{
+    kComputeTopic,
+    {"init-for-other-buffer", Severity::kWarning, 22,
+     "this copy's init was for another kind of buffer",
+     "A copy or a transpose whose tile goes straight to dest, as int32 does, under an init for a "
+     "buffer whose tiles go through a source register; or the reverse.",
+     "the init chooses the path, so math waits for ever or takes a stale tile.",
+     "call the init again with this buffer, after reconfig_data_format_srca."}};
 const Rule kRowLength{
     kComputeTopic,
-    {"row-length", Severity::kWarning, 42, "the init was for rows of another length",
-     "A tilize or an untilize whose count of tiles in a row is not its init's.",
-     "the init's length is the step from one row to the next, so the rows come out mixed.",
+    {"row-length", Severity::kWarning, 42, "the init was for another count of tiles",
+     "A tilize or an untilize whose count of tiles in a row, or in a block, is not its init's.",
+     "the init decides the step from one row to the next and the tiles of a block, so the rows "
+     "come out mixed.",
      "give the init and the call the same count of tiles."}};
 const Rule kNotRemapped{
     kComputeTopic,
@@ -41,8 +50,12 @@ public:
         const Engine& engine = engine_of(machine, *cpu.core);
         const bool is_own = step.operands.empty() || engine.unpacking == step.operation.unpacking();
         state_of(cpu).unpacked.push_back(is_own ? kNoSite : machine.site_of(cpu));
-        if (is_own && step.operation.op == abi::MatrixOp::kTilize && !step.operands.empty()) {
-            check_row(cpu, engine.unpacker_row_tiles, step.operands[0].place);
+        if (!is_own || step.operands.empty()) return;
+        const TilePlace& place = step.operands[0].place;
+        if (step.operation.op == abi::MatrixOp::kTilize) {
+            check_row(cpu, engine.unpacker_row_tiles, place);
+        } else if (step.operation.reuse == abi::Reuse::kNone) {
+            check_path(cpu, engine.copied_buffer, place.buffer);
         }
     }
 
@@ -69,6 +82,11 @@ public:
             step.mode == PackerMode::kTilize)
             return;
         if (step.mode != PackerMode::kFastTilize) check_row(cpu, engine.packer_tiles, step.place);
+        if (step.mode == PackerMode::kUntilize && cpu.argument(6) != engine.packer_block) {
+            machine.report(kRowLength, cpu,
+                           text("This takes a block of ", counted(cpu.argument(6), "tile"),
+                                ", but the init was for blocks of ", engine.packer_block, "."));
+        }
         if (engine.dest_remapped) return;
         machine.report(kNotRemapped, cpu,
                        "This takes dest's rows in their remapped order, but the remapping is off.");
@@ -84,6 +102,18 @@ private:
         std::unique_ptr<State>& state = cores_[cpu.core->index];
         if (!state) state = std::make_unique<State>();
         return *state;
+    }
+
+    void check_path(Cpu& cpu, uint32_t set_up, uint32_t used) {
+        const BufferSpec *first = cpu.part().buffer(set_up), *second = cpu.part().buffer(used);
+        if (!first || !second) return;
+        const bool whole = goes_whole(cpu.part(), used, second->format);
+        if (whole == goes_whole(cpu.part(), set_up, first->format)) return;
+        machine.report(
+            kOtherPath, cpu,
+            text("The tiles of buffer ", whole ? used : set_up,
+                 " go straight to dest and those of buffer ", whole ? set_up : used,
+                 " do not. This takes buffer ", used, ", under an init for buffer ", set_up, "."));
     }
 
     void check_row(Cpu& cpu, uint32_t set_up, const TilePlace& place) {

@@ -110,8 +110,8 @@ ALWI void mul_tiles_bcast_scalar(uint32_t in0, uint32_t in1, uint32_t tile0, uin
 
 // Copies a tile to dest, repeating a part of it.
 template <BroadcastType kAxis, bool kWide = DST_ACCUM_MODE>
-ALWI void unary_bcast_init(uint32_t /*in*/) {
-    km::detail::matrix_init<kWide>({km::abi::MatrixOp::kCopy, km::abi::Axis(kAxis)});
+ALWI void unary_bcast_init(uint32_t in) {
+    km::detail::moving_init<kWide>({km::abi::MatrixOp::kCopy, km::abi::Axis(kAxis)}, in);
 }
 template <BroadcastType kAxis, bool kWide = DST_ACCUM_MODE>
 ALWI void unary_bcast(uint32_t in, uint32_t tile, uint32_t dest) {

@@ -18,7 +18,7 @@ ALWI void pack_untilize_dest_init(uint32_t out, CallLine = 0) {
     km::detail::expect_dest<kWide>();
     if constexpr (kRemap) km::detail::remap_dest(true);
     pack_reconfig_data_format(out);
-    km::detail::on_pack(km::abi::kPackerMode, km::abi::PackerMode::kUntilize, kFull);
+    km::detail::on_pack(km::abi::kPackerMode, km::abi::PackerMode::kUntilize, kFull, kBlock);
 }
 
 template <uint32_t kBlock = 8, uint32_t kFull = kBlock, bool kWide = DST_ACCUM_MODE>
@@ -45,7 +45,7 @@ ALWI void pack_untilize_dest(uint32_t out, uint32_t rows = 1, uint32_t block = 0
     for (uint32_t row = 0; row < rows; ++row) {
         for (uint32_t i = 0; i < kBlock; ++i) {
             km::detail::on_pack(km::abi::kPackRows, km::abi::PackerMode::kUntilize, dest++, out,
-                                row, kFull, block * kBlock + i);
+                                row, kFull, block * kBlock + i, kBlock);
         }
     }
 }

@@ -7,9 +7,9 @@ namespace ckernel {
 
 // The two options together transpose each tile.
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void copy_init(uint32_t /*in*/, uint32_t swap_faces = 0, uint32_t transpose_faces = 0,
+ALWI void copy_init(uint32_t in, uint32_t swap_faces = 0, uint32_t transpose_faces = 0,
                     CallLine = 0) {
-    km::detail::matrix_init<kWide>({km::abi::MatrixOp::kCopy}, false,
+    km::detail::moving_init<kWide>({km::abi::MatrixOp::kCopy}, in,
                                    km::detail::transposition_of(swap_faces, transpose_faces));
 }
 

@@ -6,8 +6,8 @@
 namespace ckernel {
 
 template <bool kWide = DST_ACCUM_MODE>
-ALWI void transpose_init(uint32_t /*in*/, CallLine = 0) {
-    km::detail::matrix_init<kWide>({km::abi::MatrixOp::kTranspose}, false, km::detail::kTransposed);
+ALWI void transpose_init(uint32_t in, CallLine = 0) {
+    km::detail::moving_init<kWide>({km::abi::MatrixOp::kTranspose}, in, km::detail::kTransposed);
 }
 
 template <bool kWide = DST_ACCUM_MODE>

@@ -47,8 +47,9 @@ constexpr uint32_t transposition_of(bool swap_faces, bool within_faces) {
 ALWI void set_unpackers(abi::UnpackerSetting setting) {
     on_unpack(abi::kUnpackerMode, setting.first_word(), setting.second_word());
 }
-ALWI void unpacker_init(Operation operation, uint32_t transposition = 0) {
-    set_unpackers({abi::UnpackerMode::kKeep, 0, transposition, operation.unpacking()});
+ALWI void unpacker_init(Operation operation, uint32_t transposition = 0,
+                        uint32_t copied = abi::kNoBuffer) {
+    set_unpackers({abi::UnpackerMode::kKeep, copied + 1, transposition, operation.unpacking()});
 }
 
 ALWI void math_init(Operation operation, bool accumulate = false,
@@ -63,6 +64,14 @@ ALWI void matrix_init(Operation operation, bool accumulate = false, uint32_t tra
     expect_dest<kWide>();
     unpacker_init(operation, transposition);
     math_init(operation, accumulate);
+}
+
+// For an operation that only brings the tiles of `buffer` to dest.
+template <bool kWide>
+ALWI void moving_init(Operation operation, uint32_t buffer, uint32_t transposition = 0) {
+    expect_dest<kWide>();
+    unpacker_init(operation, transposition, buffer);
+    math_init(operation);
 }
 
 ALWI void remap_dest(bool on) { on_math(abi::kRemapDest, on); }

@@ -11,7 +11,7 @@ enum ComputeCall : uint32_t {
     kReconfigure,   // unpack, pack: Port, the old buffer or kNoBuffer, the new buffer
     kInit,          // math: an Operation, a MathSetting
     kUnpackerMode,  // unpack: the two words of an UnpackerSetting
-    kPackerMode,    // pack: PackerMode, the tiles of a row or of each pack
+    kPackerMode,    // pack: PackerMode, the tiles of a row or of each pack, and of a block
     kPackerMask,    // pack: Axis
     kPackerAdds,    // pack: whether it adds to what the page holds
     kPackerRelu,    // pack: ReluMode, the threshold as a bfloat16
@@ -26,7 +26,8 @@ enum ComputeCall : uint32_t {
     kVectorGive,  // math or pack: VectorOp, two arguments of its init
     kVector,      // math or pack: VectorOp, VectorFlags, two inputs, the output, two scalars
     kPack,        // pack: PackerMode, the dest register, buffer, page or kNextPage
-    kPackRows,    // pack: PackerMode, the dest register, then as kUnpackRows
+    kPackRows,    // pack: PackerMode, the dest register, a place as kUnpackRows has it, a block's
+                  // tiles
     kClearDest,   // math
     kRemapDest,   // math: whether its rows are in the order that untilizing needs
     kAwaitUnits,  // any of the three: p_stall's bits
@@ -132,11 +133,11 @@ struct MathSetting {
 
 struct UnpackerSetting {
     UnpackerMode mode = UnpackerMode::kTiles;
-    uint32_t row_tiles = 0;      // while it tilizes
+    uint32_t detail = 0;         // to tilize, the tiles of a row; to copy, the buffer plus 1
     uint32_t transposition = 0;  // of source A
     uint32_t unpacking = 0;      // of the Operation that it is for
 
-    constexpr uint32_t first_word() const { return uint32_t(mode) | row_tiles << 3; }
+    constexpr uint32_t first_word() const { return uint32_t(mode) | detail << 3; }
     constexpr uint32_t second_word() const { return transposition | unpacking << 2; }
     static constexpr UnpackerSetting of(uint32_t first, uint32_t second) {
         return {UnpackerMode(first & 7), first >> 3, second & 3, second >> 2};

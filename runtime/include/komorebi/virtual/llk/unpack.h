@@ -45,9 +45,9 @@ constexpr Operation of_one_operand() {
 template <BroadcastType kAxis = BroadcastType::NONE, bool kAdds = false,
           EltwiseBinaryReuseDestType kReuse = EltwiseBinaryReuseDestType::NONE,
           bool kToDest = false>
-ALWI void llk_unpack_A_init(uint32_t swap_faces, uint32_t transpose_faces, uint32_t /*in*/) {
+ALWI void llk_unpack_A_init(uint32_t swap_faces, uint32_t transpose_faces, uint32_t in) {
     km::detail::unpacker_init(km::detail::of_one_operand<kAxis, kReuse>(),
-                              km::detail::transposition_of(swap_faces, transpose_faces));
+                              km::detail::transposition_of(swap_faces, transpose_faces), in);
 }
 template <BroadcastType kAxis = BroadcastType::NONE, bool kAdds = false,
           EltwiseBinaryReuseDestType kReuse = EltwiseBinaryReuseDestType::NONE,
