@@ -59,7 +59,7 @@ public:
             if (cpu_.halted()) return nullptr;
         }
         if (local) return local;
-        if ((address | 8) == (abi::kWallClock | 8) && !request.writes) return read_clock(address);
+        if (abi::is_wall_clock(address) && !request.writes) return read_clock(address);
 
         Access access{request.writes ? Access::kStore : Access::kLoad,
                       Range::at(address, request.bytes)};

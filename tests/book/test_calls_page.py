@@ -12,7 +12,8 @@ INCLUDE = ROOT / "runtime/include"
 # These are reached through the header that a kernel includes, or through none.
 FOLDED_IN = {"api/dataflow/dataflow_api.h": ["komorebi/virtual/noc_addresses.h"]}
 _PRIVATE = re.compile(
-    r"^namespace (\S*detail|tt::\S+) \{.*?^\}  // namespace \1", re.DOTALL | re.MULTILINE
+    r"^namespace (\S*detail|tt::\S+|tensor_accessor) \{.*?^\}  // namespace \1",
+    re.DOTALL | re.MULTILINE,
 )
 _FUNCTION = re.compile(r"^(?:ALWI|FORCE_INLINE|inline|constexpr) [\w: ]+? (\w+)\(", re.MULTILINE)
 

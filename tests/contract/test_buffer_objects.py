@@ -140,3 +140,70 @@ def test_zeros_go_to_l1_and_to_dram(bench):
     assert bench.launch(1, LONG, writer=writer).findings == []
     bench.values[32:64] = 0
     assert np.array_equal(bench.target.read(), bench.values)
+
+
+def test_a_shards_pages_leave_out_its_places_beyond_the_tensor(bench):
+    """Three by three tiles, in shards of two by two."""
+    values = np.arange(96 * 96, dtype=np.uint32).reshape(96, 96)
+    shards = bench.session.tensor(values, "uint32", "tile", (2, 2), shard="block")
+    copy = bench.session.empty(values.shape, "uint32", "tile")
+    writer = f"""{OBJECTS}
+        constexpr auto described = make_tensor_accessor_args_tuple<3, 0>();
+        const auto tensors = make_tensor_accessor_tuple(described, 0);
+        const auto any = make_abstract_tensor_accessor_wrappers(tensors);
+        Noc noc;
+        DataflowBuffer page(0), order(1);
+        volatile uint32_t* next = km::l1(order.get_write_ptr());
+        for (uint32_t shard = 0; shard < 4; ++shard) {{
+            for (const auto& from : std::get<0>(tensors).shard_pages(shard)) {{
+                *next++ = from.page_id();
+                noc.async_read(from, page, 4096, {{}}, {{}});
+                noc.async_read_barrier();
+                noc.async_write(page, any[1], 4096, {{}}, {{.page_id = from.page_id()}});
+                noc.async_write_barrier();
+            }}
+        }}
+        noc.async_write(order, *std::get<2>(tensors).pages(0, 1).begin(), 36, {{}}, {{}});
+        noc.async_write_barrier();"""
+    tensors = (shards, copy, bench.target)
+    launch = bench.launch(
+        1,
+        {**LONG, "args": lambda core: {"writer": [tensor.address for tensor in tensors]}},
+        writer=writer,
+        compile_args={"writer": [word for tensor in tensors for word in tensor.accessor_args()]},
+    )
+    assert launch.findings == []
+    assert bench.target.read()[0, :9].tolist() == [0, 1, 3, 4, 2, 5, 6, 7, 8]
+    assert np.array_equal(copy.read(), values)
+
+
+def test_a_scratchpad_and_a_local_tensor_are_arrays(bench):
+    local = bench.session.tensor(np.arange(16).reshape(1, 16), "uint32", "row", (1, 1))
+    above = '#include "api/scratchpad.h"\n#include "api/tensor/local_tensor_accessor.h"'
+    writer = f"""{above}\n---
+        Scratchpad<uint32_t> pad(scratch::pad);
+        LocalTensorAccessor<uint32_t> mine(tensor::mine);
+        for (uint32_t& word : pad) word = pad.size();
+        for (uint32_t i = 1; i < 16; ++i) pad[i] = mine[i] * 2;
+        Noc noc;
+        noc.async_write(pad, TensorAccessor(tensor::out), 64, {{}}, {{}});
+        noc.async_write_barrier();"""
+    launch = bench.launch(
+        1,
+        LONG,
+        writer=writer,
+        buffers=[buffer(0, 1, 128)],
+        bindings={
+            "writer": {"scratch::pad": 0, "tensor::mine": local, "tensor::out": bench.target}
+        },
+    )
+    assert launch.findings == []
+    assert bench.target.read()[0, :16].tolist() == [32, *range(2, 32, 2)]
+
+
+def test_a_mover_computes_with_floats(bench):
+    body = """
+        const volatile float x = 2.5f;
+        const float results[] = {std::sqrt(x), std::floor(-x), std::ceil(x), std::round(x), 1 / x};
+        for (int i = 0; i < 5; ++i) words[i] = std::fabs(results[i]) * 1000 + 0.5f;"""
+    assert words_from(bench, body, "#include <cmath>")[:5] == [1581, 3000, 3000, 3000, 400]

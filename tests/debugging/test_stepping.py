@@ -272,3 +272,19 @@ def test_a_live_run_goes_on_undisturbed(bench):
     counts = {debugger.variables.get("count") for _ in iter(debugger.step, None)}
     assert max(filter(None, counts)) == 1
     assert np.array_equal(bench.session.read(bench.target)[0], np.zeros((8, 4096)))
+
+
+def test_stepping_goes_on_past_a_pointer_set_by_hand_and_the_clocks_register(tmp_path):
+    bench = Bench(tmp_path)
+    body = """
+        get_local_cb_interface(0).fifo_wr_ptr += 64;
+        const uint32_t moved = get_write_ptr(0) - get_read_ptr(0);
+        const uint32_t now = *reinterpret_cast<volatile uint32_t*>(RISCV_DEBUG_REG_WALL_CLOCK_L);
+        writer.result(now + moved);  // result"""
+    with bench.session:
+        run, event = bench.command(writer=body)
+    debugger = run.debug(core=0, cpu="writer")
+    debugger.break_at("writer.cpp", line_of(tmp_path / "writer.cpp", "result"))
+    debugger.forward()
+    assert debugger.variables["moved"] == 64
+    assert debugger.variables["now"] == event.result - 64

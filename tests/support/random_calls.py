@@ -38,6 +38,7 @@ _ANYWHERE = [
     "Print name scratch small; Spin bytes; Clock; BufferMoves; TensorPages tensor",
     "Reserve in pages flag; WritePointer in; Push in pages",
     "WaitFront out pages flag; ReadPointer out; Pop out pages",
+    "SetWritePointer in page; SetReadPointer out page",
     "HasRoom in pages; HasData out pages; FullPages in; BufferField in small",
     "WaitBufferChange in pages flag small name",
     "SetWord semaphore small; WaitWord semaphore small flag flag name",
@@ -51,6 +52,8 @@ _MOVER = [
     "PageAddress tensor small bytes flag; Read remote place page bytes flags",
     "Mark 1 small flag 0; Mark 2; Write remote place page bytes flags small; Mark 3 flag in",
     "WriteWord semaphore place small 15 flags small; AtomicAdd semaphore place 1 0 flags small",
+    "SetReadId small flag; Read remote place page bytes flags; IdIsDone small flag",
+    "SetWriteId small flag; Write remote place page bytes flags small; IdBarrier small pages",
     "PortServed; PortSend flag small; PortReceive flag small scratch flag",
 ]
 _COMPUTE = [

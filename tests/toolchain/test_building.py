@@ -28,6 +28,13 @@ def failure_of(bench, **given):
         ("reader", "int f() {}", "", 2, "does not return a value"),
         ("reader", "void f();", "f();", 4, "`f()` is used but never defined"),
         ("reader", "", "static int* volatile kept = new int;", 4, "no heap"),
+        (
+            "reader",
+            "#include <cmath>",
+            "volatile float x = 2; x = std::pow(x, x);",
+            4,
+            "<cmath> is not on the virtual card",
+        ),
         ("reader", "", "km::Writer writer;", 4, "belongs in the writer"),
         ("writer", "", "km::Writer().run([](const km_command_t&) {});", 4, "must return true"),
         (
@@ -108,6 +115,23 @@ def test_missing_files_and_mixed_forms(bench):
     (bench.folder / "movement.cpp").write_text("")
     with pytest.raises(km.ProgramError, match="keep one form"):
         bench.session.load(program)
+
+
+@pytest.mark.parametrize("role", ["reader", "compute"])
+def test_what_a_cards_firmware_brings_needs_no_include(bench, role):
+    kernel = """void kernel_main() {
+        WAYPOINT("AB");
+        DeviceZoneScopedN("zone");
+        static_assert(DataFormat::Lf8 != DataFormat::Bfp2_b);
+        DPRINT("{} of {}\\n", get_my_thread_id(), NUM_NOCS);
+    }"""
+    assert bench.launch(**{role: kernel}).findings == []
+    assert bench.log[0].endswith("] 0 of 2")
+
+
+def test_a_kernel_that_needs_none_of_that_keeps_its_own_names(bench):
+    above = "constexpr uint32_t NUM_NOCS = 3, noc_mode = 4, kAnswer = NUM_NOCS + noc_mode;"
+    assert bench.command(writer=MAIN % (above, ANSWER))[1].result == 7
 
 
 def test_the_standard_library_needs_no_include(bench):

@@ -228,6 +228,8 @@ Stop Recorder::record(AnyCpu& cpu, Bus& bus, Cycle until) {
             note_register(track, cpu, instruction.value >> 7 & 31, after);
             add_exchange(track, Exchange::kUpset);
         }
+        const bool reads_clock = !threads_ && abi::is_wall_clock(use.bytes.begin);
+        if (reads_clock) add_exchange(track, Exchange::kUpset);
         if (is_exchange && use.loads) add_exchange(track, Exchange::kLoad, use.bytes, loaded);
         // An atomic instruction that changes nothing may have stored nothing.
         if (is_exchange && use.stores && !(use.loads && peek(use.bytes) == loaded)) {

@@ -28,7 +28,8 @@ const Rule kCoordinates{
      "the address from a buffer, a semaphore or a tensor."}};
 const Rule kPastTensor{kAddressTopic,
                        {"past-tensor", Severity::kError, 17, "this page is past the tensor's end",
-                        "A page number, or a range of DRAM, beyond a tensor's last page.",
+                        "A page number, or a range of DRAM, beyond a tensor's last page. A plain "
+                        "kernel may read 64 bytes beyond rows whose size is no multiple of 64.",
                         "it reads or overwrites another tensor, and nothing says so.",
                         "pages count from 0 to tensor.pages - 1. If shares of work are rounded up, "
                         "the last core's runs over: km::partition makes exact ones."}};
@@ -317,6 +318,13 @@ private:
         return false;
     }
 
+    // ttnn's kernels read an uneven row with one more block than it can need.
+    bool is_rounded_up(const Transfer& transfer, const Tensor& tensor, Range held) const {
+        return machine.options.plain && transfer.kind == Transfer::kRead &&
+               tensor.page_bytes % kDramAlignment && held.contains(transfer.remote) &&
+               transfer.remote_bytes().end <= held.end + kDramAlignment;
+    }
+
     bool is_in_dram(const Transfer& transfer, Node bank) {
         const Tensor* tensor = machine.memory->tensor_around(transfer.remote);
         if (kL1.contains(transfer.remote) || transfer.kind == Transfer::kAtomic) {
@@ -329,7 +337,8 @@ private:
                         tensor ? capitalised(text(name_of(*tensor), " has been freed."))
                                : "No tensor lies there."));
         } else if (const Range held = tensor->held_by(bank);
-                   !held.contains(transfer.remote_bytes())) {
+                   !held.contains(transfer.remote_bytes()) &&
+                   !is_rounded_up(transfer, *tensor, held)) {
             report(kPastTensor, transfer,
                    text("On core ", transfer.cpu->core->index, ": ", deed(transfer),
                         ". That runs past ", with_pages(*tensor), ", and ", held.size(),

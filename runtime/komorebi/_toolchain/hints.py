@@ -20,6 +20,10 @@ _TABLES = "komorebi/virtual/descriptors.h"
 _ON_ONE_CPU = {f"komorebi/virtual/llk/{cpu}.h": cpu.upper() for cpu in ("unpack", "math", "pack")}
 _ON_ONE_CPU["komorebi/virtual/llk/operands.h"] = "UNPACK(()) or MATH"
 _COMPUTE_ONLY = ("api/compute/", "komorebi/virtual/llk/")
+_MATH_FUNCTION = re.compile(
+    r"(pow|cbrt|hypot|a(sin|cos|tan)[2h]?|(sin|cos|tan)h|erfc?|[lt]gamma|expm1|log1p|l*r(int|ound)"
+    r"|nearbyint|ldexp|frexp|modf|scalbn|remainder|nextafter)[fl]?"
+)
 _SEE_THE_LIST = 'The book\'s page "Kernel calls" lists what is.'
 
 
@@ -44,6 +48,8 @@ def for_error(text: str, source: Path, kernel: str) -> str:
 def for_symbol(symbol: str) -> str:
     if symbol.startswith(("operator new", "operator delete", "malloc", "calloc", "free")):
         return ": a Tensix CPU has no heap"
+    if _MATH_FUNCTION.fullmatch(symbol):
+        return f": this function of <cmath> is not on the virtual card. {_SEE_THE_LIST}"
     if symbol in ("printf", "puts", "putchar"):
         return ': a kernel prints with DPRINT, from "api/debug/dprint.h"'
     return ""

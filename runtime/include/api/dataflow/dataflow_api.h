@@ -47,7 +47,7 @@ FORCE_INLINE void id_barrier(abi::IdBarrier which, uint32_t id, uint8_t noc) {
 // Of a mover's four sets of NoC registers, the one that plain writes use.
 constexpr uint8_t kWriteRegisters = 0;
 FORCE_INLINE void require_write_registers(uint32_t registers) {
-    ASSERT(registers == kWriteRegisters);
+    if (registers != kWriteRegisters) stop_for_want_of("A write through another command buffer");
 }
 
 template <typename Accessor>
@@ -120,6 +120,13 @@ FORCE_INLINE void noc_async_read_tile(uint32_t page, const Accessor& accessor, u
     noc_async_read_page(page, accessor, destination, offset, noc);
 }
 
+template <typename Placement>
+FORCE_INLINE void noc_async_read_shard(uint32_t shard, const TensorAccessor<Placement>& tensor,
+                                       uint32_t destination, uint8_t noc = noc_index) {
+    noc_async_read(tensor.get_shard_noc_addr(shard), destination,
+                   tensor.get_aligned_page_size() * Placement::shard_volume(), noc);
+}
+
 template <bool kUsesChannel = false>
 FORCE_INLINE void noc_async_read_one_packet_set_state(uint64_t source, uint32_t bytes,
                                                       uint32_t /*vc*/ = 0,
@@ -181,6 +188,14 @@ template <typename Accessor>
 FORCE_INLINE void noc_async_write_tile(uint32_t page, const Accessor& accessor, uint32_t source,
                                        uint8_t noc = noc_index) {
     noc_async_write_page(page, accessor, source, 0, 0, noc);
+}
+
+template <typename Placement, bool kPosted = false>
+FORCE_INLINE void noc_async_write_shard(uint32_t shard, const TensorAccessor<Placement>& tensor,
+                                        uint32_t source, uint8_t noc = noc_index) {
+    noc_async_write<NOC_MAX_BURST_SIZE + 1, true, kPosted>(
+        source, tensor.get_shard_noc_addr(shard),
+        tensor.get_aligned_page_size() * Placement::shard_volume(), noc);
 }
 
 template <bool kPosted = false>

@@ -21,5 +21,6 @@
 #include "risc_common.h"
 #include "tensix_types.h"
 #if !defined(COMPILE_FOR_TRISC)
+#include "komorebi/virtual/accessor_tuples.h"
 #include "noc_nonblocking_api.h"
 #endif
