@@ -57,11 +57,18 @@ Shadow& Garbage::make_l1(uint32_t core) {
     Shadow& shadow = *(l1_[core] = std::make_unique<Shadow>());
     for (uint32_t index = 0; index < kBuffers; ++index) {
         const BufferSpec* buffer = machine_.program.on(core).buffer(index);
-        if (buffer && !buffer->on_tensor) {
-            shadow.set(buffer->bytes(), Mark::whole(id_of({index}, 1)));
-        }
+        if (!buffer) continue;
+        const Tensor* tensor = machine_.memory->tensor_around(buffer->address);
+        if (buffer->on_tensor && tensor && tensor->is_on[core]) continue;
+        shadow.set(buffer->bytes(), Mark::whole(id_of({index}, 1)));
     }
     return shadow;
+}
+
+const Tensor* Garbage::tensor_at(Location location) const {
+    const Tensor* tensor = machine_.memory->tensor_around(location.address);
+    if (!tensor || tensor->freed) return nullptr;
+    return tensor->in_dram() || tensor->page_at(location) ? tensor : nullptr;
 }
 
 OriginId Garbage::id_of(const Origin& origin, OriginId if_full) {
@@ -136,25 +143,47 @@ Stretches Garbage::take_from(Node node, Range bytes) {
 void Garbage::deliver(Node node, const Stretch& stretch, Place writer) {
     const OriginId id = stretch.mark.origin;
     const Origin from = origin(id);
-    const Tensor* tensor = machine_.memory->tensor_around(stretch.bytes.begin);
-    if (tensor && tensor->freed) tensor = nullptr;
+    const Tensor* tensor = tensor_at({node, stretch.bytes.begin});
     if (tensor && from.unfilled) {
         return name(kUnfilledPage, writer,
                     text(subject(writer.role), " copies from a page of ", source_of(id), ", into ",
                          name_of(*tensor), "."),
                     id);
     }
-    if (tensor && from.computed) {
-        std::vector<Related> related;
-        if (writer.site != from.computed)
-            related = {{writer.site, "This puts the result into the tensor."}};
-        return name(kUsed, {from.core, from.role, from.computed},
-                    text("This computes with bytes of ", source_of(id), ", and the result reaches ",
-                         name_of(*tensor), "."),
-                    id, std::move(related));
-    }
+    if (tensor && from.computed) return name_result(*tensor, id, writer.site);
     // A thread writes its regions unseen.
     if (!tensor || !tensor->bank) of(node).set(stretch.bytes, stretch.mark);
+}
+
+void Garbage::name_result(const Tensor& tensor, OriginId id, Site writer) {
+    const Origin from = origin(id);
+    std::vector<Related> related;
+    if (writer != from.computed) related = {{writer, "This puts the result into the tensor."}};
+    name(kUsed, {from.core, from.role, from.computed},
+         text("This computes with bytes of ", source_of(id), ", and the result reaches ",
+              name_of(tensor), "."),
+         id, std::move(related));
+}
+
+void Garbage::note_pack(Cpu& cpu, const BufferSpec& buffer) {
+    if (buffer.on_tensor) packed_[{cpu.core->index, buffer.index}] = machine_.site_of(cpu);
+}
+
+void Garbage::judge_packed() {
+    for (const auto& [where, site] : std::exchange(packed_, {})) {
+        const auto [core, index] = where;
+        const Stretches found = l1(core).in(machine_.program.on(core).buffers[index].bytes());
+        machine_.spend(found.size() * kStretchEffort);
+        for (const auto& [bytes, mark] : found) {
+            if (!origin(mark.origin).computed) continue;
+            // A stretch may start beyond the tensor's edge, and go on into the shard's next row.
+            const Tensor* tensor = nullptr;
+            for (uint64_t at = bytes.begin; at < bytes.end && !tensor; at += kL1Alignment) {
+                tensor = tensor_at({Node::core(core), at});
+            }
+            if (tensor) name_result(*tensor, mark.origin, site);
+        }
+    }
 }
 
 std::string Garbage::source_of(OriginId id) const {
@@ -175,6 +204,7 @@ void Garbage::name(const Rule& rule, Place place, std::string message, OriginId 
 }
 
 void Garbage::report() {
+    judge_packed();
     if (waiting_.empty()) return;
     const std::vector<Finding> found = std::exchange(waiting_, {});
     if (std::ranges::any_of(machine_.findings, explains_better)) return;

@@ -37,6 +37,8 @@ public:
     Stretches take_from(Node node, Range bytes);
     // Puts garbage there. If that is in a tensor, all but padding is named.
     void deliver(Node node, const Stretch& stretch, Place writer);
+    // A buffer on a tensor may hold a step on the way, so only what stays there is judged.
+    void note_pack(Cpu& cpu, const BufferSpec& buffer);
 
     // "buffer 3 that nothing has written".
     std::string source_of(OriginId id) const;
@@ -48,6 +50,10 @@ public:
 
 private:
     Shadow& make_l1(uint32_t core);
+    // Null for the part of a shard that is beyond its tensor's edge.
+    const Tensor* tensor_at(Location location) const;
+    void name_result(const Tensor& tensor, OriginId id, Site writer);
+    void judge_packed();
     bool is_unfilled(Range bytes, const Stretches& found) const;
     OriginId id_of(const Origin& origin, OriginId if_full);
 
@@ -58,6 +64,7 @@ private:
     std::map<Origin, OriginId> ids_;
     std::set<std::pair<uint32_t, Site>> named_;
     std::vector<Finding> waiting_;
+    std::map<std::pair<uint32_t, uint32_t>, Site> packed_;  // by core and buffer
 };
 
 }  // namespace km::unwritten

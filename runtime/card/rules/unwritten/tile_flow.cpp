@@ -263,6 +263,7 @@ void TileFlow::pack(Cpu& cpu, const PackStep& step) {
                       id);
         marks.reset();
     }
+    if (marks) garbage_.note_pack(cpu, *cpu.part().buffer(step.place.buffer));
     tile->write(l1, marks);
 }
 
