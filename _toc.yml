@@ -64,6 +64,7 @@ parts:
       - file: book/exercises
       - file: book/teaching
       - file: book/attached-card
+      - file: book/own-kernel
       - file: book/status
   - caption: Reference
     chapters:
