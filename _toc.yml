@@ -72,6 +72,7 @@ parts:
       - file: book/reference/host
       - file: book/reference/modules
       - file: book/reference/calls
+      - file: book/reference/sfpi
       - file: book/reference/names
       - file: book/reference/sharding
       - file: book/reference/rules

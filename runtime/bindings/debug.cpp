@@ -109,6 +109,14 @@ std::pair<nb::bytes, uint32_t> dest_at(const History& history, Moment moment, bo
     return {packed(tiles), state.format};
 }
 
+// An SFPI vector's words, and a bit for each lane that has no value.
+std::pair<nb::bytes, uint32_t> lanes_of(const Path& path, uint32_t handle) {
+    const auto found = path.history->vectors.find(handle);
+    const History::Vector vector =
+        found == path.history->vectors.end() ? History::Vector{{}, ~0u} : found->second;
+    return {nb::bytes(vector.words.data(), sizeof vector.words), vector.unset};
+}
+
 void bind_history(nb::module_& module) {
     nb::class_<History>(module, "History")
         .def_ro("end", &History::end)
@@ -155,6 +163,7 @@ void bind_paths(nb::module_& module) {
                  path.find_unset(since, step, address, flags);
                  return packed(flags);
              })
+        .def("lanes", lanes_of)
         .def("first_change", first_change)
         .def_prop_ro("own", [](const Path& path) {
             return std::tuple(path.track.own.begin, path.track.own.end);

@@ -57,6 +57,8 @@ struct Cpu : Hart<uint32_t> {
     bool scheduled = false;
     bool repeats_call = false;
     SpinProbe probe;
+    bool has_sfpi_batch = false;  // instructions that it has issued, and that have yet to run
+    Site earlier_site = kNoSite;  // while they run, it stands for where the CPU is
 
     uint64_t command = 0;  // the handle whose body it is in
     uint64_t commands_taken = 0;

@@ -69,6 +69,10 @@ constexpr Cycle kVectorFunction = 18;  // exp, log, recip, sqrt, tanh
 constexpr Cycle kVectorCompound = 30;  // sigmoid, silu, gelu, sin
 constexpr Cycle kVectorLong = 55;      // powers, special functions, integer division
 constexpr Cycle kVectorSearch = 200;   // gcd, lcm
+// SFPI code. sfpi/instructions.h has each instruction's own cycles.
+constexpr Cycle kSfpiResultWait = 1;  // ISA documentation: right after a multiply-add
+// So much of a CPU's time between two of them stands for the first's call and an unrolled loop.
+constexpr Cycle kSfpiCall = 16;
 
 // Commands. An empty one was measured at 1.65 us on one core, 1.8 on two and 2.0 on 120, of which
 // 1,051 to 1,216 cycles pass on the core. How each part divides is an estimate.

@@ -114,7 +114,9 @@ public:
     bool touch(Cpu& cpu, Access& access);
 
     // Where the CPU is now.
-    Site site_of(const Cpu& cpu) { return sites.intern(cpu.image, cpu.callers, cpu.pc); }
+    Site site_of(const Cpu& cpu) {
+        return cpu.earlier_site ? cpu.earlier_site : sites.intern(cpu.image, cpu.callers, cpu.pc);
+    }
     Place place_of(const Cpu& cpu) { return {cpu.core->index, cpu.role, site_of(cpu)}; }
     // The same, but in a loop the jump that closes it, which has the loop's own line.
     Site loop_site_of(const Cpu& cpu);

@@ -130,6 +130,8 @@ public:
     virtual void on_unpack(Cpu&, const Unpacking&) { ignore(); }
     virtual void on_matrix_op(Cpu&, abi::Operation, uint32_t /*dest*/) { ignore(); }
     virtual void on_vector_op(Cpu&, const VectorStep&) { ignore(); }
+    // As it is issued. Later, on_vector_op tells of its whole batch.
+    virtual void on_sfpi(Cpu&, const SfpiStep&) { ignore(); }
     virtual void on_pack(Cpu&, const PackStep&) { ignore(); }
     virtual void on_units_awaited(Cpu&, uint32_t /*p_stall's bits*/) { ignore(); }
     virtual void on_signal(Cpu&, uint32_t /*channel*/) { ignore(); }

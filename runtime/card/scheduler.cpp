@@ -1,6 +1,7 @@
 // Who runs next: CPUs in order of modelled time, parked while they wait.
 #include <algorithm>
 
+#include "card/compute/sfpi_unit.hpp"
 #include "card/costs.hpp"
 #include "card/machine.hpp"
 #include "card/stepper.hpp"
@@ -231,6 +232,10 @@ bool Machine::make_call(Cpu& cpu, const CallHandler& handler) {
     if (handler.kind != kPrivate) {
         now_ = std::max(now_, cpu.time);
         cpu.core->close_windows();
+    }
+    if (cpu.has_sfpi_batch && cpu.argument(7) != abi::kSfpi) {
+        finish_sfpi_batch(*this, cpu);
+        if (cpu.halted()) return false;
     }
     cpu.repeats_call = false;
     handler.function(*this, cpu);

@@ -3,6 +3,7 @@
 
 #include "card/core.hpp"
 #include "card/cpu/stepping.hpp"
+#include "card/math/sfpi/batch.hpp"
 
 namespace km {
 
@@ -32,6 +33,11 @@ class Attendant {
 public:
     virtual Stop run(Cpu& cpu, Bus& bus, Cycle until) = 0;
     virtual Stop run(x280::Core& core, Bus& bus, Cycle until) = 0;
+
+    // An SFPI call has ended, which counts as having begun at that time.
+    virtual void on_sfpi_issued(const Cpu&, Cycle /*begin*/, const math::sfpi::Batch&) {}
+    virtual void on_sfpi_run(const Cpu&, const math::sfpi::Batch&,
+                             std::span<const math::sfpi::Vector> /*made*/) {}
 
 protected:
     ~Attendant() = default;

@@ -3,7 +3,7 @@
 import hashlib
 
 import numpy as np
-from compute import recordings
+from compute import recordings, sfpi_cases
 
 from support.tiles import Kernel
 
@@ -41,6 +41,8 @@ def _inputs_of(name):
 
 
 def result_of(core, name):
+    if name in sfpi_cases.BATCHES:
+        return recordings.bits_of(sfpi_cases.result_of(core, name, awkward))
     return recordings.bits_of(core.run(ALL_CASES[name], *_inputs_of(name)))
 
 
@@ -216,4 +218,4 @@ def _edge_cases():
 
 CASES = dict([*_cases(), *_special_routines()])  # these must agree bit for bit
 EDGE_CASES = dict(_edge_cases())
-ALL_CASES = CASES | EDGE_CASES
+ALL_CASES = CASES | EDGE_CASES | sfpi_cases.BATCHES

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "card/math/sfpi/batch.hpp"
 #include "card/math/vector.hpp"
 #include "include/komorebi/virtual/compute_abi.h"
 
@@ -40,6 +41,14 @@ struct Unpacking {
 struct VectorStep {
     const math::VectorWork& work;
     std::span<const uint32_t> inputs, outputs;  // dest registers
+    std::span<const math::sfpi::Vector> made;   // by each instruction of the work's batch
+};
+
+// An SFPI instruction that uses dest or one of the unit's constants.
+struct SfpiStep {
+    const math::sfpi::Instruction& instruction;
+    bool reaches_dest;
+    bool is_placed;  // a call has said where dst_reg starts
 };
 
 struct PackStep {

@@ -16,6 +16,11 @@ struct VectorFacts {
     Cycle instructions;
     std::string_view init, constants, name;
 
+    // Its init leaves a 2 there, which SFPI code may use for a reciprocal of its own.
+    constexpr bool sets_first_constant() const {
+        return constants == "recip" || constants == "quotient";
+    }
+
     // Its result's format, if its name has one.
     constexpr std::optional<Format> format() const {
         if (name.ends_with("Int") || name.ends_with("ToInt32")) return Format::kInt32;

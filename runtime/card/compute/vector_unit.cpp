@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "card/compute/sfpi_unit.hpp"
 #include "card/costs.hpp"
 
 namespace km {
@@ -24,6 +25,7 @@ void init_vector(Machine& machine, Cpu& cpu) {
         machine.tell<&Observer::on_vector_init>(cpu, *op, cpu.argument(1) != 0);
         const auto found = engine.vector_setups.find({cpu.role, *op});
         if (found != engine.vector_setups.end()) found->second.given = {};
+        set_up_sfpi_constants(machine, cpu, *op);
     }
     cpu.role == kPack ? void(cpu.time += cost::kComputeInit) : time_math_init(engine, cpu);
 }

@@ -96,6 +96,12 @@ struct History {
     Past shared;  // L1, or the cluster's memory as its cores see it
     uint64_t shared_bytes = 0;
     Past units;
+    // SFPI's vectors, by handle. `unset` has a bit for each lane that has no value.
+    struct Vector {
+        std::array<uint32_t, 32> words;
+        uint32_t unset;
+    };
+    std::unordered_map<uint32_t, Vector> vectors;
     CallLists callers;
     bool ends_run = false;  // then each CPU's last step is where it was left, and was not done
     Moment end = 0;

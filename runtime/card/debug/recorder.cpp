@@ -1,6 +1,6 @@
 #include "card/debug/recorder.hpp"
 
-#include "card/compute/engine.hpp"
+#include "card/compute/sfpi_unit.hpp"
 #include "include/komorebi/device/km_command.hpp"
 
 namespace km::debug {
@@ -142,6 +142,9 @@ void Recorder::begin_chapter() {
 }
 
 void Recorder::end_chapter() {
+    for (size_t role = 0; history_ && core_ && role < kRoles; ++role) {
+        if (core_->cpus[role].has_sfpi_batch) preview_sfpi_batch(replay.machine, core_->cpus[role]);
+    }
     if (history_ && is_over) {
         history_->ends_run = true;
         for_each_cpu([&](auto& cpu) { add_last_step(cpu); });
@@ -164,6 +167,19 @@ Stop Recorder::run(x280::Core& core, Bus& bus, Cycle until) {
         begin_chapter();
     }
     return attend(core, bus, until);
+}
+
+void Recorder::on_sfpi_issued(const Cpu& cpu, Cycle, const math::sfpi::Batch& batch) {
+    if (history_ && cpu.core == core_) followers_[cpu.role].vectors.issued(*history_, batch);
+}
+
+void Recorder::on_sfpi_run(const Cpu& cpu, const math::sfpi::Batch& batch,
+                           std::span<const math::sfpi::Vector> made) {
+    if (!history_ || cpu.core != core_) return;
+    const Dest& dest = engine_of(replay.machine, *core_).dest;
+    const uint32_t turn = cpu.role == kPack ? dest.releases : dest.commits;
+    const uint32_t each = dest.registers_per_part();
+    followers_[cpu.role].vectors.ran(*history_, batch, made, turn * each, dest.parts * each);
 }
 
 template <typename AnyCpu>

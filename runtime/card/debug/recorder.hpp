@@ -3,6 +3,7 @@
 #pragma once
 
 #include "card/debug/history.hpp"
+#include "card/debug/vectors.hpp"
 #include "card/replay/replay.hpp"
 #include "card/stepper.hpp"
 #include "card/x280/threads.hpp"
@@ -36,10 +37,14 @@ private:
         Code unreached;  // with a break for each instruction that the chapter has yet to reach
         bool is_calling = false;
         uint32_t callers = 0;
+        VectorNotes vectors;
     };
 
     Stop run(Cpu& cpu, Bus& bus, Cycle until) override;
     Stop run(x280::Core& core, Bus& bus, Cycle until) override;
+    void on_sfpi_issued(const Cpu& cpu, Cycle, const math::sfpi::Batch& batch) override;
+    void on_sfpi_run(const Cpu& cpu, const math::sfpi::Batch& batch,
+                     std::span<const math::sfpi::Vector> made) override;
     template <typename AnyCpu>
     Stop attend(AnyCpu& cpu, Bus& bus, Cycle until);
     template <typename AnyCpu>

@@ -23,6 +23,13 @@ inline uint32_t word_of_result(float value) {
     return is_nan(as_word(value)) ? 0x7fc00000 : flushed(as_word(value));
 }
 
+// Random bits, which are the same for the same `count`.
+constexpr uint32_t noise(uint64_t count) {
+    uint64_t mixed = count + 1;
+    for (int round = 0; round < 3; ++round) mixed = (mixed ^ mixed >> 29) * 0x9e3779b97f4a7c15;
+    return mixed >> 32;
+}
+
 constexpr bool is_zero(uint32_t word) { return !(word & ~kSignBit); }
 constexpr bool is_below(uint32_t a, uint32_t b) { return rank_of(a) < rank_of(b); }
 constexpr uint32_t larger(uint32_t a, uint32_t b) { return is_below(a, b) ? b : a; }

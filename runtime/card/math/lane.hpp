@@ -52,9 +52,8 @@ struct Lane {
 
     // Random bits, from the init's seed. They are not silicon's.
     uint32_t noise() const {
-        uint64_t mixed = (uint64_t{given[0]} << 32) + uint64_t{turn} * kTileValues + position + 1;
-        for (int round = 0; round < 3; ++round) mixed = (mixed ^ mixed >> 29) * 0x9e3779b97f4a7c15;
-        return mixed >> 32;
+        return function::noise((uint64_t{given[0]} << 32) + uint64_t{turn} * kTileValues +
+                               position);
     }
 
 private:

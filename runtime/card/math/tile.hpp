@@ -28,6 +28,12 @@ constexpr size_t row_of(size_t position) {
     return position / (2 * kFaceValues) * kFaceSide + position % kFaceValues / kFaceSide;
 }
 
+// Where the vector unit loads a lane from. Its addresses count rows of faces: one load takes four
+// rows, and of those the even columns or, if the address has bit 1, the odd ones.
+constexpr size_t position_of_lane(uint32_t address, size_t lane) {
+    return ((address & 0x3fc) + lane / 8) * kFaceSide + lane % 8 * 2 + (address >> 1 & 1);
+}
+
 // How a program has set up the matrix unit.
 struct Precision {
     uint32_t phases = 4;     // of the multiplier: 1 (LoFi) to 4 (HiFi4)

@@ -6,6 +6,10 @@
 
 namespace km::math {
 
+namespace sfpi {
+struct Batch;
+}  // namespace sfpi
+
 // One call, with all that its result depends on but dest.
 struct VectorWork {
     abi::VectorOp op;
@@ -15,6 +19,7 @@ struct VectorWork {
     std::array<uint32_t, 2> given;   // the arguments of its init
     uint32_t turn;                   // how often it has run since they were given
     bool wide_dest;
+    const sfpi::Batch* batch = nullptr;  // if it is a kernel's own code
 };
 
 // For an operation that works value by value. Any of the registers may be the same.

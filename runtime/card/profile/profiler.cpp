@@ -50,6 +50,10 @@ Stop Profiler::run(x280::Core& core, Bus& bus, Cycle until) {
     }
 }
 
+void Profiler::on_sfpi_issued(const Cpu& cpu, Cycle begin, const math::sfpi::Batch&) {
+    arrive(cpus_[cpu.core->index * kRoles + cpu.role], cpu, cpu.image, begin);
+}
+
 template <typename Word>
 void Profiler::arrive(Followed& followed, const Hart<Word>& hart, uint32_t image, Cycle time) {
     const uint64_t last_call = hart.callers.empty() ? 0 : hart.callers.back();
@@ -154,6 +158,7 @@ void Profiler::use_unit(const TraceEvent& event, Followed& followed, Unit unit) 
     if (cycles.empty()) return;
     followed.unit_free = cycles.end;
     load_.unit_cycles[event.core][unit] += cycles.size();
+    if (unit == kVector && event.count) return;  // SFPI instructions, each at its own line
     const Sites::Frame& frame = machine_.sites.frames()[event.site];
     followed.account.unit_works(spot_of(frame.caller, frame.pc), cycles);
 }

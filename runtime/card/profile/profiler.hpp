@@ -60,6 +60,7 @@ private:
 
     Stop run(Cpu& cpu, Bus& bus, Cycle until) override;
     Stop run(x280::Core& core, Bus& bus, Cycle until) override;
+    void on_sfpi_issued(const Cpu& cpu, Cycle begin, const math::sfpi::Batch&) override;
     template <typename Word>
     void arrive(Followed& followed, const Hart<Word>& hart, uint32_t image, Cycle time);
     void read_trace();

@@ -86,6 +86,9 @@ public:
         }
         if (step.work.flags & abi::kMisplaced) report_misplaced(cpu, step);
     }
+    void on_sfpi(Cpu& cpu, const SfpiStep& step) override {
+        if (step.reaches_dest) use(cpu, step.instruction.dest());
+    }
     void on_pack(Cpu& cpu, const PackStep& step) override { use(cpu, step.dest); }
 
     // Math may gather a sum in dest over several commands. Pack has no reason to hold on.

@@ -86,7 +86,7 @@ public:
     void on_vector_op(Cpu& cpu, const VectorStep& step) override {
         const Inits& state = inits_of(cpu);
         const VectorFacts& needed = facts_of(step.work.op);
-        if (needed.init.empty()) return;
+        if (needed.init.empty() || step.work.batch) return;  // the start-up suffices for SFPI
         const bool approximate = step.work.flags & abi::kApproximate;
         const bool has_constants = !needed.constants.empty();
         const Made& loaded = state.constants;

@@ -33,6 +33,7 @@ enum class Watcher {
     kComputeInits,
     kComputeModes,
     kComputeFormats,
+    kSfpi,
     kComputeSettings,
     kComputeSignals,
 

@@ -10,12 +10,17 @@ HEADERS = re.compile(
     r"|sanitizer|compute_kernel_api|accessor)/.*|(ckernel|llk_|sfpi|risc_|tensix|dataflow_"
     r"|compute_kernel|noc_|dev_m|eth_|chlkc|cmath_|lltt)\w*\.h(pp)?"
 )
+# Those that a kernel gets on demand, on math and on pack.
+SFPI_NAMES = (
+    r"v(Float|U?Int|Bool|S?Mag|Const|Lut)\w*|sFloat16\w|dst_reg|v_(if|block)|SfpuType"
+    r"|SFPU_(UNARY|BINARY|TERNARY)_(CALL|INIT)\w*|_?llk_math_eltwise_(\w+ary_)?sfpu_\w+"
+)
 FAMILIES = re.compile(
     r"_?(llk|calculate|sfpu|init_sfpu|sfpi)(_\w+)?|TTI?_[A-Z]\w+|SFPU_\w+|p_(sfp|gpr)\w*"
     r"|\w+_(ADDR32|SHAMT|RMW)|STREAM_\w+_REG_INDEX|lltt|experimental|(un)?packer|MAIN"
     # SFPI, whose headers come with Tenstorrent's compiler.
-    r"|v(Float|U?Int|Bool|S?Mag|Const)\w*|s2vFloat\w*|sFloat16\w|dst_reg|l_reg|LRegs"
-    r"|v_(if|else|elseif|endif|block|endblock|and)"
+    rf"|{SFPI_NAMES}|s2vFloat\w*|sLut\w+|l_reg|LRegs|lut(2|2?_sign)"
+    r"|SFP\w+_(MOD\d|IMM\d*|RND|ADDR|DEST|SRC)_\w+|CREG_IDX_\w+|__builtin_rvtt_\w+"
 )
 
 

@@ -106,6 +106,11 @@ class Snapshot:
 
     def read(self, address: int, count: int, since: int = 0) -> Bytes:
         """Bytes of a twin's stack are unknown unless they were stored after the step `since`."""
+        if 0 <= address - values.LANES < 1 << 32:
+            words, unset = self._path.lanes(address - values.LANES)
+            return Bytes(words, bytes(~unset >> at // 4 & 1 for at in range(len(words)))).part(
+                0, count
+            )
         if not any(address in part and address + count <= part.stop for part in self._memory):
             return Bytes.unknown(count)
         return Bytes(

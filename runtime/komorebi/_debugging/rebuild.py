@@ -57,7 +57,8 @@ def _built(
     options = [*recipe.options, *includes.search_options(search), *flags]
     options.append(f"-ffile-prefix-map={root}=")
     if isinstance(binary, KernelBinary):
-        attempts = (options, [*options, *includes.ON_DEMAND])
+        extras = ((), includes.ON_DEMAND, (*includes.ON_DEMAND, *includes.SFPI))
+        attempts = ([*options, *extra] for extra in extras)
         built = any(run(tools.compile_arguments(binary.name, one, scratch)) for one in attempts)
         link = tools.link_arguments(scratch)
     else:

@@ -16,6 +16,9 @@ _STRUCTS = {"DW_TAG_structure_type", "DW_TAG_class_type", "DW_TAG_union_type"}
 # By DW_AT_encoding.
 _KINDS = {2: "b", 4: "f", 5: "i", 6: "i", 7: "u", 8: "u", 16: "u"}
 _MOST_REFERENCES = 4
+# An SFPI vector holds only a handle. Its lanes are read at `LANES` plus that, beyond all memory.
+LANES = 1 << 64
+_LANE_TYPES = {"vFloat": "f4", "vInt": "i4"}
 
 
 class Bytes(NamedTuple):
@@ -116,6 +119,8 @@ def decoded(type: Entry | None, held: Bytes, read: Reader, references: int = 0) 
     if type.tag == "DW_TAG_array_type":
         return _array(target, _counts(type), held, read, references)
     if type.tag in _STRUCTS:
+        if dtype := _lane_type(type):
+            return _lanes(dtype, held, read)
         return _struct(type, held, read, references)
     if not held.known or 0 in held.known:
         return None
@@ -156,13 +161,33 @@ def _array(item: Entry, counts: list[int], held: Bytes, read: Reader, references
     if 1 not in held.known:
         return None
     if (dtype := _dtype_of(item)) and len(counts) == 1:
-        known = np.frombuffer(held.known, np.uint8).reshape(counts[0], -1).all(axis=1)
-        items = np.frombuffer(held.data, dtype).astype(object)
-        items[~known] = None
-        return items.tolist()
+        return _numbers(dtype, held)
     size = len(held.data) // counts[0]
     parts = (held.part(index * size, size) for index in range(counts[0]))
     return [_array(item, counts[1:], part, read, references) for part in parts]
+
+
+def _numbers(dtype: str, held: Bytes) -> list[Any]:
+    items = np.frombuffer(held.data, dtype).astype(object)
+    items[~np.frombuffer(held.known, np.uint8).reshape(len(items), -1).all(axis=1)] = None
+    return list(items)
+
+
+def _lane_type(type: Entry | None) -> str | None:
+    """None unless it is one of SFPI's vectors."""
+    if type is None or [name_of(member) for member, _ in members_of(type)] != ["km_lanes"]:
+        return None
+    while type is not None and name_of(type) not in _LANE_TYPES:
+        bases = (child for child in type.iter_children() if child.tag == "DW_TAG_inheritance")
+        type = next((bare(linked(base, "DW_AT_type")) for base in bases), None)
+    return "u4" if type is None else _LANE_TYPES[name_of(type)]
+
+
+def _lanes(dtype: str, held: Bytes, read: Reader) -> list[Any] | None:
+    if 0 in held.known:
+        return None
+    lanes = read(LANES + int.from_bytes(held.data, "little"), 128)
+    return _numbers(dtype, lanes) if 1 in lanes.known else None
 
 
 def _struct(type: Entry, held: Bytes, read: Reader, references: int) -> Any:

@@ -230,8 +230,10 @@ class _Job:
         compiled = yield from compile_with()
         if compiled == _SILENT:
             preamble.keep()
-        elif not compiled.succeeded and includes.wants_more(compiled.output):
-            return (yield from compile_with(*includes.ON_DEMAND))
+        more: set[tuple[str, str]] = set()
+        while not compiled.succeeded and (new := includes.wanted(compiled.output) - more):
+            more |= new
+            compiled = yield from compile_with(*(word for pair in sorted(more) for word in pair))
         return compiled
 
     def _finish(self, scratch: Path, warnings: str) -> None:

@@ -83,11 +83,22 @@ def _for_header(name: str, source: Path) -> str | None:
 
 def _for_name(name: str, scope: str, text: str, kernel: str) -> str | None:
     plain = text.split(";")[0]
+    if scope in ("", "ckernel") and _is_our_sfpi(name):
+        inside = "#ifdef TRISC_MATH or MATH(())"
+        return f"{plain}: SFPI is only for math and pack, so put it inside {inside}"
     if scope in ("", "ckernel") and (advice := _how_to_get(name, kernel)):
         return f"{plain}: {advice}"
     if lacking.is_tt_metals(name, scope):
         return _lacks(f"{scope}::{name}" if scope else name)
     return None
+
+
+def _is_our_sfpi(name: str) -> bool:
+    """Math and pack would have got it on demand."""
+    code = "".join(map(Path.read_text, (tools.INCLUDE / "komorebi/virtual/sfpi").iterdir()))
+    spelled = re.sub(r"(un|bin|tern)ary", "##kind##", name)
+    looks_so = re.fullmatch(rf"{lacking.SFPI_NAMES}|sfp[iu]|sfpi_inline|v_\w+", name)
+    return bool(looks_so and re.search(rf"\b({name}|{spelled})\b", code))
 
 
 def _lacks(name: str) -> str:

@@ -11,13 +11,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from komorebi._base import sources
+from komorebi._base import lacking, sources
 from komorebi._toolchain import tools
 
 _INCLUDE = re.compile(
     rb'(?:#[ \t]*include|__has_include[ \t]*\()[ \t]*["<]([^">\r\n\0]{1,255})[">]'
 )
 ON_DEMAND = ("-include", "komorebi/virtual/on_demand.h")
+SFPI = ("-include", "komorebi/virtual/sfpi/on_demand.h")
+_WANTS_SFPI = re.compile(
+    rf"error: (expected namespace name|[^;\n]*'({lacking.SFPI_NAMES}|sfpu|sfpi\w*)')"
+)
 _WANTS_STANDARD_LIBRARY = re.compile(
     r"error: .*('std'|'std::|undeclared identifier '(mem(cpy|set|move|cmp)|[A-Z]+_(MAX|MIN|BIT))')"
 )
@@ -68,11 +72,14 @@ def files_read(dependencies: Path) -> set[str]:
     return {os.path.normpath(name) for name in names if not name.startswith(str(tools.INCLUDE))}
 
 
-def wants_more(errors: str) -> bool:
-    """Whether a build that failed so might succeed with `ON_DEMAND`."""
-    if _WANTS_STANDARD_LIBRARY.search(errors):
-        return True
-    return not _names_on_demand().isdisjoint(_UNKNOWN.findall(errors))
+def wanted(errors: str) -> set[tuple[str, str]]:
+    """Those of `ON_DEMAND` and `SFPI` with which a build that failed so might succeed."""
+    lacks_name = not _names_on_demand().isdisjoint(_UNKNOWN.findall(errors))
+    wants = {
+        ON_DEMAND: lacks_name or _WANTS_STANDARD_LIBRARY.search(errors),
+        SFPI: _WANTS_SFPI.search(errors),
+    }
+    return {options for options, is_wanted in wants.items() if is_wanted}
 
 
 @functools.cache

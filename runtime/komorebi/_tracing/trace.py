@@ -35,6 +35,7 @@ class Trace(Recording):
     | | `count` is 0, or 1 more than the one transaction id that it waits for |
     | `unpack`, `pack` | `index` buffer, `address`, `count` bytes; for `pack`, `link` the register |
     | `math` | `link` the dest register that was written, `index` 0 matrix or 1 vector unit |
+    | | For a kernel's own vector code, `count` is its SFPI operations |
     | | All three have in `peer_address` the cycles for which their unit is busy |
     | `acquire`, `commit`, `dest_wait`, `release` | the four `tile_regs_` calls |
     | `zone`, `zone_end` | `count` the zones around it; for `zone`, `index` into `zone_names` |

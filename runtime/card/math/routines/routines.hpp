@@ -8,12 +8,6 @@ namespace km::math::routine {
 
 constexpr size_t kSide = 32;
 
-// Where the unit loads a lane from. Its addresses count rows of faces: one load takes four rows,
-// and of those the even columns or, if the address has bit 1, the odd ones.
-constexpr size_t position_of_lane(uint32_t address, size_t lane) {
-    return ((address & 0x3fc) + lane / 8) * kFaceSide + lane % 8 * 2 + (address >> 1 & 1);
-}
-
 // reductions.cpp. Each works in place on `a`, unless it says otherwise.
 
 // Down the columns. If `scalar` is 0 it goes on from the last tile.
@@ -78,5 +72,8 @@ void sort_phases(Workspace&);
 void merge_sorted(Workspace&);
 // The same, with the logarithm of k from bit 16. The second variant leaves the second half out.
 void sort_again(Workspace&);
+
+// ../sfpi/run.cpp. It runs `batch`, and leaves each instruction's result in `made`.
+void run_sfpi(Workspace&);
 
 }  // namespace km::math::routine

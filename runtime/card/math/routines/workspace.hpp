@@ -9,6 +9,7 @@
 #include <memory>
 #include <vector>
 
+#include "card/math/sfpi/batch.hpp"
 #include "card/math/vector.hpp"
 
 namespace km::math {
@@ -89,6 +90,7 @@ public:
     // The registers that it read before it wrote them, and those that it wrote.
     std::vector<uint32_t> inputs, outputs;
     uint32_t reads = 0, writes = 0;
+    std::vector<sfpi::Vector> made;
 
 private:
     static constexpr size_t kSlots = 16;

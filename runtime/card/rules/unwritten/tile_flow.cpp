@@ -219,7 +219,12 @@ private:
 };
 
 void TileFlow::follow_routine(Cpu& cpu, const VectorStep& step) {
-    for (const uint32_t index : step.inputs) read(cpu, index, kVectorReads);
+    if (const math::sfpi::Batch* batch = step.work.batch) {
+        for (const auto* load : batch->first_loads())
+            read(cpu, load->dest(), "This loads from", load->site);
+    } else {
+        for (const uint32_t index : step.inputs) read(cpu, index, kVectorReads);
+    }
     const State& state = state_of(cpu);
     if (state.registers.empty() && state.held == math::HeldWords{}) return;
     MarkFollower follower(*this, cpu);
@@ -278,11 +283,14 @@ void TileFlow::keep(const Cpu& cpu, const DestRegister& target, Register kept) {
     if (kept.marks || kept.doubt) state_of(cpu).registers[&target] = std::move(kept);
 }
 
-TileMarks TileFlow::read(Cpu& cpu, uint32_t index, const char* deed) {
+// With no site, it is the CPU's own.
+TileMarks TileFlow::read(Cpu& cpu, uint32_t index, const char* deed, Site site) {
     Dest& dest = engine_of(machine_, *cpu.core).dest;
     const DestRegister& target = dest.of(cpu, index);
     if (!target.written()) {
-        name(unwritten(cpu, index, deed));
+        Finding found = unwritten(cpu, index, deed);
+        if (site) found.place.site = site;
+        name(found);
         return nullptr;
     }
     const auto& registers = state_of(cpu).registers;

@@ -46,7 +46,7 @@ private:
     void follow_routine(Cpu& cpu, const VectorStep& step);
     Register take(const Cpu& cpu, const DestRegister& target);
     void keep(const Cpu& cpu, const DestRegister& target, Register kept);
-    TileMarks read(Cpu& cpu, uint32_t index, const char* deed);
+    TileMarks read(Cpu& cpu, uint32_t index, const char* deed, Site site = kNoSite);
     Finding unwritten(Cpu& cpu, uint32_t index, const char* deed);
     void name(const Finding& found) { garbage_.name(*found.rule, found.place, found.message); }
     void mark_computed(Cpu& cpu, TileMarks& marks);

@@ -35,7 +35,9 @@ enum ComputeCall : uint32_t {
     kMailboxWrite,     // these or the reader: the other end's ThreadId, the word
     kMailboxRead,      // likewise: the other end
     kMailboxHasWord,
-    kRefuse,  // any: a string that says what the virtual card lacks
+    kSfpi,      // math or pack: an Sfpi with a Layout from bit 8, its number, its operands
+    kSfpiSeek,  // math or pack: the dest register at which dst_reg starts, or kNoRegister
+    kRefuse,    // any: a string that says what the virtual card lacks
 };
 
 // Some of p_stall's bits.

@@ -42,6 +42,9 @@ KM_VECTOR_ROUTINE(kPoolStatistics, kVectorFunction, "", "", pool_statistics)
 KM_VECTOR_ROUTINE(kSort, kVectorMove, "topk_tile_init", "topk", sort_phases)
 KM_VECTOR_ROUTINE(kMergeSorted, kVectorFold, "topk_tile_init", "topk", merge_sorted)
 KM_VECTOR_ROUTINE(kSortAgain, kVectorMove, "topk_tile_init", "topk", sort_again)
+
+// A kernel's own instructions, each of which has its own cost.
+KM_VECTOR_ROUTINE(kSfpi, kVectorMove, "llk_math_eltwise_unary_sfpu_init", "", run_sfpi)
 // clang-format on
 
 #undef KM_VECTOR_ROUTINE
