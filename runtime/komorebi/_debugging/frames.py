@@ -104,7 +104,7 @@ class Snapshot:
         self._memory = memory
         self._locals: Callable[[], dict[str, Variable]] = dict
 
-    def read(self, address: int, count: int, since: int = 0) -> Bytes:
+    def read(self, address: int, count: int, since: int | None = 0) -> Bytes:
         """Bytes of a twin's stack are unknown unless they were stored after the step `since`."""
         if 0 <= address - values.LANES < 1 << 32:
             words, unset = self._path.lanes(address - values.LANES)
@@ -115,7 +115,9 @@ class Snapshot:
             return Bytes.unknown(count)
         return Bytes(
             self._path.read(self._step, self._moment, address, count),
-            self._path.are_set(since, self._step, address, count),
+            b"\1" * count
+            if since is None
+            else self._path.are_set(since, self._step, address, count),
         )
 
     @functools.cached_property
@@ -151,16 +153,15 @@ class Snapshot:
         scopes = list(spot.scope.outwards())
         register = functools.partial(self._path.register, step)
         found: dict[str, Variable] = {}
-        # An inlined function's parameters are stored before its first instruction.
-        since_call = functools.partial(self.read, since=self._entered(scopes[-1], step, depth))
-        of_call = State(pc, scopes[-1].entry, register, since_call)
+        # The parameters of the first function to be stopped in were stored before any step.
+        at_start = State(pc, scopes[-1].entry, register, functools.partial(self.read, since=None))
         for scope in scopes[next(at for at, one in enumerate(scopes) if one.is_function) :: -1]:
-            read = functools.partial(self.read, since=self._entered(scope, step, depth))
-            state = State(pc, scopes[-1].entry, register, read)
+            since = self._entered(scope, step, depth)
+            state = State(pc, scopes[-1].entry, register, functools.partial(self.read, since=since))
             for entry in _declared_in(scope):
-                is_parameter = entry.tag == "DW_TAG_formal_parameter"
+                is_given = since == 0 and entry.tag == "DW_TAG_formal_parameter"
                 name = name_of(entry)
-                variable = self._variable(entry, of_call if is_parameter else state)
+                variable = self._variable(entry, at_start if is_given else state)
                 if name == "this" and spot.function == "lambda":
                     found |= self._captures(entry, variable.value)
                 elif (
