@@ -10,7 +10,7 @@ PIP_INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-comp
 install_listed = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))$(1), sep="\n")' > $@.txt && $(PIP_INSTALL) -r $@.txt
 PACKAGES := import sysconfig; print(sysconfig.get_path("platlib"))
 
-.PHONY: lab test test-book test-install mutants bench book web test-web lint format notebooks sanitize install built card
+.PHONY: lab test test-book test-install mutants bench wheel-kernels book web test-web lint format notebooks sanitize install built card
 
 lab: card
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
@@ -80,6 +80,10 @@ mutants: built
 # ROWS="add product" chooses rows. book/reference/speed.md says how to name the peers.
 bench: built
 	@$(BIN)/python tests/benchmarks/speed/rows.py $(ROWS)
+
+# How many kernels of the ttnn wheel in KM_TTNN_DIR compile. OPTIONS=--help says how to narrow it.
+wheel-kernels: built
+	@PYTHONPATH=tests/benchmarks $(BIN)/python -m wheel_kernels $(OPTIONS)
 
 # Stores the lessons' outputs afresh. A run that rewrites a notebook fails, so a second one follows.
 notebooks: built

@@ -1,0 +1,37 @@
+"""Macros that ttnn's hosts define as something other than a number, each with one of its values."""
+
+_FILLS = {
+    f"FILL_TILE_WITH_FIRST_{part.upper()}{rows.upper()}{operand}": (
+        f"fill_tile_with_first_{part}{rows}_bfloat16"
+    )
+    for part in ("row", "column", "element")
+    for rows in ("", "_rm")
+    for operand in ("", "_B", "_C")
+}
+# When a kernel lacks one of a group, it gets them all.
+GROUPS = [
+    *({name: value} for name, value in _FILLS.items()),
+    {"REDUCE_OP": "PoolType::SUM", "REDUCE_DIM": "ReduceDim::REDUCE_ROW"},
+    {
+        "BCAST_LLKOP": "EltwiseBinaryType::ELWADD",
+        "BCAST_DIM": "BroadcastType::ROW",
+        "BCAST_OP": "add_tiles_bcast",
+    },
+    {f"PROCESS_{side}_ACTIVATIONS(i)": "" for side in ("LHS", "RHS", "POST")},
+    {"BINARY_OP": "add_tiles", "BINARY_OP_TYPE": "EltwiseBinaryType::ELWADD"},
+    {"BINARY_SFPU_OP": "add_binary_tile", "BINARY_SFPU_INIT": "add_binary_tile_init();"},
+    {"ELTWISE_OP": "add_tiles", "ELTWISE_OP_TYPE": "EltwiseBinaryType::ELWADD"},
+    {
+        "TERNARY_SFPU_OP_INIT": "where_tile_init",
+        "TERNARY_SFPU_OP_FUNC": "where_tile<DataFormat::Float16_b>",
+    },
+    {"FILL_LLK": "fill_tile"},
+    {"ADDCMUL_DATA_FORMAT": "DataFormat::Int32"},
+    {"COPY_DEST_DATA_FORMAT": "DataFormat::Float32"},
+    {"MASK_ELEM_UINT": "uint16_t"},
+    {
+        "FILL_PAD_FILL_FN": "fill_tile_bitcast",
+        "FILL_PAD_FILL_ARG": "0",
+        "FILL_PAD_DATA_FMT": "DataFormat::Float16_b",
+    },
+]
