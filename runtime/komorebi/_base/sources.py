@@ -1,6 +1,7 @@
 """Finding a program's kernel files."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from komorebi._errors import ProgramError
 PathLike = str | os.PathLike[str]
 ROLES = ("reader", "writer", "compute", "movement")
 _LARGEST_SOURCE = 8 << 20
+_COMPUTES = re.compile(r"api/compute/|compute_kernel_api|_compute\.h|\bkm::Compute\b|\btile_regs_")
+_MOVES = re.compile(r"dataflow_api\.h|\bnoc_async_|\bkm::(Reader|Writer|Movement)\b")
 _cell_folders: set[Path] = set()
 
 
@@ -76,6 +79,18 @@ def kernel_files(kernels: Path | Mapping[str, Path]) -> dict[str, Path]:
     if "movement" in files:
         files["reader"] = files["writer"] = files.pop("movement")
     return files
+
+
+def likely_role(path: Path, text: str) -> str:
+    """Reader, writer or compute, for a kernel that no program names."""
+    if path.stem in ("reader", "writer", "compute"):
+        return path.stem
+    computes, moves = bool(_COMPUTES.search(text)), bool(_MOVES.search(text))
+    if computes == moves:
+        computes = "compute" in path.stem or path.parent.name == "compute"
+    if computes:
+        return "compute"
+    return "writer" if "writer" in path.stem or "km::Writer" in text else "reader"
 
 
 def _in_folder(folder: Path) -> dict[str, Path]:

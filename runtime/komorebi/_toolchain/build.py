@@ -79,6 +79,12 @@ def anticipate(edited: Path) -> None:
                 _head_starts[os.getpid()] = _Batch(missing)
 
 
+def options_for(program: ProgramSpec, cpu: str, texts: Iterable[str]) -> list[str]:
+    """The compiler's, for a kernel whose own files have these texts."""
+    kernel = cpu if cpu in chip.KERNELS else "compute"
+    return [*(f"-D{macro}" for macro in _CPU_MACROS[cpu]), *_options(program, kernel, texts)]
+
+
 def warnings_about(built: Iterable[Mapping[str, KernelBinary]]) -> list[Finding]:
     every = (pair for binaries in built for pair in binaries.items())
     return merged(one for cpu, binary in every for one in suspicions.about(binary, cpu))

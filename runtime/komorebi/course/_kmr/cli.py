@@ -16,6 +16,7 @@ from komorebi.course._copies.next_step import next_step
 from komorebi.course._copies.record import DEFAULT_FOLDER
 from komorebi.course._errors import WrongCall
 from komorebi.course._kmr import (
+    clangd_command,
     copy_commands,
     cta_command,
     doctor,
@@ -70,6 +71,8 @@ def grammar() -> argparse.ArgumentParser:
     prove_command.add_arguments(command(prove_command.prove, "try out your own exercises"))
     grade_command.add_arguments(command(grade_command.grade, "grade one learner, or a class"))
     cta_command.add_arguments(command(cta_command.cta, "compile a CTA kernel, or time it on a GPU"))
+    clangd = command(clangd_command.clangd, "let an editor complete and check a folder of kernels")
+    clangd_command.add_arguments(clangd)
     command(doctor.doctor, "check the installation, and say what is missing")
     return parser
 
