@@ -74,6 +74,7 @@ parts:
       - file: book/reference/calls
       - file: book/reference/sfpi
       - file: book/reference/names
+      - file: book/reference/wheel-kernels
       - file: book/reference/sharding
       - file: book/reference/rules
       - file: book/reference/races

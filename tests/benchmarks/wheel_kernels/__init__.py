@@ -1,1 +1,1 @@
-"""How many of the kernels in ttnn's wheel compile here. book/reference/calls.md has the method."""
+"""How many of the kernels in ttnn's wheel compile here. The book has the method."""
