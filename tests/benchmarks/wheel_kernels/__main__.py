@@ -11,9 +11,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
-
-import komorebi as km
 from komorebi._toolchain import tools
 
 from .building import Builder
@@ -66,14 +63,9 @@ def main(arguments=None):
             results[kernel.name] = {**found, **stamp, "role": role_of(kernel)}
         vars(kernel).pop("texts", None), vars(kernel).pop("code", None)  # they are large
 
-    with tempfile.TemporaryDirectory() as folder, km.Session(backend="virtual") as session:
+    with tempfile.TemporaryDirectory() as folder:
         wheel = Wheel(os.environ["KM_TTNN_DIR"], Path(folder))
-        tile = np.zeros((32, 32))
-        tensors = {
-            "dram": session.tensor(tile, "bfloat16", "tile"),
-            "l1": session.tensor(tile, "bfloat16", "tile", shard_grid=(1, 1)),
-        }
-        builder, words = Builder(options.depth, Path(folder), tensors), wheel.tt_metal_words
+        builder, words = Builder(options.depth, Path(folder)), wheel.tt_metal_words
         kernels = wheel.kernels()
         chosen = [one for one in kernels if is_chosen(one, results.get(one.name, {}), options)]
         try:

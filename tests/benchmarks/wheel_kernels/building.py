@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,14 +24,26 @@ class Error(NamedTuple):
     """Its lines in the kernel's own files, innermost first."""
 
 
+@dataclass
+class _Tensor:
+    """One tile, with all that a `Program` asks of a tensor."""
+
+    in_l1: bool
+    dtype = "bfloat16"
+    address = 1 << 20
+
+    def accessor_args(self):
+        return [1, 2048, 1, 1, 1, 1, 0] if self.in_l1 else [2, 2048]
+
+
 class Builder:
     """`depth` is "syntax", "link", or "load", which goes the whole way of a `session.load`.
 
     The first two save most of the time by precompiling the standard headers once for all kernels.
     """
 
-    def __init__(self, depth, scratch, tensors):
-        self._depth, self._scratch, self._tensors = depth, scratch, tensors
+    def __init__(self, depth, scratch):
+        self._depth, self._scratch = depth, scratch
         self._precompiled = scratch / "standard.pch"
         on_demand = (tools.INCLUDE / includes.ON_DEMAND[1]).read_text()
         (scratch / "standard.h").write_text("\n".join(re.findall(r"#include <.*>", on_demand)))
@@ -56,7 +69,7 @@ class Builder:
         return []
 
     def _spec(self, kernel, guess):
-        tensor = self._tensors["l1" if guess.tensors_in_l1 else "dram"]
+        tensor = _Tensor(guess.tensors_in_l1)
         values = {"dfb": None, "scratch": None, "sem": 0, "tensor": tensor, "tensors": [tensor] * 2}
         bindings = {}
         for number, (name, kind) in enumerate(guess.bindings.items()):

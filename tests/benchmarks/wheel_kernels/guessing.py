@@ -27,6 +27,10 @@ _BY_NAME = [
     (r"num_faces", 4),
 ]
 _IS_BUFFER = re.compile(r"(^|_)(cb|dfb)(_|\d|$)(?!.*(size|tiles|pages|bytes|depth))")
+# What tt-metal itself declares in those namespaces, which no host binds.
+_IS_TT_METALS = re.compile(
+    r"\w+::get_token_if_present|dfb::(([A-Z][a-z]+){2,}|STRIDED|ALL|BLOCKED|UNKNOWN)"
+)
 _UNKNOWN = re.compile(r"(?:undeclared identifier|unknown type name|no template named) '(\w+)'")
 _UNGIVEN = re.compile(r"no member named '(\w+)' in namespace '(args|dfb|tensor|sem|scratch)'")
 _OF_VALUES = re.compile(
@@ -81,7 +85,7 @@ class Guesser:
         statements = re.findall(r"\b(?:constexpr|static_assert)\b[^;{]*", self._all)
         constant = set(re.findall(r"args::(\w+)", " ".join(statements)))
         for space, name in sorted(uses.names):
-            if space not in uses.own and name[:3] not in ("", "get", "Acc", "TT_"):
+            if space not in uses.own and name:
                 self._give(guess, space, name, name in constant)
         for space, name in re.findall(r'(\w+)::get_token_if_present<"(\w+)"', self._all):
             self._give(guess, space, name)
@@ -136,6 +140,8 @@ class Guesser:
         return name not in self._tt_metal_words
 
     def _give(self, guess, space, name, constant=False):
+        if _IS_TT_METALS.fullmatch(f"{space}::{name}"):
+            return
         if space != "args":
             is_list = re.search(rf"(accessors|decltype)\(tensor::{name}\)", self._all)
             guess.bindings[f"{space}::{name}"] = space + "s" * bool(space == "tensor" and is_list)

@@ -17,7 +17,7 @@ _WORDS = 128
 _NAMED_WORD = re.compile(r'get_named_c\w+\(\s*"(\w+)"')
 _OPTIONAL = re.compile(r'(\w+)::get_token_if_present\s*<\s*"(\w+)"')
 _TENSOR_LIST = re.compile(r"(?:accessors|decltype)\s*\(\s*tensor::(\w+)\s*\)")
-_NOT_GIVEN = ("", "get_token_if_present", "AccessPattern")
+_NOT_GIVEN = ("", "get_token_if_present", "AccessPattern", "STRIDED", "ALL", "BLOCKED", "UNKNOWN")
 
 
 def program_for(
