@@ -100,6 +100,9 @@ class Builder:
             scratch, name = Path(folder), kernel.path.name
             arguments = tools.compile_arguments(name, options, scratch)
             built = tools.run(arguments, kernel.path.parent, name)
+            if not built.succeeded and includes.SFPI in includes.wanted(built.output):
+                arguments = tools.compile_arguments(name, [*options, *includes.SFPI], scratch)
+                built = tools.run(arguments, kernel.path.parent, name)
             if not built.succeeded:
                 messages = diagnostics.messages_in(built.output, "error")
                 return [_error(one, kernel) for one in messages] or [Error(built.output[:300])]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from komorebi._base import sources
+from komorebi._base import lacking, sources
 from komorebi._errors import KomorebiError
 from komorebi._toolchain import build, includes, thread_build, tools
 from komorebi._toolchain.names import stand_ins
@@ -19,6 +19,7 @@ from komorebi.course._text import printable
 _DATABASE = "compile_commands.json"
 _OURS = "-DKM_EDITOR"  # marks our entries, so that those of deleted files do not pile up
 _IS_KERNEL = re.compile(r"\bkernel_main\b|\bTT_KERNEL\b")
+_USES_SFPI = re.compile(rf"\b({lacking.SFPI_NAMES}|sfpi)\b")
 _IS_THREAD = re.compile(r"\bkmx[_.]")
 # Most assertions are about the host's values, for which an editor has only stand-ins.
 _WITHOUT_ASSERTIONS = "-Dstatic_assert(...)=static_assert(true)"
@@ -119,6 +120,7 @@ def _command(
         program = stand_ins.program_for(source, kind, texts, defines)
         options += build.options_for(program, "math" if kind == "compute" else kind, texts)
         options += [*includes.ON_DEMAND, _WITHOUT_ASSERTIONS]
+        options += includes.SFPI if any(map(_USES_SFPI.search, texts)) else ()
         arguments = tools.compile_arguments(source.name, options, Path())
     arguments.remove(f"./{source.name}")
     for option, words in _FOR_OUTPUT.items():
