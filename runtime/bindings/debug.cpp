@@ -104,9 +104,9 @@ std::pair<nb::bytes, uint32_t> dest_at(const History& history, Moment moment, bo
     for (uint32_t index = first; index < first + state.count; ++index) {
         const uint64_t address = units::kDest + index * sizeof(math::Tile);
         tiles.push_back(math::as_on_host(unit_at<math::Tile>(history, moment, address),
-                                         Format(state.format), state.is_wide));
+                                         Format(state.formats[of_pack]), state.is_wide));
     }
-    return {packed(tiles), state.format};
+    return {packed(tiles), state.formats[of_pack]};
 }
 
 // An SFPI vector's words, and a bit for each lane that has no value.

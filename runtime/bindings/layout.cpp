@@ -70,6 +70,7 @@ void bind_layout(nb::module_& module) {
     module.def("bfloat16_bits", bfloat16_bits);
     constexpr size_t kFloatTile = km::tile_bytes(km::Format::kFloat32);
     constexpr size_t kBfp8Tile = km::tile_bytes(km::Format::kBfp8B);
+    constexpr size_t kBfp4Tile = km::tile_bytes(km::Format::kBfp4B);
     module.def("uses_avx2", math::use_avx2);
     module.def("tilize", tilize, nb::arg("source"), nb::arg("target").noconvert(), nb::arg("rows"),
                nb::arg("columns"), nb::arg("value_bytes"));
@@ -79,4 +80,6 @@ void bind_layout(nb::module_& module) {
     bind_conversion(module, "widen_bfloat16", math::widen_bfloat16, 2, 4);
     bind_conversion(module, "encode_bfp8", math::encode_bfp8, kFloatTile, kBfp8Tile);
     bind_conversion(module, "decode_bfp8", math::decode_bfp8, kBfp8Tile, kFloatTile);
+    bind_conversion(module, "encode_bfp4", math::encode_bfp4, kFloatTile, kBfp4Tile);
+    bind_conversion(module, "decode_bfp4", math::decode_bfp4, kBfp4Tile, kFloatTile);
 }

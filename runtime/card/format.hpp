@@ -12,6 +12,7 @@ enum class Format : uint8_t {
     kFloat16 = 1,  // storage only: the compute units do not take it
     kBfloat16 = 5,
     kBfp8B = 6,
+    kBfp4B = 7,
     kInt32 = 8,
     kUint16 = 9,
     kUint32 = 24,
@@ -19,8 +20,12 @@ enum class Format : uint8_t {
 };
 
 inline constexpr std::array kFormats{Format::kBfloat16, Format::kFloat32, Format::kFloat16,
-                                     Format::kBfp8B,    Format::kInt32,   Format::kUint32,
-                                     Format::kUint16,   Format::kUint8};
+                                     Format::kBfp8B,    Format::kBfp4B,   Format::kInt32,
+                                     Format::kUint32,   Format::kUint16,  Format::kUint8};
+
+constexpr bool shares_exponents(Format format) {
+    return format == Format::kBfp8B || format == Format::kBfp4B;
+}
 
 // 0 for an integer, and where values share an exponent.
 constexpr uint32_t exponent_bits(Format format) {
@@ -37,6 +42,7 @@ constexpr uint32_t tile_bytes(Format format) {
         case Format::kBfloat16:
         case Format::kUint16: return 2048;
         case Format::kBfp8B: return 1088;  // 64 shared exponents, then a byte per value
+        case Format::kBfp4B: return 576;
         case Format::kUint8: return 1024;
     }
     return 0;
@@ -49,6 +55,7 @@ constexpr const char* name_of(Format format) {
         case Format::kFloat16: return "float16";
         case Format::kBfloat16: return "bfloat16";
         case Format::kBfp8B: return "bfp8_b";
+        case Format::kBfp4B: return "bfp4_b";
         case Format::kInt32: return "int32";
         case Format::kUint16: return "uint16";
         case Format::kUint32: return "uint32";

@@ -40,7 +40,7 @@ def test_every_function_is_listed():
 
 @pytest.mark.parametrize("role", ["reader", "compute"])
 def test_every_listed_name_compiles(tmp_path, role):
-    lines = []
+    lines = ["#define WELFORD_SFPU_LOCAL_COMBINE"]
     for header, names in listed().items():
         if header.startswith(("api/compute/", "api/debug/dprint_tensix")) == (role == "compute"):
             lines.append(f'#include "{header}"')

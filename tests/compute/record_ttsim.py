@@ -5,7 +5,8 @@ Set up the `tenstorrent` back end with a simulator, as book/attached-card.md say
     python tests/compute/record_ttsim.py --on "ttsim 1.10.0" [PATTERN ...]
 
 To add a case, put it in exact_cases.py and give its name as the pattern. A case that the
-simulator cannot run keeps its earlier recording.
+simulator cannot run keeps its earlier recording. The batches of vector/cases.py are named
+"vector 0", "vector 1" and so on.
 """
 
 import argparse
@@ -14,14 +15,20 @@ import tempfile
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+import numpy as np
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from compute import recordings
 from compute.exact_cases import ALL_CASES, result_of
+from compute.vector import batches
+from compute.vector.cases import BATCHES, run_by_ttsim
 
 import komorebi as km
 from komorebi._attached import installation
 from support.tiles import Core
+
+VECTOR_BATCHES = {f"vector {number}": batch for number, batch in enumerate(BATCHES)}
 
 
 def record(names, versions, folder):
@@ -33,11 +40,25 @@ def record(names, versions, folder):
             with core.session:
                 while left:
                     name = left.pop(0)
-                    store(name, result_of(core, name), versions)
+                    if name in VECTOR_BATCHES:
+                        record_batch(core, name, versions)
+                    else:
+                        store(name, result_of(core, name), versions)
         except km.KomorebiError as error:
             failed.append(name)
             print(f"{name}: not recorded: {str(error).splitlines()[-1].strip()}", flush=True)
     return failed
+
+
+def record_batch(core, name, versions):
+    batch, before = VECTOR_BATCHES[name], recordings.load_vectors()
+    parts = {
+        batch.title_of(case): batch.cases[case].part_of(result.bits)
+        for case, result in batches.run(core, batch, run_by_ttsim(batch)).items()
+    }
+    changed = [title for title in parts if not np.array_equal(parts[title], before.get(title))]
+    recordings.store_vectors(before | parts, versions)
+    print(f"{name}: {'; '.join(changed) + ' changed' if changed else 'unchanged'}", flush=True)
 
 
 def store(name, bits, versions):
@@ -56,7 +77,7 @@ def main(words=None):
     arguments = parser.parse_args(words)
     names = {}
     for pattern in arguments.patterns:
-        matches = [name for name in ALL_CASES if fnmatchcase(name, pattern)]
+        matches = [name for name in ALL_CASES | VECTOR_BATCHES if fnmatchcase(name, pattern)]
         if not matches:
             parser.error(f"no case in exact_cases.py is named {pattern!r}")
         names |= dict.fromkeys(matches)

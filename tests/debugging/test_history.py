@@ -55,10 +55,10 @@ def test_a_sum_is_followed_from_both_tensors_to_the_result(core):
     assert history.complete
 
 
-@pytest.mark.parametrize("formats", ["float32", "bfp8_b", "int32", "uint16", "uint8"])
+@pytest.mark.parametrize("formats", ["float32", "bfp8_b", "bfp4_b", "int32", "uint16", "uint8"])
 def test_a_copy_keeps_its_value_at_every_step(core, formats):
     wide = {"fp32_dest_acc_en": formats in ("int32", "uint8")}
-    values = -A if formats == "int32" else A
+    values = -A if formats == "int32" else A // 2 if formats == "bfp4_b" else A
     result = core.run(Kernel(COPY.init, COPY.step, (formats,) * 3, wide), values)
     for row, column in RNG.integers(0, (64, 32), (5, 2)).tolist():
         history = result.history(row, column)

@@ -30,6 +30,13 @@ def test_a_slice_shows_what_numpy_would(core, capsys, format):
     assert numbers(lines) == values.reshape(2, 32, 32)[:, 1::15, 3::9].reshape(6, 4).tolist()
 
 
+def test_a_slice_tells_apart_two_values_in_one_byte(core, capsys):
+    values = VALUES % 15 - 7
+    step = 'DPRINT_UNPACK("{}", TSLICE(0, i, SliceRange{17, 18, 1, 0, 32, 3}))'
+    lines = printed(core, capsys, step, "bfp4_b", values)
+    assert numbers(lines) == values.reshape(2, 32, 32)[:, 17, ::3].tolist()
+
+
 def test_a_slice_that_cannot_be_shown_says_why(core, capsys):
     step = """if (i) {
         DPRINT_MATH("{}\\n", TSLICE(0, 0, SliceRange::hw041()));

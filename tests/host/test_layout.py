@@ -1,10 +1,13 @@
 """Arrays to pages and back, against plain numpy."""
 
+import enum
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import komorebi as km
 from komorebi._base.formats import format_named
 from komorebi._base.paging import as_array, from_pages, paging_of, to_pages
 
@@ -58,7 +61,7 @@ def test_a_row_is_a_page_of_its_own_memory(shape, dtype, seed):
 
 
 @seeded
-@given(shapes, st.sampled_from([*PLAIN, "bfloat16", "bfp8_b"]), seeds)
+@given(shapes, st.sampled_from([*PLAIN, "bfloat16", "bfp8_b", "bfp4_b"]), seeds)
 def test_strides_and_byte_order_do_not_matter(shape, dtype, seed):
     array = np.random.default_rng(seed).uniform(0, 99, shape).astype(np.float32)
     expected = store(array, dtype, "tile")[0]
@@ -82,19 +85,48 @@ def test_bfloat16_keeps_every_nan():
 
 
 @seeded
-@given(shapes, seeds, st.integers(-100, 100))
-def test_bfp8_rounds_each_face_row_to_its_largest_exponent(shape, seed, scale):
+@given(shapes, seeds, st.integers(-100, 100), st.sampled_from([8, 4]))
+def test_each_face_row_is_rounded_to_its_largest_exponent(shape, seed, scale, bits):
     array = np.random.default_rng(seed).integers(-999, 999, shape) * 2.0**scale
     blocks = pad(array).reshape(-1, 16)
-    step = np.ldexp(1.0, np.frexp(np.abs(blocks).max(axis=1, keepdims=True))[1] - 7)
-    expected = np.clip(np.rint(blocks / step), -127, 127) * step
-    np.testing.assert_array_equal(round_trip(array, "bfp8_b", "tile").reshape(-1, 16), expected)
+    step = np.ldexp(1.0, np.frexp(np.abs(blocks).max(axis=1, keepdims=True))[1] - (bits - 1))
+    most = 2 ** (bits - 1) - 1
+    expected = np.clip(np.rint(blocks / step), -most, most) * step
+    stored = round_trip(array, f"bfp{bits}_b", "tile")
+    np.testing.assert_array_equal(stored.reshape(-1, 16), expected)
 
 
 def test_bfp8_stores_exponents_then_signs_and_magnitudes():
     pages, _ = store([[1.0, -0.5, -1e-9]], "bfp8_b", "tile")
     assert pages[0, :2].tolist() == [127, 0]
     assert pages[0, 64:68].tolist() == [64, 0x80 | 32, 0, 0]
+
+
+def test_bfp4_stores_the_first_of_two_values_in_the_lower_half():
+    pages, _ = store([[1.0, -0.5, -1e-9, 1.75]], "bfp4_b", "tile")
+    assert (pages.shape, pages[0, 0], pages[0, 64:66].tolist()) == ((1, 576), 127, [0xA4, 0x70])
+
+
+_DATA_TYPE = enum.Enum("DataType", "BFLOAT16 BFLOAT8_B BFLOAT4_B UINT32 FP8_E4M3")
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("bfloat8_b", "bfp8_b"),
+        ("ttnn.bfloat4_b", "bfp4_b"),
+        ("Float16_b", "bfloat16"),
+        ("Float16", "float16"),
+        ("tt::DataFormat::Bfp4_b", "bfp4_b"),
+        ("DataFormat::UInt16", "uint16"),
+        (str(_DATA_TYPE.BFLOAT16), "bfloat16"),
+        (_DATA_TYPE.BFLOAT8_B, "bfp8_b"),
+        (_DATA_TYPE.UINT32, "uint32"),
+    ],
+)
+def test_a_format_may_have_ttnns_name(given, name):
+    assert paging_of((1, 1), given, "tile").format.name == name
+    assert km.Buffer(0, given, 4096, 1).format == name
 
 
 def test_integers_wrap_and_floats_are_cut():
@@ -115,6 +147,8 @@ def test_shapes_are_padded_plain_ints():
     ("arguments", "error", "words"),
     [
         (((2, 2), "float64", "row"), ValueError, "no format 'float64'.*'bfloat16'"),
+        (((2, 2), _DATA_TYPE.FP8_E4M3, "tile"), ValueError, "no format 'FP8_E4M3'"),
+        (((2, 2), "Bfp8", "tile"), ValueError, "no format 'Bfp8'.*'bfp8_b'"),
         (((2, 2), float, "row"), TypeError, "'bfloat16'"),
         (((2, 2), "uint8", "tiled"), ValueError, "'row' or 'tile'"),
         (((2, 2), "uint8", None), TypeError, "'row' or 'tile'"),

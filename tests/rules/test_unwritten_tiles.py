@@ -2,6 +2,7 @@
 
 import pytest
 
+from komorebi import analysis
 from support.bench import buffer
 from support.mistakes import check_named, check_twin_is_silent, each, mistake
 from support.tiles import INCLUDES
@@ -54,7 +55,7 @@ def kernels(math, reader, pack="pack_tile(0, 16);", sent="2048", init="", out="b
         cb_pop_front(0, 1); cb_pop_front(1, 1); cb_push_back(16, 1);
     }}"""
     buffers = [buffer(index, 1, 2048, "bfloat16") for index in (0, 1)]
-    buffers.append(buffer(16, 1, 2048 if out == "bfloat16" else 1088, out))
+    buffers.append(buffer(16, 1, analysis.formats()[out][0], out))
     return {"reader": reader, "compute": compute, "writer": drain(sent), "buffers": buffers}
 
 
@@ -170,6 +171,16 @@ MISTAKES = [
         pack="pack_tile(0, 16);  // here",
         out="bfp8_b",
         sent="1088",
+    ),
+    used(
+        "shared exponents, and two values in a byte",
+        MEMORY,
+        "In bfp4_b 16 values share",
+        reader=feed(either(LEFT, TOP)),
+        math=COPY,
+        pack="pack_tile(0, 16);  // here",
+        out="bfp4_b",
+        sent="576",
     ),
     used(
         "the packer's first sum",

@@ -11,6 +11,7 @@ NUMBERS = {
 BUFFERS = [
     *(buffer(0, 2, 2048, "bfloat16"), buffer(1, 3, 4096, "float32"), buffer(2, 1, 8)),
     *(buffer(3, 2, 1088, "bfp8_b"), buffer(4, 4, 1024, "uint8"), buffer(5, 2, 4096, "int32")),
+    buffer(6, 2, 576, "bfp4_b"),
 ]
 _NAMES = ("port", "emit", "next", "slot", "in page", "broadcast_free", "broadcast_valid", "\\xff{}")
 # Nine words a call: seven arguments, its number, and masks of the CPUs that make it and of the
@@ -58,11 +59,11 @@ _MOVER = [
 ]
 _COMPUTE = [
     "WaitFront in 1; Init operation flag; Acquire; Unpack operation in in2 0 0 small; "
-    "Math operation small; VectorInit vector flag; Vector vector faces small 0 small bytes; "
+    "Math operation small; VectorInit vector flag; Vector vector faces small 0 small bytes pages; "
     "Commit; WaitForMath; Reserve out 1; Pack 0 small out 0; Release; Push out 1; Pop in 1",
     "Startup in in2 out small; Reconfigure small in in2",
     "UnpackerMode small flag; PackerMode small; PackerMask small",
-    "PackerAdds flag; PackerRelu small bytes",
+    "VectorGive vector bytes small; PackerAdds flag; PackerRelu small bytes",
     "UnpackRows in 0 pages flag; Math operation small; PackRows small 0 out 0 pages flag",
     "MailboxWrite small bytes; MailboxHasWord small; MailboxRead small",
     "TensixSemaphore small small 1 2; AwaitUnits bytes; RemapDest flag",
@@ -111,8 +112,8 @@ def _plausible(rng, first_buffer, tensor):
     core = rng.choice(starts), (corner() | corner() << 12) << 4
     remote, place = rng.choice([core, (tensor, (17 | 12 << 6) << 4)])
     return {
-        **{name: rng.choice([0, 0, 0, 1, 3, 4, 5]) for name in ("in", "in2")},
-        "out": rng.choice([0, 1, 1, 1, 3, 4, 5]),
+        **{name: rng.choice([0, 0, 0, 1, 3, 4, 5, 6]) for name in ("in", "in2")},
+        "out": rng.choice([0, 1, 1, 1, 3, 4, 5, 6]),
         "pages": rng.choice([1, 1, 1, 2]),
         "flag": rng.randrange(2),
         "small": rng.randrange(4),
@@ -128,6 +129,6 @@ def _plausible(rng, first_buffer, tensor):
         **{name: rng.randrange(1, 13) for name in ("mark", "mark2")},
         "refusal": rng.randrange(25),
         "operation": rng.randrange(13) | rng.choice([0, 0, 1, 2, 3]) << 8 | rng.randrange(3) << 16,
-        "vector": rng.randrange(35),
-        "faces": rng.getrandbits(7),
+        "vector": rng.randrange(256),
+        "faces": rng.getrandbits(12),
     }

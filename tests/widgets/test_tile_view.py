@@ -56,6 +56,7 @@ def test_padding_is_marked(show):
         ("float16", 2.0**-24, "5.9604645e-8", {"exponent": "00000", "mantissa": "0000000001"}),
         ("float32", -np.inf, "-Infinity", {"sign": "1", "exponent": "11111111"}),
         ("bfp8_b", -3, "-3", {"shared exponent": "10000000", "mantissa": "1100000"}),
+        ("bfp4_b", -3, "-3", {"shared exponent": "10000000", "mantissa": "110"}),
         ("int32", -2, "-2", {"int32": "1" * 31 + "0"}),
         ("uint32", 2**32 - 1, "4294967295", {"uint32": "1" * 32}),
         ("uint16", 258, "258", {"uint16": "0000000100000010"}),

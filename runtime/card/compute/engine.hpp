@@ -22,6 +22,7 @@ struct SourceBank {
 struct DestRegister {
     math::Tile tile{};
     math::Cleared cleared = math::Cleared::kAll;
+    std::optional<Format> cast_to;  // for the debugger, if it no longer has source A's format
 
     bool written() const { return cleared != math::Cleared::kAll; }
 };
@@ -177,7 +178,7 @@ struct TileSpan {
 };
 
 inline TileSpan span_of(const TilePlace& place, const BufferSpec& buffer, Format format) {
-    const uint64_t value_bytes = tile_bytes(format) / math::kTileValues;
+    const uint64_t value_bytes = std::max<uint64_t>(tile_bytes(format) / math::kTileValues, 1);
     if (!place.tiles_per_row) {
         return {uint64_t{place.page} * buffer.page_bytes, tile_bytes(format), 0, value_bytes};
     }

@@ -44,4 +44,9 @@ constexpr const VectorFacts& facts_of(abi::VectorOp op) {
     return kVectorFacts[static_cast<size_t>(op)];
 }
 
+constexpr bool changes_format(abi::VectorOp op) {
+    using enum abi::VectorOp;
+    return (op >= kFloatToBfloat16 && op <= kDequantise) || op == kRatioOfIntegers;
+}
+
 }  // namespace km

@@ -61,6 +61,7 @@ void work_on_values(Machine& machine, Cpu& cpu, const math::VectorWork& work) {
     math::apply(work, dest.of(cpu, inputs[0]).tile, dest.of(cpu, inputs[1]).tile,
                 dest.of(cpu, inputs[2]).tile, target.tile);
     target.cleared = math::Cleared::kNone;
+    if (changes_format(work.op)) target.cast_to = facts.format().value_or(Format::kFloat32);
 
     const Cycle vectors =
         std::popcount(work.flags & abi::kFaces) * math::kFaceValues / math::kLanes;

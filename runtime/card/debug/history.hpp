@@ -74,7 +74,7 @@ constexpr uint64_t kDestState = 8 * kBuffers;
 struct DestState {
     uint32_t of_math, of_pack;  // the first register
     uint32_t count;             // that each has
-    uint32_t format;            // source A's
+    uint32_t formats[2];        // of math's and of pack's
     uint32_t is_wide;
 };
 constexpr uint64_t kDest = 4096;

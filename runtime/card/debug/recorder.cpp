@@ -379,10 +379,18 @@ void Recorder::note_dest() {
     Dest& dest = engine.dest;
     const uint32_t each = dest.registers_per_part(), count = each * dest.parts;
     const uint32_t first = dest.commits % dest.parts * each;
-    const units::DestState state{
-        first, dest.releases % dest.parts * each, each,
-        uint32_t(engine.format_of(abi::Port::kSourceA).value_or(Format::kFloat32)),
-        core_->part->compute.fp32_dest_acc_en};
+    const auto format_for = [&](Role role) {
+        std::optional<Format> format = engine.format_of(abi::Port::kSourceA);
+        for (uint32_t index = 0; index < each; ++index) {
+            if (const auto cast = dest.of(core_->cpus[role], index).cast_to) format = cast;
+        }
+        return uint32_t(format.value_or(Format::kFloat32));
+    };
+    const units::DestState state{first,
+                                 dest.releases % dest.parts * each,
+                                 each,
+                                 {format_for(kMath), format_for(kPack)},
+                                 core_->part->compute.fp32_dest_acc_en};
     history_->units.note(units::kDestState, bytes_of(state), history_->end);
     dest_.resize(count * sizeof(math::Tile));
     for (uint32_t index = 0; index < count; ++index) {

@@ -4,13 +4,11 @@
 #include <bit>
 #include <cstring>
 
-#include "card/format.hpp"
+#include "card/math/shared_exponents.hpp"
 #include "card/math/simd.hpp"
 
 namespace km::math {
 namespace {
-
-constexpr size_t kBlocks = 64;  // the face rows of a tile; in bfp8_b each has one exponent
 
 // Calls visit(offset in the tiles, offset in the matrices, values that exist) per face row.
 template <class Visit>
@@ -58,7 +56,10 @@ void untilize_values(const Matrices& shape, const uint8_t* tiles, uint8_t* value
     });
 }
 
+// As bfp8_b, but rounded to so many bits of the seven.
+template <uint32_t kBits>
 void encode_block(const uint32_t* __restrict values, uint8_t& exponent, uint8_t* __restrict out) {
+    constexpr uint32_t kCut = 24 - kBits;
     uint32_t shared = 0;
     for (size_t i = 0; i < 16; ++i) shared = std::max(shared, values[i] >> 23 & 0xff);
     exponent = shared;
@@ -66,7 +67,8 @@ void encode_block(const uint32_t* __restrict values, uint8_t& exponent, uint8_t*
         const uint32_t own = values[i] >> 23 & 0xff;
         const uint32_t significand = own ? (values[i] & 0x7fffff) | 0x800000 : 0;
         const uint32_t aligned = significand >> std::min(shared - own, 31u);
-        const uint32_t magnitude = std::min((aligned + 0xffff + (aligned >> 17 & 1)) >> 17, 127u);
+        const uint32_t rounded = (aligned + (1 << (kCut - 1)) - 1 + (aligned >> kCut & 1)) >> kCut;
+        const uint32_t magnitude = std::min(rounded, (1u << kBits) - 1) << (7 - kBits);
         out[i] = magnitude ? (values[i] >> 24 & 0x80) | magnitude : 0;
     }
 }
@@ -78,6 +80,19 @@ void decode_block(uint32_t exponent, const uint8_t* __restrict in, uint32_t* __r
         const int32_t bits = std::bit_cast<int32_t>(static_cast<float>(magnitude)) - (133 << 23) +
                              static_cast<int32_t>(exponent << 23);
         values[i] = magnitude && bits >= (1 << 23) ? (in[i] & 0x80u) << 24 | bits : 0;
+    }
+}
+
+template <uint32_t kBits>
+void encode_tile(const uint32_t* values, uint8_t* bfp8) {
+    for (size_t block = 0; block < kSharedExponents; ++block) {
+        encode_block<kBits>(values + block * 16, bfp8[block], bfp8 + kSharedExponents + block * 16);
+    }
+}
+
+void decode_tile(const uint8_t* bfp8, uint32_t* values) {
+    for (size_t block = 0; block < kSharedExponents; ++block) {
+        decode_block(bfp8[block], bfp8 + kSharedExponents + block * 16, values + block * 16);
     }
 }
 
@@ -116,11 +131,8 @@ void widen_bfloat16(const uint16_t* bfloat16, size_t count, uint32_t* float32) {
 void encode_bfp8(const uint32_t* float32_tiles, size_t tiles, uint8_t* bfp8_tiles) {
     vectorised([=] {
         for (size_t tile = 0; tile < tiles; ++tile) {
-            uint8_t* out = bfp8_tiles + tile * tile_bytes(Format::kBfp8B);
-            for (size_t block = 0; block < kBlocks; ++block) {
-                encode_block(float32_tiles + (tile * kBlocks + block) * 16, out[block],
-                             out + kBlocks + block * 16);
-            }
+            encode_tile<7>(float32_tiles + tile * kTileValues,
+                           bfp8_tiles + tile * sizeof(Bfp8Tile));
         }
     });
 }
@@ -128,13 +140,26 @@ void encode_bfp8(const uint32_t* float32_tiles, size_t tiles, uint8_t* bfp8_tile
 void decode_bfp8(const uint8_t* bfp8_tiles, size_t tiles, uint32_t* float32_tiles) {
     vectorised([=] {
         for (size_t tile = 0; tile < tiles; ++tile) {
-            const uint8_t* in = bfp8_tiles + tile * tile_bytes(Format::kBfp8B);
-            for (size_t block = 0; block < kBlocks; ++block) {
-                decode_block(in[block], in + kBlocks + block * 16,
-                             float32_tiles + (tile * kBlocks + block) * 16);
-            }
+            decode_tile(bfp8_tiles + tile * sizeof(Bfp8Tile), float32_tiles + tile * kTileValues);
         }
     });
+}
+
+void encode_bfp4(const uint32_t* float32_tiles, size_t tiles, uint8_t* bfp4_tiles) {
+    vectorised([=] {
+        for (size_t tile = 0; tile < tiles; ++tile) {
+            Bfp8Tile bfp8;
+            encode_tile<3>(float32_tiles + tile * kTileValues, bfp8.data());
+            narrow(bfp8, bfp4_tiles + tile * tile_bytes(Format::kBfp4B));
+        }
+    });
+}
+
+void decode_bfp4(const uint8_t* bfp4_tiles, size_t tiles, uint32_t* float32_tiles) {
+    for (size_t tile = 0; tile < tiles; ++tile) {
+        const Bfp8Tile bfp8 = widened(bfp4_tiles + tile * tile_bytes(Format::kBfp4B));
+        decode_bfp8(bfp8.data(), 1, float32_tiles + tile * kTileValues);
+    }
 }
 
 }  // namespace km::math

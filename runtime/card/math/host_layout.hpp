@@ -28,5 +28,7 @@ void widen_bfloat16(const uint16_t* bfloat16, size_t count, uint32_t* float32);
 // The card's packer rounds differently.
 void encode_bfp8(const uint32_t* float32_tiles, size_t tiles, uint8_t* bfp8_tiles);
 void decode_bfp8(const uint8_t* bfp8_tiles, size_t tiles, uint32_t* float32_tiles);
+void encode_bfp4(const uint32_t* float32_tiles, size_t tiles, uint8_t* bfp4_tiles);
+void decode_bfp4(const uint8_t* bfp4_tiles, size_t tiles, uint32_t* float32_tiles);
 
 }  // namespace km::math

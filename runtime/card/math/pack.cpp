@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "card/math/shared_exponents.hpp"
 #include "card/math/simd.hpp"
 
 namespace km::math {
@@ -18,7 +19,7 @@ void store_values(const uint32_t* __restrict words, uint8_t* __restrict page, Co
 
 // The packer converts twice: first to an intermediate format, which has this many fraction bits.
 constexpr uint32_t intermediate_bits(const Packing& packing) {
-    if (packing.format == Format::kBfp8B && !packing.precise) return 6;
+    if (shares_exponents(packing.format) && !packing.precise) return 6;
     return packing.format == Format::kBfloat16 || !packing.wide_dest ? 7 : 23;
 }
 
@@ -74,8 +75,7 @@ void add_page(Format format, const uint8_t* page, Tile& tile) {
 
 // Each face row shares its largest exponent. Only 7 bits of a fraction get this far.
 void store_bfp8(const uint32_t* __restrict words, uint8_t* __restrict page) {
-    constexpr size_t kRows = kTileValues / kFaceSide;
-    for (size_t row = 0; row < kRows; ++row) {
+    for (size_t row = 0; row < kSharedExponents; ++row) {
         const uint32_t* values = words + row * kFaceSide;
         int32_t shared = 0;
         for (size_t i = 0; i < kFaceSide; ++i) shared = std::max(shared, exponent_of(values[i]));
@@ -85,7 +85,7 @@ void store_bfp8(const uint32_t* __restrict words, uint8_t* __restrict page) {
             const uint32_t significand = own ? (values[i] >> 16 & 0x7f) | 0x80 : 0;
             const uint32_t halves = significand >> std::min(shared - own, 8);
             const uint32_t magnitude = std::min((halves + 1) >> 1, 127u);
-            page[kRows + row * kFaceSide + i] =
+            page[kSharedExponents + row * kFaceSide + i] =
                 magnitude ? (values[i] >> 24 & 0x80) | magnitude : 0;
         }
     }
@@ -101,6 +101,11 @@ void store(const uint32_t* words, Format format, uint8_t* page) {
         case Format::kBfloat16:
             return store_values<uint16_t>(words, page, [](uint32_t word) { return word >> 16; });
         case Format::kBfp8B: return store_bfp8(words, page);
+        case Format::kBfp4B: {
+            Bfp8Tile bfp8;
+            store_bfp8(words, bfp8.data());
+            return narrow(bfp8, page);
+        }
         case Format::kUint16: return store_values<uint16_t>(words, page, uint16_of_word);
         case Format::kUint8:
             return store_values<uint8_t>(words, page,
@@ -112,8 +117,7 @@ void store(const uint32_t* words, Format format, uint8_t* page) {
 
 void pack(const Tile& dest, const Packing& packing, uint8_t* page) {
     const Format format = packing.format;
-    const bool is_float =
-        format == Format::kFloat32 || format == Format::kBfloat16 || format == Format::kBfp8B;
+    const bool is_float = exponent_bits(format) == 8 || shares_exponents(format);
     Tile tile;
     vectorised([&] {
         if (is_float) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "card/math/shared_exponents.hpp"
 #include "card/math/simd.hpp"
 
 namespace km::math {
@@ -27,10 +28,9 @@ constexpr uint32_t from_bfp8(uint32_t value, uint32_t shared_exponent) {
 }
 
 void unpack_bfp8(const uint8_t* __restrict page, uint32_t* __restrict words) {
-    constexpr size_t kRows = kTileValues / kFaceSide;
-    for (size_t row = 0; row < kRows; ++row) {
+    for (size_t row = 0; row < kSharedExponents; ++row) {
         for (size_t i = row * kFaceSide; i < (row + 1) * kFaceSide; ++i) {
-            words[i] = from_bfp8(page[kRows + i], page[row]);
+            words[i] = from_bfp8(page[kSharedExponents + i], page[row]);
         }
     }
 }
@@ -49,6 +49,7 @@ void unpack(Format format, const uint8_t* page, bool wide_dest, Tile& source) {
             case Format::kBfloat16:
                 return convert_values<uint16_t>(page, words, [](uint32_t v) { return v << 16; });
             case Format::kBfp8B: return unpack_bfp8(page, words);
+            case Format::kBfp4B: return unpack_bfp8(widened(page).data(), words);
             case Format::kUint16:
                 return convert_values<uint16_t>(page, words, [=](uint32_t value) {
                     return wide_dest ? value : word_of_uint16(value);

@@ -28,7 +28,7 @@ uint32_t non_finite_in(const BufferSpec* buffer, uint32_t bits, uint32_t bytes) 
 // A register holds a float of any format as a float32.
 uint32_t register_format(uint32_t stored) {
     const auto format = Format(stored);
-    return exponent_bits(format) || format == Format::kBfp8B ? uint32_t(Format::kFloat32) : stored;
+    return exponent_bits(format) || shares_exponents(format) ? uint32_t(Format::kFloat32) : stored;
 }
 
 // `before` is the format of the operand that it may only move.
@@ -331,7 +331,8 @@ uint32_t Deeds::words_of(const Part& part, const math::Tile& held, uint32_t form
 uint32_t Deeds::page_of(const Deed& deed) {
     const uint32_t bytes = tile_bytes(Format(deed.format));
     std::array<uint8_t, sizeof(math::Tile)> page;
-    const TileSpan span{0, deed.bytes, deed.row_stride, bytes / math::kTileValues};
+    const TileSpan span{0, deed.bytes, deed.row_stride,
+                        std::max<uint64_t>(bytes / math::kTileValues, 1)};
     span.read(*machine.cores[deed.core].l1, deed.address, page.data());
     return block_of(std::as_bytes(std::span(page).first(bytes)));
 }

@@ -1,4 +1,5 @@
 // The source registers and the packer each have a format, which must be their buffer's.
+#include "card/compute/vector_facts.hpp"
 #include "card/rules/compute_wording.hpp"
 #include "card/rules/watch.hpp"
 
@@ -35,6 +36,13 @@ const Rule kUnmodelledFormat{
      "this operation cannot take this format",
      "A format that silicon takes for this operation, and the virtual card does not.",
      "this may well work. It is only the virtual card that lacks it.", kUnfitFormat.advice}};
+const Rule kCastWidth{
+    kComputeTopic,
+    {"typecast-dest-width", Severity::kWarning, 22, "this typecast needs a dest of the other width",
+     "A typecast with a 16-bit dest, other than between uint16 and a 16-bit float; or one from "
+     "uint16 to a 16-bit float with a 32-bit dest.",
+     "the routine loads or stores values of the other width, so the numbers are nonsense.",
+     "set fp32_dest_acc_en if either format has 32 bits or is uint8, and else leave it off."}};
 
 struct Unfit {
     Unfit(const char* why, const Rule& broken = kUnfitFormat) : reason(why), rule(broken) {}
@@ -82,6 +90,17 @@ public:
             if (is_crosswise(cpu, step)) return report_crosswise(cpu, step);
             return report_wrong(cpu, operand.port, operand.place.buffer);
         }
+    }
+
+    void on_vector_op(Cpu& cpu, const VectorStep& step) override {
+        const math::VectorWork& work = step.work;
+        if (!changes_format(work.op) || work.op == abi::VectorOp::kFloatToUint16) return;
+        const bool is_narrow =
+            work.op == abi::VectorOp::kUint16ToFloat && work.flags & abi::kVariant;
+        if (is_narrow != work.wide_dest) return;
+        machine.report(kCastWidth, cpu,
+                       text("This conversion works on a ", is_narrow ? 16 : 32,
+                            "-bit dest, but fp32_dest_acc_en is ", is_narrow ? "on." : "off."));
     }
 
     void on_pack(Cpu& cpu, const PackStep& step) override {
@@ -163,7 +182,7 @@ private:
         const bool whole = goes_whole(cpu.part(), buffer, format);
         const MatrixOp op = step.operation.op;
         if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
-        if (format == Format::kBfp8B && op == MatrixOp::kTilize) return kNoRows;
+        if (shares_exponents(format) && op == MatrixOp::kTilize) return kNoRows;
         if (op == MatrixOp::kTilize && step.operation.variant) {
             const bool fits = format == Format::kFloat32 || format == Format::kBfloat16;
             return fits ? nullptr : "A fast tilize takes bfloat16 and float32. Use tilize_block.";
@@ -195,7 +214,7 @@ private:
     Unfit why_unfit(Cpu& cpu, const PackStep& step) {
         const Format format = format_of(cpu, step.place.buffer);
         if (format == Format::kFloat16) return {kNoFloat16, kUnmodelledFormat};
-        if (format == Format::kBfp8B && step.place.tiles_per_row) return kNoRows;
+        if (shares_exponents(format) && step.place.tiles_per_row) return kNoRows;
         if (step.mode == abi::PackerMode::kFastTilize && format == Format::kFloat32) {
             return {"A fast tilize into it is not on the virtual card. Use tilize_block.",
                     kUnmodelledFormat};

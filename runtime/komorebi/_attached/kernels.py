@@ -22,7 +22,8 @@ from komorebi._tracing.recording import TracedBuffer, TracedPart
 
 # A simulated second takes hours, so a deadline also passes this long after it is due on the wall.
 WALL_GRACE_SECONDS = 30.0
-_TTNN_TYPES = {"bfp8_b": "bfloat8_b", "float16": "uint16"}  # movers only copy the bits
+# ttnn has no float16, but movers only copy the bits.
+_TTNN_TYPES = {"bfp8_b": "bfloat8_b", "bfp4_b": "bfloat4_b", "float16": "uint16"}
 _COMPLAINT = re.compile(r"(\S[^\n:]*):(\d+):(\d+): (?:fatal )?error: (.*)")
 _UNDEFINED = re.compile(r"undefined reference to [`'](.*)'")
 _PRINT = re.compile(r"^[^/\n]*\b(DPRINT|DEVICE_PRINT)\w*\s*\(", re.MULTILINE)

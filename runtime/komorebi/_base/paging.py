@@ -18,6 +18,9 @@ _Bytes = NDArray[np.uint8]
 _MOST_AXES = 64  # as in numpy
 _TILE_SIDE = 32
 _TILE_VALUES = _TILE_SIDE * _TILE_SIDE
+# Between tiles of float32 and those whose values share exponents.
+_ENCODERS = {"bfp8_b": _card.encode_bfp8, "bfp4_b": _card.encode_bfp4}
+_DECODERS = {"bfp8_b": _card.decode_bfp8, "bfp4_b": _card.decode_bfp4}
 
 
 @dataclass(frozen=True)
@@ -84,13 +87,13 @@ def to_pages(array: NDArray[Any], paging: Paging) -> _Bytes:
         stored = tiles
     elif np.may_share_memory(stored, array):
         stored = stored.copy()
-    if paging.format.name == "bfp8_b":
-        stored = _converted(_card.encode_bfp8, stored, paging.pages * paging.page_bytes)
+    if encode := _ENCODERS.get(paging.format.name):
+        stored = _converted(encode, stored, paging.pages * paging.page_bytes)
     return stored.reshape(paging.pages, paging.page_bytes)
 
 
 def from_pages(pages: _Bytes, paging: Paging) -> NDArray[Any]:
-    """A new array of the padded shape. bfloat16 and bfp8_b come back as float32."""
+    """A new array of the padded shape. bfloat16, bfp8_b and bfp4_b come back as float32."""
     if pages.nbytes != paging.pages * paging.page_bytes:
         raise ValueError(
             f"{pages.nbytes} bytes are not {paging.pages} pages of {paging.page_bytes} bytes"
@@ -98,8 +101,8 @@ def from_pages(pages: _Bytes, paging: Paging) -> NDArray[Any]:
     name = paging.format.name
     count = math.prod(paging.shape)
     stored = _flat_bytes(pages)
-    if name == "bfp8_b":
-        stored = _converted(_card.decode_bfp8, stored, count * 4)
+    if decode := _DECODERS.get(name):
+        stored = _converted(decode, stored, count * 4)
     if paging.layout == "tile":
         values = np.empty_like(stored)
         _card.untilize(stored, values, paging.shape[-2], paging.shape[-1], stored.size // count)
@@ -108,7 +111,9 @@ def from_pages(pages: _Bytes, paging: Paging) -> NDArray[Any]:
         stored = _converted(_card.widen_bfloat16, stored, count * 4)
     if np.may_share_memory(stored, pages):
         stored = stored.copy()
-    return stored.view("float32" if name in ("bfloat16", "bfp8_b") else name).reshape(paging.shape)
+    return stored.view("float32" if name in ("bfloat16", *_DECODERS) else name).reshape(
+        paging.shape
+    )
 
 
 def _imported(data: object) -> NDArray[Any]:
@@ -170,7 +175,7 @@ def _unboxed(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _stored_values(array: NDArray[Any], format: Format) -> NDArray[Any]:
-    """The values as stored, in their own order. bfp8_b stays float32 until it is in tiles."""
+    """The values as stored, in their own order. Exponents are shared later, in tiles."""
     if "int" in format.name:
         if array.dtype.kind == "f":
             array = _whole(array, format)

@@ -114,9 +114,10 @@ class Session:
 
         `data` is an array, nested lists, or anything with `__array__` or DLPack.
 
-        `dtype` is `bfloat16`, `float32`, `bfp8_b` (tiles only), `int32`, `uint32`, `uint16`,
-        `uint8`, or `float16`, which compute does not take. A page is a row, or with `layout="tile"`
-        a zero-padded 32 x 32 tile. Views and reports use its `name`, if it has one.
+        `dtype` is `bfloat16`, `float32`, `bfp8_b` or `bfp4_b` (tiles only), `int32`, `uint32`,
+        `uint16`, `uint8`, or `float16`, which compute does not take. ttnn's dtypes and their names,
+        such as `bfloat8_b` and `Float16_b`, do as well. A page is a row, or with `layout="tile"` a
+        zero-padded 32 x 32 tile. Views and reports use its `name`, if it has one.
 
         With `shard_grid` it goes into the L1 of those cores instead. That is `(columns, rows)`, or
         a list of cores as `(x, y)`. Each gets a run of pages, unless `shard` says how to cut the

@@ -113,7 +113,7 @@ class Tensor:
     tensor_args = accessor_args
 
     def read(self) -> NDArray[Any]:
-        """The values, in the padded shape. bfloat16 and bfp8_b come back as float32."""
+        """The values, in the padded shape. bfloat16, bfp8_b and bfp4_b come back as float32."""
         return from_pages(self.read_bytes(), self._paging)
 
     @in_turn

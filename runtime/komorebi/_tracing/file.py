@@ -217,10 +217,11 @@ def _check(trace: Recording) -> None:
         require([core < chip.CORES for core in (access.core or 0, *access.cores)], "cores")
         require(access.core is None or access.cpu in chip.CPUS, "CPUs")
     for buffer in (buffer for one in programs for buffer in one.buffers):
-        format_named(buffer.format)
+        require(format_named(buffer.format).name == buffer.format, "buffers")
         require(0 < buffer.pages * buffer.page_bytes <= chip.L1_BYTES - buffer.address, "buffers")
     for tensor in trace.tensors:
         whole = _whole_pages(tensor)
+        require(whole.format.name == tensor.dtype, "tensors")
         pieces = 1 if tensor.in_dram or tensor.layout == "tile" else tensor.pages // whole.pages
         require(tensor.pages == whole.pages * pieces, "tensors")
         require(tensor.page_bytes * pieces == whole.page_bytes, "tensors")

@@ -260,9 +260,10 @@ void TileFlow::pack(Cpu& cpu, const PackStep& step) {
         merge(marks, below);
         mark_computed(cpu, marks);
     }
-    if (const OriginId id = tile->format == Format::kBfp8B ? mixed_by_exponents(marks) : kClean) {
+    if (const OriginId id = shares_exponents(tile->format) ? mixed_by_exponents(marks) : kClean) {
         garbage_.name(kUsed, machine_.place_of(cpu),
-                      text("In bfp8_b 16 values share an exponent. Here good ones share it with "
+                      text("In ", name_of(tile->format),
+                           " 16 values share an exponent. Here good ones share it with "
                            "others that come from bytes of ",
                            garbage_.source_of(id), "."),
                       id);

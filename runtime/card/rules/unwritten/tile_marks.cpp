@@ -42,15 +42,19 @@ struct Sum {
     }
 };
 
-bool shares_exponents(const StoredTile& tile) {
-    return tile.format == Format::kBfp8B && !tile.span.row_stride;
+bool has_exponents(const StoredTile& tile) {
+    return shares_exponents(tile.format) && !tile.span.row_stride;
+}
+
+uint64_t value_bits(const StoredTile& tile) {
+    return tile.format == Format::kBfp4B && has_exponents(tile) ? 4 : 8 * tile.span.value_bytes;
 }
 
 // The 16 values of one row of one face lie together in every layout.
 Range values_of(const StoredTile& tile, size_t face_row) {
-    const uint64_t bytes = kFaceSide * tile.span.value_bytes;
+    const uint64_t bytes = kFaceSide * value_bits(tile) / 8;
     if (!tile.span.row_stride) {
-        return Range::at(tile.address + (shares_exponents(tile) ? kFaceRows : 0) + face_row * bytes,
+        return Range::at(tile.address + (has_exponents(tile) ? kFaceRows : 0) + face_row * bytes,
                          bytes);
     }
     const size_t face = face_row / kFaceSide, row = face / 2 * kFaceSide + face_row % kFaceSide;
@@ -77,14 +81,14 @@ TileMarks StoredTile::read(const Shadow& l1) const {
     for (size_t row = 0; row < kFaceRows; ++row) {
         const Range values = values_of(*this, row);
         Stretches found = l1.in(values);
-        if (shares_exponents(*this)) {
+        if (has_exponents(*this)) {
             for (const Stretch& exponent : l1.in(Range::at(address + row, 1))) {
                 found.push_back({values, exponent.mark});
             }
         }
         for (const auto& [part, mark] : found) {
-            const uint64_t first = (part.begin - values.begin) / span.value_bytes;
-            const uint64_t last = (part.end - 1 - values.begin) / span.value_bytes;
+            const uint64_t first = (part.begin - values.begin) * 8 / value_bits(*this);
+            const uint64_t last = ((part.end - values.begin) * 8 - 1) / value_bits(*this);
             for (uint64_t i = first; i <= last; ++i) put(marks, row * kFaceSide + i, mark.origin);
         }
     }
@@ -96,14 +100,13 @@ void StoredTile::write(Shadow& l1, const TileMarks& marks) const {
     if (!marks && !l1.any(bytes())) return;
     for (size_t row = 0; row < kFaceRows; ++row) {
         const size_t first = row * kFaceSide;
-        const uint64_t begin = values_of(*this, row).begin;
+        const uint64_t begin = values_of(*this, row).begin, bits = value_bits(*this);
         for (size_t from = 0, to = 0; from < kFaceSide; from = to) {
             const OriginId origin = at(marks, first + from);
             while (to < kFaceSide && at(marks, first + to) == origin) ++to;
-            l1.set({begin + from * span.value_bytes, begin + to * span.value_bytes},
-                   Mark::whole(origin));
+            l1.set({begin + from * bits / 8, begin + (to * bits + 7) / 8}, Mark::whole(origin));
         }
-        if (shares_exponents(*this))
+        if (has_exponents(*this))
             l1.set(Range::at(address + row, 1), Mark::whole(at(marks, first)));
     }
 }

@@ -44,7 +44,7 @@ struct Outcome {
 TileMarks product_of_values(Source a, Source b);
 Outcome product_of_tiles(Source left, Source right);
 Outcome reduction(abi::Operation operation, Source data, Source scaler);
-// In bfp8_b, each 16 values share the exponent of the largest.
+// In bfp8_b and bfp4_b, each 16 values share the exponent of the largest.
 OriginId mixed_by_exponents(const TileMarks& marks);
 
 }  // namespace km::unwritten

@@ -195,6 +195,8 @@ ALWI void sfpu_reduce(uint32_t dest, uint32_t columns = 1, uint32_t rows = 1) {
     constexpr bool kOfRows = kDim == ReduceDim::REDUCE_ROW;
     static_assert(kDim == ReduceDim::REDUCE_COL || (kOfRows && kPool != PoolType::AVG),
                   "sfpu_reduce reduces columns, or else rows by SUM, MAX or MIN");
+    static_assert(!kOfRows || kPool == PoolType::SUM || kFormat != DataFormat::UInt16 || kWide,
+                  "the MAX or MIN of rows of UInt16 needs fp32_dest_acc_en");
     using enum km::abi::Combination;
     constexpr auto kHow = kPool == PoolType::SUM   ? kAdd
                           : kPool == PoolType::AVG ? kAverage

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "api/compute/tile_move_copy.h"
 #include "komorebi/virtual/vector/calls.h"
 
 namespace ckernel {
@@ -39,7 +40,7 @@ ALWI void welford_init() {
 // Goes back to copying tiles, after other work on the matrix unit.
 template <bool kWide = DST_ACCUM_MODE>
 ALWI void welford_reinit(uint32_t cb, CallLine = 0) {
-    km::detail::matrix_init<kWide>({km::abi::MatrixOp::kCopy});
+    copy_init<kWide>(cb);
 }
 // `seen` values of each column came before these.
 template <size_t kSize>
@@ -156,6 +157,7 @@ ALWI void two_pass_stats_finalize_to_face(uint32_t dest, uint32_t group, uint32_
     detail::statistics(km::abi::VectorOp::kStatisticsToFaces, dest, group, reciprocal, 0,
                        km::detail::variant_if(kDual));
 }
+#if defined(WELFORD_SFPU_LOCAL_COMBINE) || defined(WELFORD_SFPU_LEAF_COMBINE)
 // Over all 32 columns together. It needs a third register.
 template <bool kDual = true, bool kAverages = true>
 ALWI void two_pass_stats_finalize_and_combine_to_face(uint32_t dest, uint32_t group,
@@ -163,5 +165,6 @@ ALWI void two_pass_stats_finalize_and_combine_to_face(uint32_t dest, uint32_t gr
     detail::statistics(km::abi::VectorOp::kPoolStatistics, dest, group, reciprocal, 0,
                        km::detail::variant_if(kDual, !kAverages));
 }
+#endif
 
 }  // namespace ckernel

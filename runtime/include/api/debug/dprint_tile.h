@@ -24,7 +24,8 @@ using dprint_tslice_cb_t = bool;
 #define TSLICE_INPUT_CB true
 #define TSLICE_OUTPUT_CB false
 
-// As on a card it holds kBytes of the tile, in which a bfp8_b value counts with its exponent.
+// As on a card it holds kBytes of the tile, in which a value that shares its exponent counts as
+// two.
 template <int kBytes = 64>
 class TileSlice {
 public:
@@ -63,13 +64,14 @@ private:
         const auto format = DataFormat((listed ? km::detail::kBufferFormats[cb] : '~') - '0');
         const uint32_t start = km::detail::call(from_front ? kReadPointer : kWritePointer, cb);
         const bool is_wide = format == Float32 || format == Int32 || format == UInt32;
-        const bool is_float = format == Float32 || format == Float16_b || format == Bfp8_b;
+        const uint32_t block_bytes = format == Bfp8_b ? 1088 : format == Bfp4_b ? 576 : 0;
+        const bool is_float = format == Float32 || format == Float16_b || block_bytes;
         if (!is_wide && !is_float && format != UInt16 && format != UInt8) {
             shape.end = shape.kNoSuchFormat;
             return;
         }
         const uint32_t size = is_wide ? 4 : format == UInt8 ? 1 : 2;
-        const uint32_t page = start + tile * (format == Bfp8_b ? 1088 : 1024 * size);
+        const uint32_t page = start + tile * (block_bytes ? block_bytes : 1024 * size);
         shape.kind = is_float ? kFloat : format == Int32 ? kSigned : kUnsigned;
         for (uint32_t row = range.h0; row < range.h1; row += range.hs) {
             for (uint32_t column = range.w0; column < range.w1; column += range.ws) {
@@ -94,8 +96,12 @@ private:
             case DataFormat::UInt8: return bytes[at];
             case DataFormat::UInt16: return halves[at];
             case DataFormat::Float16_b: return halves[at] << 16;
-            case DataFormat::Bfp8_b: {
-                const uint32_t exponent = bytes[at / 16], stored = bytes[64 + at];
+            case DataFormat::Bfp8_b:
+            case DataFormat::Bfp4_b: {
+                const uint32_t exponent = bytes[at / 16];
+                const uint32_t stored = format == DataFormat::Bfp8_b
+                                            ? bytes[64 + at]
+                                            : (bytes[64 + at / 2] >> at % 2 * 4 & 0xf) << 4;
                 const uint32_t digits = stored & 0x7f, sign = stored >> 7 << 31;
                 const uint32_t shift = digits ? __builtin_clz(digits) - 25 : exponent;
                 if (shift >= exponent) return sign;

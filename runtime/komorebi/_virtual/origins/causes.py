@@ -24,6 +24,7 @@ class Byte(NamedTuple):
     before: int
     value: float
     format: str
+    half: int = 0
 
 
 class Cause(NamedTuple):
@@ -47,7 +48,7 @@ class Causes:
 
     def _of_byte(self, byte: Byte) -> Cause:
         deed = self._deeds.last_write(byte.node, byte.address, byte.before)
-        tensor, here = self._locate(byte.node, byte.address, deed.core if deed else None)
+        tensor, here = self._locate(byte.node, byte.address, deed.core if deed else None, byte.half)
         shown = number_in_words(byte.value)
         if tensor:
             written = self._deeds.last_host_write(tensor.address, byte.before)
@@ -63,7 +64,9 @@ class Causes:
             text = f"No kernel of this run has written {here}, which holds {shown}."
             return Cause(0, HistoryStep("unwritten", text, byte.value), [])
         if deed.kind == Kind.PACK:
-            return self.of_packed(deed, byte.address)
+            offset = byte.address - deed.address
+            position = places.position_at(offset, format_of(deed), deed.row_stride, byte.half)
+            return self.of_packed(deed, position)
         who = f"The {cpu_of(deed)}" if deed.role < 2 else cpu_of(deed).capitalize()
         if deed.kind in (Kind.STORE, Kind.WORD):
             text = f"{who} stores {shown} in {here}."
@@ -73,16 +76,16 @@ class Causes:
             return self._cause(deed, "store", text, byte.value, [])
         address = deed.source_address + byte.address - deed.address
         source = byte._replace(node=deed.source_node, address=address, before=deed.as_of)
-        there = self._locate(source.node, address, deed.core)[1]
+        there = self._locate(source.node, address, deed.core, byte.half)[1]
         kind, verb = ("read", "reads") if deed.kind == Kind.READ else ("write", "writes")
         text = f"{who} {verb} {shown} from {there} to {here}."
         return self._cause(deed, kind, text, byte.value, [source])
 
-    def of_packed(self, deed: Deed, address: int) -> Cause:
+    def of_packed(self, deed: Deed, position: int) -> Cause:
         deeds, format = self._deeds, format_of(deed)
-        position = places.position_at(address - deed.address, format, deed.row_stride)
+        address = deed.address + places.byte_of(position, format, deed.row_stride)
         value = deeds.stored(deed, deed.page)[position].item()
-        here = self._locate(deed.node, address, deed.core)[1]
+        here = self._locate(deed.node, address, deed.core, places.half_of(position, format))[1]
         masked = deeds.places(deed)[position] < 0
         sources: list[Word | Byte] = [] if masked else [Word(deed.a, position)]
         taken = number_in_words(deeds.result(deed.a)[position].item())
@@ -144,7 +147,8 @@ class Causes:
         origin = int(deeds.places(deed)[position])
         stored = deeds.stored(deed, deed.page)[origin].item()
         address = deed.address + places.byte_of(origin, format, deed.row_stride)
-        here = self._locate(deed.node, address, deed.core)[1]
+        half = places.half_of(origin, format)
+        here = self._locate(deed.node, address, deed.core, half)[1]
         moved = f"{position_in_words(position)} of " * (origin != position)
         text = (
             f"Unpack takes {number_in_words(stored)}, as {format.name}, from "
@@ -152,7 +156,7 @@ class Causes:
         )
         if number_in_words(stored) != number_in_words(value):
             text += f", which keeps {number_in_words(value)} of it"
-        source = Byte(deed.node, address, deed.number, stored, format.name)
+        source = Byte(deed.node, address, deed.number, stored, format.name, half)
         return self._cause(deed, "unpack", f"{text}.", value, [source])
 
     def _cause(
@@ -162,13 +166,15 @@ class Causes:
         step = HistoryStep(kind, text, value, where, deed.core, cpu_of(deed), deed.time)
         return Cause(deed.number, step, sources)
 
-    def _locate(self, node: int, address: int, core: int | None) -> tuple[TracedTensor | None, str]:
+    def _locate(
+        self, node: int, address: int, core: int | None, half: int
+    ) -> tuple[TracedTensor | None, str]:
         """The tensor at a place, if any, and words for the place as that core sees it."""
         record = self._deeds.record
         if found := _card.tensor_page_at(self._deeds.replay.native, node, address):
             for tensor in reversed(record.tensors):
                 if tensor.address == found[0]:
-                    index = places.index_at(tensor, *found[1:])
+                    index = places.index_at(tensor, *found[1:], half)
                     return tensor, f"{index} of {places.tensor_in_words(tensor)} (page {found[1]})"
         if node >= chip.FIRST_BANK:
             return None, f"DRAM bank {node - chip.FIRST_BANK} at {address:#x}"

@@ -104,7 +104,9 @@ class Deeds:
             deed = self[int(number)]
             # Rows of other tiles lie between those of a row-major one.
             stride = deed.row_stride
-            if not stride or (address - deed.address) % stride < format_of(deed).tile_bytes // SIDE:
+            if not stride or (address - deed.address) % stride < SIDE * (
+                format_of(deed).value_bytes or 1
+            ):
                 return deed
         return None
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from komorebi import _card
-from komorebi._base.formats import format_named
 from komorebi._base.paging import from_pages, paging_of
 from komorebi._errors import KomorebiError
 from komorebi._tracing.history import History, HistoryStep
@@ -15,7 +14,7 @@ from komorebi._tracing.recording import TracedTensor
 from komorebi._virtual.origins import places
 from komorebi._virtual.origins.arithmetic import Word, spoilt_by_inputs
 from komorebi._virtual.origins.causes import Byte, Cause, Causes
-from komorebi._virtual.origins.deeds import Deeds, Kind, format_of
+from komorebi._virtual.origins.deeds import Deeds, Kind
 from komorebi._virtual.replay import Record
 
 _MOST_STEPS = 200
@@ -97,8 +96,9 @@ class VirtualPast:
         paging = paging_of(shape, tensor.dtype, tensor.layout)
         values = from_pages(np.frombuffer(content, np.uint8), paging).reshape(-1)
         value = values[places.ROW_MAJOR[position] if tiled else position].item()
-        address += places.byte_of(position, format_named(tensor.dtype))
-        return Byte(node, address, len(deeds.rows), value, tensor.dtype)
+        address += places.byte_of(position, paging.format)
+        half = places.half_of(position, paging.format)
+        return Byte(node, address, len(deeds.rows), value, tensor.dtype, half)
 
     def _cause_of(self, value: _Value) -> tuple[int, Cause]:
         """A value that a run found in a tensor is followed into the run before."""
@@ -180,11 +180,8 @@ class VirtualPast:
             # A reduction's results are in the first column or the first row.
             for part in (places.POSITIONS[:, 0], places.POSITIONS[0], places.POSITIONS.reshape(-1)):
                 for position in part[fresh[part]][:1].tolist():
-                    address = deed.address + places.byte_of(
-                        position, format_of(deed), deed.row_stride
-                    )
                     yield (
-                        causes.of_packed(deed, address)
+                        causes.of_packed(deed, position)
                         if packs
                         else causes.of(Word(number, position))
                     )

@@ -26,17 +26,31 @@ def byte_of(position: int, format: Format, row_stride: int = 0) -> int:
     if row_stride:
         row, column = row_and_column(position)
         return row * row_stride + (column + 1) * (size or 1) - 1
-    return (position + 1) * size - 1 if size else _SHARED_EXPONENTS + position
+    if size:
+        return (position + 1) * size - 1
+    return _SHARED_EXPONENTS + position // _values_in_a_byte(format)
 
 
-def position_at(offset: int, format: Format, row_stride: int = 0) -> int:
+def half_of(position: int, format: Format) -> int:
+    """Which of that byte's values it is. Only in bfp4_b are there two."""
+    return position % _values_in_a_byte(format)
+
+
+def _values_in_a_byte(format: Format) -> int:
+    return 1 if format.value_bytes else SIDE * SIDE // (format.tile_bytes - _SHARED_EXPONENTS)
+
+
+def position_at(offset: int, format: Format, row_stride: int = 0, half: int = 0) -> int:
     size = format.value_bytes
     if row_stride:
         row, within = divmod(offset, row_stride)
         return int(POSITIONS[row, within // (size or 1) % SIDE])
     if size:
         return offset // size
-    return offset * _FACE_SIDE if offset < _SHARED_EXPONENTS else offset - _SHARED_EXPONENTS
+    if offset < _SHARED_EXPONENTS:
+        return offset * _FACE_SIDE
+    each = _values_in_a_byte(format)
+    return (offset - _SHARED_EXPONENTS) * each + half % each
 
 
 def page_and_position(tensor: TracedTensor, index: Sequence[int]) -> tuple[int, int]:
@@ -49,9 +63,9 @@ def page_and_position(tensor: TracedTensor, index: Sequence[int]) -> tuple[int, 
     return page, int(POSITIONS[row % SIDE, column % SIDE])
 
 
-def index_at(tensor: TracedTensor, page: int, offset: int) -> list[int]:
+def index_at(tensor: TracedTensor, page: int, offset: int, half: int) -> list[int]:
     width = _values_in_page(tensor)
-    row, column = page, position_at(offset, format_named(tensor.dtype))
+    row, column = page, position_at(offset, format_named(tensor.dtype), half=half)
     if tensor.layout == "tile":
         width = tensor.shape[-1]
         band, across = divmod(page, width // SIDE)

@@ -43,10 +43,11 @@ export class PageValues {
     this.format = format;
     this.bytes = bytesOf(bytes);
     const [tileBytes, exponentBits] = CHIP.formats[format];
-    this.size = Math.floor(tileBytes / TILE_VALUES);
     this.exponentBits = exponentBits;
-    // What is left over is a bfp8_b tile's exponents, one for each run of 16 values.
-    this.start = tileBytes % TILE_VALUES;
+    // What is left over is a tile's shared exponents, one for each run of 16 values.
+    this.start = tileBytes % (TILE_VALUES / 2);
+    /** A value's bytes: a half in bfp4_b. */
+    this.size = (tileBytes - this.start) / TILE_VALUES;
     this.count = Math.max(0, Math.floor((this.bytes.length - this.start) / this.size));
     this.tiled = !rows && this.count === TILE_VALUES;
     this.height = Math.ceil(this.count / 32);
@@ -63,11 +64,12 @@ export class PageValues {
 
   /** @param {number} place */
   offset(place) {
-    return this.start + place * this.size;
+    return this.start + Math.floor(place * this.size);
   }
 
   /** @param {number} place */
   word(place) {
+    if (this.size < 1) return this.bytes[this.offset(place)] >> place % 2 * 4 & 15;
     const bytes = this.bytes.subarray(this.offset(place), this.offset(place + 1));
     return bytes.reduceRight((word, byte) => word * 256 + byte, 0);
   }
@@ -76,8 +78,9 @@ export class PageValues {
   decode(place) {
     const word = this.word(place);
     const sign = word >>> (8 * this.size - 1) ? -1 : 1;
-    if (this.format === "bfp8_b") {
-      const size = (word & 127) * 2 ** (this.bytes[place >> 4] - 133);
+    if (this.start) {
+      const digits = 8 * this.size - 1;
+      const size = word % 2 ** digits * 2 ** (this.bytes[place >> 4] - 126 - digits);
       return size < 2 ** -126 ? 0 : sign * size;
     }
     if (!this.exponentBits) return this.format === "int32" ? word | 0 : word;
@@ -92,7 +95,7 @@ export class PageValues {
   /** @param {number} place @returns {Field[]} */
   fields(place) {
     const bits = binary(this.word(place), 8 * this.size);
-    const shared = this.format === "bfp8_b";
+    const shared = this.start > 0;
     if (!this.exponentBits && !shared) return [{ name: this.format, bits }];
     return [
       { name: "sign", bits: bits[0] },

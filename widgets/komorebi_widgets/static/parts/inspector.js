@@ -161,7 +161,9 @@ export class Inspector {
     const position = page.tiled
       ? `row ${corner[0] + (this.at >> 5)}, column ${corner[1] + (this.at & 31)}`
       : `element ${corner[1] + this.at}`;
-    const within = `byte ${page.offset(place) + (page.tiled ? 0 : corner[1] * page.size)}`;
+    const within = `byte ${
+      page.offset(place) + (page.tiled ? 0 : Math.floor(corner[1] * page.size))
+    }`;
     const rows = [
       [position, exactly(page.values[this.at])],
       ...facts(this.at),

@@ -8,9 +8,12 @@ KM_VECTOR_OPERATION(kAbs, 1, kVectorSimple, "abs_tile_init", "",
     moved(is_nan(a) ? a : a & ~kSignBit))
 KM_VECTOR_OPERATION(kNegative, 1, kVectorSimple, "negative_tile_init", "", moved(a ^ kSignBit))
 KM_VECTOR_OPERATION(kSquare, 1, kVectorSimple, "square_tile_init", "", even(x * x))
-KM_VECTOR_OPERATION(kFloor, 1, kVectorShort, "rounding_op_tile_init", "", cut(std::floor(x)))
-KM_VECTOR_OPERATION(kCeil, 1, kVectorShort, "rounding_op_tile_init", "", cut(std::ceil(x)))
-KM_VECTOR_OPERATION(kTrunc, 1, kVectorShort, "rounding_op_tile_init", "", cut(std::trunc(x)))
+KM_VECTOR_OPERATION(kFloor, 1, kVectorShort, "rounding_op_tile_init", "",
+    is_nan(a) ? a : cut(std::floor(as_float(a))))
+KM_VECTOR_OPERATION(kCeil, 1, kVectorShort, "rounding_op_tile_init", "",
+    is_nan(a) ? a : cut(std::ceil(as_float(a))))
+KM_VECTOR_OPERATION(kTrunc, 1, kVectorShort, "rounding_op_tile_init", "",
+    is_nan(a) ? a : cut(std::trunc(as_float(a))))
 KM_VECTOR_OPERATION(kFrac, 1, kVectorShort, "rounding_op_tile_init", "", cut(x - std::trunc(x)))
 KM_VECTOR_OPERATION(kRound, 1, kVectorShort, "rounding_op_tile_init", "",
     cut(round_to_decimals(x, scalar)))

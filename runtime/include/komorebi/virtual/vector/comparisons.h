@@ -14,19 +14,13 @@ KM_VECTOR_OPERATION(kClamp, 1, kVectorShort, "clamp_tile_init", "",
 KM_VECTOR_OPERATION(kWhere, 3, kVectorPair, "where_tile_init", "where", a ? b : c)
 KM_VECTOR_OPERATION(kMask, 2, kVectorPair, "mask_tile_init", "", b ? a : scalar)
 
-// As IEEE compares.
-KM_VECTOR_OPERATION(kEqual, 2, kVectorShort, "eq_binary_tile_init", "",
-    truth(as_float(a) == as_float(b)))
-KM_VECTOR_OPERATION(kNotEqual, 2, kVectorShort, "ne_binary_tile_init", "",
-    truth(as_float(a) != as_float(b)))
-KM_VECTOR_OPERATION(kLess, 2, kVectorShort, "lt_binary_tile_init", "",
-    truth(as_float(a) < as_float(b)))
-KM_VECTOR_OPERATION(kAtMost, 2, kVectorShort, "le_binary_tile_init", "",
-    truth(as_float(a) <= as_float(b)))
-KM_VECTOR_OPERATION(kGreater, 2, kVectorShort, "gt_binary_tile_init", "",
-    truth(as_float(a) > as_float(b)))
-KM_VECTOR_OPERATION(kAtLeast, 2, kVectorShort, "ge_binary_tile_init", "",
-    truth(as_float(a) >= as_float(b)))
+// As IEEE compares, but only a comparison with zero tells a denormal from it.
+KM_VECTOR_OPERATION(kEqual, 2, kVectorShort, "eq_binary_tile_init", "", truth(x == y))
+KM_VECTOR_OPERATION(kNotEqual, 2, kVectorShort, "ne_binary_tile_init", "", truth(x != y))
+KM_VECTOR_OPERATION(kLess, 2, kVectorShort, "lt_binary_tile_init", "", truth(x < y))
+KM_VECTOR_OPERATION(kAtMost, 2, kVectorShort, "le_binary_tile_init", "", truth(x <= y))
+KM_VECTOR_OPERATION(kGreater, 2, kVectorShort, "gt_binary_tile_init", "", truth(x > y))
+KM_VECTOR_OPERATION(kAtLeast, 2, kVectorShort, "ge_binary_tile_init", "", truth(x >= y))
 KM_VECTOR_OPERATION(kEqualZero, 1, kVectorShort, "eqz_tile_init", "", truth(as_float(a) == 0))
 KM_VECTOR_OPERATION(kNotEqualZero, 1, kVectorShort, "nez_tile_init", "", truth(as_float(a) != 0))
 KM_VECTOR_OPERATION(kLessZero, 1, kVectorShort, "ltz_tile_init", "", truth(as_float(a) < 0))
