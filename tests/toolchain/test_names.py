@@ -97,10 +97,12 @@ def test_wrong_names_are_refused(launch, given, words):
         launch("get_write_ptr(dfb::ring);", **given)
 
 
-def test_a_tensor_of_a_closed_card_is_refused(session, tmp_path):
+def test_a_tensor_of_another_card_is_refused(session, tmp_path):
     with km.Session() as other:
         bindings = {"reader": {"tensor::in": other.empty((1, 16), "uint32")}}
         program = km.Program("old", {"reader": tmp_path / "reader.cpp"}, bindings=bindings)
+        with pytest.raises(km.KomorebiError, match="another session's card"):
+            session.launch(program, 1)
     with pytest.raises(km.KomorebiError, match="has been closed"):
         session.launch(program, 1)
 

@@ -306,7 +306,7 @@ class Session:
     ) -> tuple[Run, Driver]:
         card = self._open.require()
         for part in parts:
-            require_tensors_of(part.program.buffers, self._open)
+            require_tensors_of(part.program, self._open)
         if old := self._open.live:
             old.make_way(_LAST_CHANCE_SECONDS)
         self._run = self._open.driver = None

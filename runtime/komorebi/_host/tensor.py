@@ -1,6 +1,6 @@
 """An array on the card."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from komorebi._base.sharding import Sharding
 from komorebi._base.turns import in_turn
 from komorebi._errors import KomorebiError
 from komorebi._host.open_card import OpenCard
-from komorebi._programs.buffers import Buffer
+from komorebi._programs.spec import ProgramSpec
 from komorebi._tracing.history import History
 
 
@@ -162,12 +162,12 @@ def allocation_of(tensor: Tensor) -> Allocation:
     return tensor._allocation  # noqa: SLF001
 
 
-def require_tensors_of(buffers: Iterable[Buffer], owner: OpenCard) -> None:
-    """A buffer that lies on a tensor needs it to be on this card still."""
-    for buffer in buffers:
-        if isinstance(buffer.on, Tensor) and allocation_of(buffer.on).card() is not owner.card:
+def require_tensors_of(program: ProgramSpec, owner: OpenCard) -> None:
+    """Those that it binds to names or puts buffers on must be on this card still."""
+    for tensor in (*program.bound_tensors, *(buffer.on for buffer in program.buffers)):
+        if isinstance(tensor, Tensor) and allocation_of(tensor).card() is not owner.card:
             raise KomorebiError(
-                f"Buffer {buffer.index} lies on a tensor of another session's card."
+                f"{program.name!r} uses a {allocation_of(tensor)} on another session's card."
             )
 
 

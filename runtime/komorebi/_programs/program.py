@@ -94,7 +94,6 @@ class Program:
             )
             for one in chip.KERNELS
         }
-        self._tensors = [tensor for one in packed.values() for tensor in one.tensors]
         self._spec = ProgramSpec(
             name=name,
             kernels=_kernels(kernels),
@@ -103,6 +102,7 @@ class Program:
             compile_args={kernel: one.compile_args for kernel, one in packed.items()},
             common_args={kernel: one.common_args for kernel, one in packed.items()},
             names={kernel: one.names for kernel, one in packed.items()},
+            bound_tensors=tuple(tensor for one in packed.values() for tensor in one.tensors),
             compute=_compute_settings(compute),
             defines=_defines(defines),
             opt=_levels(opt),
@@ -187,8 +187,6 @@ def spec_of(program: object) -> ProgramSpec:
     """The program as it is now. Later changes to it do not reach a run that has begun."""
     if not isinstance(program, Program):
         raise arguments.WrongKind(f"expected a km.Program, not {arguments.shown(program)}")
-    for tensor in program._tensors:  # noqa: SLF001
-        _ = tensor.address  # which is refused once its card has closed
     return replace(program._spec, name=program.name)  # noqa: SLF001
 
 

@@ -52,6 +52,7 @@ class ProgramSpec:
     ports: Ports | None = None
     dynamic: Dynamic | None = None
     names: Mapping[str, Names] = field(default_factory=dict)
+    bound_tensors: tuple[object, ...] = ()
 
 
 class Part(NamedTuple):
