@@ -113,6 +113,7 @@ const BufferSpec* named_buffer(Machine& machine, Cpu& cpu) {
 template <BufferCall kSide>
 void pointer(Machine& machine, Cpu& cpu) {
     const BufferSpec* buffer = named_buffer(machine, cpu);
+    cpu.last_pointed_at = cpu.argument(0);
     cpu.answer(buffer ? buffer->address + offset_of(cpu, kSide, cpu.argument(0)) : 0);
 }
 

@@ -66,6 +66,7 @@ struct Cpu : Hart<uint32_t> {
 
     // Each CPU has its own pointers, as offsets into the buffer; only the counts are shared.
     std::array<uint32_t, kBuffers> write_offset{}, read_offset{};
+    uint32_t last_pointed_at = kBuffers;  // the buffer, which tells apart those that share memory
 
     const Part& part() const;
     uint32_t argument(int index) const { return x[10 + index]; }

@@ -53,11 +53,15 @@ struct Part {
     const BufferSpec* buffer(uint32_t index) const {
         return index < kBuffers && buffers[index].pages ? &buffers[index] : nullptr;
     }
-    const BufferSpec* buffer_around(uint64_t address) const {
+    // Of buffers that share memory, it prefers one of that format.
+    const BufferSpec* buffer_around(uint64_t address, std::optional<Format> format = {}) const {
+        const BufferSpec* first = nullptr;
         for (const BufferSpec& spec : buffers) {
-            if (spec.pages && spec.bytes().contains(address)) return &spec;
+            if (!spec.pages || !spec.bytes().contains(address)) continue;
+            if (spec.format == format.value_or(spec.format)) return &spec;
+            if (!first) first = &spec;
         }
-        return nullptr;
+        return first;
     }
     // A string constant of a kernel; empty if the address is no global's.
     std::string_view constant(Role role, uint32_t address) const {

@@ -123,3 +123,29 @@ def test_buffers_on_sharded_tensors_need_no_transfer(bench):
     )
     np.testing.assert_array_equal(tensors[2].read(), a + b)
     assert launch.findings == []
+
+
+_FILLS_THEN_RENAMES = """
+cb_reserve_back(5, 2);
+noc_async_read_page(3, source, get_write_ptr(5));
+noc_async_read_barrier();
+cb_push_back(5, 2);
+cb_reserve_back(2, 1);
+cb_push_back(2, 1);"""
+_SENDS_OTHER_NAME = """
+cb_wait_front(2, 1);
+noc_async_write_page(0, target, get_read_ptr(2));
+noc_async_write_barrier();
+cb_pop_front(2, 1);"""
+
+
+def test_a_buffer_on_another_has_its_bytes_and_counts_of_its_own(bench):
+    whole = buffer(2, 1, 8192)
+    halves = km.Buffer(5, "uint32", 4096, 2, on=whole)
+    launch = bench.launch(
+        reader=_FILLS_THEN_RENAMES,
+        writer=_SENDS_OTHER_NAME,
+        buffers=[buffer(0), halves, buffer(1), whole],
+    )
+    np.testing.assert_array_equal(bench.target.read()[:32], bench.values[96:128])
+    assert launch.findings == []

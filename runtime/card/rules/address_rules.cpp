@@ -291,7 +291,7 @@ private:
     bool suits_buffer(const Transfer& transfer, const Tensor& tensor) {
         const Cpu& cpu = *transfer.cpu;
         const BufferSpec* buffer =
-            transfer.local ? cpu.part().buffer_around(*transfer.local) : nullptr;
+            transfer.local ? cpu.part().buffer_around(*transfer.local, tensor.format) : nullptr;
         if (!buffer || tensor.bank) return true;
         const uint32_t index = buffer->index;
         const bool as_bits =

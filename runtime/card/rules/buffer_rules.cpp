@@ -152,7 +152,10 @@ public:
     void on_access(Cpu& cpu, Access& access) override {
         const BufferSpec* buffer = nullptr;
         for (const BufferSpec* candidate : buffers_of(*cpu.core)) {
-            if (candidate->bytes().contains(access.bytes.begin)) buffer = candidate;
+            if (!candidate->bytes().contains(access.bytes.begin)) continue;
+            if (!buffer || likelihood(cpu, *candidate, access) > likelihood(cpu, *buffer, access)) {
+                buffer = candidate;
+            }
         }
         if (!buffer) {
             if (!machine.memory->tensor_around(access.bytes.begin)) report_spill(cpu, access);
@@ -241,6 +244,15 @@ private:
         std::unique_ptr<Finding> unused_change;
         std::array<races::Moment, kRoles> waits_ended;  // the last before the first pop
     };
+
+    // Of buffers that share memory, a CPU means one in which it has claimed those bytes, or else
+    // the one whose pointer it took last, or else one that it fills or drains.
+    std::array<bool, 3> likelihood(const Cpu& cpu, const BufferSpec& buffer, const Access& access) {
+        const BufferEnd& end =
+            ledger_.of(*cpu.core, buffer.index).end_of(access.writes(), cpu.role);
+        return {window_of(cpu, access.writes(), buffer).contains(access.bytes),
+                cpu.last_pointed_at == buffer.index, end.role == cpu.role};
+    }
 
     // Another CPU's end, with which this call conflicts. Plain kernels may share a buffer's first
     // pages, since all pointers agree until a pop.

@@ -38,10 +38,11 @@ void Ledger::on_issued(const Transfer& transfer) {
     if (transfer.kind == Transfer::kRead || transfer.remote >= kL1Bytes) return;
     for (const Node node : transfer.nodes) {
         if (node.kind != Node::kCore) continue;
-        const BufferSpec* buffer = machine.program.on(node.index).buffer_around(transfer.remote);
-        if (!buffer) continue;
-        Range& written = of(node.index, buffer->index).written_by_noc;
-        written = written.hull(transfer.remote_bytes());
+        for (const BufferSpec& buffer : machine.program.on(node.index).buffers) {
+            if (!buffer.pages || !buffer.bytes().contains(transfer.remote)) continue;
+            Range& written = of(node.index, buffer.index).written_by_noc;
+            written = written.hull(transfer.remote_bytes());
+        }
     }
 }
 

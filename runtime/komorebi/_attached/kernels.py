@@ -15,6 +15,7 @@ from komorebi._backend import Settings
 from komorebi._base import chip, sources
 from komorebi._errors import KomorebiError, ProgramError
 from komorebi._programs import l1
+from komorebi._programs.buffers import Buffer
 from komorebi._programs.spec import Part, ProgramSpec, common_words
 from komorebi._toolchain import cache, includes, tools
 from komorebi._toolchain.names import macros as name_macros
@@ -64,14 +65,17 @@ class Kernels:
             ],
             "buffers": [
                 {
-                    "index": buffer.index,
-                    "dtype": _TTNN_TYPES.get(buffer.format, buffer.format),
-                    "page_bytes": buffer.page_bytes,
-                    "pages": buffer.pages,
+                    "size": buffer.page_bytes * buffer.pages,
+                    "uses": [
+                        (one.index, _TTNN_TYPES.get(one.format, one.format), one.page_bytes)
+                        for one in users
+                        if buffer in (one, one.on)
+                    ],
                     "cores": [core for number in numbers for core in self._parts[number].cores],
                     "below_top": buffer.on and chip.L1_BYTES - buffer.on.address,
                 }
                 for buffer, numbers in users.items()
+                if not isinstance(buffer.on, Buffer)
             ],
             "plain": settings.plain,
             "traced": settings.trace,

@@ -37,8 +37,8 @@ class Buffer:
     """A ring of `pages` pages in every core's L1, which kernels know by its `index`, 0 to 63.
 
     A page has `page_bytes` bytes, and holds numbers of that `format`. Views and reports use its
-    `name`, if it has one. With `on`, a sharded tensor, it has no memory of its own: on each core
-    its pages are that core's shard.
+    `name`, if it has one. With `on` it has no memory of its own. On a sharded tensor, its pages are
+    each core's shard. On another buffer of the same size, it shares that buffer's memory.
     """
 
     index: int
@@ -46,7 +46,7 @@ class Buffer:
     page_bytes: int
     pages: int
     name: str = field(default="", kw_only=True, repr=False)
-    on: Shards | None = field(default=None, kw_only=True, repr=False)
+    on: "Shards | Buffer | None" = field(default=None, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         _settle(
@@ -57,13 +57,32 @@ class Buffer:
             pages=arguments.whole(self.pages, "pages", 1),
             name=arguments.label(self.name),
         )
-        if self.on is not None:
+        if isinstance(self.on, Buffer) and self.on.on:
+            _settle(self, on=self.on.on)
+        if isinstance(self.on, Buffer):
+            _require_same_size(self, self.on)
+        elif self.on is not None:
             _require_fit(self, self.on)
+
+
+def tensor_under(buffer: Buffer) -> Shards | None:
+    return None if isinstance(buffer.on, Buffer) else buffer.on
+
+
+def _require_same_size(buffer: Buffer, other: Buffer) -> None:
+    size, room = (one.pages * one.page_bytes for one in (buffer, other))
+    if size != room:
+        raise ValueError(
+            f"buffers that share memory must have the same size, but buffer {buffer.index} takes "
+            f"{size:,} bytes and buffer {other.index} takes {room:,}"
+        )
 
 
 def _require_fit(buffer: Buffer, tensor: object) -> None:
     if not isinstance(tensor, Shards):
-        raise arguments.WrongKind(f"on must be a sharded tensor, not {arguments.shown(tensor)}")
+        raise arguments.WrongKind(
+            f"on must be a sharded tensor or a km.Buffer, not {arguments.shown(tensor)}"
+        )
     if not tensor.shard_pages:
         raise ValueError(
             f"buffer {buffer.index} cannot lie on a tensor in DRAM: give the tensor a shard_grid"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from komorebi._base import chip, rules
-from komorebi._errors import KernelSizeError, L1BudgetError
+from komorebi._errors import KernelSizeError, L1BudgetError, ProgramError
 from komorebi._programs.buffers import Buffer
 from komorebi._tracing.recording import TracedBuffer
 
@@ -40,7 +40,10 @@ def plan(
     ends = [base] * len(parts)
     placed: dict[Buffer, TracedBuffer] = {}
     for buffer, users in users_of(parts).items():
-        address = buffer.on.address if buffer.on else chip.aligned(max(ends[n] for n in users))
+        if under := placed[buffer.on] if isinstance(buffer.on, Buffer) else buffer.on:
+            address = under.address
+        else:
+            address = chip.aligned(max(ends[number] for number in users))
         placed[buffer] = TracedBuffer(
             buffer.index, buffer.format, buffer.page_bytes, buffer.pages, address, buffer.name
         )
@@ -58,7 +61,13 @@ def users_of(parts: Sequence[Sequence[Buffer]]) -> dict[Buffer, list[int]]:
     for number, buffers in enumerate(parts):
         for buffer in buffers:
             users.setdefault(buffer, []).append(number)
-    return users
+    for buffer, numbers in users.items():
+        if isinstance(buffer.on, Buffer) and users.get(buffer.on) != numbers:
+            raise ProgramError(
+                f"Buffer {buffer.index} shares the memory of buffer {buffer.on.index}, so a "
+                "program that has either of them in its `buffers` must have both."
+            )
+    return dict(sorted(users.items(), key=lambda item: isinstance(item[0].on, Buffer)))
 
 
 def _over_budget(buffers: list[Buffer], base: int, end: int, tensors: int) -> L1BudgetError:

@@ -15,6 +15,7 @@ from komorebi._base.paging import Paging
 from komorebi._base.sharding import Sharding
 from komorebi._errors import KomorebiError
 from komorebi._programs import l1
+from komorebi._programs.buffers import tensor_under
 from komorebi._programs.spec import Part, ProgramSpec, common_words, name_of
 from komorebi._toolchain import build
 from komorebi._toolchain.binary import KernelBinary
@@ -196,7 +197,7 @@ def _native_part(
     for cpu, binary in binaries.items():
         native.set_image(chip.CPUS.index(cpu), binary.code, binary.globals, binary.entry)
     for buffer, place in zip(program.buffers, placed, strict=True):
-        code, on_tensor = format_named(buffer.format).code, buffer.on is not None
+        code, on_tensor = format_named(buffer.format).code, tensor_under(buffer) is not None
         native.set_buffer(
             buffer.index, code, buffer.page_bytes, buffer.pages, place.address, on_tensor
         )

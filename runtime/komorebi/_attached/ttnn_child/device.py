@@ -151,25 +151,22 @@ class Device:
             )
 
     def _buffer(
-        self,
-        index: int,
-        dtype: str,
-        page_bytes: int,
-        pages: int,
-        cores: list[int],
-        below_top: int | None,
+        self, size: int, uses: list[tuple[int, str, int]], cores: list[int], below_top: int | None
     ) -> Any:
-        ttnn = self._ttnn
-        size, where = page_bytes * pages, self._core_set(cores)
+        """One stretch of L1, and the indices that use it."""
+        ttnn, where = self._ttnn, self._core_set(cores)
         formats = [
             ttnn.CBFormatDescriptor(
                 buffer_index=index, data_format=getattr(ttnn, dtype), page_size=page_bytes
             )
+            for index, dtype, page_bytes in uses
         ]
         if below_top is None:
             return ttnn.CBDescriptor(total_size=size, core_ranges=where, format_descriptors=formats)
         offset = self._l1_top - below_top - self._cover.buffer_address()
-        described = ttnn.cb_descriptor_from_sharded_tensor(index, self._cover, offset, size, where)
+        described = ttnn.cb_descriptor_from_sharded_tensor(
+            uses[0][0], self._cover, offset, size, where
+        )
         described.format_descriptors = formats
         return described
 
