@@ -209,7 +209,7 @@ public:
             if (!ledger_.has_used_buffers(core)) continue;
             for (const BufferSpec* buffer : buffers_of(core)) {
                 const uint32_t index = buffer->index;
-                const auto& [producer, consumer, second, written, is_steered] =
+                const auto& [producer, consumer, second, written, filled, is_steered] =
                     ledger_.of(core, index);
                 const Sharing* sharing =
                     sharing_[core.index] ? &(*sharing_[core.index])[index] : nullptr;
@@ -316,6 +316,10 @@ private:
         const uint32_t index = buffer.index;
         const BufferUse& use = ledger_.of(*cpu.core, index);
         if (use.is_steered) return true;
+        if (access.writes() ? ledger_.is_free_for_constant(cpu, buffer)
+                            : ledger_.holds_known_constant(cpu, buffer)) {
+            return true;
+        }
         const bool by_cpu_or_noc = !access.writes() && access.means != Access::kUnpack;
         // Nobody else changes what a producer wrote.
         if (by_cpu_or_noc && use.producer.role == cpu.role) return true;
@@ -410,7 +414,8 @@ private:
         // It need not wait for pages that it has pushed itself.
         const bool are_own = !fills && use.producer.role == cpu.role &&
                              int64_t{pages} <= cpu.core->full_pages(index);
-        if (pages > end.claimed && !are_own && !buffer.on_tensor) {
+        const bool is_constant = fills && pages == 1 && ledger_.is_free_for_constant(cpu, buffer);
+        if (pages > end.claimed && !are_own && !is_constant && !buffer.on_tensor) {
             machine.report(fills ? kOutsideReserved : kBeyondWait, cpu,
                            text(subject(cpu.role), " ", verb, " ", counted(pages, "page"),
                                 " of buffer ", index, ", but ", holding(cpu, fills, end)),

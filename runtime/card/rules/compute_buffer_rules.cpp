@@ -67,7 +67,8 @@ private:
         const BufferEnd& end = front.role == cpu.role ? front : none;
         const uint64_t needed = pages_needed(place, buffer);
         if (needed <= end.claimed || use.is_steered ||
-            lies_in_tensor(buffer, cpu.read_offset, needed))
+            lies_in_tensor(buffer, cpu.read_offset, needed) ||
+            (needed == 1 && ledger_.holds_known_constant(cpu, buffer)))
             return;
 
         std::string message = text("Unpack reads ", tile_of(place, needed), ", but ");

@@ -1,4 +1,5 @@
 #include "card/rules/ledger.hpp"
+#include "card/rules/races/causality.hpp"
 #include "card/rules/watch.hpp"
 
 namespace km {
@@ -8,8 +9,24 @@ const Watch<Ledger> kLedger{Watcher::kLedger};
 
 }  // namespace
 
+bool Ledger::is_free_for_constant(const Cpu& cpu, const BufferSpec& buffer) {
+    if (!machine.options.plain || !is_mover(cpu.role) || buffer.pages != 1) return false;
+    const BufferUse& use = of(*cpu.core, buffer.index);
+    return !cpu.core->pushed[buffer.index] && use.producer.role.value_or(cpu.role) == cpu.role &&
+           use.consumer.role != cpu.role;
+}
+
+bool Ledger::holds_known_constant(const Cpu& cpu, const BufferSpec& buffer) {
+    const BufferUse& use = of(*cpu.core, buffer.index);
+    return use.filled && cpu.role == kUnpack && !use.consumer.role &&
+           machine.unit<races::Causality>().actor_of(cpu).clock().knows(*use.filled);
+}
+
 void Ledger::on_buffer_call(Cpu& cpu, BufferCall call, uint32_t buffer, uint32_t pages) {
     if (call == BufferCall::kPointer || !cpu.part().buffer(buffer) || cpu.halted()) return;
+    if (call == BufferCall::kPush && is_free_for_constant(cpu, cpu.part().buffers[buffer])) {
+        of(*cpu.core, buffer).filled = machine.unit<races::Causality>().mark(cpu).moment;
+    }
     BufferEnd& end = of(*cpu.core, buffer).take_end(call, cpu.role);
     end.call_site = machine.site_of(cpu);
     if (call == BufferCall::kPush || call == BufferCall::kPop) {

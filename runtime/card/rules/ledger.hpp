@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "card/machine.hpp"
+#include "card/rules/races/clock.hpp"
 
 namespace km {
 
@@ -22,6 +23,7 @@ struct BufferUse {
     BufferEnd producer, consumer;
     BufferEnd second_consumer;  // which the rules allow only before the first pop
     Range written_by_noc;
+    std::optional<races::Moment> filled;  // the first push, if it may hold a constant
     // A kernel has set a pointer into it by hand, so claims no longer say which bytes are whose.
     // The search for races still judges every access.
     bool is_steered = false;
@@ -52,6 +54,11 @@ public:
         return (*uses_[core])[buffer];
     }
     bool has_used_buffers(const Core& core) const { return uses_[core.index] != nullptr; }
+
+    // Plain kernels keep constants in buffers of one page. That page is free until it is pushed,
+    // and unpack may hear of the push by waiting for a later one.
+    bool is_free_for_constant(const Cpu& cpu, const BufferSpec& buffer);
+    bool holds_known_constant(const Cpu& cpu, const BufferSpec& buffer);
 
     uint64_t moves_of(const Cpu& cpu) const { return moves_[cpu.core->index][cpu.role]; }
 
