@@ -13,7 +13,7 @@ struct Lane {
     uint32_t result() const;
 
     // The call's. `flags` has `approximate` and the two variants.
-    uint32_t flags, scalar, second_scalar;
+    uint32_t flags, scalar, second_scalar, third_scalar;
     std::array<uint32_t, 2> given;
     uint32_t turn;
     bool wide, approximate, variant = flags & abi::kVariant;

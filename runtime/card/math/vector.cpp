@@ -36,7 +36,8 @@ constexpr uint32_t (Lane::* kResults[])() const = {
 };
 
 Lane lane_of(const VectorWork& work, bool wide, bool approximate) {
-    return {work.flags, work.scalar, work.second_scalar, work.given, work.turn, wide, approximate};
+    return {work.flags, work.scalar, work.second_scalar, work.b, work.given,
+            work.turn,  wide,        approximate};
 }
 
 void one_by_one(const VectorWork& work, Operands in, Face& out) {

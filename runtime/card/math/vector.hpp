@@ -14,7 +14,7 @@ struct Batch;
 struct VectorWork {
     abi::VectorOp op;
     uint32_t flags;                  // abi::VectorFlags
-    uint32_t a, b, out;              // dest registers
+    uint32_t a, b, out;              // dest registers; with one input, `b` is a third scalar
     uint32_t scalar, second_scalar;  // a float32's bits, or an integer
     std::array<uint32_t, 2> given;   // the arguments of its init
     uint32_t turn;                   // how often it has run since they were given

@@ -53,9 +53,9 @@ KM_VECTOR_OPERATION(kSoftsign, 1, kVectorShort, "softsign_tile_init", "quotient"
     cut(times(x, (approximate ? recip_approximate : recip)(std::abs(x) + 1))))
 // `variant` is INP_FLOAT32. Without it, the curve joins its two asymptotes at 5.
 KM_VECTOR_OPERATION(kSoftplus, 1, kVectorCompound, "softplus_tile_init", "",
-    is_below(b, as_word(s * x))       ? a
-    : !variant && std::abs(s * x) > 5 ? away(t * std::max(s * x, 0.0f))
-                                      : away(t * log_add_exp(s * x, 0)))
+    is_below(third_scalar, as_word(s * x)) ? a
+    : !variant && std::abs(s * x) > 5      ? away(t * std::max(s * x, 0.0f))
+                                           : away(t * log_add_exp(s * x, 0)))
 KM_VECTOR_OPERATION(kSoftcap, 1, kVectorFunction, "softcap_tile_init", "softcap",
     away(s * std::tanh(dx * t)))
 // Its second register holds exp(-x).
