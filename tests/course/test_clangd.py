@@ -75,7 +75,9 @@ def test_each_command_accepts_its_file_and_finds_a_mistake(folder):
 def test_other_tools_entries_are_kept_and_stale_ones_dropped(folder):
     theirs = {"directory": str(folder), "file": str(folder / "host.cpp"), "command": "c++ host.cpp"}
     (folder / "compile_commands.json").write_text(json.dumps([theirs]))
+    (folder / ".clangd").write_text("# mine")
     assert "fetch.cpp" in written(folder)
+    assert (folder / ".clangd").read_text() == "# mine"
     (folder / "fetch.cpp").unlink()
     entries = written(folder)
     assert entries["host.cpp"] == theirs

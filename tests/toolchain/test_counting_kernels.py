@@ -22,7 +22,7 @@ KERNELS = {
 
 def test_only_what_builds_is_counted(tmp_path, monkeypatch, capsys):
     files = {
-        f"ttnn/cpp/ttnn/{name}": f"void kernel_main() {{\n{body}\n}}"
+        f"ttnn/cpp/ttnn/operations/{name}": f"void kernel_main() {{\n{body}\n}}"
         for name, body in KERNELS.items()
     }
     files["tt_metal/real.h"] = "#define ONLY_IN_TT_METAL 1\nvoid only_on_pack();"
@@ -34,12 +34,12 @@ def test_only_what_builds_is_counted(tmp_path, monkeypatch, capsys):
 
     assert "1 of 5 kernels compile" in capsys.readouterr().out
     kept = json.loads((tmp_path / "kept.json").read_text())
-    assert {name.split("/")[0]: [*one["ours"]] for name, one in kept.items()} == {
+    assert {name.split("/")[1]: [*one["ours"]] for name, one in kept.items()} == {
         "values": [],
         "lacking": ["ONLY_IN_TT_METAL"],
         "unlinked": ["undefined"],
         "impossible": [],
         "pack": ["only_on_pack"],
     }
-    assert kept["impossible/reader.cpp"]["host"]
-    assert kept["values/reader.cpp"]["guess"]["at_run_time"] == ["tiles"]
+    assert kept["operations/impossible/reader.cpp"]["host"]
+    assert kept["operations/values/reader.cpp"]["guess"]["at_run_time"] == ["tiles"]

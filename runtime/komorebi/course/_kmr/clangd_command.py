@@ -23,8 +23,11 @@ _USES_SFPI = re.compile(rf"\b({lacking.SFPI_NAMES}|sfpi)\b")
 _IS_THREAD = re.compile(r"\bkmx[_.]")
 # Most assertions are about the host's values, for which an editor has only stand-ins.
 _WITHOUT_ASSERTIONS = "-Dstatic_assert(...)=static_assert(true)"
-# Options that only shape a build's output, with how many words each takes.
-_FOR_OUTPUT = {"-mllvm": 2, "-MMD": 1, "-MF": 2, "-MT": 2, "-o": 2, "-mno-outline": 1}
+# With how many words each takes. They only shape a build's output, but for the last, which chooses
+# a stdint.h that clangd 19 cannot read.
+_LEFT_OUT = {"-mllvm": 2, "-MMD": 1, "-MF": 2, "-MT": 2, "-o": 2, "-ffreestanding": 1}
+# Many of tt-metal's headers only bring in others, and clangd would offer to remove them.
+_SETTINGS = b"Diagnostics:\n  UnusedIncludes: None\n"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def clangd(call: argparse.Namespace) -> int:
     """Write compile_commands.json in a folder, so that clangd completes and checks the kernels and
     X280 threads in it and below it. It needs clangd 19 or newer. Entries for other files are kept.
+    A folder that has no .clangd gets one, which stops the warnings about unused includes.
 
     A kernel's arguments and names get stand-in values, so static_assert is not checked. Run it
     again after you add a kernel, or a name such as args::tiles.
@@ -87,6 +91,8 @@ def clangd(call: argparse.Namespace) -> int:
     target = folder / _DATABASE
     whole = [*_other_entries(target, entries), *entries.values()]
     write_output(target, json.dumps(whole, indent=1).encode())
+    if not os.path.lexists(folder / ".clangd"):
+        write_output(folder / ".clangd", _SETTINGS)
     counts = ", ".join(f"{kind} {kinds.count(kind)}" for kind in sorted(set(kinds)))
     print(printable(f"Wrote {target} ({counts})."))
     return 0
@@ -123,7 +129,7 @@ def _command(
         options += includes.SFPI if any(map(_USES_SFPI.search, texts)) else ()
         arguments = tools.compile_arguments(source.name, options, Path())
     arguments.remove(f"./{source.name}")
-    for option, words in _FOR_OUTPUT.items():
+    for option, words in _LEFT_OUT.items():
         while option in arguments:
             del arguments[(at := arguments.index(option)) : at + words]
     return [Path(os.path.normpath(source.parent / name)) for name in files], arguments
