@@ -31,7 +31,7 @@ def failure_of(bench, **given):
         (
             "reader",
             "#include <cmath>",
-            "volatile float x = 2; x = std::pow(x, x);",
+            "volatile float x = 2; x = powf(x, x);",
             4,
             "<cmath> is not on the virtual card",
         ),
@@ -118,7 +118,7 @@ def test_missing_files_and_mixed_forms(bench):
 
 
 @pytest.mark.parametrize("role", ["reader", "compute"])
-def test_what_a_cards_firmware_brings_needs_no_include(bench, role):
+def test_what_a_cards_firmware_brings_needs_no_include(bench, role, capsys):
     kernel = """void kernel_main() {
         WAYPOINT("AB");
         DeviceZoneScopedN("zone");
@@ -126,7 +126,7 @@ def test_what_a_cards_firmware_brings_needs_no_include(bench, role):
         DPRINT("{} of {}\\n", get_my_thread_id(), NUM_NOCS);
     }"""
     assert bench.launch(**{role: kernel}).findings == []
-    assert bench.log[0].endswith("] 0 of 2")
+    assert "] 0 of 2\n" in capsys.readouterr().out
 
 
 def test_a_kernel_that_needs_none_of_that_keeps_its_own_names(bench):

@@ -245,8 +245,10 @@ Stop Recorder::record(AnyCpu& cpu, Bus& bus, Cycle until) {
             add_exchange(track, Exchange::kUpset);
         }
         const bool reads_clock = !threads_ && abi::is_wall_clock(use.bytes.begin);
-        if (reads_clock) add_exchange(track, Exchange::kUpset);
-        if (is_exchange && use.loads) add_exchange(track, Exchange::kLoad, use.bytes, loaded);
+        if (is_exchange && use.loads) {
+            add_exchange(track, Exchange::kLoad, use.bytes,
+                         reads_clock ? cpu.x[instruction.rd] : loaded);
+        }
         // An atomic instruction that changes nothing may have stored nothing.
         if (is_exchange && use.stores && !(use.loads && peek(use.bytes) == loaded)) {
             add_exchange(track, Exchange::kStore, use.bytes, peek(use.bytes));

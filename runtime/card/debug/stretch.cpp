@@ -1,5 +1,7 @@
 #include "card/debug/stretch.hpp"
 
+#include "include/komorebi/virtual/abi.h"
+
 namespace km::debug {
 namespace {
 
@@ -66,6 +68,7 @@ bool Stretch::is_contended(uint64_t word) const {
 uint64_t Stretch::load(Range bytes) {
     const uint64_t word = word_around(bytes);
     const Exchange* real = match(bytes, false);
+    if (real && abi::is_wall_clock(bytes.begin)) return real->value;
     const bool contended = is_contended(word);
     if (contended && real && real->bytes.end == bytes.end) return real->value;
     uint64_t value = shared_.word_at(word, moment_of(contended ? step_ : first_));

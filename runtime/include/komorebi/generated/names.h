@@ -163,7 +163,7 @@ KM_LOOK_UP(KM_SEM, ::SemaphoreBindingToken)
 #endif
 
 #if defined(KM_SCRATCH)
-#include "api/scratchpad_binding_token.h"
+#include "api/scratchpad.h"  // as tt-metal's generated header does, and kernels rely on it
 
 namespace scratch {
 #define KM_NAME(name, address, bytes, format) \

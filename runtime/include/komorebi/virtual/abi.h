@@ -93,7 +93,7 @@ constexpr uint32_t kCoordinateBits = 6;
 
 // The low half of the core's count of cycles. The high half is 8 bytes on.
 constexpr uint32_t kWallClock = 0xFFB121F0;
-constexpr bool is_wall_clock(uint32_t address) { return (address & ~8u) == kWallClock; }
+constexpr bool is_wall_clock(uint64_t address) { return (address | 8) == kWallClock + 8; }
 
 // The runtime's part of L1.
 constexpr uint32_t kSemaphoreBase = 0x1000;
