@@ -39,7 +39,7 @@ def test_every_function_is_listed():
 def test_every_listed_name_compiles(tmp_path, role):
     lines = []
     for header, names in listed().items():
-        if header.startswith("api/compute/") == (role == "compute"):
+        if header.startswith(("api/compute/", "api/debug/dprint_tensix")) == (role == "compute"):
             lines.append(f'#include "{header}"')
             lines += [f"#ifndef {n}\nnamespace listed {{ using ::{n}; }}\n#endif" for n in names]
     assert len(lines) > 50
