@@ -21,7 +21,9 @@ def test_a_multicast_claims_its_path_unless_the_last_was_linked(bench):
     near = cycles("cast(1, false)")
     claim = near - cycles("noc_async_write(page, on_core(1, page), 64)")
     assert 300 < claim < 500
-    assert cycles("cast(6, false)") - near == pytest.approx(5 * 2 * 9, abs=10)
+    places = bench.session.nocs().noc0
+    hops = places[6, 0][0] - places[1, 0][0]  # over the middle of the chip
+    assert cycles("cast(6, false)") - near == pytest.approx(hops * 2 * 9, abs=10)
     assert cycles("cast(1, false)", "cast(1, false)") - near == pytest.approx(claim, abs=30)
     assert cycles("cast(1, true)", "cast(1, false)") - near < 50
 
