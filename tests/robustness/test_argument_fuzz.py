@@ -225,7 +225,7 @@ def test_cta_kernels(bench):
     none(
         flaws_in(lambda _: (cta, {}), ["compile", "compile_all", "grid"]),
         flaws_in(lambda _: (kernel, good | {"progress": False})),
-        flaws_in(lambda _: (launch, {"name": "x"})),
+        flaws_in(lambda _: (launch, {"name": "x", "finding": None})),
     )
 
 

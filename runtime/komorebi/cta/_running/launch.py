@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from komorebi import Debugger, KomorebiError, Run
-from komorebi._base.arguments import LARGEST_WORD, shown, whole
+from komorebi._base.arguments import LARGEST_WORD, WrongKind, shown, whole
 from komorebi._base.paging import as_array
 from komorebi._findings import Finding, identity_of
 from komorebi.cta._running.coverage import CTA, Coverage, Step, totals
@@ -65,6 +65,8 @@ class Launch:
 
     def place_of(self, finding: Finding) -> tuple[int, int] | None:
         """The numbers of the CTA and of its step that a finding tells of, if it tells of one."""
+        if not isinstance(finding, Finding):
+            raise WrongKind(f"place_of takes one of the launch's findings, not {shown(finding)}")
         record = self._blamed.get(identity_of(finding))
         return None if record is None else self._coverage.place_of(record)
 
