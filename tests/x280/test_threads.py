@@ -237,13 +237,17 @@ def test_a_polling_loop_that_tests_its_count_ends_by_it(x280):
 
 def test_a_loop_that_counts_while_it_watches_the_clock_loses_no_turn(x280):
     main = """
-        uint32_t turns[2] = {0};
+        uint32_t turns[2] = {0}, ticks[2];
         for (int i = 0; i < 2; ++i) {
+            const uint64_t start = kmx_time();
             for (uint64_t end = AFTER(i ? 20000 : 200); kmx_time() < end;) ++turns[i];
+            ticks[i] = kmx_time() - start;
         }
-        RESULT(turns[0], turns[1]);"""
-    short, long = x280.words(main)
-    assert long == pytest.approx(100 * short, rel=0.001)
+        RESULT(turns[0], turns[1], ticks[0], ticks[1]);"""
+    short, long, short_ticks, long_ticks = x280.words(main)
+    # A parked loop may end late by one part in 512, and counts for all of that time.
+    assert 0 <= long_ticks - 20000 * 50 < 20000 * 50 / 500
+    assert long / long_ticks == pytest.approx(short / short_ticks, rel=0.001)
 
 
 @pytest.mark.parametrize(
