@@ -18,7 +18,7 @@ lab: card
 # All that a learner needs, up to date. The libraries download while the card is compiled.
 card: .venv/has-tools
 	@$(MAKE) --no-print-directory --silent --jobs 2 .venv/has-libraries .venv/has-card
-	@$(BIN)/cmake --build .venv/build
+	@MAKEFLAGS= $(BIN)/cmake --build .venv/build
 	@$(BIN)/cmake --install .venv/build --prefix "$$($(BIN)/python -c '$(PACKAGES)')" > /dev/null
 	@cp -p .venv/build/stubs/komorebi/_card.pyi runtime/komorebi/
 
