@@ -8,7 +8,11 @@ from komorebi._tracing.recording import Recording
 
 @dataclass(frozen=True)
 class Zone:
-    """One passage of one CPU through a `DeviceZoneScopedN`. Times are cycles."""
+    """One passage of one CPU through a `DeviceZoneScopedN`.
+
+    It has the zone's `name` and the line `where` it begins, the `core` and the `cpu`, and the
+    cycles of its `start` and its `end`.
+    """
 
     name: str
     core: int
