@@ -12,10 +12,26 @@ import { RenderMimeRegistry, standardRendererFactories } from "@jupyterlab/rende
 import anywidget from "anywidget";
 import packages from "../package.json" with { type: "json" };
 
+/** ipywidgets leaves a slider's handles without a name for a screen reader. @param {any} View */
+function withNamedHandles(View) {
+  if (!View.prototype?.createSlider) return View;
+  return class extends View {
+    createSlider() {
+      super.createSlider();
+      for (const handle of this.$slider.querySelectorAll("[role=slider]")) {
+        handle.ariaLabel = this.model.get("description") || "Slider";
+      }
+    }
+  };
+}
+
+const CONTROLS = Object.fromEntries(
+  Object.entries(controls).map(([name, value]) => [name, withNamedHandles(value)]),
+);
 /** @type {[string, string, any][]} */
 const MODULES = [
   ["@jupyter-widgets/base", base.JUPYTER_WIDGETS_VERSION, base],
-  ["@jupyter-widgets/controls", controls.JUPYTER_CONTROLS_VERSION, controls],
+  ["@jupyter-widgets/controls", controls.JUPYTER_CONTROLS_VERSION, CONTROLS],
   ["@jupyter-widgets/output", output.OUTPUT_WIDGET_VERSION, output],
   ["anywidget", packages.dependencies.anywidget, anywidget(base)],
 ];
