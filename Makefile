@@ -95,7 +95,7 @@ test-book: book
 
 # The book, and all that runs its lessons in a browser. book/web-internals.md describes it.
 web: built
-	KM_WEB=1 $(MAKE) --no-print-directory book
+	KM_WEB=1 $(MAKE) --no-print-directory --old-file=built book
 	$(BIN)/python -m web.build
 
 # KM_EVERY_LESSON=1 runs all the lessons, and not a sample.
