@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pytest
 
 from support.reader import Reader
@@ -24,5 +26,7 @@ def reader(page, site_url):
     page.context.on("request", lambda request: asked.append(request.url))
     page.context.on("weberror", lambda error: thrown.append(str(error.error)))
     yield Reader(page, site_url)
-    assert [url for url in asked if not url.startswith((site_url, "blob:", "data:", "file:"))] == []
+    # JupyterLite's service worker answers its heartbeat, which has no sub-path.
+    own = (site_url, urljoin(site_url, "/api/service-worker-heartbeat"), "blob:", "data:", "file:")
+    assert [url for url in asked if not url.startswith(own)] == []
     assert thrown == []

@@ -15,6 +15,7 @@ from traitlets.config import Config
 
 import komorebi as km
 from komorebi import cta
+from komorebi._debugging import rebuild
 from komorebi._errors import CompilerFailed
 from komorebi._toolchain import build, preambles, tools
 from komorebi._toolchain.native import NativeCompiler
@@ -150,6 +151,15 @@ def test_a_mistake_gets_the_native_message(translated, use, mistake):
     both = use(Both(translated))
     with pytest.raises(km.ProgramError, match="does not compile"):
         build_reader(SAMPLES / "mistakes.cpp", defines={"MISTAKE": mistake})
+    assert both.runs
+    assert both.differences == []
+
+
+@pytest.mark.parametrize("twin", [False, True], ids=["with variables", "the twin"])
+def test_the_debuggers_builds_have_the_native_bytes(translated, use, twin):
+    binary = build_reader(SAMPLES / "language.cpp")
+    both = use(Both(translated))
+    assert rebuild.with_variables(binary, twin)
     assert both.runs
     assert both.differences == []
 

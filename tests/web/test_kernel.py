@@ -15,7 +15,7 @@ from support.worker import Kernel
 pytestmark = pytest.mark.xdist_group("kernel")
 SEATING = exercises()["14.2"]
 PYTHON_ANSWERS = {
-    "raises": "def place(counts):\n    return 1 // 0",
+    "raises": "def place(counts):\n    return {}[7]",
     "does not parse": "def place(counts:",
     "exits": "import sys\ndef place(counts):\n    sys.exit(3)",
     "asks for input": "def place(counts):\n    return input()",

@@ -37,11 +37,9 @@ def test_it_lists_the_whole_course(site):
 
 
 @pytest.mark.xdist_group("lite")
-def test_a_lesson_runs_with_its_views_sliders_plots_and_exercises(page, site_url):
+def test_a_lesson_runs_with_its_views_sliders_plots_and_exercises(reader, page, site_url):
     lesson, exercise = lessons()[12], exercises()["12.1"]
     page.set_default_timeout(PATIENCE_MS)
-    urls = []
-    page.context.on("request", lambda request: urls.append(request.url))  # the workers' too
     page.goto(f"{site_url}lite/lab/index.html?path={lesson.folder.name}/{lesson.notebook.name}")
     page.wait_for_function(IS_IDLE)
     run(page, "notebook:run-all-cells")
@@ -53,7 +51,6 @@ def test_a_lesson_runs_with_its_views_sliders_plots_and_exercises(page, site_url
     view = go_to(page, "CardView(").locator(".km-widget").first
     expect(view.get_by_role("button").first).to_be_visible(timeout=PATIENCE_MS)
 
-    page.screenshot(path="/tmp/pyw/lite1.png")  # TMP
     cell = go_to(page, "interact(")
     result = cell.locator(".widget-output")
     expect(result).not_to_be_empty(timeout=PATIENCE_MS)
@@ -61,10 +58,7 @@ def test_a_lesson_runs_with_its_views_sliders_plots_and_exercises(page, site_url
     cell.locator(".noUi-handle").first.press("ArrowRight")
     expect(result).not_to_have_text(before, use_inner_text=True, timeout=PATIENCE_MS)
 
-    page.screenshot(path="/tmp/pyw/lite2.png")  # TMP
     first_line = f"%%exercise {exercise.id} {exercise.file_name}"
     cell = go_to(page, first_line, f"{first_line}\n{exercise.solution.read_text()}")
     run(page, "notebook:run-cell")
     expect(cell).to_contain_text("Right on 3 sets of random inputs", timeout=PATIENCE_MS)
-    page.screenshot(path="/tmp/pyw/lite3.png")  # TMP
-    assert [url for url in urls if not url.startswith((site_url, "data:", "blob:"))] == []

@@ -17,7 +17,7 @@ WATCH_PROGRESS = """() => {
     window.sizes = new Set();
     new MutationObserver(() => sizes.add(size.textContent)).observe(size, {childList: true});
 }"""
-FIVE_VIEWS = """
+EVERY_VIEW = """
 from komorebi import cta
 from komorebi_widgets import *
 run = session.load(program, trace=3)
@@ -30,7 +30,8 @@ with km.Session() as other:
     twice = cta.compile(cells / "twice.ph")
     launch = twice.launch(other, (4,), np.ones(256, "float32"), np.zeros(256, "float32"))
 tiles, card, coverage = TileView(numbers, dtype="uint32"), CardView(run), CoverageView(launch)
-display(tiles, BufferView(trace), Timeline(trace), card, coverage)
+debug = DebugView(run, core=0, cpu="writer")
+display(tiles, BufferView(trace), Timeline(trace), card, coverage, debug)
 """
 TWICE = """kernel twice(a: tensor<f32>[N], b: tensor<f32>[N]) {
   let first = 64 * ctx.block.x
@@ -129,7 +130,7 @@ def test_a_readers_whole_path(reader, page, site, site_url, tmp_path):
     expect(reader.tick("16. Reading")).to_have_text("1/3")
 
 
-def test_the_five_views_are_live_and_stop_ends_what_is_endless(reader, page):
+def test_the_views_are_live_and_stop_ends_what_is_endless(reader, page):
     reader.open(2).run_here()
     kernel, load = reader.cell("%%kernel writer.cpp"), reader.cell("session.load(program)")
     views, after = reader.cell("BufferView(run"), reader.cell("whole_program(2)")
@@ -140,7 +141,7 @@ def test_the_five_views_are_live_and_stop_ends_what_is_endless(reader, page):
     reader.is_told("failed, so the cells after it were not run")
     kernel.button("Reset").click()
     kernel.run()
-    views.write(FIVE_VIEWS % TWICE).run()
+    views.write(EVERY_VIEW % TWICE).run()
 
     for name in ("BufferView", "Timeline"):
         view = views.output.get_by_role("group", name=name, exact=True)
@@ -148,8 +149,13 @@ def test_the_five_views_are_live_and_stop_ends_what_is_endless(reader, page):
         expect(view.locator(".km-title")).to_contain_text("core 2", **WAIT)
     card = views.output.locator(".km-cardview")
     expect(card).to_contain_text("advances the card")
+    card.get_by_role("button", name="Go to the end").click()
     card.get_by_role("button", name="Step", exact=True).click()
     views.output.locator(".km-coverageview").get_by_role("button", name="Lanes").click()
+    debug = views.output.locator(".km-debugview")
+    where = debug.locator(".km-sentence").inner_text()
+    debug.get_by_role("button", name="Step", exact=True).click()
+    expect(debug.locator(".km-sentence")).not_to_have_text(where, **WAIT)
     after.write(
         "tiles.page = 30\n"
         "print(run.trace().events.size > trace.events.size, coverage.mode, numbers[32 * 30, 0])\n"

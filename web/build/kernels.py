@@ -23,7 +23,7 @@ from komorebi.course._notebook import read_code_cells
 from web.build import cache, tools
 
 # What decides a kernel's text, its key or its entry. A key that is missed only costs a compile.
-_RUNTIME = ("_programs", "_toolchain", "cta")
+_RUNTIME = ("_debugging", "_programs", "_toolchain", "cta")
 
 
 def of_lessons() -> list[Path]:

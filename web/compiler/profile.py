@@ -14,9 +14,11 @@ from unittest import mock
 
 import komorebi as km
 from komorebi import cta
+from komorebi._debugging import rebuild
 from komorebi._errors import CompilerFailed
 from komorebi._programs.program import spec_of
 from komorebi._toolchain import build, tools
+from komorebi._toolchain.binary import KernelBinary
 from komorebi._toolchain.compiler import Compiler, Task
 from komorebi._toolchain.native import NativeCompiler
 from komorebi.course._checking import catalogue
@@ -47,6 +49,8 @@ def compile_a_sample() -> None:
 def compile_the_course() -> None:
     for level in ("O0", "O3", "Os"):
         build_reader(SAMPLES / "language.cpp", opt={"reader": level}, defines={"SAMPLE": level})
+    for twin in (False, True):
+        rebuild.with_variables(build_reader(SAMPLES / "language.cpp"), twin)
     with tempfile.TemporaryDirectory() as folder:
         # An edited kernel's headers are precompiled.
         for edit in range(2):
@@ -68,8 +72,9 @@ def compile_the_course() -> None:
             _ = cta.compile(solution).ptx
 
 
-def build_reader(source: Path, **settings: Any) -> None:
-    build.for_program(spec_of(km.Program("sample", kernels={"reader": source}, **settings)))
+def build_reader(source: Path, **settings: Any) -> KernelBinary:
+    program = km.Program("sample", kernels={"reader": source}, **settings)
+    return build.for_program(spec_of(program))["reader"]
 
 
 class _OncePerSource:
@@ -82,7 +87,9 @@ class _OncePerSource:
 
     def start(self, arguments: Sequence[str], folder: Path) -> Task:
         sources = [(folder / one).read_bytes() for one in arguments if one.startswith("./")]
-        variant = [one for one in arguments if one.startswith(("-DSAMPLE=", "-include"))]
+        variant = [
+            one for one in arguments if one.startswith(("-DSAMPLE=", "-include", "-g", "-O"))
+        ]
         key: tuple[bytes | str, ...] = (*sources, *variant)
         is_repeat = sources and key in self._seen
         self._seen.add(key)
