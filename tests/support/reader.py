@@ -12,6 +12,7 @@ class Reader:
     def __init__(self, page, site_url):
         self.page, self.site_url = page, site_url
         self.messages = page.locator(".km-here-messages")
+        self.provoked = []  # the errors that a test makes the page throw on purpose
         self.status = page.locator(".km-here-status")
 
     def open(self, number):

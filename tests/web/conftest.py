@@ -25,8 +25,8 @@ def reader(page, site_url):
     asked, thrown = [], []
     page.context.on("request", lambda request: asked.append(request.url))
     page.context.on("weberror", lambda error: thrown.append(str(error.error)))
-    yield Reader(page, site_url)
+    yield (reader := Reader(page, site_url))
     # JupyterLite's service worker answers its heartbeat, which has no sub-path.
     own = (site_url, urljoin(site_url, "/api/service-worker-heartbeat"), "blob:", "data:", "file:")
     assert [url for url in asked if not url.startswith(own)] == []
-    assert thrown == []
+    assert [error for error in thrown if error not in reader.provoked] == []

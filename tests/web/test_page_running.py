@@ -32,6 +32,7 @@ with km.Session() as other:
 tiles, card, coverage = TileView(numbers, dtype="uint32"), CardView(run), CoverageView(launch)
 debug = DebugView(run, core=0, cpu="writer")
 display(tiles, BufferView(trace), Timeline(trace), card, coverage, debug)
+cycles = run.cycles
 """
 TWICE = """kernel twice(a: tensor<f32>[N], b: tensor<f32>[N]) {
   let first = 64 * ctx.block.x
@@ -158,7 +159,7 @@ def test_the_views_are_live_and_stop_ends_what_is_endless(reader, page):
     expect(debug.locator(".km-sentence")).not_to_have_text(where, **WAIT)
     after.write(
         "tiles.page = 30\n"
-        "print(run.trace().events.size > trace.events.size, coverage.mode, numbers[32 * 30, 0])\n"
+        "print(run.cycles > cycles, coverage.mode, numbers[32 * 30, 0])\n"
         f"print({MARKUP!r})"
     ).run()
     stepped, mode, far_value = after.output.inner_text().split()[:3]
@@ -185,6 +186,7 @@ def test_the_views_are_live_and_stop_ends_what_is_endless(reader, page):
     load.write(load.original.rpartition("\n")[0]).run()
     expect(load.output).to_contain_text("the card: 10100")
 
+    reader.provoked.append("unreachable")
     load.write("import os; os.abort()").start()
     reader.is_told("Python has crashed")
     expect(reader.button("Run here")).to_be_visible()
