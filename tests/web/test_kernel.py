@@ -83,6 +83,10 @@ def test_a_cell_that_prints_without_end_is_cut_short_and_the_next_is_not(kernel)
     assert kernel.printed("print(1)") == "1\n"
 
 
+def test_an_empty_print_makes_no_output(kernel):
+    assert [one for one in kernel.run("print(end='')") if one["type"] == "stream"] == []
+
+
 def test_a_damaged_file_is_named_and_is_not_kept(page, own_site):
     folder, url = own_site
     (file,) = folder.glob("python/numpy-*")

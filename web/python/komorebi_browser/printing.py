@@ -19,7 +19,7 @@ class _Allowance:
         self._writes, self._characters = _MOST_WRITES, _MOST_CHARACTERS
 
     def write(self, publish: Callable[[str], object], text: str) -> int:
-        if self._writes:
+        if text and self._writes:  # an empty write would be drawn as an empty box
             is_last = self._writes == 1 or len(text) > self._characters
             publish(text[: self._characters] + _NOTE * is_last)
             self._writes = 0 if is_last else self._writes - 1
