@@ -24,7 +24,7 @@ from support.site import SITE, served
 
 # The text of the cell that gives each lesson's first result from the card.
 FIRST_RESULTS = {1: "ripples.submit", 20: "session.load("}
-LARGEST = (1, 20, 28, 41)
+LARGEST = (1, 20, 23, 28, 34, 41)
 VISITS, EDITS = 3, 5
 
 
