@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from operator import itemgetter
 
 import nbformat
@@ -87,8 +88,15 @@ def answers_to(exercise):
         yield "failed", one.source(solution)
 
 
+def without_underlines(message):
+    """Each version of Python underlines a traceback in its own way."""
+    return re.sub(r"^ +[~^]+\n", "", message, flags=re.MULTILINE)
+
+
 def test_its_answers_get_the_same_verdicts(lesson, kernel):
     for exercise in (one for one in exercises().values() if one.lesson == lesson.number):
         for status, answer in answers_to(exercise):
             native = check_answer(exercise, answer)
-            assert kernel.verdict(exercise.id, answer) == (status, native.message), exercise.id
+            given, message = kernel.verdict(exercise.id, answer)
+            assert given == status, (exercise.id, message)
+            assert without_underlines(message) == without_underlines(native.message), exercise.id
