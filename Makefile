@@ -18,7 +18,7 @@ lab: card
 # All that a learner needs, up to date. The libraries download while the card is compiled.
 card: .venv/has-tools
 	@$(MAKE) --no-print-directory --silent --jobs 2 .venv/has-libraries .venv/has-card
-	@$(BIN)/cmake --build .venv/build
+	@MAKEFLAGS= $(BIN)/cmake --build .venv/build
 	@$(BIN)/cmake --install .venv/build --prefix "$$($(BIN)/python -c '$(PACKAGES)')" > /dev/null
 	@cp -p .venv/build/stubs/komorebi/_card.pyi runtime/komorebi/
 
@@ -99,7 +99,7 @@ test-book: book
 
 # The book, and all that runs its lessons in a browser. book/web-internals.md describes it.
 web: built
-	KM_WEB=1 $(MAKE) --no-print-directory book
+	KM_WEB=1 $(MAKE) --no-print-directory --old-file=built book
 	$(BIN)/python -m web.build
 
 # KM_EVERY_LESSON=1 runs all the lessons, and not a sample.

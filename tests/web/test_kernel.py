@@ -15,7 +15,7 @@ from support.worker import Kernel
 pytestmark = pytest.mark.xdist_group("kernel")
 SEATING = exercises()["14.2"]
 PYTHON_ANSWERS = {
-    "raises": "def place(counts):\n    return 1 // 0",
+    "raises": "def place(counts):\n    return {}[7]",
     "does not parse": "def place(counts:",
     "exits": "import sys\ndef place(counts):\n    sys.exit(3)",
     "asks for input": "def place(counts):\n    return input()",
@@ -81,6 +81,10 @@ def test_a_cell_that_prints_without_end_is_cut_short_and_the_next_is_not(kernel)
         assert len(text) < 600_000
         assert text.endswith("shows no more of what it prints.]\n")
     assert kernel.printed("print(1)") == "1\n"
+
+
+def test_an_empty_print_makes_no_output(kernel):
+    assert [one for one in kernel.run("print(end='')") if one["type"] == "stream"] == []
 
 
 def test_a_damaged_file_is_named_and_is_not_kept(page, own_site):
