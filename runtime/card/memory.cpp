@@ -146,7 +146,7 @@ Backing Memory::backing(Location location, uint64_t count) {
     const Tensor* tensor = tensor_around(bytes.begin);
     if (location.node.kind != Node::kBank || !tensor || tensor->freed || !tensor->in_dram())
         return {};
-    const Range extent = tensor->extent();
+    const Range extent{tensor->address, tensor->extent().end + tensor->spare_bytes()};
     const uint32_t holder = location.node.index - tensor->bank.value_or(0);
     if (!extent.contains(bytes) || holder >= tensor->holders()) return {};
     return {&tensor->banks, holder * extent.size() + bytes.begin - extent.begin};

@@ -72,6 +72,10 @@ struct Tensor : TensorSpec {
     }
     // The addresses it takes, in every bank or every core.
     Range extent() const { return Range::at(address, pages_per_holder() * stride()); }
+    // What may be read beyond them. ttnn's kernels read an uneven row with a block to spare.
+    uint64_t spare_bytes() const {
+        return in_dram() && !bank && page_bytes % kDramAlignment ? kDramAlignment : 0;
+    }
     // The part of those that holds pages on this node.
     Range held_by(Node node) const;
     Location locate(uint32_t page) const;

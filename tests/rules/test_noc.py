@@ -396,3 +396,17 @@ def test_a_freed_tensor_is_named(bench):
     bench.session.tensor(bench.values, "uint32", "tile")
     with pytest.raises(km.KernelFault, match="8 pages, has been freed"):
         run.wait(run.submit(1, (0, 1)))
+
+
+def test_a_plain_kernel_may_read_one_block_beyond_uneven_rows(bench):
+    rows = bench.session.tensor([[7, 8, 9]], "uint32", "row")
+    reader = f"""
+        const auto row = InterleavedAddrGen<true>{{{rows.address}, 12}}.get_noc_addr(0);
+        noc_async_read(row, get_write_ptr(0), get_arg_val<uint32_t>(0));
+        noc_async_read_barrier();
+        noc_async_write(get_write_ptr(0), target.get_noc_addr(0), 12);
+        noc_async_write_barrier();"""
+    assert bench.launch(options={"args": {0: {"reader": [128]}}}, reader=reader).findings == []
+    assert bench.target.read()[0, :3].tolist() == [7, 8, 9]
+    with pytest.raises(km.KernelFault, match="past-tensor"):
+        bench.launch(options={"args": {0: {"reader": [129]}}}, reader=reader)

@@ -318,11 +318,10 @@ private:
         return false;
     }
 
-    // ttnn's kernels read an uneven row with one more block than it can need.
     bool is_rounded_up(const Transfer& transfer, const Tensor& tensor, Range held) const {
         return machine.options.plain && transfer.kind == Transfer::kRead &&
-               tensor.page_bytes % kDramAlignment && held.contains(transfer.remote) &&
-               transfer.remote_bytes().end <= held.end + kDramAlignment;
+               held.contains(transfer.remote) &&
+               transfer.remote_bytes().end <= held.end + tensor.spare_bytes();
     }
 
     bool is_in_dram(const Transfer& transfer, Node bank) {
