@@ -145,7 +145,12 @@ class Cores:
         }
 
     def _buffers(self, core: int) -> dict[int, Mapping[str, Any]]:
-        return {one["index"]: one for one in self._program["buffers"] if core in one["cores"]}
+        return {
+            index: {"page_bytes": page_bytes, "pages": memory["size"] // page_bytes}
+            for memory in self._program["buffers"]
+            if core in memory["cores"]
+            for index, _, page_bytes in memory["uses"]
+        }
 
     def _statuses(self, core: int) -> list[dict[str, Any]]:
         statuses = mailbox.statuses(self._read(core, "status", mailbox.STATUS.size * mailbox.CPUS))
