@@ -109,7 +109,8 @@ MISTAKES = [
         "deadlock",
         "for a word in its mailbox from the reader",
         error=km.CommandTimeout,
-        reader=f"{FEED} {{{{|ckernel::mailbox_write(ckernel::PackThreadId, 1);}}}}",
+        reader=f"""#include "ckernel.h"\n---
+            {FEED} {{{{|ckernel::mailbox_write(ckernel::PackThreadId, 1);}}}}""",
         body=f"""{WORK}
             PACK(mailbox_read(BriscThreadId));  // here""",
     ),

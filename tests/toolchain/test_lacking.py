@@ -17,7 +17,8 @@ def refusal_of(bench, role, above, body):
 @pytest.mark.parametrize(
     ("role", "above", "body", "says"),
     [
-        ("reader", "", "PrefetcherPipe* pipe;", f"`PrefetcherPipe` {LACKS}"),
+        ("reader", "", "SocketSenderInterface* to;", f"`SocketSenderInterface` {LACKS}"),
+        ("reader", "", "ckernel::invalidate_data_cache();", 'add #include "ckernel.h"'),
         ("reader", "", "auto at = MEM_MAILBOX_BASE;", f"`MEM_MAILBOX_BASE` {LACKS}"),
         ("reader", "", "auto which = DataFormat::testMan7;", f"`DataFormat::testMan7` {LACKS}"),
         ("reader", "", "experimental::remote_cb_wait_front(0, 1);", LACKS),

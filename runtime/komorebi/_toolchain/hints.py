@@ -106,6 +106,8 @@ def _lacks(name: str) -> str:
 
 
 def _how_to_get(name: str, kernel: str) -> str | None:
+    if name == "ckernel":
+        return 'add #include "ckernel.h"'
     definition = re.compile(
         rf"^(?:(?:#define|class|struct|enum(?: class)?) {name}\b|\w[^\n(=;]* {name}\("
         rf"|KM_LACKS\({name}\))",
