@@ -15,7 +15,7 @@ _OTHER_CHIPS = re.compile(r"tt-2xx|wormhole|quasar")
 # Tables of registers and instructions, which `lacking.FAMILIES` covers.
 _TABLES = re.compile(r"cfg_defines|ckernel_ops|overlay_parameters|sfpu")
 _FIRMWARES_OWN = re.compile(
-    r"eth|fabric|hostdev/|internal/(debug|profiler)|/cfg/|_regs?\b|c_tensix"
+    r"eth|fabric|hostdev/(?!socket)|internal/(debug|profiler)|/cfg/|_regs?\b|c_tensix"
 )
 _LOW_LEVEL_SCOPES = re.compile(r"_defs|ckernel_structs|tensix_types|tensor|circular_buffer|addrgen")
 _MARKS = {"if": "@", "el": "$", "end": "`"}
