@@ -1,6 +1,7 @@
 """Lines of SFPI whose results on ttsim record_ttsim.py records. Each makes one tile of a batch.
 
 They have the floats `a`, `b` and `c`, or the same bits as the integers `m` and `n`, and set `r`.
+None tests `x < 0` or `x < 1`, because ttsim refuses the instruction that SFPI 7.87.0 makes of that.
 """
 
 import numpy as np
@@ -13,7 +14,7 @@ _BOTH = {
     "product": "r = a * b",
     "multiply-add": "r = a * b + c",
     "copy": "r = a",
-    "branches": "v_if(a < 0) { r = b; } v_elseif(a < 2 && b > c) { r = -a; }"
+    "branches": "v_if(a <= 0) { r = b; } v_elseif(a < 2 && b > c) { r = -a; }"
     " v_else { r *= 3; } v_endif",
     "store in a branch": "dst_reg[0] = b; v_if(a >= c) { dst_reg[0] = c; } v_endif; r = dst_reg[0]",
     "clamp": "r = clamp(a, -1.5f, 2.0f)",
@@ -50,15 +51,16 @@ _WIDE = {
     "16-bit constants": "r = a * sFloat16b(0.863f) + sFloat16a(0x3c02)",
     "own constants": "vConstFloatPrgm1 = 0.3f; vConstIntPrgm2 = 77;"
     + _bits("as<vInt>(a * vConstFloatPrgm1) + vInt(vConstIntPrgm2) + vInt(vConstTileId)"),
-    "comparing floats": _truths(*(f"a {sign} {other}" for other in ("b", 0) for sign in _ORDERS)),
+    "comparing floats": _truths(*(f"a {sign} {other}" for other in ("b", 0.5) for sign in _ORDERS)),
+    "comparing with zero": _truths("a > 0", "a <= 0", "a == 0", "a != 0"),
     "comparing integers": _truths(*(f"m {sign} {other}" for other in ("n", 5) for sign in _ORDERS)),
     "comparing unsigned": _truths(*(f"as<vUInt>(m) {sign} as<vUInt>(n)" for sign in _ORDERS)),
     "logic": _truths(
-        "a < 0 || b < 0", "!(a < 1 && b > 0)", "(a < 0 || b < 0) && !(a < b)", "m & 4"
+        "a <= 0 || b <= 0", "!(a < 1.5f && b > 0)", "(a <= 0 || b <= 0) && !(a < b)", "m & 4"
     ),
     "kinds": _truths(*(f"is_{kind}(a)" for kind in _KINDS)),
     "narrowing": "v_block; for (int k = 0; k < 3; ++k) { v_and(r < 4); r *= 2; } v_endblock",
-    "nested": "v_if(a < 0) { v_if(b < 0) { r = b; } v_else { r = c; } v_endif; r -= 1; } v_endif",
+    "nested": "v_if(a <= 0) { v_if(b <= 0) { r = b; } v_else { r = c; } v_endif; r -= 1; } v_endif",
     "abs": _bits("as<vUInt>(abs(a)) ^ vUInt(abs(n))"),
     "signs": _bits("as<vInt>(copysgn(a, b)) + as<vInt>(setsgn(c, 1)) + vInt(exsgn(b))"),
     "taking apart": _bits("(exexp(a) << 24) + exman(b, MantissaMode::WithUnitBit) + exman(a)"),
@@ -72,7 +74,7 @@ _WIDE = {
     "fractions": _bits("fractional_mul(a, b) ^ fractional_mul(a, c, FractionalHalf::High) << 9"),
     "min and max": "auto [x, y] = min_max(a, b, 0xc); r = max(x, c) - min(y, 0.5f)",
     "unsigned bounds": _bits("clamp(as<vUInt>(m), 0x3f000000u, 0xc0000000u)"),
-    "swap": "v_if(c < 0) { swap(a, b); } v_endif; r = a - b",
+    "swap": "v_if(c <= 0) { swap(a, b); } v_endif; r = a - b",
     "reciprocal": "r = approx_recip(a)",
     "to bfloat16": f"r = convert<vFloat16b>(a, {_NEAREST})",
     "to 16 bits": _bits(f"{_converted('vUInt16')} << 15 ^ {_converted('vSMag16')}"),

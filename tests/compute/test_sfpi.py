@@ -99,7 +99,7 @@ def test_unwritten_memory_is_followed_lane_by_lane(bench, masks):
     [
         ("dst_reg[0] = approx_exp(dst_reg[0]);", "`approx_exp` is not on the virtual card"),
         ("vFloat x = l_reg[LRegs::LReg0];", "`l_reg` is not on the virtual card"),
-        ("dst_reg[0].mode<DataLayout::LO16>() = vUInt(1);", "DataLayout` is not on the virtual"),
+        ("dst_reg[0].mode<sfpi::DataLayout::LO16>() = vUInt(1);", "DataLayout` is not on the"),
         ("TTI_SFPNOP;", "`TTI_SFPNOP` is not on the virtual card"),
     ],
 )
@@ -121,7 +121,9 @@ def test_a_kernel_without_sfpi_may_use_its_names(bench):
 def test_pack_may_drive_the_unit(core):
     source = sfpi.source(sfpi.face(_DOUBLE), "").replace("TRISC_MATH", "TRISC_PACK")
     path = core.folder / "compute.cpp"
-    path.write_text(source.replace("pack_tile", sfpi.CALL.replace("MATH", "PACK") + "pack_tile"))
+    wait = "PACK(TTI_STALLWAIT(p_stall::STALL_PACK, p_stall::WAIT_SFPU));"
+    call = sfpi.CALL.replace("MATH", "PACK")
+    path.write_text(source.replace("pack_tile", f"{call} {wait} pack_tile"))
     result = core.tiles(0 * NUMBERS)
     core.launch(path, {0: core.tiles(NUMBERS)}, {16: result})
     assert np.array_equal(result.read(), 2 * NUMBERS)
@@ -176,7 +178,7 @@ def stepped(core):
 def test_a_call_is_one_event_of_about_a_cycle_an_instruction(core):
     adding = sfpi.face("vFloat a = dst_reg[0], b = dst_reg[32];\ndst_reg[0] = a + b;")
     sfpi.run(core, adding, [NUMBERS, NUMBERS])
-    events = core.launched.trace.select("math")
+    events = core.launched.trace().select("math")
     (event,) = events[events["index"] == 1]
     # Two loads, the sum, the wait for it, the store and the step on; and a little for each face.
     assert event["count"] == 32 * 4
