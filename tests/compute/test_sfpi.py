@@ -158,6 +158,23 @@ def test_roundings_that_the_simulator_refuses(core):
     assert [set(tile.flat) for tile in got[1:]] == [{1}, {1 + 2**-9 + 2**-10}, {51}]
 
 
+def test_tt_metals_own_functions_are_near_the_true_ones(core):
+    bodies = ["sfpu_reciprocal(x)", "_sfpu_exp_accurate_<true>(x)", "_sfpu_sigmoid_<true>(x)"]
+    bodies += ["_sfpu_exp_21f_bf16_<true>(x)", "_sfpu_sigmoid_<false>(x)"]
+    functions = '#include "ckernel_sfpu_sigmoid.h"\n' + "".join(
+        sfpi.face(f"vFloat x = dst_reg[0]; dst_reg[0] = sfpu::{body};", f"face{tile}")
+        for tile, body in enumerate(bodies)
+    )
+    calls = "MATH((sfpu::sfpu_reciprocal_init()));" + "".join(
+        f"if (tile == {tile}) {{ {sfpi.CALL.replace('face', f'face{tile}')} }}" for tile in range(5)
+    )
+    x = np.linspace(-20, 20, 1024, dtype=np.float32).reshape(32, 32)
+    got = sfpi.run(core, functions, x, calls, 5, "float32").read()
+    power = np.exp(x.astype(float))
+    np.testing.assert_allclose(got[:3], [1 / x, power, power / (1 + power)], rtol=5e-7)
+    np.testing.assert_allclose(got[3:], [power, power / (1 + power)], rtol=2e-3)
+
+
 _STEPS = """vFloat x = dst_reg[0];
 vFloat y = dst_reg[32];
 vInt exponent = exexp(y);

@@ -31,7 +31,8 @@ def test_a_vector_is_the_even_or_the_odd_columns_of_four_rows(core):
 
 
 def test_each_way_of_calling_reaches_its_registers_and_faces(core):
-    functions = """namespace ckernel::sfpu {
+    functions = """#include "llk_math_eltwise_ternary_sfpu_macros.h"
+    namespace ckernel::sfpu {
     template <int kTimes> void plus(uint32_t more) {
         for (int i = 0; i < 8; ++i) { dst_reg[0] = vUInt(dst_reg[0]) + kTimes * more; ++dst_reg; }
     }
@@ -66,20 +67,3 @@ def test_each_way_of_calling_reaches_its_registers_and_faces(core):
     assert np.array_equal(got[1], 3 * NUMBERS + 7 * (column < 16))
     assert np.array_equal(got[2], np.where(column % 2, NUMBERS, 8 * NUMBERS + 9))
     assert core.findings == []
-
-
-def test_tt_metals_own_functions_are_near_the_true_ones(core):
-    bodies = ["sfpu_reciprocal(x)", "_sfpu_exp_accurate_<true>(x)", "_sfpu_sigmoid_<true>(x)"]
-    bodies += ["_sfpu_exp_21f_bf16_<true>(x)", "_sfpu_sigmoid_<false>(x)"]
-    functions = '#include "ckernel_sfpu_sigmoid.h"\n' + "".join(
-        sfpi.face(f"vFloat x = dst_reg[0]; dst_reg[0] = sfpu::{body};", f"face{tile}")
-        for tile, body in enumerate(bodies)
-    )
-    calls = "MATH((sfpu::sfpu_reciprocal_init()));" + "".join(
-        f"if (tile == {tile}) {{ {sfpi.CALL.replace('face', f'face{tile}')} }}" for tile in range(5)
-    )
-    x = np.linspace(-20, 20, 1024, dtype=np.float32).reshape(32, 32)
-    got = sfpi.run(core, functions, x, calls, 5, "float32").read()
-    power = np.exp(x.astype(float))
-    np.testing.assert_allclose(got[:3], [1 / x, power, power / (1 + power)], rtol=5e-7)
-    np.testing.assert_allclose(got[3:], [power, power / (1 + power)], rtol=2e-3)
