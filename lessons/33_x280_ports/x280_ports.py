@@ -133,11 +133,12 @@ def play_rounds(clusters: list[int], cores: int, rounds: int, asks: int) -> dict
 
 
 def logged_ranges(run: km.Run, servers: dict[int, tuple[int, int]]) -> list[np.ndarray]:
-    logs = {c: t.read("log").view(np.uint32).reshape(-1) for c, t in run.threads.items()}
-    return [
-        logs[cluster][SLOTS:].reshape(SLOTS, -1)[core, : logs[cluster][core]]
-        for core, (cluster, _) in servers.items()
-    ]
+    ranges = {}
+    for cluster, thread in run.threads.items():  # one at a time, since a log can be large
+        log = thread.read("log").view(np.uint32)
+        for core in (core for core, server in servers.items() if server[0] == cluster):
+            ranges[core] = log[SLOTS:].reshape(SLOTS, -1)[core, : log[core]].copy()
+    return [ranges[core] for core in servers]
 
 
 def ran_exactly(lines: np.ndarray, marks: np.ndarray, shares: list[np.ndarray] | None) -> bool:

@@ -45,7 +45,7 @@ def megabytes_awaited(reader, lesson):
     """With the compiler's large files refused, to prove that the result does not wait for them."""
     asked = set()
     context = reader.page.context
-    context.route(re.compile(r"/compiler/(?!index\.js)"), lambda route: route.abort())
+    context.route(re.compile(r"/compiler/.*\.gzip"), lambda route: route.abort())
     context.on("requestfinished", lambda request: asked.add(request.url.partition("?")[0]))
     first_result(reader, lesson)
     files = (SITE / url.removeprefix(reader.site_url) for url in asked)

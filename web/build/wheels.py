@@ -23,6 +23,12 @@ _UNUSED = [
     *("matplotlib/mpl-data/images/*", "*/fonts/afm/*", "*/fonts/pdfcorefonts/*"),
     *("*/DejaVuSerif*", "*/DejaVuSansMono-*"),
 ]
+# Those that the course and IPython use, with what they import. The rest come to over a megabyte.
+_LEXERS = {
+    *("__init__", "_mapping", "special", "c_cpp", "rust", "python", "diff", "shell", "data"),
+    *("html", "css", "_css_builtins", "javascript", "jvm", "ruby", "perl", "markup"),
+    *("lisp", "_scheme_builtins", "lilypond", "_lilypond_builtins"),
+}
 # It starts a thread, only to say that it is slow.
 _FONT_TIMER = "        timer.start()\n"
 
@@ -115,6 +121,8 @@ def pyodide() -> list[Path]:
 
 
 def _is_used(name: str) -> bool:
+    if name.startswith("pygments/lexers/"):
+        return Path(name).stem in _LEXERS
     return not any(fnmatch.fnmatchcase(name, pattern) for pattern in _UNUSED)
 
 
@@ -139,4 +147,4 @@ def _pack(tree: Path, target: Path) -> None:
     with zipfile.ZipFile(whole, "w") as archive:
         for file in files:
             archive.writestr(zipfile.ZipInfo(file.relative_to(tree).as_posix()), file.read_bytes())
-    target.write_bytes(gzip.compress(whole.getvalue(), compresslevel=6, mtime=0))
+    target.write_bytes(gzip.compress(whole.getvalue(), mtime=0))
