@@ -612,6 +612,29 @@ def test_its_twin_is_silent(bench, case):
         assert case.run(bench, False, lags, seed) == [], (lags, seed)
 
 
+@pytest.mark.parametrize("lag", [0, 20_000])
+def test_a_multicast_flag_that_is_cleared_too_soon_is_named_even_if_the_run_hangs(bench, lag):
+    kernel = f"""
+    if (me_ == 0) {{
+        noc_semaphore_set(semaphore(0), 1);
+        const uint32_t flag = get_semaphore(0);
+        noc_semaphore_set_multicast(flag, get_noc_multicast_addr(2, 2, 3, 2, flag), 2);
+        km::spin({lag});
+        noc_semaphore_set(semaphore(0), 0);  // here
+        noc_async_write_barrier();
+    }} else {{
+        noc_semaphore_wait(semaphore(0), 1);
+    }}
+    """
+    if lag:
+        places = [finding.where for finding in bench.launch(3, reader=kernel).findings]
+    else:
+        with pytest.raises(km.CommandTimeout) as raised:
+            bench.launch(3, reader=kernel)
+        places = [one.where for one in raised.value.findings[0].related]
+    assert {str(place) for place in places} == marked(bench, "// here")
+
+
 def test_a_kernels_atomics_give_the_old_value_and_leave_the_new(bench):
     kernel = """
     auto word = km::l1(get_write_ptr(0));

@@ -1,11 +1,16 @@
 """The error that a failed run raises."""
 
+from dataclasses import replace
 from typing import Any
 
 from komorebi._backend import Loaded, Settings
 from komorebi._base import chip
 from komorebi._cpu_states import give_ups_of, thread_whereabouts, whereabouts
 from komorebi._errors import CommandTimeout, GridTimeout, KernelFault, KomorebiError
+from komorebi._findings import Finding, Related
+
+# As warnings, these are about bytes that may have gone wrong in transit, and those may be a signal.
+_MAY_LOSE_A_SIGNAL = ("source-still-sending", "sent-not-landed", "no-read-barrier")
 
 
 def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> KomorebiError:
@@ -27,6 +32,7 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
         only_warned = findings and not errors
         cause = 'a warning, because of checks="strict"' if only_warned else "a mistake"
         return KernelFault(f"The card stopped a {culprit} at {cause}.{remark}", findings, **details)
+    findings = [_with_suspects(finding, loaded.findings()) for finding in findings]
     command = failure.command
     if command is None and not settings.plain:
         return GridTimeout(
@@ -54,6 +60,16 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
         given_up={core: records for core, records in given_up.items() if records},
         **details,
     )
+
+
+def _with_suspects(finding: Finding, found: list[Finding]) -> Finding:
+    """A deadlock names the lines of earlier warnings that may be its cause."""
+    suspects = [
+        Related(f"This may be the cause, and was warned of earlier: [{one.rule}].", one.where)
+        for one in found
+        if finding.rule == "deadlock" and one.severity != "error" and one.rule in _MAY_LOSE_A_SIGNAL
+    ]
+    return replace(finding, related=(*finding.related, *suspects))
 
 
 def interruption(name: str, loaded: Loaded) -> str:
