@@ -11,7 +11,9 @@ from komorebi._errors import ProgramError
 PathLike = str | os.PathLike[str]
 ROLES = ("reader", "writer", "compute", "movement")
 _LARGEST_SOURCE = 8 << 20
-_COMPUTES = re.compile(r"/compute/|kernel_lib/eltwise|compute_kernel_api|_compute\.h|\bkm::Compute\b|\btile_regs_")
+_COMPUTES = re.compile(
+    r"/compute/|kernel_lib/eltwise|compute_kernel_api|_compute\.h|\bkm::Compute\b|\btile_regs_"
+)
 _MOVES = re.compile(r"dataflow_api\.h|\bnoc_async_|\bkm::(Reader|Writer|Movement)\b")
 _cell_folders: set[Path] = set()
 

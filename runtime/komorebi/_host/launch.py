@@ -57,7 +57,7 @@ def parts_of(
         raise ValueError("the dict of programs is empty: give it a km.Program and its cores")
     given = checked_arguments(args)
     parts: list[Part] = []
-    words = {}
+    words: dict[int, list[list[int]]] = {}
     for one, its_cores in pairs:
         spec, named = spec_of(one), arguments.cores_as_named(its_cores)
         if spec.threads:

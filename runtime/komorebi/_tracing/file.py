@@ -27,7 +27,14 @@ from komorebi._base.formats import format_named
 from komorebi._base.paging import Paging, paging_of
 from komorebi._errors import KomorebiError
 from komorebi._tracing.activity import X280_LANE_KINDS, of_kind
-from komorebi._tracing.recording import EVENT, Events, Recording, TracedBuffer, TracedTensor
+from komorebi._tracing.recording import (
+    EVENT,
+    Events,
+    Recording,
+    TracedBuffer,
+    TracedPart,
+    TracedTensor,
+)
 
 _Trace = TypeVar("_Trace", bound=Recording)
 
@@ -209,7 +216,7 @@ def _check(trace: Recording) -> None:
         np.isin(moves["peer"], [*range(chip.CORES), *banks]) & (moves["index"] < 2), "transfers"
     )
     require([row < len(events) for row in trace.contents], "contents")
-    programs = trace, *trace.parts
+    programs: list[Recording | TracedPart] = [trace, *trace.parts]
     require([one.kernels.keys() <= set(chip.CPUS) for one in programs], "CPUs")
     require([core < chip.CORES for one in trace.findings for core in one.cores], "cores")
     require([len(one.accesses) in (0, 2) for one in trace.findings], "races")
