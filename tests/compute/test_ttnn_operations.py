@@ -1,4 +1,7 @@
-"""The compute kernels of ttnn's matmul, softmax and layer norm, unchanged, between plain movers."""
+"""The compute kernels of ttnn's matmul, softmax and layer norm, unchanged, between plain movers.
+
+tests/wheel runs the whole operations. These cases add a 32-bit dest and activations on pack.
+"""
 
 import os
 from pathlib import Path
@@ -42,7 +45,6 @@ def run(core, name, inputs, shape, between, words, args=(), **program):
 @pytest.mark.parametrize(
     ("switches", "partials", "settings"),
     [
-        ("", B, {}),
         ("PACKER_L1_ACC FP32_DEST_ACC_EN PACK_RELU", F, {"fp32_dest_acc_en": True}),
         ("PACKER_L1_ACC FUSE_BIAS SFPU_ACTIVATION", B, {}),
     ],
@@ -68,26 +70,24 @@ def test_the_multicast_matmul(core, switches, partials, settings):
     assert (result == (expected.clip(0) if "RELU" in switches else expected)).all()
 
 
-@pytest.mark.parametrize(("inner", "wide"), [(B, False), (F, True)])
-def test_softmax(core, inner, wide):
+def test_softmax(core):
     x, ones = bfloat16(rng.normal(0, 3, (64, 128))), np.ones((32, 32))
     result = run(
         core,
         "normalization/softmax/device/kernels/attention/compute/softmax.cpp",
         {"max_scaler": ones, "sum_scaler": ones, "in0": x},
         x.shape,
-        {"exps": (inner, 4), "recip_sum_exps": (inner, 1), "max": (inner, 1), "out0": B},
+        {"exps": (F, 4), "recip_sum_exps": (F, 1), "max": (F, 1), "out0": B},
         [{"in0_t": 8}],
         [{"num_rows": 2, "Ht": 2, "Wt": 4, "blk": 2, "start_ht": 0}],
         defines={"NUMERIC_STABLE": "1", "EXP_APPROX": "0"},
-        compute={"fp32_dest_acc_en": wide},
+        compute={"fp32_dest_acc_en": True},
     )
     powers = np.exp(x - x.max(1, keepdims=True))
     np.testing.assert_allclose(result, powers / powers.sum(1, keepdims=True), rtol=0.05, atol=1e-4)
 
 
-@pytest.mark.parametrize(("inner", "wide"), [(B, False), (F, True)])
-def test_layer_norm(core, inner, wide):
+def test_layer_norm(core):
     x, other, gamma, beta = (bfloat16(rng.normal(1, 1, (rows, 128))) for rows in (64, 64, 32, 32))
     ones = np.ones((32, 32))
     pages = {"x": 4, "xmm": 4, "ex": 1, "ex2": 1, "xmm2": 4, "ex2pe": 1, "fusion": 4}
@@ -97,11 +97,11 @@ def test_layer_norm(core, inner, wide):
         "normalization/layernorm/device/kernels/compute/layernorm.cpp",
         {"scaler": ones, "eps": ones / 1024, "gamma": gamma, "beta": beta, "in": x, "inb": other},
         x.shape,
-        {name: (inner, count) for name, count in pages.items()} | {"out": B},
-        [sizes | {"fp32_dest_acc_en": int(wide), "float32_reduction": int(wide)}],
+        {name: (F, count) for name, count in pages.items()} | {"out": B},
+        [sizes | {"fp32_dest_acc_en": 1, "float32_reduction": 1}],
         [{"NCHt": 2}],
         defines=dict.fromkeys(("FUSE_PRE_ADD", "FUSE_GAMMA", "FUSE_BETA"), "1"),
-        compute={"fp32_dest_acc_en": wide},
+        compute={"fp32_dest_acc_en": True},
     )
     total = x + other
     normal = (total - total.mean(1, keepdims=True)) / np.sqrt(total.var(1, keepdims=True) + 2**-10)

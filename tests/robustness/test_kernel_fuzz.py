@@ -45,7 +45,7 @@ def test_random_calls(bench, served):
         args=lambda core: words.get(core, {}),
     )
     endings = set()
-    for rng in rounds(100 if served else 300):
+    for rng in rounds(200 if served else 300):
         for core in (0, 1):
             words[core] = [
                 random_calls.arguments(rng, kernel, first_buffer, bench.source.address, served)

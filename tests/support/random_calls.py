@@ -65,12 +65,14 @@ _COMPUTE = [
     "UnpackerMode small flag; PackerMode small; PackerMask small",
     "VectorGive vector bytes small; PackerAdds flag; PackerRelu small bytes",
     "UnpackRows in 0 pages flag; Math operation small; PackRows small 0 out 0 pages flag",
-    "MailboxWrite small bytes; MailboxHasWord small; MailboxRead small",
-    "TensixSemaphore small small 1 2; AwaitUnits bytes; RemapDest flag",
+    "MailboxWrite 2 bytes; MailboxHasWord small; MailboxRead 1; AwaitUnits bytes; RemapDest flag; "
+    "TensixSemaphore small 4 1 2",
     "Unpack operation in in2 flag 0 small; Math operation small; Pack 0 small out 0",
 ]
 _UNPACK, _MATH, _PACK, _EVERY = 4, 8, 16, 31
 _MADE_BY = {
+    "MailboxWrite": _UNPACK,
+    "MailboxRead": _MATH,
     **dict.fromkeys(("WaitFront", "Pop", "Unpack", "UnpackRows", "UnpackerMode"), _UNPACK),
     **dict.fromkeys(("Init", "Acquire", "Math", "VectorInit", "Vector", "Commit"), _MATH),
     **dict.fromkeys(("Reserve", "Push", "WaitForMath", "Pack", "PackRows", "Release"), _PACK),
