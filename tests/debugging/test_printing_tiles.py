@@ -62,3 +62,13 @@ def test_a_mover_chooses_its_pointer_and_may_show_the_stored_order(bench, capsys
                TSLICE(0, 0, range, TSLICE_INPUT_CB, TSLICE_WR_PTR, false, false));"""
     )
     assert capsys.readouterr().out == "[core 0 reader] 16 17 and 16 33\n"
+
+
+def test_device_print_has_a_form_for_each_cpu(bench, capsys):
+    forms = ("DATA0", "DATA1", "UNPACK", "MATH", "PACK")
+    body = "".join(f'DEVICE_PRINT_{form}("{{}}\\n", {n});' for n, form in enumerate(forms))
+    bench.launch(movement=body, compute=body)
+    cpus = ("reader", "writer", "unpack", "math", "pack")
+    assert set(capsys.readouterr().out.splitlines()) == {
+        f"[core 0 {cpu}] {n}" for n, cpu in enumerate(cpus)
+    }

@@ -46,6 +46,19 @@ MISTAKES = [
             {PUSH}  // here""",
         writer="for (int i = 0; i < 2; ++i) { cb_wait_front(0, 1); cb_pop_front(0, 1); }",
     ),
+    mistake(
+        "packed a second time",
+        "outside-reserved",
+        buffers=BUFFERS,
+        compute=f"""{INCLUDES}void kernel_main() {{
+            compute_kernel_hw_startup(1, 0); fill_tile_init();
+            tile_regs_acquire(); fill_tile(0, 1.0f); tile_regs_commit(); tile_regs_wait();
+            pack_tile(0, 0); cb_push_back(0, 1); {{{{|cb_reserve_back(0, 1);}}}}
+            pack_tile(0, 0);  // here
+            cb_push_back(0, 1); tile_regs_release();
+        }}""",
+        writer="for (int i = 0; i < 2; ++i) { cb_wait_front(0, 1); cb_pop_front(0, 1); }",
+    ),
 ]
 
 

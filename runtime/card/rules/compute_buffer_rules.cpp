@@ -98,7 +98,8 @@ private:
         const BufferEnd none, &end = use.producer.role == cpu.role ? use.producer : none;
         const uint64_t needed = pages_needed(place, buffer);
         if (needed <= end.claimed || use.is_steered ||
-            lies_in_tensor(buffer, cpu.write_offset, needed))
+            lies_in_tensor(buffer, cpu.write_offset, needed) ||
+            (needed == 1 && ledger_.is_free_for_constant(cpu, buffer)))
             return;
 
         std::string message = text("Pack writes ", tile_of(place, needed), ", but ");

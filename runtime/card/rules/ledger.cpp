@@ -10,7 +10,7 @@ const Watch<Ledger> kLedger{Watcher::kLedger};
 }  // namespace
 
 bool Ledger::is_free_for_constant(const Cpu& cpu, const BufferSpec& buffer) {
-    if (!machine.options.plain || !is_mover(cpu.role) || buffer.pages != 1) return false;
+    if (!machine.options.plain || buffer.pages != 1) return false;
     const BufferUse& use = of(*cpu.core, buffer.index);
     return !cpu.core->pushed[buffer.index] && use.producer.role.value_or(cpu.role) == cpu.role &&
            use.consumer.role != cpu.role;
