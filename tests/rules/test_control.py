@@ -264,6 +264,14 @@ MISTAKES = [
             }""",
     ),
     mistake(
+        "one command loop inside another",
+        "deadlock",
+        "has not finished the one that it took",
+        error=km.CommandTimeout,
+        resident=True,
+        writer="{{writer.run([](const km_command_t&) { return true; });|}}  // here",
+    ),
+    mistake(
         "for a handler that it does not know",
         "never-reported",
         error=km.CommandTimeout,

@@ -170,6 +170,13 @@ private:
                            "limit.")
                     : text(who, " has returned from kernel_main without taking this command.")};
         }
+        if (cpu.wait.kind == WaitKind::kCommand && machine.dispatcher.awaits(cpu) &&
+            !is_running(cpu)) {
+            return Verdict{kVictim, &kDeadlock, place_of(cpu),
+                           text(who,
+                                " waits here for another command, but has not finished the "
+                                "one that it took. A command loop cannot be inside another.")};
+        }
         if (is_finished(cpu)) return std::nullopt;
         const Place place = place_of(cpu);
         if (is_running(cpu)) {

@@ -7,6 +7,8 @@ namespace km::detail {
 
 struct InDram {
     static constexpr bool is_dram = true, is_interleaved = true;
+    static constexpr bool is_static = false, tensor_shape_static = false,
+                          shard_shape_static = false;
     static constexpr uint32_t kWord = 1;  // for abi::kPageAddress
 };
 
@@ -25,7 +27,8 @@ struct Extents {
 template <size_t kOffset>
 struct InShards {
     using Arguments = TensorAccessorArgs<kOffset>;
-    static constexpr bool is_dram = false, is_interleaved = false, is_static = true;
+    static constexpr bool is_dram = false, is_interleaved = false;
+    static constexpr bool is_static = true, tensor_shape_static = true, shard_shape_static = true;
 
     static constexpr uint32_t rank() { return Arguments::RankCT; }
     static constexpr uint32_t num_banks() { return Arguments::NumBanksCT; }
