@@ -115,6 +115,13 @@ def test_a_kernel_keeps_its_own_use_of_those_words(launch):
         void kernel_main() { static_assert(args::n + dfb::ring == 8); }""")
 
 
+def test_an_unused_name_may_be_a_keyword_or_a_macro(launch):
+    given = {"args": {0: {"reader": {"default": 1, "WIDE": 2, "n": 3}}}, "defines": {"WIDE": 9}}
+    assert launch("ASSERT(get_arg(args::n) == 3);", **given).findings == []
+    with pytest.raises(km.ProgramError, match=r"reader\.cpp:3"):
+        launch("get_arg(args::WIDE);", **given)
+
+
 def test_each_build_sees_the_names_of_its_own_program(launch):
     """The same text is built plainly, from a precompiled header, and out of the cache."""
     for edit, n, ring in [(0, 1, 0), (1, 1, 0), (2, 1, 0), (2, 2, 0), (2, 2, 1), (0, 1, 0)]:

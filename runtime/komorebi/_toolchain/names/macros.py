@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from komorebi._base.cpp_text import without_comments
@@ -27,6 +27,15 @@ _ENTRY = re.compile(
     r"\bTT_KERNEL\s+void\s+(?P<name>\w+)\s*\((?P<given>[^()]*)\)"
 )
 _PARAMETER = re.compile(r"\s*(?:\[\[\w+\]\]\s*)?(\w[\w:\s]*?)\s+(\w+)\s*")
+_KEYWORDS = """
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
+    char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr
+    constinit continue decltype default delete do double dynamic_cast else enum explicit export
+    extern false float for friend goto if inline int long mutable namespace new noexcept not not_eq
+    nullptr operator or or_eq private protected public register reinterpret_cast requires return
+    short signed sizeof static static_assert static_cast struct switch template this thread_local
+    throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t while
+    xor xor_eq"""
 
 
 class Entry(NamedTuple):
@@ -86,7 +95,7 @@ def for_kernel(program: ProgramSpec, kernel: str, texts: Iterable[str]) -> dict[
     names, uses = program.names.get(kernel, Names()), uses_in(texts)
     used = {space for space, _ in uses.names}
     spaces = used - uses.own
-    lists: dict[str, Iterable[Iterable[object]]] = {}
+    lists: dict[str, Iterable[Sequence[object]]] = {}
     if "get_named_c" in uses.calls or names.compile_args:
         lists["NAMED_WORDS"] = [(f'"{n}"', f"{word}u") for n, word in names.compile_args.items()]
     if "args" in spaces or ("args" in used and _has_arguments(names)) or uses.entry:
@@ -112,8 +121,12 @@ def for_kernel(program: ProgramSpec, kernel: str, texts: Iterable[str]) -> dict[
             (name, address, buffer.page_bytes * buffer.pages, _code(buffer.format))
             for name, (buffer, address) in names.scratch.items()
         ]
+    # These cannot be declared. A kernel that asks for one gets an error at its own line.
+    taken = {*_KEYWORDS.split(), *program.defines} if lists else set()
     defined = {
-        f"KM_{kind}(KM_X)": " ".join(f"KM_X({','.join(map(str, row))})" for row in rows)
+        f"KM_{kind}(KM_X)": " ".join(
+            f"KM_X({','.join(map(str, row))})" for row in rows if row[0] not in taken
+        )
         for kind, rows in lists.items()
     }
     if any(call.endswith("vararg") for call in uses.calls):
