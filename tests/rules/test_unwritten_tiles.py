@@ -87,6 +87,14 @@ MISTAKES = [
         math="add_init(0, 1);\nadd_tiles(0, 1, 0, 0, 0);  // here",
     ),
     used(
+        "nothing in the page, unless a plain kernel throws the result away",
+        "unfilled-page",
+        "from buffer 1",
+        reader=feed(ALL, "false").replace("// pushed", "// also"),
+        math=f"{MATMUL}\ncopy_init(0); copy_tile(0, 0, 1);",
+        pack=f"pack_tile({either('0', '1')}, 16);",
+    ),
+    used(
         "a sum of everything",
         MEMORY,
         "This reduction mixes",
@@ -121,6 +129,14 @@ MISTAKES = [
         "This product mixes",
         reader=feed(LEFT, value=either(ONES, f"{TOP} ? {ONES} : 0")),
         math=MATMUL,
+    ),
+    used(
+        "a product's spare rows are sent, and end in zeros",
+        MEMORY,
+        "reaches the",
+        reader=feed(f"{TOP} || column > 20").replace(f": {ONES};", f": {ONES} * ({TOP});"),
+        math=MATMUL,
+        sent=either("2048", "320"),
     ),
     used(
         "a product's spare rows are sent",

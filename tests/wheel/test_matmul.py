@@ -1,5 +1,7 @@
 """ttnn's matrix products."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -26,9 +28,10 @@ def multicast_matmul(card, a, b, bias, out, switches):
 
     The left column multicasts blocks of `a` along the rows, and the top row `b` down the columns.
     """
-    # As in ttnn, a sharded result is also where the partial sums are kept.
-    kept = 4 if out.in_dram else out
-    declared = buffers({"in0": 8, "in1": 8, "bias": 2, "out": kept, "intermed0": kept})
+    declared = buffers({"in0": 8, "in1": 8, "bias": 2, "out": 4 if out.in_dram else out})
+    # As in ttnn, the partial sums are kept where the results will go.
+    results = declared[-1]
+    declared.append(replace(results, index=4, name="intermed0", on=results.on or results))
     names = {f"cb_{one.name}": one.index for one in declared}
     names |= {"cb_sparsity": 6, "cb_in0_transposed": 7, "num_active": 0, "bias_ntiles": 2}
     relu6 = {"activation_type": 5} | {f"activation_param{n}": 0 for n in range(3)}

@@ -119,7 +119,7 @@ def test_layer_norm_whose_rows_span_several_cores(card):
         {"in0": source, "out": out, "x": 4, "xmm": 4, "ex_global": 2} | sums | singles
     )
     sizes = {"block_h": 2, "block_w": 2, "subblock_w": 2, "num_subblocks_w": 1}
-    sizes |= {"num_blocks": 2, "num_blocks_first_stage": 2, "num_blocks_second_stage": 0}
+    sizes |= {"num_blocks": 2, "num_blocks_first_stage": 2, "num_blocks_second_stage": 1}
     sizes |= {"num_tiles_per_block": 4, "float32_dtype": 0, "use_two_stage_reduce": 0}
     team = {"num_x": 2, "num_y": 1, "row_major": 1, "num_mcast_dests": 1, "is_all_to_all_worker": 1}
     team |= {"num_all_to_all_workers": 2, "num_all_to_all_workers_first_stage": 2}

@@ -39,7 +39,8 @@ const Rule kUnfilledPage{
     "Circular buffers",
     {"unfilled-page", Severity::kWarning, 19, "this page was never filled",
      "A page of which no byte has been written since the program started is unpacked, or is "
-     "copied into a tensor. A page that is only pushed and popped, as a token, needs no filling.",
+     "copied into a tensor. A page that is only pushed and popped, as a token, needs no filling. "
+     "A plain kernel may compute with such a page, if it throws the result away.",
      "the page holds what the last program left, and not zeros.",
      "fill each page between its reserve and its push, and push no more pages than were filled."}};
 const Rule kUnwrittenDest{
@@ -82,6 +83,11 @@ OriginId Garbage::computed(OriginId id, Place place) {
     const Origin old = origin(id);
     if (id == kClean || old.computed) return id;
     return id_of({old.buffer, old.pushed, false, place.site, place.core, place.role}, id);
+}
+
+OriginId Garbage::unpacked(OriginId id, Place place, uint32_t buffer) {
+    const Origin old = origin(id);
+    return id_of({old.buffer, old.pushed, false, place.site, place.core, place.role, buffer}, id);
 }
 
 bool Garbage::is_unfilled(Range bytes, const Stretches& found) const {
@@ -193,6 +199,9 @@ std::string Garbage::source_of(OriginId id) const {
 void Garbage::name(const Rule& rule, Place place, std::string message, OriginId id,
                    std::vector<Related> related) {
     const Origin from = origin(id);
+    if (from.unpacked_from && &rule != &kUnfilledPage) {
+        return name_unfilled({from.core, from.role, from.computed}, *from.unpacked_from, id);
+    }
     if (named_.size() >= kMostNamed || !named_.emplace(place.core, place.site).second) return;
     if (from.computed && from.computed != place.site) {
         related.push_back({from.computed, "This computed with those bytes first."});
@@ -201,6 +210,13 @@ void Garbage::name(const Rule& rule, Place place, std::string message, OriginId 
         related.push_back({from.pushed, "The page was pushed here, with those bytes unwritten."});
     }
     waiting_.push_back({&rule, place, std::move(message), std::move(related)});
+}
+
+void Garbage::name_unfilled(Place unpack, uint32_t buffer, OriginId id) {
+    name(kUnfilledPage, unpack,
+         text("Unpack reads a tile from buffer ", buffer,
+              ", but nothing has written any of its values."),
+         id);
 }
 
 void Garbage::report() {

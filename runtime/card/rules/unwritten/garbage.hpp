@@ -16,6 +16,8 @@ struct Origin {
     Site computed = kNoSite;
     uint32_t core = 0;
     Role role = kReader;
+    // Set if that place unpacked a whole tile of it, from this buffer. That is then what is named.
+    std::optional<uint32_t> unpacked_from;
 
     auto operator<=>(const Origin&) const = default;
 };
@@ -31,6 +33,8 @@ public:
     Origin origin(OriginId id) const { return origins_[id]; }
     // The same garbage, once this place has computed with it. The first such place is kept.
     OriginId computed(OriginId id, Place place);
+    // Likewise, for a tile of which nothing has been written.
+    OriginId unpacked(OriginId id, Place place, uint32_t buffer);
     void note_push(Cpu& cpu, const BufferSpec& buffer, Range page);
 
     // The garbage in bytes that are being copied, as it is now.
@@ -44,6 +48,7 @@ public:
     std::string source_of(OriginId id) const;
     void name(const Rule& rule, Place place, std::string message, OriginId id = kClean,
               std::vector<Related> related = {});
+    void name_unfilled(Place unpack, uint32_t buffer, OriginId id);
     // Bytes that are used too early also look unwritten. So findings wait until the command has
     // ended, and are dropped if a race or an error explains them better.
     void report();

@@ -78,10 +78,13 @@ TileMarks TileFlow::unpack(Cpu& cpu, Engine& engine, const Operand& operand) {
     machine_.spend(10 * math::kTileValues);
     const auto is_unwritten = [&](OriginId id) { return id && !garbage_.origin(id).computed; };
     if (!std::ranges::all_of(*marks, is_unwritten)) return marks;
-    garbage_.name(kUnfilledPage, machine_.place_of(cpu),
-                  text("Unpack reads a tile from buffer ", operand.place.buffer,
-                       ", but nothing has written any of its values."),
-                  first_of(marks));
+    const Place place = machine_.place_of(cpu);
+    // ttnn's kernels compute whole blocks, even where those reach beyond a tensor's edge.
+    if (machine_.options.plain) {
+        std::ranges::fill(*marks, garbage_.unpacked(first_of(marks), place, operand.place.buffer));
+        return marks;
+    }
+    garbage_.name_unfilled(place, operand.place.buffer, first_of(marks));
     tile->write(l1, nullptr);
     return nullptr;
 }

@@ -127,7 +127,10 @@ Outcome product_of_tiles(Source left, Source right) {
         for (size_t column = 0; column < kSide; ++column) {
             Sum sum;
             for (size_t k = 0; k < kSide; ++k) {
-                sum.add(left, position_of(row, k), right, position_of(k, column));
+                const size_t in_left = position_of(row, k), in_right = position_of(k, column);
+                // Zeros that pad a spare row do not make it a row of good values.
+                if (is_good_zero(left, in_left) || is_good_zero(right, in_right)) continue;
+                sum.add(left, in_left, right, in_right);
             }
             sum.finish(outcome, position_of(row, column));
         }
