@@ -92,7 +92,7 @@ class VirtualPast:
         assert found
         node, address, content = found
         tiled = tensor.layout == "tile"
-        shape = (places.SIDE, places.SIDE) if tiled else tensor.shape[-1:]
+        shape = (places.SIDE, places.SIDE) if tiled else (places.values_in_page(tensor),)
         paging = paging_of(shape, tensor.dtype, tensor.layout)
         values = from_pages(np.frombuffer(content, np.uint8), paging).reshape(-1)
         value = values[places.ROW_MAJOR[position] if tiled else position].item()

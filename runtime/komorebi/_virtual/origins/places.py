@@ -57,14 +57,14 @@ def page_and_position(tensor: TracedTensor, index: Sequence[int]) -> tuple[int, 
     width = tensor.shape[-1]
     flat = int(np.ravel_multi_index(tuple(index), tensor.shape))
     if tensor.layout != "tile":
-        return divmod(flat, _values_in_page(tensor))
+        return divmod(flat, values_in_page(tensor))
     row, column = divmod(flat, width)
     page = row // SIDE * (width // SIDE) + column // SIDE
     return page, int(POSITIONS[row % SIDE, column % SIDE])
 
 
 def index_at(tensor: TracedTensor, page: int, offset: int, half: int) -> list[int]:
-    width = _values_in_page(tensor)
+    width = values_in_page(tensor)
     row, column = page, position_at(offset, format_named(tensor.dtype), half=half)
     if tensor.layout == "tile":
         width = tensor.shape[-1]
@@ -74,7 +74,7 @@ def index_at(tensor: TracedTensor, page: int, offset: int, half: int) -> list[in
     return [int(one) for one in np.unravel_index(row * width + column, tensor.shape)]
 
 
-def _values_in_page(tensor: TracedTensor) -> int:
+def values_in_page(tensor: TracedTensor) -> int:
     """Fewer than a row has, where shards split the rows."""
     return math.prod(tensor.shape) // tensor.pages
 
