@@ -105,12 +105,19 @@ def _cases():
             yield f"{name}, dest {width}", kernel
         for source, packed in ((F, B), (F, F), (F, P), (P, B)):
             yield f"{source} to {packed}, dest {width}", _copy(source, packed, settings)
+        for source, packed in ((F, "bfp4_b"), ("bfp4_b", B)):
+            yield f"{source} to {packed}, dest {width}", _copy(source, packed, settings)
         yield f"precise {P}, dest {width}", _copy(F, P, settings | {"bfp8_pack_precise": True})
     for pool in ("SUM", "MAX"):
         kind = f"<PoolType::{pool}, ReduceDim::REDUCE_SCALAR>"
         step = f"""copy_init(0); copy_tile(0, j, 0);
             reduce_init{kind}(0, 1, 16); reduce_tile{kind}(0, 1, i, 0, 0)"""
         yield f"{pool.lower()} scalar onto a tile", Kernel("", step, end="reduce_uninit()")
+    yield "precise bfp4_b", _copy(F, "bfp4_b", WIDE | {"bfp8_pack_precise": True})
+    yield (
+        "matmul by bfp4_b",
+        Kernel("matmul_init(0, 1)", "matmul_tiles(0, 1, i, i, 0)", (B, "bfp4_b", B)),
+    )
     yield "float32 whole", _copy(F, F, WHOLE)
     yield "int32 to uint8", _copy("int32", "uint8", WIDE)
     for op in ("sub", "matmul"):

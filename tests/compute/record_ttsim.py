@@ -29,13 +29,14 @@ from komorebi._attached import installation
 from support.tiles import Core
 
 VECTOR_BATCHES = {f"vector {number}": batch for number, batch in enumerate(BATCHES)}
+KERNEL_BYTES = 256 * 1024  # the batches with sorts need more than the usual room
 
 
 def record(names, versions, folder):
     """Returns the names that could not be recorded."""
     failed, left = [], list(names)
     while left:  # a simulator that stops takes its session with it
-        core = Core(folder, backend="tenstorrent", rehearse=False)
+        core = Core(folder, backend="tenstorrent", rehearse=False, kernel_bytes=KERNEL_BYTES)
         try:
             with core.session:
                 while left:

@@ -27,9 +27,12 @@ inline uint32_t nearest_magnitude(float x, uint32_t most) {
     return std::abs(x) < most ? uint32_t(std::abs(double{x}) + 0.5) : most;
 }
 
+// The quantising routines read an integer as a sign and a magnitude, so its least value is 0.
+inline float quantum(int64_t number) { return number == INT32_MIN ? 0 : number; }
+
 inline uint32_t quantised(float x, float scale, float zero_point, abi::Quantised form) {
     const bool is_biased = form == abi::Quantised::kInt8;
-    const uint32_t word = word_of_result(multiply_add(x, scale, zero_point + is_biased * 128));
+    const uint32_t word = word_of_result(partly_fused(x, scale, zero_point + is_biased * 128));
     const bool is_negative = word & kSignBit;
     const bool is_signed = form == abi::Quantised::kSigned;
     const uint32_t magnitude = nearest_magnitude(as_float(word), is_signed ? 127 : 255);

@@ -12,7 +12,9 @@
 
 namespace km::math::function {
 
-// Rounded once, as the unit's multiply-add is. The product of two floats fits a double.
+constexpr uint32_t kFractionBits = 0x7fffff;
+
+// Rounded once, which is quicker than `partly_fused` and seldom differs. The product fits a double.
 inline float multiply_add(float a, float b, float c) { return double{a} * b + c; }
 
 // A product is a multiply-add of +0, so a zero factor never gives -0.
@@ -28,6 +30,48 @@ constexpr uint32_t noise(uint64_t count) {
     uint64_t mixed = count + 1;
     for (int round = 0; round < 3; ++round) mixed = (mixed ^ mixed >> 29) * 0x9e3779b97f4a7c15;
     return mixed >> 32;
+}
+
+// Blackhole's multiply-add is only partly fused. Of the product it keeps three bits beyond a
+// float's, the last of which says whether any more were lost.
+inline uint32_t partly_fused(uint32_t x, uint32_t y, uint32_t z) {
+    constexpr int kSpare = 3, kPoint = 23 + kSpare;
+    const auto digits = [](uint32_t word) -> uint64_t {
+        return exponent_of(word) ? (word & kFractionBits) | 1 << 23 : 0;
+    };
+    // What is shifted out altogether leaves no trace.
+    const auto cut = [](uint64_t bits, int by) -> int64_t {
+        const uint64_t kept = by < 48 ? bits >> by : 0;
+        return kept ? kept | (kept << by != bits) : 0;
+    };
+    const uint32_t product_sign = (x ^ y) & kSignBit;
+    const int product_exponent = exponent_of(x) + exponent_of(y) - 127;
+    const uint64_t product = cut(digits(x) * digits(y), 23 - kSpare), addend = digits(z) << kSpare;
+
+    if (std::max({exponent_of(x), exponent_of(y), exponent_of(z)}) == 255) {
+        const auto value = [](uint32_t word) { return as_float(flushed(word)); };
+        return word_of_result(multiply_add(value(x), value(y), value(z)));
+    }
+    if (product_exponent >= 255) return product_sign | kInfinity;
+    if (!product || product_exponent < 0) return addend ? z : z & product_sign;
+
+    int exponent = std::max(product_exponent, exponent_of(z));
+    const int64_t sum = cut(product, exponent - product_exponent) * (product_sign ? -1 : 1) +
+                        cut(addend, exponent - exponent_of(z)) * (z & kSignBit ? -1 : 1);
+    if (!sum) return z & product_sign;
+    const uint32_t sign = sum < 0 ? kSignBit : 0;
+    const uint64_t size = std::abs(sum);
+    int excess = int(std::bit_width(size)) - 1 - kPoint;
+    exponent += excess;
+    if (exponent >= 255) return sign | kInfinity;
+    if (exponent <= 0) exponent = 0, ++excess;  // it may yet round up to the least normal number
+    const uint32_t bits = excess > 0 ? cut(size, excess) : size << -excess;
+    const uint32_t below = exponent << 23 | (bits >> kSpare & kFractionBits);
+    return sign | flushed(below + (bits % 8 + below % 2 > 4));
+}
+
+inline float partly_fused(float a, float b, float c) {
+    return as_float(partly_fused(as_word(a), as_word(b), as_word(c)));
 }
 
 constexpr bool is_zero(uint32_t word) { return !(word & ~kSignBit); }
@@ -68,8 +112,9 @@ inline float power_by_squaring(float x, uint32_t exponent) {
 // Of the two magnitudes. The quotient comes from the reciprocal that the init was given.
 inline float rest_of(float x, float divisor, float reciprocal) {
     x = std::abs(x), divisor = std::abs(divisor);
-    const float rest = multiply_add(-std::trunc(x * std::abs(reciprocal)), divisor, x);
-    return divisor == 0 ? NAN : rest < 0 ? rest + divisor : rest < divisor ? rest : rest - divisor;
+    const float guess = std::trunc(x * std::abs(reciprocal));
+    const float rest = partly_fused(guess * divisor > x ? 1 - guess : -guess, divisor, x);
+    return divisor == 0 ? NAN : rest < divisor ? rest : rest - divisor;
 }
 
 // From a remainder with the dividend's sign to one with the divisor's.

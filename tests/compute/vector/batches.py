@@ -57,6 +57,10 @@ class Batch:
     wide: bool
     cases: dict
 
+    @property
+    def codes(self):
+        return list(dict.fromkeys(case.code for case in self.cases.values()))
+
     def title_of(self, name):
         return f"{name}, on {self.source}, dest {32 if self.wide else 16}"
 
@@ -129,10 +133,10 @@ def _calls():
 def _kernel_of(batch):
     """Its runtime arguments say which cases to run."""
     functions = "".join(
-        f"__attribute__((noinline)) void case_{number}() {{ {case.code}; }}\n"
-        for number, case in enumerate(batch.cases.values())
+        f"__attribute__((noinline)) void case_{number}() {{ {code}; }}\n"
+        for number, code in enumerate(batch.codes)
     )
-    cases = "".join(f"case {n}: case_{n}(); break;\n" for n in range(len(batch.cases)))
+    cases = "".join(f"case {n}: case_{n}(); break;\n" for n in range(len(batch.codes)))
     code = _KERNEL.replace("TILES", str(OPERANDS * len(_KINDS))).replace("CASES", cases)
     code = code.replace("FUNCTIONS", functions)
     return code.replace("INCLUDES", includes_for(code))
@@ -147,7 +151,8 @@ def run(core, batch, names):
     for slot, (target, group) in enumerate(by_target.items()):
         results[16 + slot] = core.tiles(np.zeros((len(group), 32, 32)), target)
         for name in group:
-            case, number = batch.cases[name], list(batch.cases).index(name)
+            case = batch.cases[name]
+            number = batch.codes.index(case.code)
             first = OPERANDS * _KINDS.index(case.domain)
             words.append(first | case.out << 8 | slot << 11 | number << 16)
     path = core.folder / "batch.cpp"

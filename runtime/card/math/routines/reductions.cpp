@@ -6,13 +6,15 @@ namespace {
 
 using abi::Combination;
 
-// Reads, combines and writes in the format that the call's flags name.
+// Reads and writes in the format that the call's flags name. In between, a uint16 has 32 bits.
 class Reducer {
 public:
     Reducer(Workspace& space, Combination how) : space_(space), how_(how) {}
 
     Cell at(uint32_t index, size_t row, size_t column) const {
-        return space_.get(index, position_of(row, column));
+        Cell cell = space_.get(index, position_of(row, column));
+        cell.word = function::number_in(cell.word, space_.work.flags, space_.work.wide_dest);
+        return cell;
     }
 
     Cell operator()(Cell a, Cell b) const {
@@ -20,8 +22,7 @@ public:
             const bool takes_b = (order_of(a) < order_of(b)) == (how_ == Combination::kMax);
             return takes_b ? space_.compared(b, a) : space_.compared(a, b);
         }
-        return is_integer() ? space_.joined(word_of(order_of(a) + order_of(b)), a, b)
-                            : space_.add(a, b);
+        return is_integer() ? space_.joined(a.word + b.word, a, b) : space_.add(a, b);
     }
 
     Cell of_four(auto term) const {
@@ -29,19 +30,20 @@ public:
     }
 
     Cell average(Cell sum) const {
-        if (is_integer()) return {word_of(order_of(sum) / int64_t{kSide}), sum.tag};
+        if (is_integer()) return {uint32_t(order_of(sum) / int64_t{kSide}), sum.tag};
         return space_.mul(sum, {as_word(1.0f / kSide)});
     }
 
     void put(uint32_t index, size_t row, size_t column, Cell cell) const {
         const size_t position = position_of(row, column);
+        cell.word = function::word_of_number(cell.word, space_.work.flags, space_.work.wide_dest);
         is_integer() ? space_.put(index, position, cell) : space_.put_float(index, position, cell);
     }
 
     // A uint16 goes where the packer takes it.
-    Cell finished(Cell cell) const {
-        if (space_.work.flags & abi::kUint16) cell.word = word_of_uint16(order_of(cell));
-        return cell;
+    void put_result(uint32_t index, size_t row, size_t column, Cell cell) const {
+        if (!(space_.work.flags & abi::kUint16)) return put(index, row, column, cell);
+        space_.put(index, position_of(row, column), {word_of_uint16(cell.word), cell.tag});
     }
 
 private:
@@ -50,10 +52,7 @@ private:
     }
     int64_t order_of(Cell cell) const {
         if (!is_integer()) return rank_of(cell.word);
-        return function::number_in(cell.word, space_.work.flags, space_.work.wide_dest);
-    }
-    uint32_t word_of(int64_t number) const {
-        return function::word_of_number(number, space_.work.flags, space_.work.wide_dest);
+        return space_.work.flags & abi::kInt32 ? int32_t(cell.word) : int64_t{cell.word};
     }
 
     Workspace& space_;
@@ -112,7 +111,7 @@ void reduce_columns(Workspace& space) {
             return combine(every_fourth_from(row), every_fourth_from(row + 16));
         });
         if (how == Combination::kAverage) result = combine.average(result);
-        combine.put(space.work.a, 0, column, combine.finished(result));
+        combine.put_result(space.work.a, 0, column, result);
     }
 }
 
@@ -128,7 +127,7 @@ void reduce_rows(Workspace& space) {
             result = n ? combine(result, part) : part;
         }
         for (size_t column = 0; column < 16; column += 2) {
-            combine.put(first, row, column, combine.finished(result));
+            combine.put_result(first, row, column, result);
         }
     }
 }

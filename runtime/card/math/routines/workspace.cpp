@@ -30,9 +30,7 @@ void Workspace::open(uint32_t index, bool to_read) {
 }
 
 Cell Workspace::multiply_add(Cell a, Cell b, Cell c) {
-    const auto value = [](Cell cell) { return as_float(flushed(cell.word)); };
-    const float result = function::multiply_add(value(a), value(b), value(c));
-    return joined(function::word_of_result(result), joined(0, a, b), c);
+    return joined(function::partly_fused(a.word, b.word, c.word), joined(0, a, b), c);
 }
 
 HeldWords Workspace::held_words() const {

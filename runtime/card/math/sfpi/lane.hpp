@@ -6,45 +6,8 @@
 
 namespace km::math::sfpi {
 
-constexpr uint32_t kFractionBits = 0x7fffff;
-
-// Blackhole's multiply-add is only partly fused. Of the product it keeps three bits beyond a
-// float's, the last of which says whether any more were lost.
-inline uint32_t multiply_add(uint32_t x, uint32_t y, uint32_t z) {
-    constexpr int kSpare = 3, kPoint = 23 + kSpare;
-    const auto digits = [](uint32_t word) -> uint64_t {
-        return exponent_of(word) ? (word & kFractionBits) | 1 << 23 : 0;
-    };
-    // What is shifted out altogether leaves no trace.
-    const auto cut = [](uint64_t bits, int by) -> int64_t {
-        const uint64_t kept = by < 48 ? bits >> by : 0;
-        return kept ? kept | (kept << by != bits) : 0;
-    };
-    const uint32_t product_sign = (x ^ y) & kSignBit;
-    const int product_exponent = exponent_of(x) + exponent_of(y) - 127;
-    const uint64_t product = cut(digits(x) * digits(y), 23 - kSpare), addend = digits(z) << kSpare;
-
-    if (std::max({exponent_of(x), exponent_of(y), exponent_of(z)}) == 255) {
-        const auto value = [](uint32_t word) { return as_float(flushed(word)); };
-        return function::word_of_result(function::multiply_add(value(x), value(y), value(z)));
-    }
-    if (product_exponent >= 255) return product_sign | kInfinity;
-    if (!product || product_exponent < 0) return addend ? z : z & product_sign;
-
-    int exponent = std::max(product_exponent, exponent_of(z));
-    const int64_t sum = cut(product, exponent - product_exponent) * (product_sign ? -1 : 1) +
-                        cut(addend, exponent - exponent_of(z)) * (z & kSignBit ? -1 : 1);
-    if (!sum) return z & product_sign;
-    const uint32_t sign = sum < 0 ? kSignBit : 0;
-    const uint64_t size = std::abs(sum);
-    int excess = int(std::bit_width(size)) - 1 - kPoint;
-    exponent += excess;
-    if (exponent >= 255) return sign | kInfinity;
-    if (exponent <= 0) exponent = 0, ++excess;  // it may yet round up to the least normal number
-    const uint32_t bits = excess > 0 ? cut(size, excess) : size << -excess;
-    const uint32_t below = exponent << 23 | (bits >> kSpare & kFractionBits);
-    return sign | flushed(below + (bits % 8 + below % 2 > 4));
-}
+using function::kFractionBits;
+using function::partly_fused;
 
 // The value that an instruction only moves. `deciders` has a bit for each operand that chose it.
 struct Pick {
@@ -68,7 +31,7 @@ struct Lane {
         return keeps_sign ? int32_t(word) >> -by % 32 : word >> -by % 32;
     }
     uint32_t signed_multiply_add(uint32_t x, uint32_t y, uint32_t z) const {
-        return multiply_add(given & abi::kNegatedProduct ? x ^ kSignBit : x, y,
+        return partly_fused(given & abi::kNegatedProduct ? x ^ kSignBit : x, y,
                             given & abi::kNegatedAddend ? z ^ kSignBit : z);
     }
 

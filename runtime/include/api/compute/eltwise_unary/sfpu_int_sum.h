@@ -8,11 +8,11 @@ namespace ckernel {
 ALWI void sfpu_sum_int_init() { km::detail::vector_init(km::abi::VectorOp::kFoldRowsInt); }
 // Each of the first four rows becomes the sum of every fourth row.
 ALWI void sfpu_sum_int_col(uint32_t dest) {
-    km::detail::vector_unary(km::abi::VectorOp::kFoldRowsInt, dest);
+    km::detail::vector_unary(km::abi::VectorOp::kFoldRowsInt, dest, 0, km::abi::kInt32);
 }
 // Each even column n below 16 becomes the sum of columns n, n + 1, n + 16 and n + 17.
 ALWI void sfpu_sum_int_row(uint32_t dest) {
-    km::detail::vector_unary(km::abi::VectorOp::kFoldColumnsInt, dest);
+    km::detail::vector_unary(km::abi::VectorOp::kFoldColumnsInt, dest, 0, km::abi::kInt32);
 }
 
 // Adds the next register. As in tt-metal, the other arguments count for nothing.

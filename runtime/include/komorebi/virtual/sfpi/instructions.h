@@ -70,7 +70,7 @@ KM_SFPI_PICKS(kTableRow, 4, 0, from(table_row(), 1))
 KM_SFPI_WORKS(kTableHalf, 2, 0, is_in_second_half() ? b >> 16 : b & 0xffff)
 KM_SFPI_WORKS(kTableFloat8, 1, 0, float_of_8_bits(a >> given % 32 & 0xff))
 KM_SFPI_WORKS(kTableFloat16, 1, 0, float_of_16_bits(a >> given % 32 & 0xffff))
-KM_SFPI_WORKS(kTableLine, 3, 1, blended(multiply_add(b, a & ~kSignBit, c), a, given))
+KM_SFPI_WORKS(kTableLine, 3, 1, blended(partly_fused(b, a & ~kSignBit, c), a, given))
 
 // These stand for routines of tt-metal's, as exp_tile does.
 KM_SFPI_WORKS(kExp, 1, cost::kVectorCompound, function::word_of_result(function::exp(as_float(a))))

@@ -11,7 +11,7 @@ KM_VECTOR_OPERATION(kPrelu, 1, kVectorSimple, "prelu_tile_init", "", cut(x < 0 ?
 KM_VECTOR_OPERATION(kHardtanh, 1, kVectorPair, "hardtanh_tile_init", "",
     moved(smaller(larger(a, scalar), second_scalar)))
 KM_VECTOR_OPERATION(kHardsigmoid, 1, kVectorShort, "hardsigmoid_tile_init", "hardsigmoid",
-    moved(within_one(multiply_add(x, 1.0f / 6, 0.5f))))
+    moved(within_one(partly_fused(x, 1.0f / 6, 0.5f))))
 KM_VECTOR_OPERATION(kHardmish, 1, kVectorShort, "hardmish_tile_init", "",
     cut(times(x, as_float(within_one(multiply_add(x, 0.5f, 1))))))
 KM_VECTOR_OPERATION(kHardshrink, 1, kVectorPair, "hardshrink_tile_init", "",

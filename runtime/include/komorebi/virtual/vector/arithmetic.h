@@ -16,7 +16,7 @@ KM_VECTOR_OPERATION(kTrunc, 1, kVectorShort, "rounding_op_tile_init", "",
     is_nan(a) ? a : cut(std::trunc(as_float(a))))
 KM_VECTOR_OPERATION(kFrac, 1, kVectorShort, "rounding_op_tile_init", "", cut(x - std::trunc(x)))
 KM_VECTOR_OPERATION(kRound, 1, kVectorShort, "rounding_op_tile_init", "",
-    cut(round_to_decimals(x, scalar)))
+    scalar ? cut(round_to_decimals(x, scalar)) : is_nan(a) ? a : cut(std::nearbyint(x)))
 KM_VECTOR_OPERATION(kStochasticRound, 1, kVectorSimple, "rounding_op_tile_init", "",
     rounded_away(exponent_of(a) == 255 ? a : (flushed(a) + noise() % 65536) & kBfloat16Bits, 7))
 KM_VECTOR_OPERATION(kRandom, 0, kVectorFunction, "rand_tile_init", "",
@@ -34,7 +34,7 @@ KM_VECTOR_OPERATION(kRdiv, 1, kVectorFunction, "rdiv_tile_init", "quotient",
     cut(whole_part(times(approximate ? recip_approximate(x) : as_float(away(recip(x))), s),
                    second_scalar)))
 KM_VECTOR_OPERATION(kFmodScalar, 1, kVectorLong, "fmod_tile_init", "fmod",
-    cut(std::copysign(rest_of(x, as_float(given[0]), as_float(given[1])), x)))
+    (cut(rest_of(x, as_float(given[0]), as_float(given[1]))) & ~kSignBit) | (a & kSignBit))
 KM_VECTOR_OPERATION(kRemainderScalar, 1, kVectorLong, "remainder_tile_init", "fmod",
     cut(like_divisor(std::copysign(rest_of(x, as_float(given[0]), as_float(given[1])), x),
                      as_float(given[0]))))
@@ -55,10 +55,10 @@ KM_VECTOR_OPERATION(kRemainder, 2, kVectorCompound, "remainder_binary_tile_init"
 KM_VECTOR_OPERATION(kNextAfter, 2, kVectorCompound, "nextafter_binary_tile_init", "",
     moved(next_after(a, b, scalar)))
 KM_VECTOR_OPERATION(kMultiplyAdd, 3, kVectorPair, "mac_tile_init", "mac",
-    away(multiply_add(x, y, z)))
+    away(partly_fused(x, y, z)))
 KM_VECTOR_OPERATION(kAddProduct, 3, kVectorShort, "addcmul_tile_init", "",
-    away(multiply_add(times(s, y), z, x)))
+    away(partly_fused(times(s, y), z, x)))
 KM_VECTOR_OPERATION(kAddQuotient, 3, kVectorFunction, "addcdiv_tile_init", "quotient",
-    even(multiply_add(times(s, y), recip(z), x)))
-KM_VECTOR_OPERATION(kLerp, 3, kVectorShort, "lerp_tile_init", "", even(multiply_add(z, y - x, x)))
+    even(partly_fused(times(s, y), recip(z), x)))
+KM_VECTOR_OPERATION(kLerp, 3, kVectorShort, "lerp_tile_init", "", even(partly_fused(z, y - x, x)))
 // clang-format on

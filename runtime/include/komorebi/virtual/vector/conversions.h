@@ -32,9 +32,9 @@ KM_VECTOR_OPERATION(kLowerHalfToUint16, 1, kVectorSimple, "", "", word_of_uint16
 KM_VECTOR_OPERATION(kQuantiseInt, 2, kVectorShort, "quant_tile_init", "quant",
     quantised(x, y, as_float(given[0]), abi::Quantised(given[1])))
 KM_VECTOR_OPERATION(kRequantiseInt, 2, kVectorShort, "requant_tile_init", "requant",
-    quantised(variant ? i ^ 0x80 : i, y, as_float(given[0]), abi::Quantised(given[1])))
+    quantised(quantum(variant ? i ^ 0x80 : i), y, as_float(given[0]), abi::Quantised(given[1])))
 KM_VECTOR_OPERATION(kDequantise, 2, kVectorShort, "dequant_tile_init", "dequant",
-    cut(times(float(variant ? i ^ 0x80 : i) + as_float(given[0]), y)))
+    cut(times(quantum(variant ? i ^ 0x80 : i) + as_float(given[0]), y)))
 
 // A stable topk keeps each value's index or rank in its lowest bits, as a tag. A `variant` looks
 // for the largest values.

@@ -69,5 +69,5 @@ KM_VECTOR_OPERATION(kLgammaStirling, 1, kVectorLong, "lgamma_stirling_tile_init"
 KM_VECTOR_OPERATION(kLgammaFromLog, 2, kVectorLong, "lgamma_stirling_float_tile_init", "quotient",
     cut(lgamma_from_log(x < 0.5f ? 1 - x : x, y)))
 KM_VECTOR_OPERATION(kLgammaReflected, 3, kVectorShort, "lgamma_adjusted_tile_init", "",
-    away(wide && std::isinf(z) ? INFINITY : z < 0.5f ? kLogOfPi - y - x : x))
+    away(wide && std::isinf(z) ? INFINITY : is_below(c, as_word(0.5f)) ? kLogOfPi - y - x : x))
 // clang-format on

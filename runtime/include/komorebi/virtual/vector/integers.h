@@ -75,8 +75,9 @@ KM_VECTOR_OPERATION(kAtLeastInt, 2, kVectorShort, "ge_int_tile_init", "", intege
 KM_VECTOR_OPERATION(kEqualZeroInt, 1, kVectorPair, "eqz_tile_init", "", integer(i == 0))
 KM_VECTOR_OPERATION(kNotEqualZeroInt, 1, kVectorPair, "nez_tile_init", "", integer(i != 0))
 KM_VECTOR_OPERATION(kLessZeroInt, 1, kVectorPair, "ltz_tile_init", "", integer(i < 0))
-KM_VECTOR_OPERATION(kAtMostZeroInt, 1, kVectorPair, "lez_tile_init", "", integer(i <= 0))
-KM_VECTOR_OPERATION(kGreaterZeroInt, 1, kVectorPair, "gtz_tile_init", "", integer(i > 0))
+// These two test the sign of -i, so the least int32 counts as positive.
+KM_VECTOR_OPERATION(kAtMostZeroInt, 1, kVectorPair, "lez_tile_init", "", integer(int32_t(-i) >= 0))
+KM_VECTOR_OPERATION(kGreaterZeroInt, 1, kVectorPair, "gtz_tile_init", "", integer(int32_t(-i) < 0))
 KM_VECTOR_OPERATION(kAtLeastZeroInt, 1, kVectorPair, "gez_tile_init", "", integer(i >= 0))
 KM_VECTOR_OPERATION(kEqualScalarInt, 1, kVectorShort, "unary_eq_tile_init", "", integer(i == k))
 KM_VECTOR_OPERATION(kNotEqualScalarInt, 1, kVectorShort, "unary_ne_tile_init", "", integer(i != k))
