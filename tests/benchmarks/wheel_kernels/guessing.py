@@ -20,11 +20,12 @@ _VALUES = (1, 0, 2, 4, 8, 16, 32, 64, 3, 128, 256, 1024, 2048, 4096)
 _BY_NAME = [
     (r"^(is|has|use|do|enable|skip|fuse|needs?)_", 0),
     (r"bytes|(page|stick|tile|row)_size|align", 2048),
-    (r"(element|datum|elem|dtype)_(size|bytes|nbytes)|bytes_per_(el|dat)", 2),
+    (r"(element|datum|elem|dtype)_(size|bytes|nbytes)|bytes_per_(el|dat)|^num_bytes$", 2),
     (r"tile_(height|width|h|w)$", 32),
     (r"face_(height|width|h|w|r_dim|c_dim)$", 16),
     (r"tile_hw$", 1024),
     (r"num_faces", 4),
+    (r"(data_?format|_df|_dtype)$", 5),  # bfloat16
 ]
 _IS_BUFFER = re.compile(r"(^|_)(cb|dfb)(_|\d|$)(?!.*(size|tiles|pages|bytes|depth))")
 # What tt-metal itself declares in those namespaces, which no host binds.
@@ -33,6 +34,9 @@ _IS_TT_METALS = re.compile(
 )
 _UNKNOWN = re.compile(r"(?:undeclared identifier|unknown type name|no template named) '(\w+)'")
 _UNGIVEN = re.compile(r"no member named '(\w+)' in namespace '(args|dfb|tensor|sem|scratch)'")
+_NOT_CONSTANT = re.compile(
+    r"function 'get_arg<|read of non-const|initializer of '\w+' is not a|explicitly-specified arg"
+)
 _OF_VALUES = re.compile(
     r"static assertion|constant expression|division by zero|negative size|cannot be narrowed"
 )
@@ -97,6 +101,8 @@ class Guesser:
         guess.tensors_in_l1 = "LocalTensorAccessor" in self._main
         if "HAS_ACTIVATIONS" in self._all:
             self._define(guess, "PROCESS_LHS_ACTIVATIONS")
+        for part, defines in macros.BY_PATH.items():
+            guess.defines |= defines if part in self._kernel.name else {}
         self._lay_out_words(guess)
         self._solve(guess, assertions_in(self._main))
         return guess
@@ -185,7 +191,7 @@ class Guesser:
             self._give(guess, found[2], found[1], True)
         elif found := re.search(r'no_argument_has_this_name.*?get_named_\w+\(.*?"(\w+)"', said):
             self._give(guess, "args", found[1], True)
-        elif "non-constexpr function 'get_arg<" in said or "read of non-const" in said:
+        elif _NOT_CONSTANT.search(said):
             for variable in re.findall(r"\w+", statement):
                 declared = re.search(rf"\b{variable}\s*=\s*get_arg\(args::(\w+)", self._all)
                 statement += f" args::{declared[1]}" if declared else ""
@@ -197,12 +203,14 @@ class Guesser:
             guess.words[place : place + 2] = _ACCESSOR
         elif "km:compile-argument" in said and len(guess.words) < 999:
             guess.words += [1] * _SPARE_WORDS
+        elif "::InDram'" in error.text:  # it asks for a tensor's shards
+            guess.tensors_in_l1 = True
         elif found := _UNKNOWN.search(error.text):
             self._define(guess, found[1])
 
     def _define(self, guess, name):
         if group := _group_of(name):
-            guess.defines |= group
+            guess.defines = group | guess.defines
         elif name.isupper() and self._may_define(name) and name not in guess.defines:
             declared = rf"(#\s*define|_t|bool|auto)\s+{name}\b"
             if not re.search(declared, self._all) and not re.search(rf"\b{name}\s*\(", self._all):

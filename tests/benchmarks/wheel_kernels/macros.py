@@ -17,7 +17,11 @@ GROUPS = [
         "BCAST_DIM": "BroadcastType::ROW",
         "BCAST_OP": "add_tiles_bcast",
     },
-    {f"PROCESS_{side}_ACTIVATIONS(i)": "" for side in ("LHS", "RHS", "POST")},
+    {
+        "CHAIN_BCAST_OP": "compute_kernel_lib::BinaryFpuOp::Add",
+        "CHAIN_BCAST_DIM": "compute_kernel_lib::BroadcastDim::Row",
+    },
+    {"BCAST_INPUT": "1", **{f"PROCESS_{one}_ACTIVATIONS(i)": "" for one in ("LHS", "RHS", "POST")}},
     {"BINARY_OP": "add_tiles", "BINARY_OP_TYPE": "EltwiseBinaryType::ELWADD"},
     {"BINARY_SFPU_OP": "add_binary_tile", "BINARY_SFPU_INIT": "add_binary_tile_init();"},
     {"ELTWISE_OP": "add_tiles", "ELTWISE_OP_TYPE": "EltwiseBinaryType::ELWADD"},
@@ -25,6 +29,7 @@ GROUPS = [
         "TERNARY_SFPU_OP_INIT": "where_tile_init",
         "TERNARY_SFPU_OP_FUNC": "where_tile<DataFormat::Float16_b>",
     },
+    {"SFPU_OP_CHAIN_0": "abs_tile_init(); abs_tile(0);"},
     {"FILL_LLK": "fill_tile"},
     {"ADDCMUL_DATA_FORMAT": "DataFormat::Int32"},
     {"COPY_DEST_DATA_FORMAT": "DataFormat::Float32"},
@@ -35,3 +40,16 @@ GROUPS = [
         "FILL_PAD_DATA_FMT": "DataFormat::Float16_b",
     },
 ]
+# For the kernels that have this in their paths, in place of the above.
+BY_PATH = {
+    "eltwise_where_": {
+        "WHERE_DATA_FORMAT": "Float16_b",
+        "BINARY_SFPU_OP": "where_tile<DataFormat::Float16_b>",
+        "BINARY_SFPU_INIT": "where_tile_init();",
+    },
+    "ternary_addc_": {
+        "TERNARY_SFPU_OP_INIT": "addcmul_tile_init",
+        "TERNARY_SFPU_OP_FUNC": "addcmul_tile<DataFormat::Float16_b>",
+    },
+    "sfpu_row_bcast": {"SRC_BCAST": "1"},
+}
