@@ -6,8 +6,9 @@ import subprocess
 
 class Editor:
     def __init__(self, program, folder):
+        # Without --sync, a request could come before the headers have been indexed.
         self._process = subprocess.Popen(
-            [program, "--background-index=false", "--log=error"],
+            [program, "--background-index=false", "--log=error", "--sync"],
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
