@@ -138,3 +138,23 @@ void kernel_main() {
             *(2**32 - 1, 12, 2**32 - 1, 10, 11, 2, 22, 21),
             *(own, own + 1, own + 2, own + 2, 9, 77, source.address, target.address),
         ]
+
+
+def test_a_scratchpad_is_its_buffers_memory(bench):
+    text = """
+        #include "api/scratchpad.h"
+        void kernel_main() {
+            Scratchpad<volatile uint32_t> pad(scratch::pad);
+            for (uint32_t at = 0; at < 16; ++at) pad[at] = at;
+            pad[15] = pad.size();
+            noc_async_write(get_write_ptr(5), TensorAccessor(tensor::out).get_noc_addr(0), 64);
+            noc_async_write_barrier();
+        }"""
+    padded = program(
+        bench,
+        {"writer": text},
+        buffers=[km.Buffer(0, "uint32", PAGE, 1), km.Buffer(5, "uint32", 64, 2)],
+        bindings={"writer": {"tensor::out": bench.target, "scratch::pad": 5}},
+    )
+    assert bench.session.launch(padded, 1).findings == []
+    assert bench.target.read_bytes().view(np.uint32)[0, :16].tolist() == [*range(15), 32]
