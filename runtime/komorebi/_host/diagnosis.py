@@ -17,8 +17,9 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
     """The error for a run that has failed."""
     failure = loaded.failure
     assert failure is not None
-    errors = [finding for finding in loaded.findings() if finding.severity == "error"]
-    findings = loaded.findings() if settings.strict else errors
+    found = loaded.findings()
+    errors = [finding for finding in found if finding.severity == "error"]
+    findings = found if settings.strict else errors
     cores = sorted(set(failure.cores))
     details = {
         "result": record,
@@ -32,7 +33,7 @@ def error_of(loaded: Loaded, settings: Settings, record: dict[str, Any]) -> Komo
         only_warned = findings and not errors
         cause = 'a warning, because of checks="strict"' if only_warned else "a mistake"
         return KernelFault(f"The card stopped a {culprit} at {cause}.{remark}", findings, **details)
-    findings = [_with_suspects(finding, loaded.findings()) for finding in findings]
+    findings = [_with_suspects(finding, found) for finding in findings]
     command = failure.command
     if command is None and not settings.plain:
         return GridTimeout(
