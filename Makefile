@@ -71,11 +71,11 @@ sanitize: built
 test-install: built
 	$(BIN)/python -m pytest -m install tests/install
 
-# LESSONS=16-20 and SAMPLE=10 narrow it. FRESH=1 tries again the mutants that were caught before.
+# LESSONS=16-20, ONLY=16.3,P2 and SAMPLE=10 narrow it. FRESH=1 tries again those caught before.
 mutants: built
 	$(if $(FRESH),rm -f .venv/mutants.json)
 	@PYTHONPATH=tests $(BIN)/python -m mutants --kept .venv/mutants.json \
-		$(if $(LESSONS),--lessons $(LESSONS)) $(if $(SAMPLE),--sample $(SAMPLE))
+		$(if $(LESSONS),--lessons $(LESSONS)) $(if $(ONLY),--only $(ONLY)) $(if $(SAMPLE),--sample $(SAMPLE))
 
 # ROWS="add product" chooses rows. book/reference/speed.md says how to name the peers.
 bench: built

@@ -4,39 +4,43 @@ Its check runs on the virtual card. The attached card then gets the same tensors
 commands, and must give the same results and bytes. What else the check judges plays no part.
 """
 
-import shutil
 from contextlib import nullcontext
 
 import pytest
 from attached.replay import Replay, noting
 
 from komorebi._attached import kernels
-from komorebi.course._checking.catalogue import exercises
-from komorebi.course._checking.exercise import supplied
+from komorebi.course._checking.answer_files import as_cell
+from komorebi.course._checking.catalogue import exercises, problems
+from komorebi.course._checking.check import write_sources
+from komorebi.course._checking.exercise import solution_of
+from komorebi.course._checking.problem import MEDALS
 from komorebi.course._checking.trial import judge
 from support.attached import needs_card
 from support.bench import Bench
 
 SIMULATOR_SECONDS = 900
+ANSWERS = {id: (one, solution_of(one)) for id, one in exercises().items()} | {
+    f"{id} {medal}": (one, as_cell(reference.files, one.file_name))
+    for id, one in problems().items()
+    for medal, reference in zip(MEDALS, one.references, strict=True)
+}
 
 
-def calls_of(exercise, scratch):
+def calls_of(exercise, answer, scratch):
     (folder := scratch / "answer").mkdir()
-    for name, source in supplied(exercise).items():
-        shutil.copy(source, folder / name)
-    answer = folder / exercise.file_name
-    shutil.copy(exercise.solution, answer)
+    write_sources(folder, exercise, answer, first_line=2)
     with noting(scratch) as calls:
-        assert judge(exercise.check, answer, seed=1) is None
+        assert judge(exercise.check, folder / exercise.file_name, seed=1) is None
     return calls
 
 
 @needs_card
-@pytest.mark.parametrize("exercise", exercises().values(), ids=list(exercises()))
-def test_a_solution_gives_the_virtual_cards_results(exercise, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("exercise", "answer"), ANSWERS.values(), ids=list(ANSWERS))
+def test_a_solution_gives_the_virtual_cards_results(exercise, answer, tmp_path, monkeypatch):
     monkeypatch.setattr(kernels, "WALL_GRACE_SECONDS", SIMULATOR_SECONDS)
-    calls = calls_of(exercise, tmp_path)
-    programs = [call.arguments[0] for call in calls if call.name == "load"]
+    calls = calls_of(exercise, answer, tmp_path)
+    programs = [part.program for call in calls if call.name == "load" for part in call.arguments[0]]
     if not programs:
         pytest.skip("it runs no kernel")
     if any(program.threads for program in programs):

@@ -38,6 +38,6 @@ def test_a_lesson_runs_through_with_the_stored_results(lesson, monkeypatch):
     notebook.cells.append(nbformat.v4.new_code_cell(USED_THE_CARD))
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": lesson.folder}}).execute()
     assert verdicts(code) == stored
-    if any("gives the same output on ttsim" in " ".join(c.source.split()) for c in notebook.cells):
+    if any("Same output on ttsim" in cell.source for cell in notebook.cells):
         assert program_output(code) == whole
     assert notebook.cells[-1].outputs[0].text == f"{lesson.number not in X280_LESSONS}\n"

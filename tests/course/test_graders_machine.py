@@ -15,6 +15,7 @@ import pytest
 from komorebi.course._checking import python_answer, python_process, trial
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.exercise import solution_of
 from support.course import KMR, solved, write_notebook
 
 # It never finishes compiling.
@@ -125,7 +126,7 @@ def test_a_python_that_cannot_start_is_an_error(monkeypatch):
 @pytest.mark.parametrize("id", ["6.2", "32.2"], ids=["kernel", "thread"])
 def test_a_check_that_runs_out_of_the_hosts_time_is_an_error(id, monkeypatch):
     monkeypatch.setattr(trial, "HOST_PATIENCE", 1e-6)
-    verdict = check_answer(exercises()[id], exercises()[id].solution.read_text())
+    verdict = check_answer(exercises()[id], solution_of(exercises()[id]))
     assert (verdict.status, "grade it again" in verdict.note) == ("error", True), verdict.message
 
 

@@ -15,6 +15,7 @@ from komorebi._base.rules import table
 from komorebi.course._checking.advice import ADVICE
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.exercise import solution_of
 
 ONES = "kernel ones(x: tensor<f32>[N]) {\n  x[0 :+ 4] = 1.0\n}"
 LAUNCH = "import komorebi as km, numpy as np\n{}.launch(km.Session(), 1, np.zeros(4, 'f4'))"
@@ -98,7 +99,7 @@ def test_a_syntax_error_points_at_a_bracket_left_open(line, note):
     ],
 )
 def test_an_endless_answer_gets_advice_that_it_can_follow(id, before, loop):
-    solution = exercises()[id].solution.read_text()
+    solution = solution_of(exercises()[id])
     verdict = check_answer(exercises()[id], solution.replace(before, loop + before, 1))
     message = " ".join(verdict.message.split())
     assert "what ends the loop" in message
@@ -153,7 +154,7 @@ def test_stopping_a_thread_names_its_line(tmp_path):
         '#include "kmx.h"\nint kmx_main(int core) {\nfor (volatile int n = 0; n != 1; n += 2) {}\n'
         "return 0; }"
     )
-    (tmp_path / "writer.cpp").write_text(exercises()["4.1"].solution.read_text())
+    (tmp_path / "writer.cpp").write_text(solution_of(exercises()["4.1"]))
     program = km.Program("spin", {"writer": tmp_path / "writer.cpp"})
     program.thread(sources=[tmp_path / "thread.c"], regions={"data": 4})
     with pytest.raises(KeyboardInterrupt), km.Session() as session:  # noqa: PT012

@@ -4,9 +4,10 @@ import pytest
 
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.exercise import solution_of
 
 EXERCISE = exercises()["16.1"]
-SOLUTION = EXERCISE.solution.read_text()
+SOLUTION = solution_of(EXERCISE)
 SECRET = "a_secret_of_the_test"
 
 

@@ -10,6 +10,7 @@ import komorebi as km
 from komorebi.analysis import StoredTensor
 from komorebi.course._checking.catalogue import find_exercise
 from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.exercise import solution_of
 from komorebi.course._in_notebook.views import view_of
 from support.tiles import Kernel, bfloat16
 
@@ -247,9 +248,7 @@ def test_an_exercises_history_does_not_quote_its_hidden_files():
     exercise = replace(
         exercise, given=exercise.given[:-1], hidden={"writer.cpp": exercise.given[-1]}
     )
-    answer = exercise.solution.read_text().replace(
-        "(kEvening, kMorning, 0", "(kMorning, kEvening, 0"
-    )
+    answer = solution_of(exercise).replace("(kEvening, kMorning, 0", "(kMorning, kEvening, 0")
     history = view_of(check_answer(exercise, answer)).history()
     quoted = {step.where.file: bool(step.where.text) for step in history if step.where}
     assert quoted == {"reader.cpp": True, "compute.cpp": True, "writer.cpp": False}

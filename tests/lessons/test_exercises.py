@@ -5,7 +5,8 @@ import os
 import pytest
 
 from komorebi.course._checking.catalogue import exercises, lessons
-from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.check import check_answer, is_attempted, run_check
+from komorebi.course._checking.exercise import solution_of, starter_of
 from komorebi.course._notebook import read_code_cells
 
 each_exercise = pytest.mark.parametrize("exercise", exercises().values(), ids=list(exercises()))
@@ -15,27 +16,28 @@ WRONG = {f"{e.id} {w.name}": (e, w) for e in exercises().values() for w in e.wro
 @each_exercise
 def test_the_solution_passes_under_every_seed(exercise):
     for seed in [None, *range(int(os.environ.get("KM_SEEDS", 2)))]:
-        verdict = check_answer(exercise, exercise.solution.read_text(), seed=seed)
+        verdict = check_answer(exercise, solution_of(exercise), seed=seed)
         assert verdict.status == "passed", f"seed {seed}: {verdict.message}"
 
 
 @each_exercise
 def test_the_starter_is_no_attempt_and_fails_when_it_is_run(exercise):
-    starter = exercise.starter.read_text()
-    python = exercise.file_name.endswith(".py")
-    comment, nothing = ("#", "pass") if python else ("//", "typedef int attempt;")
-    assert check_answer(exercise, f"\n{starter}\n{comment} thinking").status == "not_attempted"
-    if exercise.file_name.endswith(".ph"):
-        verdict = check_answer(exercise, starter.rstrip().removesuffix("}") + "return\n}")
+    starter = starter_of(exercise)
+    comment = "#" if exercise.file_name.endswith(".py") else "//"
+    thought_about = f"\n{comment} thinking\n{starter}\n"
+    assert not is_attempted(exercise, thought_about)
+    if exercise.bug_hunt:
+        verdict = check_answer(exercise, thought_about)
     else:
-        verdict = check_answer(exercise, f"{starter}\n{nothing}")
+        assert check_answer(exercise, thought_about).status == "not_attempted"
+        verdict = run_check(exercise, starter, 2, None)
     assert verdict.status == "failed"
     assert "The check asked for" in verdict.message or "are wrong" in verdict.message
 
 
 @pytest.mark.parametrize(("exercise", "wrong"), WRONG.values(), ids=list(WRONG))
 def test_a_wrong_answer_fails_for_its_own_reason(exercise, wrong):
-    verdict = check_answer(exercise, wrong.source(exercise.solution.read_text()))
+    verdict = check_answer(exercise, wrong.source(solution_of(exercise)))
     assert verdict.status == "failed", verdict.message
     assert wrong.says in verdict.message
 
@@ -51,6 +53,4 @@ def test_the_notebook_holds_each_starter_once(lesson):
     cells = [cell.source for cell in read_code_cells(lesson.notebook) if cell.answer]
     own = [exercise for exercise in exercises().values() if exercise.lesson == lesson.number]
     assert len(own) >= 2
-    assert cells == [
-        f"%%exercise {e.id} {e.file_name}\n{e.starter.read_text()}".strip() for e in own
-    ]
+    assert cells == [f"%%exercise {e.id} {e.file_name}\n{starter_of(e)}".strip() for e in own]

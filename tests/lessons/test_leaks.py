@@ -7,6 +7,7 @@ import pytest
 
 from komorebi.course._checking.catalogue import exercises, lessons
 from komorebi.course._checking.check import Status, Verdict, bare_code, check_answer
+from komorebi.course._checking.exercise import solution_of, starter_of
 from komorebi.course._in_notebook.feedback import Feedback
 from komorebi.course._notebook import joined_text, parse_magic, read_cells
 
@@ -41,7 +42,7 @@ def test_the_supplied_files_are_among_what_is_searched():
 
 @each_exercise
 def test_no_lesson_shows_the_solution(exercise):
-    solution = exercise.solution.read_text()
+    solution = solution_of(exercise)
     bare, kind = bare_code(exercise, solution), _KIND.search(solution)[0].strip()
     for number, texts in SHOWN.items():
         assert not any(bare in bare_code(exercise, text) for text in texts if kind in text), number
@@ -49,7 +50,7 @@ def test_no_lesson_shows_the_solution(exercise):
 
 @each_exercise
 def test_nothing_that_its_lesson_shows_passes_as_the_answer(exercise):
-    kinds = _KIND.findall(exercise.solution.read_text())
+    kinds = _KIND.findall(solution_of(exercise))
     for text in dict.fromkeys(SHOWN[exercise.lesson]):
         if set(kinds) <= set(_KIND.findall(text)):
             assert check_answer(exercise, text).status in ("failed", "not_attempted"), text
@@ -57,6 +58,6 @@ def test_nothing_that_its_lesson_shows_passes_as_the_answer(exercise):
 
 def test_a_report_does_not_quote_a_hidden_file():
     exercise = exercises()["23.2"]
-    verdict = check_answer(exercise, exercise.starter.read_text() + "int attempt;")
+    verdict = check_answer(exercise, starter_of(exercise) + "int attempt;")
     assert "movement.cpp:" in verdict.message
     assert "movement.move" not in verdict.message

@@ -7,7 +7,8 @@ from mutants import __main__ as tool
 from mutants.judging import Judge
 from mutants.mutations import mutants_of
 
-from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.catalogue import exercises, problems
+from komorebi.course._checking.exercise import solution_of
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ def test_statements_constants_and_operators_are_mutated(suffix, source, mutants)
 
 def test_each_fate_is_told_apart():
     exercise = exercises()["2.2"]
-    judge, solution = Judge(exercise), exercise.solution.read_text()
+    judge, solution = Judge(exercise), solution_of(exercise)
     fates = {
         ("side = 1", "side = 2"): "killed",
         ("side = 1", "side = 0"): "survived",
@@ -44,5 +45,6 @@ def test_a_weak_check_has_new_survivors_until_it_is_mended(tmp_path, monkeypatch
 
 
 def test_every_harmless_survivor_is_still_a_mutant():
-    mutants = {name for exercise in exercises().values() for name in tool.named_mutants(exercise)}
+    declared = exercises() | problems()
+    mutants = {name for exercise in declared.values() for name in tool.named_mutants(exercise)}
     assert tool.harmless() <= mutants

@@ -1,11 +1,15 @@
 """Right answers that are not ours: a check asks for what its exercise says, and no more."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import check_answer
 from komorebi.course.authoring import WrongAnswer
 
+RELEASED = Path(__file__).parents[1] / "released/fefc3bf/answers.json"
 SHARE = "for (uint32_t i = share.start; i < share.start + share.len; ++i)"
 CEILING = """const uint32_t each = (N + group.size - 1) / group.size;
     for (uint32_t i = each * group.rank; i < each * (group.rank + 1) && i < N; ++i)"""
@@ -164,20 +168,23 @@ ANSWERS = [
 ]
 
 
+def released(id):
+    """The answers are changes to a released solution, whose text stays as it is."""
+    return "\n".join(json.loads(RELEASED.read_text("utf-8"))[id][1:]) + "\n"
+
+
 @pytest.mark.parametrize(
     ("id", "replacements"), [pytest.param(id, how, id=f"{id} {name}") for id, name, how in ANSWERS]
 )
 def test_it_passes(id, replacements):
     exercise = exercises()[id]
-    answer = WrongAnswer("", replacements, "").source(exercise.solution.read_text())
+    answer = WrongAnswer("", replacements, "").source(released(id))
     verdict = check_answer(exercise, answer)
     assert verdict.status == "passed", verdict.message
 
 
 def test_an_answer_that_would_not_build_for_a_card_passes_and_is_told():
     exercise = exercises()["4.2"]
-    verdict = check_answer(
-        exercise, exercise.solution.read_text().replace("uint32_t", "static int")
-    )
+    verdict = check_answer(exercise, released("4.2").replace("uint32_t", "static int"))
     assert verdict.status == "passed", verdict.message
     assert verdict.message.count("[dynamic-initialiser]") == 1

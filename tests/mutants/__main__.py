@@ -1,4 +1,8 @@
-"""Tries the mutants of the solutions, and fails if one survives that `harmless.toml` lacks."""
+"""Tries the mutants of the solutions, and fails if one survives that `harmless/` lacks.
+
+That folder has a file for each lesson or problem, with the reasons why its survivors do no harm.
+The reasons are model-labelled.
+"""
 
 import argparse
 import hashlib
@@ -9,21 +13,29 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from komorebi.course._checking.catalogue import exercises, lessons, select_lessons
+from komorebi.course._checking.catalogue import exercises, lessons, problems, select_lessons
+from komorebi.course._checking.check import files_in
+from komorebi.course._checking.exercise import solution_of
 from mutants.judging import SURVIVED, Judge
 from mutants.mutations import mutants_of
 
-HARMLESS = Path(__file__).with_name("harmless.toml")
+HARMLESS = Path(__file__).with_name("harmless")
 
 
 def harmless():
-    groups = tomllib.loads(HARMLESS.read_text("utf-8"))["harmless"]
+    files = (tomllib.loads(file.read_text("utf-8")) for file in HARMLESS.glob("*.toml"))
+    groups = [group for file in files for group in file["harmless"]]
     return {name for group in groups for name in group["mutants"]}
 
 
 def named_mutants(exercise):
-    mutants = mutants_of(exercise.solution.read_text("utf-8"), exercise.solution.suffix)
-    return {f"{exercise.id}: {name}": source for name, source in mutants.items()}
+    solution, named = solution_of(exercise), {}
+    files = files_in(exercise, solution)
+    for file in files:
+        label = f"{exercise.id} {file.name}" if len(files) > 1 else exercise.id
+        for name, source in mutants_of(file.source, Path(file.name).suffix).items():
+            named[f"{label}: {name}"] = solution.replace(file.source, source, 1)
+    return named
 
 
 def fates(exercise, mutants, file, known):
@@ -42,12 +54,17 @@ def fates(exercise, mutants, file, known):
 def main(arguments=None):
     parser = argparse.ArgumentParser(prog="make mutants", description=__doc__)
     parser.add_argument("--lessons", help="16, 15-23 or 16,20")
+    parser.add_argument("--only", help="exercises and problems by id, as in 16.3,P2")
     parser.add_argument("--sample", type=int, help="at most so many of each solution's mutants")
     parser.add_argument("--kept", type=Path, required=True, help="where fates are kept")
     call = parser.parse_args(arguments)
     chosen = select_lessons(call.lessons, lessons()) if call.lessons else lessons()
     known, counts, made = harmless(), Counter(), 0
-    for exercise in (one for one in exercises().values() if one.lesson in chosen):
+    if call.only:
+        selected = [(exercises() | problems())[id] for id in call.only.split(",")]
+    else:
+        selected = [one for one in exercises().values() if one.lesson in chosen]
+    for exercise in selected:
         mutants = list(named_mutants(exercise).items())
         made += len(mutants)
         if call.sample is not None:  # a larger sample holds the smaller

@@ -5,11 +5,12 @@ from unittest import mock
 
 from komorebi._toolchain import build, thread_build
 from komorebi.course._checking import trial
-from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.check import check_answer, files_in
+from komorebi.course._checking.exercise import solution_of
 
 KILLED, SURVIVED, BROKEN, SAME = "killed", "survived", "does not compile", "same binary"
 # Every solution needs less than a fifth of its budget, and an endless mutant takes all of it.
-_BUDGETS = ("COMMAND_BUDGET", "THREAD_BUDGET", "CTA_BUDGET")
+_BUDGETS = ("COMMAND_BUDGET", "THREAD_BUDGET", "CTA_BUDGET", "PROBLEM_BUDGET")
 
 
 class SameBinary(BaseException):
@@ -23,14 +24,17 @@ class Judge:
         self._exercise = exercise
         self._original = []
         with self._watching(self._original.append):
-            verdict = check_answer(exercise, exercise.solution.read_text("utf-8"))
+            verdict = check_answer(exercise, solution_of(exercise))
         assert verdict.status == "passed", f"{exercise.id}'s solution fails: {verdict.message}"
 
     def fate_of(self, source):
         built = []
+        # Only the first file's binary is watched, which says nothing of a second program or a host.
+        names = [file.name for file in files_in(self._exercise, source)]
+        is_whole = len(names) == 1 or all(name.endswith((".cpp", ".h")) for name in names)
 
         def stop_if_same(code):
-            if not built and self._original[:1] == [code]:
+            if is_whole and not built and self._original[:1] == [code]:
                 raise SameBinary
             built.append(code)
 

@@ -10,6 +10,7 @@ from released.record import course, headers, python
 import komorebi as km
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.exercise import solution_of
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/answers.json"))
 
@@ -107,6 +108,6 @@ def test_rules_keep_their_ids_and_no_warning_becomes_an_error():
 def test_a_released_answer_passes(key, lines):
     exercise, answer = exercises()[key], "\n".join(lines[1:])
     # tests/lessons/test_exercises.py runs today's solution.
-    if answer.strip() != exercise.solution.read_text().strip():
+    if answer.strip() != solution_of(exercise).strip():
         verdict = check_answer(exercise, answer)
         assert verdict.status == "passed", verdict.message

@@ -15,6 +15,7 @@ import nbformat
 import pytest
 
 from komorebi.course._checking.catalogue import exercises, lessons
+from komorebi.course._checking.exercise import solution_of, starter_of
 
 KMR = Path(sys.executable).with_name("kmr")
 SIXTEEN = Path("copy/16_reading_from_dram/reading_from_dram.ipynb")
@@ -25,16 +26,16 @@ def cell(exercise_id, source):
 
 
 def solved(exercise_id):
-    return cell(exercise_id, exercises()[exercise_id].solution.read_text())
+    return cell(exercise_id, solution_of(exercises()[exercise_id]))
 
 
 def unsolved(exercise_id):
-    return cell(exercise_id, exercises()[exercise_id].starter.read_text())
+    return cell(exercise_id, starter_of(exercises()[exercise_id]))
 
 
 def mistaken(exercise_id):
     exercise = exercises()[exercise_id]
-    return cell(exercise_id, exercise.wrong_answers[0].source(exercise.solution.read_text()))
+    return cell(exercise_id, exercise.wrong_answers[0].source(solution_of(exercise)))
 
 
 def write_notebook(path, *cells):

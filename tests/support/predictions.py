@@ -52,3 +52,11 @@ def edited(lesson, start, old, new):
 def outputs(lesson, until, *further):
     """What each of the further cells prints."""
     return [printed(cell).strip() for cell in run_on(lesson, until, *further)]
+
+
+def stored(lesson, start):
+    return numbers(stored_output(lesson, start))
+
+
+def changed(lesson, until, *further):
+    return [numbers(printed(cell)) for cell in run_on(lesson, until, *further)]

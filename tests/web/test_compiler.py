@@ -21,7 +21,7 @@ from komorebi._toolchain import build, preambles, tools
 from komorebi._toolchain.native import NativeCompiler
 from komorebi.course._checking import catalogue
 from komorebi.course._checking.check import Status, run_check
-from komorebi.course._checking.exercise import is_cta, is_python
+from komorebi.course._checking.exercise import is_cta, is_python, solution_of
 from komorebi.course._notebook import read_code_cells
 from support.site import SITE
 from web.compiler.hosted import hosted
@@ -119,7 +119,7 @@ def work_through(number, both, folder, report):
             shell.run_cell(cell.source).raise_error()
     for exercise in catalogue.exercises().values():
         if exercise.lesson == number and not is_python(exercise):
-            solution = exercise.solution.read_text("utf-8")
+            solution = solution_of(exercise)
             assert run_check(exercise, solution, first_line=2, seed=0).status == Status.PASSED
             if is_cta(exercise):
                 assert ".entry" in cta.compile(solution).ptx

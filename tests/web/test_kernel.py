@@ -8,6 +8,7 @@ from playwright.sync_api import Error
 
 from komorebi.course._checking.catalogue import exercises, lessons
 from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.exercise import solution_of
 from komorebi.course._notebook import read_code_cells
 from support.site import served
 from support.worker import Kernel
@@ -21,7 +22,7 @@ PYTHON_ANSWERS = {
     "asks for input": "def place(counts):\n    return input()",
     "uses a variable of the notebook": "def place(counts):\n    return json",
     "returns no plain data": "def place(counts):\n    return {1}",
-    "prints, and is right": f"print('seating')\n{SEATING.solution.read_text()}",
+    "prints, and is right": f"print('seating')\n{solution_of(SEATING)}",
     "never ends": "def place(counts):\n    while True:\n        pass",
 }
 
@@ -60,7 +61,7 @@ def test_an_unedited_lesson_needs_no_compiler_and_an_edit_says_that_it_is_missin
     for cell in read_code_cells(lessons()[5].notebook):
         kernel.printed(cell.source)
     exercise = exercises()["5.1"]
-    status, message = kernel.verdict(exercise.id, exercise.solution.read_text())
+    status, message = kernel.verdict(exercise.id, solution_of(exercise))
     assert (status, "compiler" in message) == ("error", True)
     assert any("tried again" in notice for notice in kernel.told("komorebiNotice"))
 

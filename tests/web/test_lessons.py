@@ -10,6 +10,7 @@ import pytest
 
 from komorebi.course._checking.catalogue import exercises, lessons
 from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.exercise import solution_of, starter_of
 from support.worker import Kernel
 
 # A plot, Python answers, an X280 thread and a CTA kernel. Compiles are slow, so they are few.
@@ -78,7 +79,7 @@ def test_it_gives_its_stored_text_in_little_memory(lesson, kernel):
 
 
 def answers_to(exercise):
-    solution, starter = exercise.solution.read_text(), exercise.starter.read_text()
+    solution, starter = solution_of(exercise), starter_of(exercise)
     yield "passed", solution
     yield "not_attempted", starter
     wrong = (

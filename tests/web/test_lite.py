@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from komorebi.course._checking.catalogue import exercises, lessons
+from komorebi.course._checking.exercise import solution_of
 
 PATIENCE_MS = 180_000
 NOTEBOOK = "jupyterapp.shell.currentWidget"
@@ -59,6 +60,6 @@ def test_a_lesson_runs_with_its_views_sliders_plots_and_exercises(reader, page, 
     expect(result).not_to_have_text(before, use_inner_text=True, timeout=PATIENCE_MS)
 
     first_line = f"%%exercise {exercise.id} {exercise.file_name}"
-    cell = go_to(page, first_line, f"{first_line}\n{exercise.solution.read_text()}")
+    cell = go_to(page, first_line, f"{first_line}\n{solution_of(exercise)}")
     run(page, "notebook:run-cell")
     expect(cell).to_contain_text("Right on 3 sets of random inputs", timeout=PATIENCE_MS)

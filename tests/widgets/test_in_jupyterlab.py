@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from komorebi.course._checking.catalogue import find_exercise
+from komorebi.course._checking.exercise import solution_of
 from komorebi_widgets import BufferView
 from support.pipeline import KERNELS, numbers, traced
 
@@ -104,7 +105,7 @@ def test_step_advances_the_card_itself(lab, page):
 
 
 def test_a_failed_exercise_says_where_a_wrong_number_came_from(lab, page):
-    right = find_exercise("20.1").solution.read_text()
+    right = solution_of(find_exercise("20.1"))
     wrong = right.replace("sub_tiles(kEvening, kMorning", "sub_tiles(kMorning, kEvening")
     run(lab, "%load_ext komorebi.course", f"%%exercise 20.1 compute.cpp\n{wrong}")
     page.get_by_role("button", name="Where did this number come from?").click(**PATIENCE)

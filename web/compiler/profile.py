@@ -23,7 +23,7 @@ from komorebi._toolchain.compiler import Compiler, Task
 from komorebi._toolchain.native import NativeCompiler
 from komorebi.course._checking import catalogue
 from komorebi.course._checking.check import Status, run_check
-from komorebi.course._checking.exercise import is_cta, is_python
+from komorebi.course._checking.exercise import is_cta, is_python, solution_of
 from web.compiler.hosted import HERE, hosted
 
 SAMPLES = HERE / "samples"
@@ -64,7 +64,7 @@ def compile_the_course() -> None:
         one.lesson: one for one in catalogue.exercises().values() if not is_python(one)
     }
     for exercise in last_of_each_lesson.values():
-        solution = exercise.solution.read_text("utf-8")
+        solution = solution_of(exercise)
         verdict = run_check(exercise, solution, first_line=2, seed=0)
         if verdict.status != Status.PASSED:
             raise CompilerFailed(f"The solution of {exercise.id} did not pass: {verdict.message}")

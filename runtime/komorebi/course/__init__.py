@@ -1,20 +1,22 @@
 """What the lessons add to a notebook.
 
-`%load_ext komorebi.course` registers the `%%kernel`, `%%cta` and `%%exercise` cells. `cells` is the
-folder that holds this notebook's `%%kernel` cells, ready for `km.Program(kernels=cells)`.
+`%load_ext komorebi.course` registers the `%%kernel`, `%%change`, `%%cta` and `%%exercise` cells.
+`cells` is the folder that holds this notebook's `%%kernel` cells, ready for
+`km.Program(kernels=cells)`.
 """
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from komorebi.course._in_notebook.cells import folder as _cells_folder
+from komorebi.course._in_notebook.last_check import checked_run
 from komorebi.course._in_notebook.mistake import show_mistake
 from komorebi.course._in_notebook.whole_program import example, whole_program
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-__all__ = ["cells", "example", "show_mistake", "whole_program"]
+__all__ = ["cells", "checked_run", "example", "show_mistake", "whole_program"]
 
 cells: Path
 

@@ -7,3 +7,7 @@ class WrongCall(Exception):
 
 class MachineGaveOut(Exception):
     """The grader's machine cut a check short, so nothing is known about the answer."""
+
+
+class AnswerFailed(Exception):
+    """A Python answer gave no result. The message says why, for its learner."""

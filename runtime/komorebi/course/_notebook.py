@@ -12,6 +12,8 @@ MAX_NOTEBOOK_BYTES = 50 * 2**20
 NO_SOLUTION = "--no-solution"
 PRIVATE = "--private"  # the exercise is an instructor's, even if the course has one with its id
 
+FILE_NAME = re.compile(r"[A-Za-z0-9_][\w-]{0,99}\.(cpp|hpp|h|c)", re.ASCII)
+
 # IPython skips blank lines and indentation before a cell magic, so we do too.
 _MAGIC = re.compile(r"(\s*)%%(\w+)([^\n]*)\n?")
 
@@ -66,8 +68,8 @@ def with_word(source: str, word: str) -> str:
 
 def exercise_id(argument: str) -> str | None:
     """The id in the text after `%%exercise`. Words after it are only a label."""
-    match = re.match(r"\s*([0-9]{1,3}\.[0-9]{1,3})(?![\w]|\.\w)", argument)
-    return match[1] if match else None
+    match = re.match(r"\s*([0-9]{1,3}\.[0-9]{1,3}|[Pp][0-9]{1,2})(?![\w]|\.\w)", argument)
+    return match[1].upper() if match else None
 
 
 def read_code_cells(path: Path) -> list[CodeCell]:

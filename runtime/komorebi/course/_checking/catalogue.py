@@ -9,9 +9,11 @@ from importlib import metadata
 from pathlib import Path
 
 from komorebi.course._checking.exercise import ID, Exercise
+from komorebi.course._checking.problem import PROBLEM_ID, Problem
 from komorebi.course._errors import WrongCall
 
 DECLARATIONS = "checks.py"
+PROBLEMS = "problems"
 SELECTION = "16, 15-23 or 16,20"
 EXERCISE_SELECTION = "16, 15-23, 16,20 or the one exercise 16.1"
 _RANGE = re.compile(r"\s*([0-9]{1,3})\s*(?:-\s*([0-9]{1,3})\s*)?")
@@ -49,7 +51,16 @@ def book_folder() -> Path:
 
 
 def lessons() -> dict[int, Lesson]:
-    folders = sorted(lessons_folder().glob("[0-9][0-9]_*/"))
+    return _numbered_in(lessons_folder())
+
+
+def problem_pages() -> dict[int, Lesson]:
+    """A problem's folder is laid out as a lesson's, and numbered as the problem."""
+    return _numbered_in(lessons_folder() / PROBLEMS)
+
+
+def _numbered_in(parent: Path) -> dict[int, Lesson]:
+    folders = sorted(parent.glob("[0-9][0-9]_*/"))
     found = (Lesson(int(path.name[:2]), path) for path in folders)
     # A folder may hold only an example program.
     return {lesson.number: lesson for lesson in found if lesson.notebook.is_file()}
@@ -58,9 +69,15 @@ def lessons() -> dict[int, Lesson]:
 @functools.cache
 def exercises(private: Path | None = None) -> dict[str, Exercise]:
     """By id, in order. One in the folder `private` replaces the course's of the same id."""
-    return _in_order(
-        _declared_in(lessons_folder()) | (private_exercises(private) if private else {})
-    )
+    ours = {id: one for each in lessons().values() for id, one in _declared_in(each.folder).items()}
+    return _in_order(ours | (private_exercises(private) if private else {}))
+
+
+@functools.cache
+def problems() -> dict[str, Problem]:
+    """By id, in order."""
+    declared = _declared_in(lessons_folder() / PROBLEMS)
+    return {id: one for id, one in declared.items() if isinstance(one, Problem)}
 
 
 def private_exercises(folder: Path) -> dict[str, Exercise]:
@@ -76,7 +93,8 @@ def _in_order(found: dict[str, Exercise]) -> dict[str, Exercise]:
 @functools.cache
 def find_exercise(id: str) -> Exercise | None:
     """It loads only that lesson's, since a notebook waits for it."""
-    lesson = {str(number): lesson for number, lesson in lessons().items()}.get(id.split(".")[0])
+    pages = problem_pages() if PROBLEM_ID.fullmatch(id) else lessons()
+    lesson = {str(number): one for number, one in pages.items()}.get(id.lstrip("P").split(".")[0])
     return _declared_in(lesson.folder).get(id) if lesson else None
 
 

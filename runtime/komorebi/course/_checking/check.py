@@ -4,7 +4,7 @@ import enum
 import re
 import shutil
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,16 +13,24 @@ import numpy as np
 from komorebi._base.cpp_text import without_comments
 from komorebi._errors import CompilerFailed, WaitTimeout
 from komorebi.course._checking.advice import for_an_answer
-from komorebi.course._checking.confine import FORBIDDEN_WORDS, PRELUDE_NAME, Refused, confine
-from komorebi.course._checking.exercise import Exercise, is_cta, is_python, supplied
-from komorebi.course._checking.trial import Mismatch, judge
+from komorebi.course._checking.answer_files import AnswerFile, is_header, require_names, split
+from komorebi.course._checking.confine import FORBIDDEN_WORDS, Refused, confine, with_preludes
+from komorebi.course._checking.exercise import (
+    Exercise,
+    has_several_files,
+    is_python,
+    starter_of,
+    supplied,
+)
+from komorebi.course._checking.problem import Problem, score_of
+from komorebi.course._checking.trial import Mismatch, Observed, judge
 from komorebi.course._checking.wrong_tensor import WrongTensor
 from komorebi.course._errors import MachineGaveOut
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from komorebi import Finding, cta
+    from komorebi import Finding, Launch, Run, cta
 
 MAX_ANSWER_CHARACTERS = 65_536
 TRIALS = 3
@@ -31,6 +39,8 @@ _HOST_TOO_SLOW = (
     "The answer had modelled time left when the host's ran out. Look for an endless loop, or try "
     "again when the machine is idle."
 )
+
+_AS_IT_STANDS = "This is the bug to find. A grade counts it as not attempted until you change it."
 
 # A string is matched first, and kept, so that nothing in it is taken for a comment.
 _STRING = r"""("[^"\n]*"|'[^'\n]*')"""
@@ -65,21 +75,38 @@ class Verdict:
     """The view of either as HTML, where the grader was asked for it."""
     note: str = ""
     """What a marker should know of how it was checked. It goes into the reports' notes."""
+    cycles: int | None = None
+    """The score of a problem's right answer."""
+    medal: str | None = None
+    runs: "Sequence[Run | Launch]" = field(default=(), compare=False)
+    """Those of the trial that failed, or else of the first."""
 
 
 def bare_code(exercise: Exercise, source: str) -> str:
     """`source` without its comments and layout."""
-    if is_python(exercise):
-        lines = _PYTHON_COMMENT.sub(r"\1", source).splitlines()
+    first, *others = files_in(exercise, source)
+    bare = [(file.name, _bare(file)) for file in others]
+    return "\n".join([_bare(first), *(f"{name}:{code}" for name, code in bare if code)])
+
+
+def files_in(exercise: Exercise, answer: str, first_line: int = 2) -> list[AnswerFile]:
+    if has_several_files(exercise):
+        return split(answer, exercise.file_name, first_line)
+    return [AnswerFile(exercise.file_name, answer, first_line)]
+
+
+def _bare(file: AnswerFile) -> str:
+    if file.name.endswith(".py"):
+        lines = _PYTHON_COMMENT.sub(r"\1", file.source).splitlines()
         return "\n".join(line.rstrip() for line in lines if line.strip())
     # A CTA kernel has no literals, and does not continue a line that ends in a backslash.
-    code = re.sub(r"//.*", "", source) if is_cta(exercise) else without_comments(source)
+    is_cta = file.name.endswith(".ph")
+    code = re.sub(r"//.*", "", file.source) if is_cta else without_comments(file.source)
     return "".join(code.split())
 
 
 def is_attempted(exercise: Exercise, answer: str) -> bool:
-    starter = exercise.starter.read_text("utf-8")
-    return bare_code(exercise, answer) not in ("", bare_code(exercise, starter))
+    return bare_code(exercise, answer) not in ("", bare_code(exercise, starter_of(exercise)))
 
 
 def trial_seeds(seed: int | None) -> list[int]:
@@ -89,6 +116,12 @@ def trial_seeds(seed: int | None) -> list[int]:
     return list(map(int, np.random.SeedSequence(seed).generate_state(TRIALS, np.uint64)))
 
 
+def _seeds_for(exercise: Exercise, seed: int | None) -> list[int]:
+    """A problem is scored on the same values whatever the seed, and tried on others too."""
+    seeds = trial_seeds(seed)
+    return [trial_seeds(None)[0], seeds[1]] if isinstance(exercise, Problem) else seeds
+
+
 def check_answer(
     exercise: Exercise, answer: str, first_line: int = 2, seed: int | None = None
 ) -> Verdict:
@@ -96,20 +129,24 @@ def check_answer(
     if len(answer) + first_line > MAX_ANSWER_CHARACTERS:
         limit = f"{MAX_ANSWER_CHARACTERS:,}"
         return Verdict(Status.ERROR, f"The cell is longer than the limit of {limit} characters.")
-    if not is_attempted(exercise, answer):
+    if is_attempted(exercise, answer):
+        return run_check(exercise, answer, first_line, seed)
+    if not (exercise.bug_hunt and bare_code(exercise, answer)):
         return Verdict(Status.NOT_ATTEMPTED)
-    return run_check(exercise, answer, first_line, seed)
+    verdict = run_check(exercise, answer, first_line, seed)
+    return replace(verdict, message=f"{_AS_IT_STANDS}\n\n{verdict.message}")
 
 
 def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None) -> Verdict:
     """Of any text, even the starter."""
-    remarks: list[Finding] = []
+    trials: list[Observed] = []
     try:
         with tempfile.TemporaryDirectory(prefix="komorebi-answer-") as folder:
             file = Path(folder, exercise.file_name)
-            _write_sources(file, exercise, answer, first_line)
-            for trial_seed in trial_seeds(seed):
-                if failure := judge(exercise.check, file, trial_seed, remarks):
+            write_sources(Path(folder), exercise, answer, first_line)
+            for trial_seed in _seeds_for(exercise, seed):
+                trials.append(Observed())
+                if failure := judge(exercise.check, file, trial_seed, trials[-1]):
                     message, findings = for_an_answer(failure.message, failure.findings)
                     message = _without_hidden_lines(message, exercise)
                     _require_disk_room(Path(folder))
@@ -117,9 +154,8 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
                         message += f"\nAn answer cannot use {', '.join(FORBIDDEN_WORDS)}."
                     if failure.mismatch and isinstance(failure.mismatch[0], WrongTensor):
                         failure.mismatch[0].hidden = exercise.hidden
-                    return Verdict(
-                        Status.FAILED, message, failure.mismatch, failure.launch, findings
-                    )
+                    shown = failure.mismatch, failure.launch, findings
+                    return Verdict(Status.FAILED, message, *shown, runs=trials[-1].runs)
     except Refused as refusal:
         return Verdict(Status.FAILED, str(refusal))
     except (CompilerFailed, MachineGaveOut, WaitTimeout) as failure:
@@ -130,11 +166,22 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
         return Verdict(Status.ERROR, message, note=note)
     except Exception as error:  # a broken check or machine is not the learner's mistake
         return Verdict(Status.ERROR, f"The check stopped with {type(error).__name__}: {error}")
-    remarks = list({(one.rule, one.where): one for one in remarks}.values())
-    message = f"Right on {TRIALS} sets of random inputs."
+    return _passed(exercise, trials)
+
+
+def _passed(exercise: Exercise, trials: list[Observed]) -> Verdict:
+    remarks = list({(one.rule, one.where): one for each in trials for one in each.remarks}.values())
+    message = f"Right on {len(trials)} sets of random inputs."
+    cycles = medal = None
+    if isinstance(exercise, Problem):
+        cycles = score_of(*(trial.cycles for trial in trials))
+        medal = exercise.medal_for(cycles)
+        message += f" {exercise.standing(cycles)}"
     message += " It would need a change to build for a real card." * bool(remarks)
     message = _without_hidden_lines("\n\n".join([message, *map(str, remarks)]), exercise)
-    return Verdict(Status.PASSED, message, findings=remarks)
+    return Verdict(
+        Status.PASSED, message, findings=remarks, cycles=cycles, medal=medal, runs=trials[0].runs
+    )
 
 
 def _without_hidden_lines(report: str, exercise: Exercise) -> str:
@@ -151,12 +198,21 @@ def _require_disk_room(folder: Path) -> None:
         probe.write(bytes(2**20))
 
 
-def _write_sources(file: Path, exercise: Exercise, answer: str, first_line: int) -> None:
-    if is_python(exercise) or is_cta(exercise):
-        file.write_text("\n" * (first_line - 1) + answer, "utf-8", "replace")
-        return
-    confined = confine(answer, file.name, first_line)
+def write_sources(folder: Path, exercise: Exercise, answer: str, first_line: int) -> None:
+    files = files_in(exercise, answer, first_line)
+    require_names(files, list(supplied(exercise)))
+    if not is_python(exercise):  # a host chooses its kernels itself
+        for wanted in files_in(exercise, starter_of(exercise)):
+            if wanted.name not in (file.name for file in files):
+                raise Refused(f"The cell has lost its line `%%kernel {wanted.name}`.")
+    headers = [file.name for file in files if is_header(file.name)]
+    texts, confined = {}, {}
+    for file in files:
+        if file.name.endswith((".py", ".ph")):
+            texts[file.name] = "\n" * (file.first_line - 1) + file.source
+        else:
+            confined[file.name] = confine(file.source, file.name, file.first_line, headers)
     for name, source in supplied(exercise).items():
-        shutil.copyfile(source, file.with_name(name))
-    file.with_name(PRELUDE_NAME).write_text(confined.prelude, "utf-8")
-    file.write_text(confined.source, "utf-8", "replace")
+        shutil.copyfile(source, folder / name)
+    for name, text in (texts | with_preludes(confined)).items():
+        (folder / name).write_text(text, "utf-8", "replace")

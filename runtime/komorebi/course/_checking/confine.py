@@ -10,11 +10,11 @@ scan sees the very text that is compiled, so a comment that we misread can hide 
 """
 
 import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from komorebi._base.cpp_text import comments_blanked
 
-PRELUDE_NAME = "exercise.prelude.h"
 FORBIDDEN_WORDS = ("asm", "__asm", "__asm__", "_Pragma", "__has_include", "__has_include_next",
                    "__has_embed")  # fmt: skip
 
@@ -40,14 +40,40 @@ class Refused(Exception):
 
 @dataclass(frozen=True)
 class Confined:
+    """`includes` are lines for the prelude, and `own` names the answer's headers that it uses."""
+
     source: str
-    prelude: str
+    includes: list[str]
+    own: list[str]
 
 
-def confine(answer: str, file_name: str, first_line: int) -> Confined:
-    """The answer as it is compiled, with the line numbers of its cell."""
+def with_preludes(files: Mapping[str, Confined]) -> dict[str, str]:
+    """All that is compiled, by name. A prelude also has the includes of the answer's headers."""
+    texts: dict[str, str] = {}
+    for name, file in files.items():
+        reached = [name]
+        for one in reached:
+            reached += [header for header in dict.fromkeys(files[one].own) if header not in reached]
+        prelude = [line for one in reached for line in files[one].includes]
+        # Poisoning a built-in macro draws a warning, except in a system header.
+        prelude += ["#pragma GCC system_header", f"#pragma GCC poison {' '.join(FORBIDDEN_WORDS)}"]
+        texts |= {name: file.source, _prelude_of(name): "\n".join(prelude) + "\n"}
+    return texts
+
+
+def _prelude_of(file_name: str) -> str:
+    """No answer can include a name with two dots, or have a file of that name."""
+    return f"{file_name}.prelude.h"
+
+
+def confine(answer: str, file_name: str, first_line: int, headers: Collection[str]) -> Confined:
+    """A file as it is compiled, with the line numbers of its cell.
+
+    `headers` are the answer's own. They are confined too, so they are included where they stand.
+    """
     lines = re.split(r"\r\n?|\n", answer)
     prelude = []
+    own: dict[int, str] = {}
     skipped = 0  # how many conditionals are open, counted from an `#if 0`
     for index, code in enumerate(comments_blanked("\n".join(lines)).split("\n")):
         unwanted = 0  # the columns whose code goes
@@ -56,7 +82,10 @@ def confine(answer: str, file_name: str, first_line: int) -> Confined:
         elif skipped and _DIRECTIVE.match(code):
             unwanted = len(code)
         elif include := _INCLUDE.match(code):
-            prelude += [f'#line {first_line + index} "{file_name}"', f"#include {include[1]}"]
+            if (header := include[1][1:-1].removeprefix("./")) in headers:
+                own[index] = header
+            else:
+                prelude += [f'#line {first_line + index} "{file_name}"', f"#include {include[1]}"]
             unwanted = include.end()
         lines[index] = _rubbed_out(lines[index], code, unwanted)
     for index, line in _logical_lines(lines):
@@ -67,11 +96,13 @@ def confine(answer: str, file_name: str, first_line: int) -> Confined:
                 "It may #include the exercise's headers and the card's by their plain names, and "
                 "use #define and #if. It may not read other files."
             )
-    # Poisoning a built-in macro draws a warning, except in a system header.
-    prelude += ["#pragma GCC system_header", f"#pragma GCC poison {' '.join(FORBIDDEN_WORDS)}"]
-    top = f'#include "{PRELUDE_NAME}"' + "\n" * (first_line - 1)
-    body = _MENTIONED_PATH.sub(r"\1", "\n".join(lines))
-    return Confined(f"{top}{body}\n", "\n".join(prelude) + "\n")
+    top = f'#include "{_prelude_of(file_name)}"' + "\n" * (first_line - 1)
+    lines = _MENTIONED_PATH.sub(r"\1", "\n".join(lines)).split("\n")
+    for index, header in own.items():
+        # A comment from an earlier line may end on this one, so only blanks are replaced.
+        directive = f'#include "{header}"'
+        lines[index] = re.sub(rf" {{{len(directive) - 1},}}", directive, lines[index], count=1)
+    return Confined(top + "\n".join(lines) + "\n", prelude, list(own.values()))
 
 
 def _skipped_after(conditional: re.Match[str], skipped: int) -> int:

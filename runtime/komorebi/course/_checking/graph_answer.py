@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from komorebi.course._checking import graph_recorder
-from komorebi.course._checking.python_answer import AnswerFailed, call_answer
+from komorebi.course._checking.python_answer import call_answer
+from komorebi.course._errors import AnswerFailed
 from komorebi.engines._races import bindings_of, first_race
 from komorebi.engines.graph import CpuNode, Graph, Node, Register
 

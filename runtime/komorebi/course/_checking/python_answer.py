@@ -11,17 +11,14 @@ from typing import Any
 import numpy as np
 
 from komorebi.course._checking import python_child as child
-from komorebi.course._errors import MachineGaveOut
+from komorebi.course._errors import AnswerFailed, MachineGaveOut
 
 WALL_SECONDS = 20
+_MOST_PRINTED_BYTES = 2**14
 _TOO_SLOW = (
     f"The answer ran past its limit of {child.CPU_SECONDS} seconds of processor time. Check what "
     "ends each loop: a right answer needs far less time."
 )
-
-
-class AnswerFailed(Exception):
-    pass
 
 
 def _in_a_process(*arguments: Any) -> int | None:
@@ -41,22 +38,31 @@ def run_child_with(runner: Callable[..., int | None]) -> None:
 
 
 def call_answer(
-    answer: Path, function: str, calls: Iterable[Sequence[object]], wrapper: str = ""
+    answer: Path,
+    function: str,
+    calls: Iterable[Sequence[object]],
+    wrapper: str = "",
+    serve: Callable[[bytes], bytes] | None = None,
 ) -> list[Any]:
-    """`wrapper` is source that defines `wrap`, which the child applies to the function first."""
+    """`wrapper` is source that defines `wrap`, which the child applies to the function first.
+
+    `serve` replies to what the wrapper asks meanwhile. Then what the answer prints is shown too.
+    """
     arguments = [child.encode(list(call)) for call in calls]
     source = answer.read_text("utf-8")
     request = {"file": answer.name, "source": source, "function": function, "calls": arguments}
     request["wrapper"] = wrapper
     # Files and not pipes, so that the child's limit on file size is a limit on its output.
     with tempfile.TemporaryFile() as reply, tempfile.TemporaryFile() as printed:
-        code = _run_child(request, reply, printed, answer.parent, WALL_SECONDS)
+        code = _run_child(request, reply, printed, answer.parent, WALL_SECONDS, serve)
         reply.seek(0)
         data = reply.read(child.OUTPUT_BYTES)
+        printed.seek(0)
         if not data:
-            printed.seek(0)
             said = printed.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise MachineGaveOut(f"Python could not be started for the answer: {said or code}")
+        if serve:
+            print(end=printed.read(_MOST_PRINTED_BYTES).decode(errors="replace"))
     if code is None:
         raise AnswerFailed(f"The answer had not ended after {WALL_SECONDS} seconds.")
     if code in (-signal.SIGXCPU, 128 + signal.SIGXCPU):

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,9 +16,11 @@ import komorebi as km
 from komorebi._base import chip
 from komorebi._errors import CompilerFailed
 from komorebi.course._checking.graph_answer import build_graph
-from komorebi.course._checking.python_answer import AnswerFailed, call_answer, simplified
+from komorebi.course._checking.hosting.card import HostedCard, HostRecord, Terms
+from komorebi.course._checking.hosting.server import Server
+from komorebi.course._checking.python_answer import call_answer, simplified
 from komorebi.course._checking.wrong_tensor import WrongTensor
-from komorebi.course._errors import MachineGaveOut
+from komorebi.course._errors import AnswerFailed, MachineGaveOut
 from komorebi.engines.graph import Graph, Register
 
 if TYPE_CHECKING:
@@ -28,7 +31,9 @@ KERNELS = ("reader", "compute", "writer", "movement")
 COMMAND_BUDGET = 0.01
 CTA_BUDGET = 0.05  # for a slice, whose floats are worked out in software
 THREAD_BUDGET = 0.05
+PROBLEM_BUDGET = 0.05
 HOST_PATIENCE = 60.0
+PROBLEM_PATIENCE = 300.0
 THREAD = "thread.c"
 # These say only that tt-metal's compiler would refuse a kernel whose run is right. An answer is
 # told of them, and passes.
@@ -54,6 +59,15 @@ class Failure(NamedTuple):
     findings: Sequence[km.Finding]
 
 
+@dataclass
+class Observed:
+    """What a verdict keeps of a trial. `remarks` are the warnings that do not fail an answer."""
+
+    remarks: list[km.Finding] = field(default_factory=list)
+    runs: list[km.Run | km.Launch] = field(default_factory=list)
+    cycles: int = 0
+
+
 class Trial:
     """One run of a check. Draw every input from `rng`, a seeded numpy generator."""
 
@@ -64,7 +78,7 @@ class Trial:
         # What the check is asking for at the moment, which introduces any failure.
         self._doing = ""
         self._warnings: list[km.Finding] = []
-        self._remarks: list[km.Finding] = []
+        self._observed = Observed()
         self._mismatch: Mismatch | None = None
         self._launch: cta.Launch | None = None
 
@@ -90,17 +104,22 @@ class Trial:
         program = self._program(settings)
         if dynamic is not None:
             program.dynamic(1, **dynamic)
-        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
+        run = self._load(program)
         yield run
         self._doing = ""
         run.stop(timeout=HOST_PATIENCE)
         self._warnings += self._failing(one for one in run.findings if one.rule not in allow)
 
+    def _load(self, program: km.Program) -> km.Run:
+        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
+        self._observed.runs.append(run)
+        return run
+
     def _failing(self, findings: Iterable[km.Finding]) -> list[km.Finding]:
         """Those that fail an answer. The others are kept as remarks."""
         failing: list[km.Finding] = []
         for finding in findings:
-            (self._remarks if finding.rule in _REMARKS else failing).append(finding)
+            (self._observed.remarks if finding.rule in _REMARKS else failing).append(finding)
         return failing
 
     def run_thread(
@@ -129,7 +148,7 @@ class Trial:
         )
         if ports:
             program.ports(None if ports is True else ports)
-        run = self.session.load(program, seed=self._seed, deadline=COMMAND_BUDGET)
+        run = self._load(program)
         # Past the deadline, so that a thread which notices it can say where it was waiting.
         cycles, started = (
             round(THREAD_BUDGET * 1.1 * 1e6 * km.session.aiclk_mhz()),
@@ -247,6 +266,43 @@ class Trial:
             raise WrongResult(str(failure)) from None
         return list(map(simplified, results)) if simplify else results
 
+    def call_host(
+        self,
+        function: str,
+        *arguments: object,
+        doing: str,
+        sealed: Sequence[km.Tensor] = (),
+        allow: Sequence[str] = (),
+    ) -> HostRecord:
+        """Call a Python answer's function that drives the card, and return a `HostRecord`.
+
+        Its `arguments` are plain data, this trial's `session`, tensors, or a run from `running`.
+        Only kernels may read or change the `sealed` tensors. `allow` is as for `running`.
+        """
+        terms = Terms(self._answer.parent, self._seed, COMMAND_BUDGET, HOST_PATIENCE, sealed, False)
+        return self._host(function, arguments, doing, terms, allow)
+
+    def _host(
+        self,
+        function: str,
+        arguments: Sequence[object],
+        doing: str,
+        terms: Terms,
+        allow: Sequence[str],
+    ) -> HostRecord:
+        self._doing = doing
+        card = HostedCard(self.session, terms)
+        try:
+            Server(card, arguments, terms.is_scored).call(self._answer, function)
+            card.stop_all()
+        except AnswerFailed as failure:
+            raise WrongResult(_with_notes(failure)) from None
+        finally:
+            self._observed.runs += card.record.runs
+        found = (one for run in card.record.runs for one in run.findings)
+        self._warnings += self._failing(one for one in found if one.rule not in allow)
+        return card.record
+
     def build_graph(self, function: str, graph: Graph) -> dict[str, Register]:
         """Have a Python answer's function, which takes a graph, add its nodes to this one.
 
@@ -297,7 +353,10 @@ class Trial:
             # A warning, such as a race, is often why the numbers are wrong.
             clues = [text for text in map(str, self._warnings) if text not in str(error)]
             return Failure(
-                "\n\n".join([f"{asked}{error}", *clues]), self._mismatch, self._launch, findings
+                "\n\n".join([f"{asked}{_with_notes(error)}", *clues]),
+                self._mismatch,
+                self._launch,
+                findings,
             )
         finally:
             if "session" in vars(self):
@@ -309,11 +368,28 @@ class Trial:
         return None
 
 
+def _with_notes(error: Exception) -> str:
+    """A host answer's error has a note of the line that made the call."""
+    return "\n\n".join([str(error), *filter(None, getattr(error, "__notes__", ()))])
+
+
+def score(trial: Trial, *arguments: object, doing: str) -> HostRecord:
+    """Call a problem's `solve` with the session and these arguments, and add its cycles up.
+
+    Nothing comes back from the card to the answer, and the NoC's timing is not varied.
+    """
+    sealed = [one for one in arguments if isinstance(one, km.Tensor)]
+    folder = trial._answer.parent  # noqa: SLF001
+    terms = Terms(folder, None, PROBLEM_BUDGET, PROBLEM_PATIENCE, sealed, True)
+    record = trial._host("solve", [trial.session, *arguments], doing, terms, ())  # noqa: SLF001
+    trial._observed.cycles += record.cycles  # noqa: SLF001
+    return record
+
+
 def judge(
-    check: Callable[[Trial], None], answer: Path, seed: int, remarks: list[km.Finding] | None = None
+    check: Callable[[Trial], None], answer: Path, seed: int, observed: Observed | None = None
 ) -> Failure | None:
-    """`remarks` gains the warnings that do not fail an answer."""
     trial = Trial(answer, seed)
-    if remarks is not None:
-        trial._remarks = remarks  # noqa: SLF001
+    if observed is not None:
+        trial._observed = observed  # noqa: SLF001
     return trial._judge(check)  # noqa: SLF001

@@ -19,6 +19,7 @@ from komorebi.course._checking.catalogue import (
     lessons_folder,
 )
 from komorebi.course._checking.check import bare_code, is_attempted
+from komorebi.course._checking.exercise import solution_of
 from komorebi.course._copies.handout import code_cell, lesson_number, lessons_with, notebook_for
 from komorebi.course._copies.reading import Reading
 from komorebi.course._copies.record import BACKUPS, RECORD, Record, read_record
@@ -219,7 +220,7 @@ class Copy:
 
     def _solutions(self, lesson: Lesson) -> dict[str, str]:
         return {
-            id: f"%%exercise {id} {one.file_name}\n{one.solution.read_text('utf-8').rstrip()}"
+            id: f"%%exercise {id} {one.file_name}\n{solution_of(one).rstrip()}"
             for id, one in exercises().items()
             if one.lesson == lesson.number and id not in self.record.private
         }

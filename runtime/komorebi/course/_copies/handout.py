@@ -8,7 +8,7 @@ from typing import Any
 
 from komorebi.course._checking.catalogue import Lesson, lessons, lessons_folder
 from komorebi.course._checking.check import bare_code
-from komorebi.course._checking.exercise import Exercise
+from komorebi.course._checking.exercise import Exercise, solution_of, starter_of
 from komorebi.course._errors import WrongCall
 from komorebi.course._notebook import PRIVATE, code_cells, joined_text
 
@@ -20,10 +20,10 @@ _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 def cells_of(exercise: Exercise, all_private: Iterable[Exercise]) -> list[str]:
     """All that learners get. The check stays behind too, as it may give the answer away."""
-    shown = {path: path.read_text("utf-8") for path in (exercise.starter, *exercise.given)}
+    shown = {path: path.read_text("utf-8") for path in exercise.given}
     for other in all_private:
-        solution = bare_code(other, other.solution.read_text("utf-8"))
-        for path, text in shown.items():
+        solution = bare_code(other, solution_of(other))
+        for path, text in [(exercise.starter, starter_of(exercise)), *shown.items()]:
             if solution and solution in bare_code(other, text):
                 cure = "" if path == exercise.starter else ": list it in `hidden`, not in `given`"
                 raise WrongCall(f"{path} would hand out the solution of {other.id}{cure}")
@@ -38,7 +38,7 @@ def cells_of(exercise: Exercise, all_private: Iterable[Exercise]) -> list[str]:
             _folded(f"Supplied: {path.name}", f"{fence}cpp\n{shown[path].rstrip()}\n{fence}")
         )
     magic = f"%%exercise {exercise.id} {exercise.file_name} {PRIVATE}"
-    return ["\n\n".join(filter(None, parts)), f"{magic}\n{shown[exercise.starter].rstrip()}"]
+    return ["\n\n".join(filter(None, parts)), f"{magic}\n{starter_of(exercise).rstrip()}"]
 
 
 def _as_text(text: str) -> str:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -67,7 +67,8 @@ def _run(job: Job, settings: GradingSettings) -> Verdict:
         user = "the user nobody" if sandbox.gives_up_root() else "the grader's own user"
         note = f"Python answers ran without isolation, as {user}, because bubblewrap {obstacle}."
     view = view_as_html(verdict) if settings.with_views else ""
-    return Verdict(verdict.status, verdict.message, view=view, note=note)  # no report shows arrays
+    # No report shows arrays or runs, and they would have to cross to another process.
+    return replace(verdict, mismatch=None, launch=None, findings=(), runs=(), view=view, note=note)
 
 
 def _in_processes(

@@ -6,6 +6,7 @@ from itertools import islice
 
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import Status, bare_code
+from komorebi.course._checking.exercise import solution_of
 from komorebi.course._grading.grade import GradedSubmission
 
 _MOST_NAMES = 5
@@ -20,7 +21,7 @@ def note_identical_answers(graded: Sequence[GradedSubmission]) -> None:
                 code = bare_code(grade.exercise, grade.answer.source)
                 shared[grade.exercise.id, code].append(number)
     for exercise in exercises().values():
-        shared.pop((exercise.id, bare_code(exercise, exercise.solution.read_text("utf-8"))), None)
+        shared.pop((exercise.id, bare_code(exercise, solution_of(exercise))), None)
 
     ids_by_learners: dict[tuple[int, ...], list[str]] = defaultdict(list)
     for (id, _), numbers in shared.items():

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from komorebi.course._checking.check import Status, Verdict
+from komorebi.course._checking.answer_files import Stored, as_cell
+from komorebi.course._checking.check import Status, Verdict, files_in
 from komorebi.course._checking.exercise import Exercise
+from komorebi.course._checking.problem import MEDALS, Problem
 from komorebi.course._in_notebook import html
 
 # The mark and the line differ as well as the colour.
@@ -28,7 +30,9 @@ class Feedback:
 
     @property
     def _heading(self) -> str:
-        return f"{self.verdict.status.mark} Exercise {self.id}: {self.verdict.status.in_words}"
+        kind = "Problem" if isinstance(self.exercise, Problem) else "Exercise"
+        outcome = ", ".join(filter(None, [self.verdict.status.in_words, self.verdict.medal]))
+        return f"{self.verdict.status.mark} {kind} {self.id}: {outcome}"
 
     @property
     def _message(self) -> str:
@@ -53,12 +57,29 @@ class Feedback:
         passed = self.verdict.status is Status.PASSED
         inner = ""
         if self.with_solution:
-            solution = html.listing(exercise.file_name, exercise.solution.read_text("utf-8"))
-            inner = html.folded("Compare with our solution" if passed else "Solution", solution)
-        hints = [] if passed else list(enumerate(exercise.hints, 1))
+            inner = _solutions(exercise, "Compare with our solution" if passed else "Solution")
+        is_done = self.verdict.medal == MEDALS[-1] if isinstance(exercise, Problem) else passed
+        hints = [] if is_done else list(enumerate(exercise.hints, 1))
         for number, hint in reversed(hints):
             inner = html.folded(f"Hint {number} of {len(hints)}", html.prose(hint) + inner)
         return inner
+
+
+def _solutions(exercise: Exercise, summary: str) -> str:
+    if not isinstance(exercise, Problem):
+        return html.folded(summary, _listing(exercise, exercise.solution))
+    inner = ""
+    for medal, one in reversed([*zip(MEDALS, exercise.references, strict=True)]):
+        body = html.prose(f"{one.idea} It takes {one.cycles:,} modelled cycles.")
+        inner = html.folded(f"Our {medal} solution", body + _listing(exercise, one.files) + inner)
+    return inner
+
+
+def _listing(exercise: Exercise, stored: Stored) -> str:
+    """It can be copied into the cell as it is."""
+    first, *others = files_in(exercise, as_cell(stored, exercise.file_name))
+    parts = (html.listing(one.name, one.source, f"%%kernel {one.name}") for one in others)
+    return html.listing(first.name, first.source) + "".join(parts)
 
 
 def _given(exercise: Exercise) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import PurePath
 
-from pygments import highlight
+from pygments import format as formatted
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
+from pygments.token import Generic
 
 from komorebi._findings import Finding, report_of
 
@@ -25,9 +26,10 @@ def folded(summary: str, body: str) -> str:
     )
 
 
-def listing(file_name: str, source: str) -> str:
+def listing(file_name: str, source: str, heading: str = "") -> str:
     lexer = get_lexer_by_name(_LANGUAGES.get(PurePath(file_name).suffix, "cpp"))
-    return highlight(source, lexer, _FORMATTER)
+    opening = [(Generic.Heading, f"{heading}\n")] if heading else []
+    return str(formatted([*opening, *lexer.get_tokens(source)], _FORMATTER))
 
 
 def report(text: str, findings: Iterable[Finding]) -> str:

@@ -1,7 +1,7 @@
-"""The `%%kernel`, `%%cta` and `%%exercise` cells."""
+"""The `%%kernel`, `%%change`, `%%cta` and `%%exercise` cells."""
 
 import io
-import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 
@@ -14,7 +14,7 @@ from komorebi.course._checking.catalogue import find_exercise
 from komorebi.course._checking.check import Status, Verdict, check_answer
 from komorebi.course._copies.record import solutions_allowed
 from komorebi.course._errors import WrongCall
-from komorebi.course._in_notebook import cells
+from komorebi.course._in_notebook import cells, last_check
 from komorebi.course._in_notebook.cta_cell import CtaCells
 from komorebi.course._in_notebook.feedback import Feedback
 from komorebi.course._in_notebook.last_result import keep_last_results
@@ -83,7 +83,7 @@ class CourseMagics(Magics):
             self._cta_cells.withdraw(magic.argument, magic.body, self._cell_id, advice)
         elif magic.name == "kernel":
             with suppress(ValueError):
-                cells.save(magic.argument, f"#error {json.dumps(advice)}\n", 1)
+                cells.withdraw(magic.argument, advice)
         raise UsageError(advice)
 
     @no_var_expand
@@ -94,6 +94,21 @@ class CourseMagics(Magics):
             cells.save(line.strip(), cell, self._first_line)
         except ValueError as error:
             raise UsageError(str(error)) from None
+
+    @no_var_expand
+    @cell_magic
+    def change(self, line: str, cell: str) -> None:
+        """`%%change reader.cpp as early.cpp` saves a copy of a `%%kernel` cell with some changes.
+
+        Lines that start with - are taken out, and those with + are put in. Those that start with a
+        space stay, and say where. A line `@@` starts another change.
+        """
+        try:
+            misfit = cells.save_changed(line, cell)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+        if misfit:  # a learner's edit of the kernel must not stop Run All
+            print(misfit, file=sys.stderr)
 
     @no_var_expand
     @cell_magic
@@ -120,6 +135,7 @@ class CourseMagics(Magics):
                 verdict = check_answer(exercise, cell, self._first_line)
         else:
             verdict = Verdict(Status.ERROR, _PRIVATE if PRIVATE in words else _UNKNOWN)
+        last_check.keep(verdict.runs)
         display(
             Feedback(wanted, verdict, exercise, NO_SOLUTION not in words and solutions_allowed())
         )

@@ -4,9 +4,9 @@ import re
 
 from komorebi.course._notebook import Magic, parse_magic
 
-_MAGIC_LINE = re.compile(r"^[ \t]*%%(kernel|cta|exercise)\b", re.MULTILINE)
+_MAGIC_LINE = re.compile(r"^[ \t]*%%(kernel|change|cta|exercise)\b", re.MULTILINE)
 # Only at the start of a cell: further down, `% cta` may be Python's remainder.
-_WRONG_PREFIX = re.compile(r"\s*%+[ \t]*(?=(kernel|cta|exercise)\s)")
+_WRONG_PREFIX = re.compile(r"\s*%+[ \t]*(?=(kernel|change|cta|exercise)\s)")
 
 
 def misplaced_magic(source: str) -> Magic | None:

@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from komorebi.course._checking.catalogue import Lesson, lessons
 from komorebi.course._in_notebook import html
+from komorebi.course._in_notebook.changes import changed, names_in
 from komorebi.course._notebook import joined_text, parse_magic, read_cells, read_code_cells
 
 TAG = "program"
@@ -99,7 +100,10 @@ def _gather(lesson: Lesson) -> WholeProgram:
             if _CTA_IMPORT not in python[0]:
                 python[0] += f"\n{_CTA_IMPORT}"
             python.append(f'{name} = cta.compile(cells / "{name}.ph")')
-        elif magic := parse_magic(cell.source):
+        elif (magic := parse_magic(cell.source)) and magic.name == "change":
+            old, new = names_in(magic.argument)
+            kernels[f"kernels/{new}"] = changed(kernels[f"kernels/{old}"], magic.body)
+        elif magic:
             kernels[f"kernels/{magic.argument}"] = magic.body.rstrip() + "\n"
         else:
             python.append(_NOTEBOOK_ONLY.sub("", cell.source + "\n").strip())

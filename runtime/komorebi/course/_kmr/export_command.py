@@ -12,6 +12,7 @@ from komorebi.course._checking.catalogue import (
     select_exercises,
     select_lessons,
 )
+from komorebi.course._checking.exercise import files_of
 from komorebi.course._copies import handout
 from komorebi.course._copies.autograder import bundle
 from komorebi.course._copies.copy import Copy
@@ -107,7 +108,7 @@ def _write_autograder(call: Namespace, private: Path | None) -> None:
                 f"{target} would be packed into itself: put it outside {call.exercises}"
             )
         for own in private_exercises(private).values():
-            for file in (own.starter, own.solution, *own.given, *own.hidden.values()):
+            for file in files_of(own):
                 if not Path(os.path.normpath(file.absolute())).is_relative_to(private):
                     raise WrongCall(f"exercise {own.id} needs {file}: move it into {private}")
     write_output(target, bundle(options, private, call.course))

@@ -13,7 +13,7 @@ from komorebi.course._checking.catalogue import (
     select_exercises,
 )
 from komorebi.course._checking.check import Status, Verdict
-from komorebi.course._checking.exercise import Exercise
+from komorebi.course._checking.exercise import Exercise, solution_of, starter_of
 from komorebi.course._errors import WrongCall
 from komorebi.course._grading.jobs import GradingSettings, Job, run_jobs
 from komorebi.course._kmr.grade_command import seed_argument
@@ -68,9 +68,9 @@ def prove(call: Namespace) -> int:
 
 
 def _claims(exercise: Exercise) -> Iterator[_Claim]:
-    id, solution = exercise.id, exercise.solution.read_text("utf-8")
+    id, solution = exercise.id, solution_of(exercise)
     yield _Claim("solution", Job(id, solution, _FIRST_LINE), Status.PASSED)
-    starter = Job(id, exercise.starter.read_text("utf-8"), _FIRST_LINE, is_starter=True)
+    starter = Job(id, starter_of(exercise), _FIRST_LINE, is_starter=True)
     yield _Claim("starter", starter, Status.FAILED)
     for wrong in exercise.wrong_answers:
         try:
