@@ -3,15 +3,27 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Protocol, runtime_checkable
 
 from komorebi._base import arguments, chip
 from komorebi._base.chip import Position
 
-__all__ = ["Group", "broadcast_args"]
+__all__ = ["Group", "broadcast_args", "broadcast_plan"]
 
 _NOT_INCLUDED = 0xFF
 _LARGEST_WINDOW = 8
 _MOST_MEMBERS = 16
+_NOC_OF = {"reader": 0, "writer": 1}
+# As `km::BroadcastArgs` declares them.
+_FIELDS = (
+    *("broadcast", "group", "rank", "receivers", "sender", "mc_start", "mc_end"),
+    *("noc", "cb", "window", "pages"),
+)
+
+
+@runtime_checkable
+class _Session(Protocol):
+    def nocs(self) -> chip.Nocs: ...
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,51 @@ class Group:
     def indices(self) -> range:
         """The cores' numbers."""
         return range(self.first, self.first + self.count)
+
+
+def broadcast_plan(
+    session: _Session | chip.Nocs,
+    *,
+    group: Group | tuple[int, int],
+    along: str,
+    cb: int,
+    window: int,
+    pages: int,
+    mover: str = "reader",
+    rect: tuple[int, int, int, int] | None = None,
+    number: int | None = None,
+) -> list[list[int]]:
+    """For each core of the grid, the eleven words that its `km::Broadcast` reads.
+
+    `session` is a `Session` or its `nocs()`, and `group` is the command's `(first, count)`. `along`
+    is `"column"` or `"row"`: each column gets a broadcast of its own, or each row within a panel.
+    Buffer `cb` holds `window` blocks of `pages` pages. `mover` is `"reader"`, whose sender is at
+    the top or the left, or `"writer"`, whose sender is at the other end.
+
+    If only some of the group take part, `rect` is their `(x0, y0, columns, rows)`. Two broadcasts
+    in one program need different numbers, 0 and 1. A reader's is 0 and a writer's is 1, unless
+    `number` says otherwise.
+    """
+    nocs = session.nocs() if isinstance(session, _Session) else session
+    if not isinstance(nocs, chip.Nocs):
+        raise TypeError(f"session must be a Session or its nocs(), not {arguments.shown(session)}")
+    columns, rows = nocs.grid
+    group = _group(group)
+    noc = _NOC_OF[arguments.choice(mover, "mover", _NOC_OF)]
+    buffer = (
+        noc if number is None else arguments.whole(number, "number", 0, 1),
+        arguments.whole(cb, "cb", 0, chip.PROGRAM_BUFFERS - 1),
+        arguments.whole(window, "window", 1, _LARGEST_WINDOW),
+        arguments.whole(pages, "pages", 1),
+    )
+    rect = _rectangle_of(group, columns) if rect is None else rect
+    planned = broadcast_args(
+        nocs.grid, nocs.panels, group, rect, along, noc, nocs.noc0, nocs.noc_xy, buffer
+    )
+    return [
+        [planned[core][field] if core in planned else 0 for field in _FIELDS]
+        for core in range(columns * rows)
+    ]
 
 
 def broadcast_args(
@@ -49,8 +106,7 @@ def broadcast_args(
     `noc0` and `noc_xy` come from `session.nocs()`.
     """
     width, height = _numbers(grid, "grid", columns=1, rows=1)
-    if not isinstance(group, Group):
-        group = Group(*_numbers(group, "group", first=0, count=1))
+    group = _group(group)
     if group.indices.stop > width * height:
         raise ValueError(f"{group} runs past the grid's last core, {width * height - 1}")
     along = arguments.choice(along, "along", ("row", "column"))
@@ -94,6 +150,22 @@ def broadcast_args(
                 raise ValueError(f"the rectangle {tuple(rect)} has core {core}, outside {group}")
             planned[core] |= {"rank": rank, **shared}
     return planned
+
+
+def _group(given: object) -> Group:
+    return given if isinstance(given, Group) else Group(*_numbers(given, "group", first=0, count=1))
+
+
+def _rectangle_of(group: Group, width: int) -> tuple[int, int, int, int]:
+    y0, x0 = divmod(group.first, width)
+    if x0 + group.count <= width:
+        return x0, y0, group.count, 1
+    if x0 == 0 and group.count % width == 0:
+        return 0, y0, width, group.count // width
+    raise ValueError(
+        f"{group} is neither part of one row nor whole rows, so give the cores that take part as "
+        "rect=(x0, y0, columns, rows)"
+    )
 
 
 def _numbers(given: object, name: str, **least: int) -> list[int]:

@@ -7,7 +7,7 @@ import numpy as np
 from figure import KERNELS, Figure, microseconds
 
 import komorebi as km
-from support.talking import Histogram, broadcast_words
+from support.talking import Histogram
 
 
 def figures(session):
@@ -40,7 +40,15 @@ def casts(session):
     def timed(kernels, columns, rows, window, counts, sums=False):
         group = (0, (rows - 1) * 12 + columns)
         along = "row" if rows == 1 else "column"
-        words = broadcast_words(session, group, (0, 0, columns, rows), along, 0, (0, 0, window, 1))
+        words = km.layout.broadcast_plan(
+            session,
+            group=group,
+            rect=(0, 0, columns, rows),
+            along=along,
+            cb=0,
+            window=window,
+            pages=1,
+        )
         program = km.Program(
             "cast",
             kernels,

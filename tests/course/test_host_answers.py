@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+import komorebi as km
 from komorebi.course._checking import trial as trials
 from komorebi.course._checking.check import check_answer
 from komorebi.course._checking.problem import Problem, Reference, score_of
@@ -91,6 +92,13 @@ def test_a_right_answer_passes_and_its_prints_are_shown(exercise, capsys):
     assert 'tensor "source" in DRAM: 3 tile pages of 2048 bytes> 514' in capsys.readouterr().out
     [launch] = verdict.runs
     assert "noc_async_read_barrier" in str(launch.profile())
+
+
+def test_an_answer_can_plan_a_broadcast(exercise, bench, capsys):
+    given = {"group": (0, 3), "along": "row", "cb": 0, "window": 2, "pages": 4}
+    verdict = check_answer(exercise, then(f"print(km.layout.broadcast_plan(session, **{given}))"))
+    assert verdict.status == "passed", verdict.message
+    assert str(km.layout.broadcast_plan(bench.session, **given)) in capsys.readouterr().out
 
 
 def test_reports_give_the_lines_of_the_cell(exercise):

@@ -148,12 +148,12 @@ def test_the_fuzzer_finds_a_flaw_whatever_the_checkout_is_called(tmp_path, monke
 def test_functions_and_constructors(bench):
     nocs = bench.session.nocs()
     planned = {"grid": (12, 10), "grid_panels": nocs.panels, "group": (0, 2)}
-    planned |= {"noc0": nocs.noc0, "noc_xy": nocs.noc_xy}
+    planned |= {"noc0": nocs.noc0, "noc_xy": nocs.noc_xy, "session": nocs, "cb": 0, "window": 1}
     none(
         flaws_in(
             lambda _: (km, {"backend": "virtual"}), ["Session", "Buffer", "BufferPair", "Pattern"]
         ),
-        flaws_in(lambda _: (km.layout, planned), ["Group", "broadcast_args"]),
+        flaws_in(lambda _: (km.layout, planned), km.layout.__all__),
         flaws_in(lambda _: (km.abi, {"path": km.abi.headers().device[-1]}), ["struct_fields"]),
         flaws_in(lambda _: (km.power, {}), ["clocked"]),
         flaws_in(lambda _: (km.session, {}), ["aiclk_mhz"]),

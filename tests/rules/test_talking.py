@@ -5,7 +5,6 @@ import pytest
 import komorebi as km
 from support.bench import Bench, buffer
 from support.mistakes import check_named, check_twin_is_silent, each, mistake
-from support.talking import broadcast_words
 
 
 class TalkingBench(Bench):
@@ -13,7 +12,9 @@ class TalkingBench(Bench):
 
     def program(self, *, dynamic=None, window=None, **given):
         if window:
-            words = broadcast_words(self.session, (0, 3), (0, 0, 3, 1), "row", 0, (0, 0, window, 1))
+            words = km.layout.broadcast_plan(
+                self.session, group=(0, 3), along="row", cb=0, window=window, pages=1
+            )
             given["args"] = lambda core: (words[core], words[core], [])
         program = super().program(**given)
         return program if dynamic is None else program.dynamic(1, **dynamic)

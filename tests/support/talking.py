@@ -1,5 +1,6 @@
 """Whole programs in which cores talk to each other, for tests and benchmarks on either card."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -41,18 +42,6 @@ def summed(session, values, form, dtype="float32", first=0, repeats=1, slots=7, 
     return sums.read(), events
 
 
-def broadcast_words(session, group, rect, along, noc, buffer):
-    """For each core of the grid, its eleven words."""
-    nocs = session.nocs()
-    planned = layout.broadcast_args(
-        nocs.grid, nocs.panels, group, rect, along, noc, nocs.noc0, nocs.noc_xy, buffer
-    )
-    fields = km.abi.struct_fields(km.abi.headers().device[-1], "BroadcastArgs")
-    return [
-        [planned[core][name] if core in planned else 0 for name in fields] for core in range(120)
-    ]
-
-
 def multiplied(session, a, b, rect, window=2, repeats=1, **options):
     """a @ b on the cores of `rect`, the run, and each command's event."""
     x0, y0, columns, rows = rect
@@ -61,8 +50,9 @@ def multiplied(session, a, b, rect, window=2, repeats=1, **options):
     product = session.tensor(np.zeros((a.shape[0], b.shape[1])), "bfloat16", "tile")
     first = y0 * 12 + x0
     group = layout.Group(first, (rows - 1) * 12 + columns)
-    along_rows = broadcast_words(session, group, rect, "row", 0, (0, 0, window, share[0]))
-    along_columns = broadcast_words(session, group, rect, "column", 1, (1, 1, window, share[1]))
+    plan = partial(layout.broadcast_plan, session, group=group, rect=rect, window=window)
+    along_rows = plan(along="row", cb=0, pages=share[0])
+    along_columns = plan(along="column", cb=1, pages=share[1], mover="writer")
 
     def args(core):
         x, y = core % 12 - x0, core // 12 - y0

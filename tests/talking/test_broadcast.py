@@ -96,6 +96,45 @@ def test_a_plan_that_cannot_work_is_refused(session, changes, says):
         planned(session, **changes)
 
 
+def plan(card, **changes):
+    given = {"group": (12, 24), "along": "row", "cb": 3, "window": 2, "pages": 4}
+    return layout.broadcast_plan(card, **given | changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "means"),
+    [
+        ({}, {"rect": (0, 1, 12, 2), "buffer": (0, 3, 2, 4)}),
+        ({"rect": (4, 1, 5, 2), "number": 1}, {}),
+        ({"group": (16, 5), "number": 1}, {"group": (16, 5), "rect": (4, 1, 5, 1)}),
+        (
+            {"along": "column", "mover": "writer"},
+            {"rect": (0, 1, 12, 2), "along": "column", "noc": 1},
+        ),
+    ],
+)
+def test_a_plan_lists_every_cores_words_in_the_headers_order(session, changes, means):
+    words, fields = plan(session, **changes), planned(session, **means)
+    assert words == plan(session.nocs(), **changes)
+    assert words == [[fields.get(core, {}).get(name, 0) for name in FIELDS] for core in range(120)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "says"),
+    [
+        ({"group": (0, 13)}, "give the cores that take part as rect="),
+        ({"group": (10, 12)}, "give the cores that take part as rect="),
+        ({"group": (108, 24)}, "past the grid's last core"),
+        ({"mover": "compute"}, "mover"),
+        ({"window": 9}, "^window"),
+        ({"number": 2}, "^number"),
+    ],
+)
+def test_a_plan_names_the_keyword_that_is_wrong(session, changes, says):
+    with pytest.raises(ValueError, match=says):
+        plan(session, **changes)
+
+
 def test_a_group_is_checked_and_frozen():
     assert layout.Group(3, 2).indices == range(3, 5)
     for first, count in ((-1, 1), (0, 0)):
