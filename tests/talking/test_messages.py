@@ -236,9 +236,9 @@ def test_bad_options_are_refused(handlers, options, says):
 
 def test_a_group_needs_a_rank_besides_its_counters(session):
     run = session.load(km.Program("p", KERNELS / "histogram").dynamic(1))
-    with pytest.raises(ValueError, match="counter tiles"):
+    with pytest.raises(ValueError, match="counter cores"):
         run.submit(1, (0, 2), exclusive=True)
-    with pytest.raises(ValueError, match="counter tiles"):
+    with pytest.raises(ValueError, match="counter cores"):
         run.submit_many(1, 0, [3, 2])
     assert run.drain() == 0
 

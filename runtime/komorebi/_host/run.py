@@ -322,7 +322,7 @@ class Run:
         if handler in self._driver.settings.one_at_a_time and cores <= counters:
             raise ValueError(
                 f"a dynamic command needs more than {counters} cores, not {cores}: "
-                f"the last {counters} of its group are counter tiles, which take no messages"
+                f"the last {counters} of its group are counter cores, which take no messages"
             )
 
     def _require_threads(self) -> ThreadWaits:

@@ -1,4 +1,4 @@
-// The reader's part on a counter tile: noticing that no message is left.
+// The reader's part on a counter core: noticing that no message is left.
 //
 // A rank reports that it sleeps only when all that it sent has been taken in, and whoever took it
 // in had first reported being awake. So while a message exists, some rank is counted as awake.

@@ -79,9 +79,9 @@ constexpr uint32_t kBitWords = 4;
 // Another L1 tensor, zero at load. Each word has one CPU, or the NoC, that writes it, and what one
 // wait watches lies together.
 struct Signals {
-    Signal slept;    // on a counter tile: how often one of its ranks has reported idle,
+    Signal slept;    // on a counter core: how often one of its ranks has reported idle,
     Signal woke;     // and busy again
-    Signal verdict;  // from a counter tile, or from a core that has given up
+    Signal verdict;  // from a counter core, or from a core that has given up
 
     // What a rank's reader watches besides; the later ones only when they can matter.
     Signal bells[kBitWords];    // flipped by a sender that has filled its slot here
@@ -101,7 +101,7 @@ struct Signals {
     uint32_t followers_closed;
 
     Signal verdict_to_send;
-    Signal tallies[4];  // one count of each counter tile, as last read
+    Signal tallies[4];  // one count of each counter core, as last read
 };
 static_assert(sizeof(Signals) <= kSignalBytes);
 
