@@ -222,5 +222,25 @@ def test_medals_change_at_their_marks(problem):
     assert medals == ["gold", "silver", "silver", "bronze", "bronze", None]
 
 
+def test_a_score_counts_a_loads_set_up_but_not_its_wait_for_the_first_command(problem):
+    loading = then(
+        'run = session.load(km.Program("idle", {"writer": cells / "writer.cpp"}))\n'
+        "run.wait(run.submit(1))"
+    )
+    writer = """
+%%kernel writer.cpp
+#include "komorebi/device/km_worker.hpp"
+void kernel_main() {
+    km::Writer writer;
+    if (writer.me() == 7) km::spin(SET_UP);
+    writer.run([&](const km_command_t&) { return true; });
+}
+"""
+    launched = check_answer(problem, ANSWER).cycles
+    for set_up in (1, 10_000, 50_000):
+        verdict = check_answer(problem, loading + writer.replace("SET_UP", str(set_up)))
+        assert 1000 < verdict.cycles - launched - set_up < 4000
+
+
 def test_an_answer_that_is_fast_only_on_the_scored_values_gets_its_other_time():
     assert [score_of(100, other) for other in (50, 125, 126)] == [100, 100, 126]

@@ -382,8 +382,21 @@ def score(trial: Trial, *arguments: object, doing: str) -> HostRecord:
     folder = trial._answer.parent  # noqa: SLF001
     terms = Terms(folder, None, PROBLEM_BUDGET, PROBLEM_PATIENCE, sealed, True)
     record = trial._host("solve", [trial.session, *arguments], doing, terms, ())  # noqa: SLF001
-    trial._observed.cycles += record.cycles  # noqa: SLF001
+    idle = sum(_idle_at_start(run) for run in record.runs if isinstance(run, km.Run))
+    trial._observed.cycles += record.cycles - idle  # noqa: SLF001
     return record
+
+
+def _idle_at_start(run: km.Run) -> int:
+    """The cycles for which every kernel only waits for the first command.
+
+    A launch has no such wait, and a kernel could hide work in it, so a score leaves it out.
+    """
+    trace = run.trace()
+    first = min(trace.select("issue")["time"][:1].tolist(), default=0)
+    waits = trace.select("block")
+    ready = waits["time"][(waits["peer"] == trace.waits.index("command")) & (waits["time"] < first)]
+    return first - int(ready.max()) if len(ready) == chip.CORES * len(trace.kernels) else 0
 
 
 def judge(
