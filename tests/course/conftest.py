@@ -46,6 +46,7 @@ def kmr(capsys, monkeypatch, tmp_path):
 
 def forget_exercises():
     catalogue.exercises.cache_clear()
+    catalogue.problems.cache_clear()
     catalogue.find_exercise.cache_clear()
 
 

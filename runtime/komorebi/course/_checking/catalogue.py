@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 from komorebi.course._checking.exercise import ID, Exercise
-from komorebi.course._checking.problem import PROBLEM_ID, Problem
+from komorebi.course._checking.problem import Problem
 from komorebi.course._errors import WrongCall
 
 DECLARATIONS = "checks.py"
@@ -29,6 +29,20 @@ class Lesson:
     @property
     def notebook(self) -> Path:
         return self.folder / f"{self.folder.name.partition('_')[2]}.ipynb"
+
+    @property
+    def is_problem(self) -> bool:
+        return self.folder.parent == lessons_folder() / PROBLEMS
+
+    @property
+    def id(self) -> str:
+        """Such as `16` or `P3`."""
+        return f"{'P' * self.is_problem}{self.number}"
+
+    @property
+    def path(self) -> str:
+        """The notebook's, from the top of a copy."""
+        return f"{f'{PROBLEMS}/' * self.is_problem}{self.folder.name}/{self.notebook.name}"
 
 
 def course_version() -> str:
@@ -57,6 +71,10 @@ def lessons() -> dict[int, Lesson]:
 def problem_pages() -> dict[int, Lesson]:
     """A problem's folder is laid out as a lesson's, and numbered as the problem."""
     return _numbered_in(lessons_folder() / PROBLEMS)
+
+
+def pages() -> list[Lesson]:
+    return [*lessons().values(), *problem_pages().values()]
 
 
 def _numbered_in(parent: Path) -> dict[int, Lesson]:
@@ -93,8 +111,7 @@ def _in_order(found: dict[str, Exercise]) -> dict[str, Exercise]:
 @functools.cache
 def find_exercise(id: str) -> Exercise | None:
     """It loads only that lesson's, since a notebook waits for it."""
-    pages = problem_pages() if PROBLEM_ID.fullmatch(id) else lessons()
-    lesson = {str(number): one for number, one in pages.items()}.get(id.lstrip("P").split(".")[0])
+    lesson = {page.id: page for page in pages()}.get(id.partition(".")[0])
     return _declared_in(lesson.folder).get(id) if lesson else None
 
 
@@ -130,6 +147,16 @@ def select_exercises(text: str, known: Mapping[str, Exercise]) -> list[Exercise]
             numbers = select_lessons(part, (e.lesson for e in known.values()), EXERCISE_SELECTION)
             ids |= {id for id, exercise in known.items() if exercise.lesson in numbers}
     return [exercise for id, exercise in known.items() if id in ids]
+
+
+def select_problem(text: str) -> Problem | None:
+    """None if `text` is not written like a problem's id."""
+    id = text.strip().upper()
+    if not re.fullmatch("P[0-9]+", id):
+        return None
+    if id not in problems():
+        raise WrongCall(f"there is no problem {id}: the course has {', '.join(problems())}")
+    return problems()[id]
 
 
 def select_lessons(text: str, known: Iterable[int], forms: str = SELECTION) -> list[int]:

@@ -23,6 +23,7 @@ from komorebi.course._checking.exercise import (
     supplied,
 )
 from komorebi.course._checking.problem import Problem, score_of
+from komorebi.course._checking.released import was_a_starter
 from komorebi.course._checking.trial import Mismatch, Observed, judge
 from komorebi.course._checking.wrong_tensor import WrongTensor
 from komorebi.course._errors import MachineGaveOut
@@ -106,7 +107,9 @@ def _bare(file: AnswerFile) -> str:
 
 
 def is_attempted(exercise: Exercise, answer: str) -> bool:
-    return bare_code(exercise, answer) not in ("", bare_code(exercise, starter_of(exercise)))
+    code = bare_code(exercise, answer)
+    is_untouched = code in ("", bare_code(exercise, starter_of(exercise)))
+    return not (is_untouched or was_a_starter(exercise, code))
 
 
 def trial_seeds(seed: int | None) -> list[int]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import posixpath
 import time
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,9 +18,11 @@ from komorebi.course._checking.catalogue import (
     exercises,
     lessons,
     lessons_folder,
+    problem_pages,
+    problems,
 )
 from komorebi.course._checking.check import bare_code, is_attempted
-from komorebi.course._checking.exercise import solution_of
+from komorebi.course._checking.exercise import Exercise, solution_of
 from komorebi.course._copies.handout import code_cell, lesson_number, lessons_with, notebook_for
 from komorebi.course._copies.reading import Reading
 from komorebi.course._copies.record import BACKUPS, RECORD, Record, read_record
@@ -57,9 +60,19 @@ class Copy:
         known = lessons_with(self.record.private).values()
         return [one for one in known if chosen is None or one.number in chosen]
 
+    @property
+    def pages(self) -> list[Lesson]:
+        """Its lessons, and then the problems that follow any of them."""
+        chosen = self.record.lessons
+        return self.lessons + [
+            page
+            for page in problem_pages().values()
+            if chosen is None or problems()[page.id].after in chosen
+        ]
+
     @cached_property
     def _reading(self) -> Reading:
-        return Reading(self.lessons)
+        return Reading(self.pages)
 
     def _notebook_for(self, lesson: Lesson) -> dict[str, Any]:
         notebook = notebook_for(lesson, self.record.private)
@@ -73,11 +86,11 @@ class Copy:
         """Write what the copy lacks, and return the notebooks that are new."""
         self._save_record()  # first, so that a copy which is cut short knows what it should hold
         added = []
-        for lesson in self.lessons:
+        for lesson in self.pages:
             if notebook := self.notebook_of(lesson):
                 self._adopt(lesson, notebook)
             else:
-                added.append(self.folder / _name(lesson.notebook))
+                added.append(self.folder / lesson.path)
                 self._hand_out(lesson, added[-1], self._solutions(lesson) if solved else {})
         for name, data in self._other_files():
             was_deleted = name == WORKFLOW and name in self.record.files
@@ -88,13 +101,13 @@ class Copy:
 
     def _adopt(self, lesson: Lesson, notebook: Path) -> None:
         """Record a notebook that the record has missed, if it is as this course hands it out."""
-        if _name(lesson.notebook) not in self.record.files:
+        if lesson.path not in self.record.files:
             shipped = self._shipped(lesson)
             if _cells_digest(_cells_or_none(notebook) or []) == _cells_digest(shipped):
                 self._record_cells(lesson, shipped)
 
     def _record_cells(self, lesson: Lesson, shipped: list[Any]) -> None:
-        self.record.files[_name(lesson.notebook)] = _cells_digest(shipped)
+        self.record.files[lesson.path] = _cells_digest(shipped)
         for cell in code_cells(shipped):
             if cell.answer:
                 self.record.starters[cell.answer[0]] = _answer_digest(*cell.answer)
@@ -103,8 +116,8 @@ class Copy:
         handed_out = self.record.files
         return [
             lesson
-            for lesson in self.lessons
-            if handed_out.get(_name(lesson.notebook)) != _cells_digest(self._shipped(lesson))
+            for lesson in self.pages
+            if handed_out.get(lesson.path) != _cells_digest(self._shipped(lesson))
         ]
 
     def require_no_newer(self) -> None:
@@ -132,17 +145,17 @@ class Copy:
             yield f"{notebook.relative_to(self.folder)}: new"
 
     def reset(self, lesson: Lesson) -> str:
-        notebook = self.notebook_of(lesson) or self.folder / _name(lesson.notebook)
+        notebook = self.notebook_of(lesson) or self.folder / lesson.path
         return self._replace(lesson, notebook, keep_answers=False)
 
     def notebook_of(self, lesson: Lesson) -> Path | None:
         """The notebook under the lesson's name, or else a renamed one with its exercises."""
-        usual = self.folder / _name(lesson.notebook)
+        usual = self.folder / lesson.path
         if os.path.lexists(usual):
             return usual
         for path in sorted(usual.parent.glob("*.ipynb"), reverse=True):
             ids = [cell.answer[0] for cell in code_cells(_cells_or_none(path) or []) if cell.answer]
-            if any(id.partition(".")[0] == str(lesson.number) for id in ids):
+            if any(id.partition(".")[0] == lesson.id for id in ids):
                 return path
         return None
 
@@ -154,7 +167,7 @@ class Copy:
             report += f", with your answers to {', '.join(answers)}"
         if cells is None and notebook.exists():
             report += ", as it could not be read"
-        edited = _cells_digest(cells or []) != self.record.files.get(_name(lesson.notebook))
+        edited = _cells_digest(cells or []) != self.record.files.get(lesson.path)
         if notebook.exists() and (edited or not keep_answers):
             report += self._back_up(notebook)
         # The notebook may have come by itself, from a copy that offers no solutions.
@@ -172,7 +185,7 @@ class Copy:
             if cell.answer is None:
                 continue
             id, magic = cell.answer
-            exercise = None if magic.has(PRIVATE) else exercises().get(id)
+            exercise = _exercise_of(id, magic)
             is_edited = _answer_digest(id, magic) != self.record.starters.get(id)
             if is_edited and (exercise is None or is_attempted(exercise, magic.body)):
                 answers[id] = cell.source
@@ -200,9 +213,9 @@ class Copy:
         write_whole(path, text.encode("utf-8", "replace"))
 
     def _other_files(self) -> Iterator[tuple[str, bytes]]:
-        for lesson in self.lessons:
+        for lesson in self.pages:
             for picture in sorted(lesson.folder.glob("*.svg")):
-                yield _name(picture), picture.read_bytes()
+                yield f"{posixpath.dirname(lesson.path)}/{picture.name}", picture.read_bytes()
         yield from self._reading.files()
         if selection := self._graded_at_a_push():
             yield WORKFLOW, workflow(selection).encode()
@@ -221,8 +234,8 @@ class Copy:
     def _solutions(self, lesson: Lesson) -> dict[str, str]:
         return {
             id: f"%%exercise {id} {one.file_name}\n{solution_of(one).rstrip()}"
-            for id, one in exercises().items()
-            if one.lesson == lesson.number and id not in self.record.private
+            for id, one in (problems() if lesson.is_problem else exercises()).items()
+            if id.partition(".")[0] == lesson.id and id not in self.record.private
         }
 
     def _write_file(self, name: str, data: bytes) -> None:
@@ -250,12 +263,14 @@ class Copy:
         return f"\n  the old one is {backup}"
 
 
-def _name(shipped: Path) -> str:
-    return f"{shipped.parent.name}/{shipped.name}"
+def _exercise_of(id: str, magic: Magic) -> Exercise | None:
+    if magic.has(PRIVATE):
+        return None
+    return (problems() if id.startswith("P") else exercises()).get(id)
 
 
 def _answer_digest(id: str, magic: Magic) -> str:
-    exercise = None if magic.has(PRIVATE) else exercises().get(id)
+    exercise = _exercise_of(id, magic)
     return _digest(bare_code(exercise, magic.body) if exercise else magic.body.strip())
 
 

@@ -79,7 +79,7 @@ def notebook_for(lesson: Lesson, private: PrivateCells) -> dict[str, Any]:
         notebook = {"cells": opening, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     cells = notebook["cells"]
     for id, (task, starter) in private.items():
-        if lesson_number(id) == lesson.number:
+        if id.partition(".")[0] == lesson.id:
             places = {cell.answer[0]: cell.number for cell in code_cells(cells) if cell.answer}
             # In place of the course's own, or else after the last exercise.
             end = places.get(id) or max(places.values(), default=len(cells))

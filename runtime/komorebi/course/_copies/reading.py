@@ -1,7 +1,7 @@
 """What the lessons link to, as plain Markdown inside a copy: JupyterLab opens nothing outside it.
 
-That is the book's pages, and the lessons that the copy does not hold. A *place* is a file's path in
-the repository, such as `book/reference/rules.md`.
+That is the book's pages, and the lessons and problems that the copy does not hold. A *place* is a
+file's path in the repository, such as `book/reference/rules.md`.
 """
 
 import posixpath
@@ -10,7 +10,8 @@ import textwrap
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from komorebi.course._checking.catalogue import Lesson, book_folder, lessons
+from komorebi.course._checking.catalogue import Lesson, book_folder, pages
+from komorebi.course._copies.problem_list import problems_as_markdown
 from komorebi.course._copies.record import BOOK
 from komorebi.course._copies.rule_list import rules_as_markdown
 from komorebi.course._notebook import joined_text, read_cells
@@ -19,14 +20,14 @@ _LINK = re.compile(r"\]\(([\w./-]+\.(?:md|ipynb))?(?:#([\w-]+))?\)")
 _FRONT_MATTER = re.compile(r"\A---\n.*?^---\n", re.M | re.S)
 _DIRECTIVE = re.compile(r"^```\{([\w-]+)\}\n(.*?)^```$", re.M | re.S)
 _ROLE = re.compile(r"\{[\w:]+\}`~?([^`<]+?)(?: <[^`]+>)?`")
-_NOT_HELD = "> This lesson is not in your copy, so it is here to read. `kmr lab` copies them all."
+_NOT_HELD = "> This {} is not in your copy, so it is here to read. `kmr lab` copies them all."
 
 
 class Reading:
     """For a copy that holds these lessons."""
 
     def __init__(self, held: Collection[Lesson]) -> None:
-        self._absent = {_place_of(one): one for one in lessons().values() if one not in held}
+        self._absent = {_place_of(one): one for one in pages() if one not in held}
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """By their paths in the copy."""
@@ -65,7 +66,7 @@ class Reading:
 
 
 def _place_of(lesson: Lesson) -> str:
-    return f"lessons/{lesson.folder.name}/{lesson.notebook.name}"
+    return f"lessons/{lesson.path}"
 
 
 def _anchor(place: str, slug: str) -> str:
@@ -89,6 +90,8 @@ def _expanded(directive: str, body: str) -> str:
     """What needs Sphinx, or a run, is left out."""
     if directive == "km-rules":
         return rules_as_markdown()
+    if directive == "km-problems":
+        return problems_as_markdown()
     if directive == "glossary":
         entries = (entry.partition("\n") for entry in body.strip().split("\n\n"))
         return "\n\n".join(f"**{term}**: {textwrap.dedent(text)}" for term, _, text in entries)
@@ -102,9 +105,12 @@ def _as_markdown(lesson: Lesson) -> str:
     for cell in read_cells(lesson.notebook):
         source = joined_text(cell["source"])
         if cell["cell_type"] == "code":
-            source = f"````{'cpp' if source.startswith('%%') else 'python'}\n{source}\n````"
+            language = "cpp" if source.startswith("%%") else "python"
+            source = f"````{'diff' if source.startswith('%%change') else language}\n{source}\n````"
         parts.append(source)
         for output in cell.get("outputs", ()):
             text = joined_text(output.get("text") or output.get("data", {}).get("text/plain"))
             parts.append(f"````text\n{text.rstrip()}\n````")
-    return "\n\n".join([_NOT_HELD, *parts]) + "\n"
+    return (
+        "\n\n".join([_NOT_HELD.format("problem" if lesson.is_problem else "lesson"), *parts]) + "\n"
+    )

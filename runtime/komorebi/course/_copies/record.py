@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TypeGuard
@@ -15,7 +16,7 @@ FORMAT = 1
 BACKUPS = "_backups"
 BOOK = "_book"
 DEFAULT_FOLDER = "my-lessons"
-_MOST_BYTES = 2**22
+MOST_RECORD_BYTES = 2**22
 
 
 @dataclass
@@ -38,7 +39,9 @@ def read_record(copy: Path) -> Record | None:
     if not os.path.lexists(path):
         return None
     try:
-        is_sane = path.is_file() and path.stat().st_size <= _MOST_BYTES  # a pipe would never end
+        is_sane = (
+            path.is_file() and path.stat().st_size <= MOST_RECORD_BYTES
+        )  # no pipe: it has no end
         stored = json.loads(path.read_bytes()) if is_sane else None
     except (ValueError, RecursionError):
         stored = None
@@ -57,6 +60,16 @@ def read_record(copy: Path) -> Record | None:
                 return Record(version, lessons, solutions, files, starters, private)
     again = f"kmr lab {shlex.quote(str(copy))}"
     raise WrongCall(f"{path} is damaged: delete it, and `{again}` writes it afresh")
+
+
+def exercises_recorded(stored: bytes) -> set[str]:
+    """The ids of the course's own exercises in a record that was handed in, whatever its state."""
+    with suppress(ValueError, RecursionError):
+        match json.loads(stored):
+            case {"starters": dict(starters), **others}:
+                private = others.get("private")
+                return set(starters).difference(private if isinstance(private, dict) else ())
+    return set()
 
 
 def _is_private(stored: object) -> TypeGuard[dict[str, list[str]]]:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.catalogue import exercises, problems
 from komorebi.course._checking.check import Status, Verdict, is_attempted
 from komorebi.course._checking.exercise import Exercise
+from komorebi.course._checking.problem import Problem
 from komorebi.course._grading.jobs import GradingSettings, Job, run_jobs
 from komorebi.course._handed_in.submission import Answer, Submission
 from komorebi.course._text import some_of
@@ -18,6 +19,16 @@ class Grade:
     exercise: Exercise
     verdict: Verdict
     answer: Answer | None
+    place: int | None = None
+    """In a class's ranking for a problem."""
+
+    @property
+    def is_problem(self) -> bool:
+        return isinstance(self.exercise, Problem)
+
+    @property
+    def name(self) -> str:
+        return f"{'Problem' if self.is_problem else 'Exercise'} {self.exercise.id}"
 
     @property
     def points(self) -> float:
@@ -42,6 +53,10 @@ class GradedSubmission:
         return self.own_notes + self.likenesses
 
     @property
+    def problems(self) -> list[Grade]:
+        return [grade for grade in self.grades if grade.is_problem]
+
+    @property
     def passed(self) -> int:
         return sum(grade.verdict.status is Status.PASSED for grade in self.grades)
 
@@ -55,16 +70,22 @@ class GradedSubmission:
 
 
 def grade(
-    submissions: Sequence[Submission], selected: Sequence[Exercise], settings: GradingSettings
+    submissions: Sequence[Submission],
+    selections: Sequence[Sequence[Exercise]],
+    settings: GradingSettings,
 ) -> list[GradedSubmission]:
-    known = exercises(settings.private)
-    attempts = [{e.id: _attempts(one, e) for e in selected} for one in submissions]
+    """Each submission on its own selection."""
+    known = exercises(settings.private) | problems()
+    attempts = [
+        {exercise.id: _attempts(one, exercise) for exercise in selected}
+        for one, selected in zip(submissions, selections, strict=True)
+    ]
     last = [(id, cells[-1]) for by_id in attempts for id, cells in by_id.items() if cells]
     jobs = [_job(id, answer) for id, answer in last if _has_check(answer, settings)]
     verdicts = run_jobs(list(dict.fromkeys(jobs)), settings)
 
     graded = []
-    for submission, by_id in zip(submissions, attempts, strict=True):
+    for submission, selected, by_id in zip(submissions, selections, attempts, strict=True):
         notes = submission.unreadable + submission.notes
         if submission.unread:
             notes.append(f"Not read: {some_of(submission.unread)}.")
@@ -87,7 +108,7 @@ def grade(
             grades.append(Grade(exercise, verdict, cells[-1]))
             if len({cell.source for cell in cells}) > 1:
                 notes.append(
-                    f"Exercise {exercise.id} has {len(cells)} answers. The last counts: "
+                    f"{grades[-1].name} has {len(cells)} answers. The last counts: "
                     f"cell {cells[-1].cell} of {cells[-1].file}."
                 )
         notes += dict.fromkeys(one.verdict.note for one in grades if one.verdict.note)

@@ -11,7 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from komorebi.course._checking import sandbox
-from komorebi.course._checking.catalogue import course_version, exercises
+from komorebi.course._checking.catalogue import course_version, exercises, problems
 from komorebi.course._checking.check import Status, Verdict, check_answer, run_check
 from komorebi.course._checking.exercise import is_python
 from komorebi.course._errors import WrongCall
@@ -55,7 +55,7 @@ def run_jobs(jobs: Sequence[Job], settings: GradingSettings) -> dict[Job, Verdic
 
 
 def _run(job: Job, settings: GradingSettings) -> Verdict:
-    exercise = exercises(settings.private)[job.exercise]
+    exercise = exercises(settings.private).get(job.exercise) or problems()[job.exercise]
     sandbox.without_root.set(settings.unattended)
     obstacle = sandbox.obstacle() if is_python(exercise) else None
     if obstacle and settings.needs_sandbox:
@@ -93,7 +93,12 @@ def _in_processes(
 
 def _describe_worker(private: Path | None) -> tuple[str, list[str]]:
     exercises.cache_clear()  # a worker outlives edits to the instructor's folder
-    return course_version(), list(exercises(private))
+    return course_version(), _ids(private)
+
+
+def _ids(private: Path | None) -> list[str]:
+    """A problem's has its marks, or workers could give different medals for one score."""
+    return [*exercises(private), *(f"{id} {one.marks}" for id, one in problems().items())]
 
 
 def _on_dask(jobs: Sequence[Job], settings: GradingSettings) -> Iterator[tuple[Job, Verdict]]:
@@ -111,7 +116,7 @@ def _on_dask(jobs: Sequence[Job], settings: GradingSettings) -> Iterator[tuple[J
             workers = client.run(_describe_worker, settings.private)
         except Exception as error:
             raise WrongCall(f"the cluster's workers cannot grade: {error}") from error
-        ours = course_version(), list(exercises(settings.private))
+        ours = course_version(), _ids(settings.private)
         for address, theirs in workers.items():
             if (theirs[0], list(theirs[1])) != ours:
                 raise WrongCall(f"the worker {address} has another course, or other exercises")

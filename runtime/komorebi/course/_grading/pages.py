@@ -6,10 +6,12 @@ from html import escape
 
 from komorebi.course._checking.catalogue import course_version
 from komorebi.course._checking.check import MAX_ANSWER_CHARACTERS, Status
+from komorebi.course._checking.problem import Problem
 from komorebi.course._grading.grade import Grade, GradedSubmission
-from komorebi.course._grading.terminal import tally
+from komorebi.course._grading.terminal import outcome, tally
 from komorebi.course._in_notebook import html
 from komorebi.course._in_notebook.feedback import LOOKS
+from komorebi.course._in_notebook.marks import ladder
 from komorebi.course._text import one_line, printable
 
 # A view's module is imported from a Blob.
@@ -65,7 +67,7 @@ def _page(one: GradedSubmission) -> str:
     rows = "".join(
         f'<tr><td><a href="#{grade.exercise.id}">{grade.exercise.id}</a>'
         f"<td>{_text(grade.exercise.title)}"
-        f"<td>{grade.verdict.status.mark} {grade.verdict.status.in_words}"
+        f"<td>{grade.verdict.status.mark} {outcome(grade)}"
         f"<td>{grade.points:g}/{grade.exercise.points:g}"
         for grade in one.grades
     )
@@ -92,6 +94,10 @@ def _section(grade: Grade) -> str:
     message = printable(verdict.message) or "The cell is empty, or still holds the starter."
     reports = verdict.status is Status.FAILED or verdict.findings
     body = html.report(message, verdict.findings) if reports else html.prose(message)
+    if isinstance(exercise, Problem) and verdict.cycles is not None:
+        body += ladder(exercise, verdict.cycles)
+        if grade.place:
+            body += html.prose(f"That is place {grade.place} in your class.")
     if grade.answer and verdict.status is not Status.NOT_ATTEMPTED:
         where = one_line(f"Your answer: cell {grade.answer.cell} of {grade.answer.file}")
         body += html.folded(where, _listing(grade.answer.source, grade.answer.first_line))

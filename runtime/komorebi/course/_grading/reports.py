@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 from komorebi.course._checking.catalogue import course_version
 from komorebi.course._checking.check import Status
 from komorebi.course._grading.grade import Grade, GradedSubmission
+from komorebi.course._grading.ranking import ranking
 from komorebi.course._grading.terminal import class_rows, learner_rows, tally
 from komorebi.course._text import not_a_formula, one_line, printable
 
@@ -18,7 +19,9 @@ _JUNIT_TAGS = {Status.FAILED: "failure", Status.ERROR: "error", Status.NOT_ATTEM
 _JUNIT_COUNTS = {Status.FAILED: "failures", Status.ERROR: "errors", Status.NOT_ATTEMPTED: "skipped"}
 
 
-def json_report(graded: Sequence[GradedSubmission], unread: Sequence[str] = ()) -> str:
+def json_report(
+    graded: Sequence[GradedSubmission], unread: Sequence[str] = (), is_class: bool = False
+) -> str:
     submissions = [
         {
             "name": one.name,
@@ -39,6 +42,8 @@ def json_report(graded: Sequence[GradedSubmission], unread: Sequence[str] = ()) 
         "submissions": submissions,
         "unread": unread,
     }
+    if is_class and (ranked := ranking(graded)):
+        report["ranking"] = {id: [row._asdict() for row in rows] for id, rows in ranked.items()}
     return json.dumps(report, indent=2) + "\n"
 
 
@@ -52,29 +57,42 @@ def _as_json(grade: Grade) -> dict[str, object]:
         "message": grade.verdict.message,
         "file": grade.answer.file if grade.answer else None,
         "cell": grade.answer.cell if grade.answer else None,
-    }
+    } | _score(grade)
+
+
+def _score(grade: Grade) -> dict[str, object]:
+    score = {"cycles": grade.verdict.cycles, "medal": grade.verdict.medal, "place": grade.place}
+    return dict(score) if grade.is_problem else {}
 
 
 def csv_report(graded: Sequence[GradedSubmission]) -> str:
     text = io.StringIO()
     table = csv.writer(text)
     # A bare 16.10 would be read as the number 16.1.
-    ids = [f"exercise {grade.exercise.id}" for grade in graded[0].grades]
+    every = sorted((grade for one in graded for grade in one.grades), key=_column_order)
+    names = list(dict.fromkeys(grade.name for grade in every))
+    ids = [name[0].lower() + name[1:] for name in names]
+    scores = [f"{one.exercise.id} {name}" for one in graded[0].problems for name in _score(one)]
     seed = _seed_field(graded[0])
     platform = ["id", "late"] if any(one.submission.id for one in graded) else []
-    table.writerow(
-        ["name", "points", "max_points", *ids, "notes", "course_version", *platform, *seed]
-    )
+    last = ["notes", "course_version", *platform, *seed, *scores]
+    table.writerow(["name", "points", "max_points", *ids, *last])
     for one in graded:
-        statuses = [grade.verdict.status for grade in one.grades]
+        by_name = {grade.name: grade.verdict.status for grade in one.grades}
+        statuses = [by_name.get(name, "") for name in names]
         row = [one.name, f"{one.points:g}", f"{one.max_points:g}", *statuses, " ".join(one.notes)]
         row.append(course_version())
         if platform:
             row += [one.submission.id or "", "yes" if one.submission.late else "no"]
         row += map(str, seed.values())
+        row += (str(value or "") for grade in one.problems for value in _score(grade).values())
         table.writerow(not_a_formula(one_line(cell)) for cell in row)
     # Without the mark, Excel takes UTF-8 for the local code page.
     return ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue()
+
+
+def _column_order(grade: Grade) -> tuple[bool, list[int]]:
+    return grade.is_problem, list(map(int, grade.exercise.id.lstrip("P").split(".")))
 
 
 def _seed_field(graded: GradedSubmission) -> dict[str, int]:
@@ -123,6 +141,12 @@ def gradescope_report(graded: Sequence[GradedSubmission]) -> str:
         "extra_data": {"course_version": course_version(), **_seed_field(one)},
         "tests": tests,
     }
+    if one.problems:
+        report["leaderboard"] = [
+            {"name": f"{grade.exercise.id} cycles", "value": grade.verdict.cycles, "order": "asc"}
+            for grade in one.problems
+            if grade.verdict.cycles is not None
+        ]
     return json.dumps(report, indent=2) + "\n"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from komorebi.course._checking.catalogue import lessons
+from komorebi.course._checking.catalogue import pages
 from komorebi.course._errors import WrongCall
 from komorebi.course._handed_in.entries import (
     NOTEBOOK,
@@ -101,6 +101,6 @@ class _Opener:
         is_listed = any(key(upload.name) in self._listed for upload in uploads)
         # Zipping a class's folder puts that folder in the archive.
         was_zipped = is_in_zip and sum(map(may_hold_answers, entries)) > 1
-        of_lessons = {lesson.folder.name for lesson in lessons().values()}
+        of_lessons = {page.folder.name for page in pages()}
         is_one_copy = any(entry.name in of_lessons for entry in entries)
         return bool(learners) or is_listed or (was_zipped and not is_one_copy)

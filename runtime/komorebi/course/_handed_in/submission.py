@@ -6,11 +6,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from komorebi.course._checking.catalogue import lessons
+from komorebi.course._checking.catalogue import pages
+from komorebi.course._checking.released import text_digests
+from komorebi.course._copies.record import MOST_RECORD_BYTES, RECORD, exercises_recorded
 from komorebi.course._handed_in.entries import (
     MAX_ARCHIVE_BYTES,
     NOTEBOOK,
@@ -38,6 +40,7 @@ from komorebi.course._notebook import (
 MAX_NOTEBOOKS = 500
 MAX_DEPTH = 50
 MAX_ZIP_DEPTH = 5
+_MOST_RECORDS = 50
 MEANT_AS_ANSWER = re.compile(r"^[ \t]*(?:%%exercise\b|%exercise[ \t]+\d)", re.MULTILINE)
 
 _Found = tuple[str, Entry]  # with its path, as reports give it
@@ -68,6 +71,10 @@ class Submission:
     team: str = ""
     """Learners of one team share their files."""
     person: Person | None = None
+    texts: set[str] = field(default_factory=set)
+    """The digests of its notebooks' Markdown cells."""
+    recorded: set[str] = field(default_factory=set)
+    """The exercises that a copy's record says it was handed out with."""
 
     @property
     def may_hide_answers(self) -> bool:
@@ -100,6 +107,7 @@ class _Reader:
         self._room = Room()
         self._counts: Counter[str] = Counter()
         self._left_out: list[str] = []
+        self._records = 0
 
     def anything(self, path: str, entry: Entry) -> None:
         with self._blaming(path or "The folder"):
@@ -145,6 +153,14 @@ class _Reader:
                 self._submission.notes.append(f"{inner} was not read, because it is hidden.")
             else:
                 self._left_out.append(inner)
+                if child.name == RECORD and not child.is_folder:
+                    self._record(child)
+
+    def _record(self, entry: Entry) -> None:
+        self._records += 1
+        if self._records <= _MOST_RECORDS:
+            with suppress(UnreadableNotebook):
+                self._submission.recorded |= exercises_recorded(entry.read(MOST_RECORD_BYTES))
 
     def _files(self, files: list[_Found], zip_depth: int) -> None:
         """Archives come first: one beside a notebook is more likely a backup than the work."""
@@ -193,9 +209,7 @@ def as_they_were_made(found: _Found) -> tuple[bool, list[str]]:
 
 @functools.cache
 def _pictures() -> set[tuple[str, ...]]:
-    return {
-        path.parts[-2:] for lesson in lessons().values() for path in lesson.folder.glob("*.svg")
-    }
+    return {path.parts[-2:] for page in pages() for path in page.folder.glob("*.svg")}
 
 
 def _was_handed_out(path: str) -> bool:
@@ -204,6 +218,7 @@ def _was_handed_out(path: str) -> bool:
 
 def _read_cells(submission: Submission, file: str, data: bytes) -> None:
     cells = parse_cells(io.BytesIO(data))
+    submission.texts.update(text_digests(cells))
     for cell in code_cells(cells):
         if cell.answer:
             exercise, magic = cell.answer

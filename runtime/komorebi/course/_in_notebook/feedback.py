@@ -7,6 +7,7 @@ from komorebi.course._checking.check import Status, Verdict, files_in
 from komorebi.course._checking.exercise import Exercise
 from komorebi.course._checking.problem import MEDALS, Problem
 from komorebi.course._in_notebook import html
+from komorebi.course._in_notebook.marks import ladder
 
 # The mark and the line differ as well as the colour.
 LOOKS = {
@@ -21,12 +22,16 @@ _HIDDEN = "This file is not shown, since it would give an answer away."
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """`exercise` is None for an id that the course does not have."""
+    """`exercise` is None for an id that the course does not have.
+
+    A problem's personal `best` is shown only in the HTML, since notebooks store the text.
+    """
 
     id: str
     verdict: Verdict
     exercise: Exercise | None = None
     with_solution: bool = True
+    best: int | None = None
 
     @property
     def _heading(self) -> str:
@@ -47,6 +52,8 @@ class Feedback:
             body = html.report(self._message, self.verdict.findings)
         else:
             body = html.prose(self._message)
+        if isinstance(self.exercise, Problem) and self.verdict.cycles is not None:
+            body += ladder(self.exercise, self.verdict.cycles, self.best)
         if self.exercise:
             body += self._help(self.exercise) + _given(self.exercise)
         colour, line = LOOKS[status]

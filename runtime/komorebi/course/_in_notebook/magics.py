@@ -12,6 +12,8 @@ from IPython.display import display
 
 from komorebi.course._checking.catalogue import find_exercise
 from komorebi.course._checking.check import Status, Verdict, check_answer
+from komorebi.course._checking.problem import Problem
+from komorebi.course._copies.bests import personal_best
 from komorebi.course._copies.record import solutions_allowed
 from komorebi.course._errors import WrongCall
 from komorebi.course._in_notebook import cells, last_check
@@ -136,9 +138,9 @@ class CourseMagics(Magics):
         else:
             verdict = Verdict(Status.ERROR, _PRIVATE if PRIVATE in words else _UNKNOWN)
         last_check.keep(verdict.runs)
-        display(
-            Feedback(wanted, verdict, exercise, NO_SOLUTION not in words and solutions_allowed())
-        )
+        best = personal_best(exercise, verdict.cycles) if isinstance(exercise, Problem) else None
+        with_solution = NO_SOLUTION not in words and solutions_allowed()
+        display(Feedback(wanted, verdict, exercise, with_solution, best))
         if view := view_of(verdict):
             display(view)
 

@@ -52,7 +52,9 @@ def _rungs(problem: Problem) -> dict[str, int]:
 
 def ladder(problem: Problem, cycles: int | None = None, best: int | None = None) -> str:
     """A table from the slowest to the fastest, with an answer's cycles in their place."""
-    own = {"this answer": cycles, "your best": None if best == cycles else best}
+    own = {"this answer": cycles, "your best": best}
+    if best == cycles:
+        own = {"this answer, your best": cycles}
     rungs = _rungs(problem) | {name: n for name, n in own.items() if n is not None}
     rows = [
         _row(name, n, max(rungs.values()), name in own)

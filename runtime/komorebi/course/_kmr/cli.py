@@ -57,12 +57,12 @@ def grammar() -> argparse.ArgumentParser:
 
     lab = command(copy_commands.lab, "open your copy of the lessons in JupyterLab")
     lab.usage = "kmr lab [FOLDER] [--lesson N] [--card CARD] [JupyterLab's options]"
-    lab.add_argument("--lesson", type=int, metavar="N", help="open this lesson")
+    lab.add_argument("--lesson", metavar="N", help="open this lesson, or a problem such as P3")
     lab.add_argument("--card", choices=BACKENDS, help="what cells run on (default: virtual)")
-    progress = command(copy_commands.progress, "show which exercises are done")
+    progress = command(copy_commands.progress, "show which exercises are done, and your bests")
     update = command(copy_commands.update, "bring your copy up to the installed course")
-    reset = command(copy_commands.reset, "restore a lesson, keeping a backup")
-    reset.add_argument("lessons", metavar="LESSON", help=SELECTION)
+    reset = command(copy_commands.reset, "restore a lesson or problem, keeping a backup")
+    reset.add_argument("lessons", metavar="LESSON", help=f"{SELECTION}, or a problem such as P3")
     for on_a_copy in (lab, progress, update, reset):
         default = f"default: the copy that you are in, or else ./{DEFAULT_FOLDER}"
         on_a_copy.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=default)

@@ -8,11 +8,14 @@ from pathlib import Path
 from komorebi.course._checking.catalogue import (
     Lesson,
     course_version,
-    exercises,
     lessons,
     lessons_folder,
+    pages,
     select_lessons,
+    select_problem,
 )
+from komorebi.course._checking.problem import Problem
+from komorebi.course._copies.bests import keep_best
 from komorebi.course._copies.copy import Copy
 from komorebi.course._copies.home import writable_folders
 from komorebi.course._copies.next_step import NAME_A_FOLDER, on_a_hub
@@ -21,6 +24,7 @@ from komorebi.course._errors import WrongCall
 from komorebi.course._files import can_write
 from komorebi.course._grading import grade, terminal
 from komorebi.course._grading.jobs import GradingSettings
+from komorebi.course._grading.selection import Selection, select
 from komorebi.course._handed_in.submission import read_submission
 from komorebi.course._text import printable
 
@@ -36,9 +40,25 @@ def _existing_copy(call: Namespace) -> Copy:
     return copy
 
 
-def _lesson(number: int, among: Iterable[Lesson]) -> Lesson:
-    by_number = {lesson.number: lesson for lesson in among}
-    return by_number[select_lessons(str(number), by_number)[0]]
+def _selected(text: str, among: Iterable[Lesson]) -> list[Lesson]:
+    by_id = {page.id: page for page in among}
+    numbers = [page.number for page in by_id.values() if not page.is_problem]
+    ids: set[str] = set()
+    for part in text.split(","):
+        if not (problem := select_problem(part)):
+            ids.update(map(str, select_lessons(part, numbers)))
+        elif problem.id in by_id:
+            ids.add(problem.id)
+        else:
+            raise WrongCall(f"{problem.id} comes with lesson {problem.after}, which the copy lacks")
+    return [page for id, page in by_id.items() if id in ids]
+
+
+def _one(text: str, among: Iterable[Lesson]) -> Lesson:
+    first, *others = _selected(text, among)
+    if others:
+        raise WrongCall(f"--lesson opens one lesson, and {text} selects several")
+    return first
 
 
 def lab(call: Namespace) -> int:
@@ -48,7 +68,7 @@ def lab(call: Namespace) -> int:
     folder = _folder(call)
     if Path(os.path.realpath(folder)) == lessons_folder():  # which an author edits in place
         folder = lessons_folder().parent  # so that the links to the book lead somewhere
-        first = None if call.lesson is None else _lesson(call.lesson, lessons().values()).notebook
+        first = None if call.lesson is None else _one(call.lesson, pages()).notebook
     else:
         first = _fill(Copy(folder), call.lesson)
     if on_a_hub() and not (call.lab_options or call.card):
@@ -67,9 +87,9 @@ def lab(call: Namespace) -> int:
     return 0
 
 
-def _fill(copy: Copy, number: int | None) -> Path | None:
+def _fill(copy: Copy, lesson: str | None) -> Path | None:
     """Add what the copy lacks, and return the notebook to open."""
-    wanted = None if number is None else _lesson(number, copy.lessons)
+    wanted = None if lesson is None else _one(lesson, copy.pages)
     if not copy.exists and not can_write(copy.folder):
         raise WrongCall(f"{copy.folder.absolute()} cannot be written: {NAME_A_FOLDER}")
     added = copy.add_missing()
@@ -93,25 +113,33 @@ def update(call: Namespace) -> int:
 
 
 def reset(call: Namespace) -> int:
-    """Put a lesson back as it was handed out. Yours is first saved under _backups."""
+    """Put a lesson or a problem back as it was handed out. Yours is first saved under _backups."""
     copy = _existing_copy(call)
-    by_number = {lesson.number: lesson for lesson in copy.lessons}
-    for number in select_lessons(call.lessons, by_number):
-        print(printable(copy.reset(by_number[number])))
+    for page in _selected(call.lessons, copy.pages):
+        print(printable(copy.reset(page)))
     return 0
 
 
 def progress(call: Namespace) -> int:
-    """Check the answers as they were last saved, and show one line for each lesson."""
+    """Check the answers as they were last saved, and show one line for each lesson. A problem's
+    line has the best score that any answer of yours has had in this copy."""
     folder = _folder(call)
     if not folder.is_dir():
         raise WrongCall(f"there is no folder {folder}: name your copy, or run `kmr lab`")
     record = read_record(folder)
     numbers = record.lessons if record and record.lessons else list(lessons())
     private = record.private if record else {}
-    selected = [e for id, e in exercises().items() if e.lesson in numbers and id not in private]
+    known = select(None, None, with_problems=True).exercises
+    held = Selection([one for one in known if one.lesson in numbers and one.id not in private])
     submission = read_submission(folder)
     submission.unread.clear()  # a learner's own folder is not handed in
-    [graded] = grade.grade([submission], selected, GradingSettings())
-    print(terminal.progress_report(graded))
+    [graded] = grade.grade([submission], held.for_each([submission]), GradingSettings())
+    bests = {}
+    for one in graded.problems:
+        assert isinstance(one.exercise, Problem)
+        cycles = one.verdict.cycles
+        bests[one.exercise.id] = keep_best(folder, one.exercise, cycles) if record else cycles
+    print(terminal.progress_report(graded, bests))
+    if lacking := len(held.exercises) - len(graded.grades):
+        print(f"`kmr update` adds the exercises that your copy lacks: {lacking}.")
     return 0

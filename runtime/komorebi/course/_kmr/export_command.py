@@ -7,10 +7,9 @@ from pathlib import Path
 
 from komorebi.course._checking.catalogue import (
     SELECTION,
-    exercises,
     private_exercises,
-    select_exercises,
     select_lessons,
+    select_problem,
 )
 from komorebi.course._checking.exercise import files_of
 from komorebi.course._copies import handout
@@ -19,12 +18,16 @@ from komorebi.course._copies.copy import Copy
 from komorebi.course._copies.workflow import course_source
 from komorebi.course._errors import WrongCall
 from komorebi.course._files import write_output
-from komorebi.course._kmr.grade_command import seed_argument
+from komorebi.course._kmr.grade_command import add_selecting_arguments, seed_argument, selection_of
 
 
 def add_arguments(export: ArgumentParser) -> None:
     export.add_argument("folder", type=Path, metavar="DIR", help="where to write the copy")
-    export.add_argument("--lessons", metavar="N", help=f"only these: {SELECTION}")
+    export.add_argument(
+        "--lessons",
+        metavar="N",
+        help=f"only these, with the problems that follow them: {SELECTION}",
+    )
     export.add_argument(
         "--exercises", type=Path, metavar="DIR", help="add your own, without solutions or checks"
     )
@@ -38,19 +41,22 @@ def add_arguments(export: ArgumentParser) -> None:
     )
     autograder = export.add_argument_group("with --gradescope")
     autograder.add_argument("--seed", type=seed_argument, metavar="N", help="as for kmr grade")
+    add_selecting_arguments(autograder)
     autograder.add_argument(
         "--course", metavar="SOURCE", help="the course's package or address (default: this one)"
     )
 
 
 def export(call: Namespace) -> int:
-    """Write the lessons into DIR, with a GitHub workflow that grades them. Notebooks that are
-    already there are left as they are."""
+    """Write the lessons and problems into DIR, with a GitHub workflow that grades the exercises.
+    Notebooks that are already there are left as they are."""
     private = Path(os.path.realpath(call.exercises)) if call.exercises else None
     if call.gradescope:
         _write_autograder(call, private)
     elif call.seed is not None or call.course:
         raise WrongCall("--seed and --course go with --gradescope")
+    elif call.problems or call.edition:
+        raise WrongCall("--problems and --edition go with --gradescope")
     else:
         _write_copy(call, private)
     return 0
@@ -62,6 +68,8 @@ def _write_copy(call: Namespace, private: Path | None) -> None:
     if private and private.is_relative_to(os.path.realpath(copy.folder)):
         raise WrongCall(f"{call.exercises} would be handed out with {copy.folder}: move it outside")
     if call.lessons is not None:
+        for problem in filter(None, map(select_problem, call.lessons.split(","))):
+            raise WrongCall(f"{problem.id} comes with lesson {problem.after}: select that")
         had = {lesson.number for lesson in copy.lessons} if copy.exists else set()
         chosen = select_lessons(call.lessons, handout.lessons_with([*own, *copy.record.private]))
         copy.record.lessons = sorted(had.union(chosen))
@@ -75,11 +83,14 @@ def _write_copy(call: Namespace, private: Path | None) -> None:
     if call.solved and not copy.record.solutions:
         raise WrongCall(f"{copy.folder} was made with --no-solutions: name a new folder")
     copy.record.solutions &= not call.no_solutions
-    added = len(copy.add_missing(call.solved))
+    written = copy.add_missing(call.solved)
+    added = sum(copy.folder / lesson.path in written for lesson in copy.lessons)
     kept = len(copy.lessons) - added
     print(
         f"Lessons written to {copy.folder}: {added}" + f"; left as they were: {kept}" * bool(kept)
     )
+    if len(written) > added:
+        print(f"Problems written: {len(written) - added}")
     folder = shlex.quote(str(copy.folder))
     if private and copy.outdated_lessons():
         print(f"`kmr update {folder}` puts your exercises into the notebooks that were there.")
@@ -97,9 +108,10 @@ def _write_autograder(call: Namespace, private: Path | None) -> None:
         raise WrongCall(
             f"--gradescope writes a zip: name a file such as autograder.zip, not {target}"
         )
-    known = exercises(private)
-    selected = [*known.values()] if call.lessons is None else select_exercises(call.lessons, known)
+    selected = selection_of(call, private).exercises
     options = ["--lessons", ",".join(exercise.id for exercise in selected)]
+    if call.problems:
+        options.append("--problems")
     if call.seed is not None:
         options += ["--seed", str(call.seed)]
     if private:

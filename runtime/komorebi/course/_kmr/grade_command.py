@@ -1,18 +1,12 @@
 """`kmr grade`: its arguments, and what it does with them."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from datetime import datetime
 from pathlib import Path
 
-from komorebi.course._checking.catalogue import (
-    EXERCISE_SELECTION,
-    exercises,
-    lessons,
-    select_exercises,
-)
+from komorebi.course._checking.catalogue import EXERCISE_SELECTION
 from komorebi.course._checking.check import LARGEST_SEED
-from komorebi.course._checking.exercise import Exercise
 from komorebi.course._copies.record import RECORD
 from komorebi.course._errors import WrongCall
 from komorebi.course._files import can_write, write_output, write_whole
@@ -22,6 +16,7 @@ from komorebi.course._grading.gradebook import Gradebook
 from komorebi.course._grading.jobs import GradingSettings
 from komorebi.course._grading.likeness import note_identical_answers
 from komorebi.course._grading.pages import feedback_pages
+from komorebi.course._grading.ranking import give_places
 from komorebi.course._grading.reports import (
     csv_report,
     gradescope_report,
@@ -29,9 +24,11 @@ from komorebi.course._grading.reports import (
     junit_report,
     step_summary,
 )
+from komorebi.course._grading.selection import Selection, select
+from komorebi.course._handed_in.editions import EDITIONS
 from komorebi.course._handed_in.learners import Class, read_class
 from komorebi.course._handed_in.roster import Roster, read_roster
-from komorebi.course._handed_in.submission import Submission, read_submission
+from komorebi.course._handed_in.submission import read_submission
 from komorebi.course._text import one_line
 
 _REPORTS = {
@@ -59,6 +56,7 @@ def add_arguments(grade: ArgumentParser) -> None:
         metavar="N",
         help=f"{EXERCISE_SELECTION} (default: all, or a single notebook's own)",
     )
+    add_selecting_arguments(grade)
     grade.add_argument("--exercises", type=Path, metavar="DIR", help="add your own exercises")
     grade.add_argument(
         "--seed",
@@ -99,6 +97,25 @@ def add_arguments(grade: ArgumentParser) -> None:
     )
 
 
+def add_selecting_arguments(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--problems",
+        action="store_true",
+        help="also the problems that follow the selected lessons; --lessons then takes P3 too",
+    )
+    parser.add_argument(
+        "--edition",
+        type=int,
+        choices=EDITIONS,
+        help="grade everybody on this edition's exercises, whichever their copy had",
+    )
+
+
+def selection_of(call: Namespace, private: Path | None) -> Selection:
+    selection = select(call.lessons, private, call.problems)
+    return selection.of_edition(call.edition) if call.edition else selection
+
+
 def _due(text: str) -> datetime:
     """A date alone means its end."""
     try:
@@ -123,17 +140,18 @@ def grade(call: Namespace) -> int:
     if call.feedback:
         _make_feedback_folder(call.feedback, call.class_)
     private = Path(os.path.realpath(call.exercises)) if call.exercises else None
-    known = exercises(private)
-    selected = (
-        list(known.values()) if call.lessons is None else select_exercises(call.lessons, known)
-    )
+    selection = selection_of(call, private)
     roster = read_roster(call.roster) if call.roster else None
     class_ = _read_work(call, roster)
     gradebook = Gradebook(roster, class_, call.column) if roster and call.gradebook else None
     if call.lessons is None and call.path:
-        selected = _own_exercises(call.path, class_.submissions[0], selected) or selected
-    if not selected:
+        selection = selection.own_to(call.path, class_.submissions[0])
+    selected = selection.for_each(class_.submissions)
+    if not all(selected):
         raise WrongCall("there are no exercises to grade: see `kmr doctor`")
+    differences = terminal.differing_copies(class_.submissions, selected)
+    if gradebook and differences:
+        raise WrongCall(f"a gradebook needs the same exercises for everybody. {differences}")
 
     settings = GradingSettings(
         private,
@@ -144,14 +162,22 @@ def grade(call: Namespace) -> int:
         unattended=bool(call.gradescope),
     )
     graded = grade_all(class_.submissions, selected, settings)
+    if remark := differences or terminal.left_out(selection.exercises, selected[0]):
+        print(f"{one_line(remark)}\n")
     if call.class_:
         note_identical_answers(graded)
+        give_places(graded)
         print(terminal.class_report(graded, class_.unread))
     else:
         print(terminal.learner_report(graded[0]))
+        if not call.problems and {id[0] for id in class_.submissions[0].answers} == {"P"}:
+            print("Problems are graded only with --problems.")
     for name, (report, _) in _REPORTS.items():
         if name in reports:
-            text = json_report(graded, class_.unread) if name == "json" else report(graded)
+            is_json = name == "json"
+            text = (
+                json_report(graded, class_.unread, bool(call.class_)) if is_json else report(graded)
+            )
             write_output(reports[name], text.encode())
     if gradebook:
         remarks = gradebook.fill(graded)
@@ -210,12 +236,3 @@ def _read_work(call: Namespace, roster: Roster | None) -> Class:
     if not class_.submissions:
         raise WrongCall(f"{call.class_} holds no learner's folder, zip or notebook")
     return class_
-
-
-def _own_exercises(path: Path, submission: Submission, known: list[Exercise]) -> list[Exercise]:
-    """Those of the lessons that a single notebook, or a single lesson's folder, is about."""
-    if path.is_dir() or path.suffix.lower() == ".zip":
-        numbers = {one.number for one in lessons().values() if one.folder.name == submission.name}
-    else:
-        numbers = {int(id.partition(".")[0]) for id in submission.answers}
-    return [exercise for exercise in known if exercise.lesson in numbers]
