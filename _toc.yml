@@ -35,17 +35,19 @@ parts:
       - file: lessons/24_the_noc_and_semaphores/the_noc_and_semaphores
       - file: lessons/25_ports_and_reduce/ports_and_reduce
       - file: lessons/26_broadcast/broadcast
+  - caption: Part 4, continued (elective)
+    chapters:
       - file: lessons/27_routed_messages/routed_messages
       - file: lessons/28_back_pressure/back_pressure
       - file: lessons/29_graphs_of_commands/graphs_of_commands
-  - caption: Part 5. X280 threads
+  - caption: Part 5. X280 threads (elective)
     chapters:
       - file: lessons/30_hello_thread/hello_thread
       - file: lessons/31_a_thread_submits/a_thread_submits
       - file: lessons/32_twelve_cores_and_shared_memory/twelve_cores_and_shared_memory
       - file: lessons/33_x280_ports/x280_ports
       - file: lessons/34_the_pull/the_pull
-  - caption: Part 6. Grids of CTAs
+  - caption: Part 6. Grids of CTAs (elective)
     chapters:
       - file: lessons/35_your_first_cta_kernel/your_first_cta_kernel
       - file: lessons/36_the_last_cta/the_last_cta

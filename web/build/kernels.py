@@ -18,7 +18,7 @@ from traitlets.config import Config
 
 from komorebi._toolchain import cache as kernel_cache
 from komorebi._toolchain.tools import identity
-from komorebi.course._checking.catalogue import Lesson, lessons
+from komorebi.course._checking.catalogue import Lesson, pages
 from komorebi.course._notebook import read_code_cells
 from web.build import cache, tools
 
@@ -39,9 +39,7 @@ def of_lessons() -> list[Path]:
         return cache.made(f"kernels/{lesson.folder.name}", inputs, record)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return [
-            file for one in pool.map(recorded, lessons().values()) for file in cache.files_in(one)
-        ]
+        return [file for one in pool.map(recorded, pages()) for file in cache.files_in(one)]
 
 
 def _record(notebook: Path, folder: Path) -> None:

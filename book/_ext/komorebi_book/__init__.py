@@ -12,13 +12,18 @@ from . import (
     lesson_pages,
     magic_cells,
     offline,
+    predictions,
+    problems,
     rules,
     run_here,
     search,
     streams,
 )
 
-PARTS = api, cache, getting, lesson_pages, magic_cells, offline, rules, run_here, search, streams
+PARTS = (
+    *(api, cache, getting, lesson_pages, magic_cells, offline, predictions, problems, rules),
+    *(run_here, search, streams),
+)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

@@ -1,4 +1,4 @@
-"""Gives each lesson's page its place in the course, the command that runs it, and a download."""
+"""Gives a lesson's or a problem's page its place, the command that runs it, and a download."""
 
 import tempfile
 import zipfile
@@ -9,11 +9,12 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from komorebi.course._checking.catalogue import Lesson, lessons
+from komorebi.course._checking.catalogue import Lesson, lessons, pages, problem_pages, problems
 from komorebi.course._copies.copy import Copy
 from komorebi.course._copies.workflow import WORKFLOW
 
 DOWNLOADS = "downloads"
+ELECTIVES = range(27, 39)
 SET_UP_PAGE = "book/setup"
 READ_ME = """# Lesson {number} of the Komorebi course
 
@@ -26,15 +27,21 @@ In a clone, `kmr` is `.venv/bin/kmr`.
 
 
 def page_of(lesson: Lesson) -> str:
-    return f"lessons/{lesson.folder.name}/{lesson.notebook.stem}"
+    return f"lessons/{lesson.path.removesuffix('.ipynb')}"
 
 
 def _lesson_at(page: str) -> Lesson | None:
-    return next((lesson for lesson in lessons().values() if page_of(lesson) == page), None)
+    return next((lesson for lesson in pages() if page_of(lesson) == page), None)
 
 
 def _copy_name(lesson: Lesson) -> str:
-    return f"komorebi-lesson-{lesson.number:02}"
+    """A problem is in the download of the lesson that it follows."""
+    number = problems()[lesson.id].after if lesson.is_problem else lesson.number
+    return f"komorebi-lesson-{number:02}"
+
+
+def root_from(page: str) -> str:
+    return "../" * page.count("/") or "./"
 
 
 def _html(text: str) -> nodes.raw:
@@ -42,7 +49,7 @@ def _html(text: str) -> nodes.raw:
 
 
 def _place(app: Sphinx, lesson: Lesson) -> str:
-    course = lessons()
+    kind, course = ("Problem", problem_pages()) if lesson.is_problem else ("Lesson", lessons())
 
     def link(number: int, relation: str, text: str) -> str:
         if number not in course:
@@ -52,9 +59,10 @@ def _place(app: Sphinx, lesson: Lesson) -> str:
         title = escape(app.env.titles[page].astext())
         return f'<a rel="{relation}" href="{address}" title="{title}">{text}</a>'
 
+    elective = " · elective" if not lesson.is_problem and lesson.number in ELECTIVES else ""
     return (
-        '<nav class="lesson-place" aria-label="Lessons">'
-        f"<span>Lesson {lesson.number} of {len(course)}</span>"
+        f'<nav class="lesson-place" aria-label="{kind}s">'
+        f"<span>{kind} {lesson.number} of {len(course)}{elective}</span>"
         f"{link(lesson.number - 1, 'prev', '← Previous')}"
         f"{link(lesson.number + 1, 'next', 'Next →')}</nav>"
     )
@@ -62,11 +70,13 @@ def _place(app: Sphinx, lesson: Lesson) -> str:
 
 def _ways_to_run(app: Sphinx, lesson: Lesson) -> nodes.container:
     set_up = app.builder.get_relative_uri(page_of(lesson), SET_UP_PAGE)
-    command = f"make lab LESSON={lesson.number}"
+    command = f"make lab LESSON={lesson.id}"
     name = _copy_name(lesson)
+    address = f"{root_from(page_of(lesson))}{DOWNLOADS}/{name}.zip"
+    opening = f"kmr lab {name}" + f" --lesson {lesson.id}" * lesson.is_problem
     download = (
-        f'<span>or <a download href="../../{DOWNLOADS}/{name}.zip">download it</a>, unpack it and '
-        f'run <code class="literal">kmr lab {name}</code></span>'
+        f'<span>or <a download href="{address}">download it</a>, unpack it and '
+        f'run <code class="literal">{opening}</code></span>'
     )
     return nodes.container(
         "",
@@ -86,7 +96,7 @@ def add_heading(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 def write_download(app: Sphinx, page: str, *_: Any) -> None:
     """What `kmr export --lessons N` writes, less the workflow, which names where we were built."""
-    if not (lesson := _lesson_at(page)):
+    if not (lesson := _lesson_at(page)) or lesson.is_problem:
         return
     path = Path(app.outdir, DOWNLOADS, f"{_copy_name(lesson)}.zip")
     path.parent.mkdir(exist_ok=True)

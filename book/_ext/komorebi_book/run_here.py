@@ -14,22 +14,26 @@ from urllib.parse import quote
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from komorebi.course._checking.catalogue import Lesson, exercises, lessons
+from komorebi.course._checking.catalogue import Lesson, exercises, pages, problems
 from komorebi.course._in_notebook.feedback import INVITATION
 from komorebi.course._notebook import read_code_cells
 
-from .lesson_pages import _lesson_at
+from .lesson_pages import _copy_name, _lesson_at, root_from
 
 AFTER_THE_HEADING = 600
 RECORDED_INVITATION = "In a live lesson, your answer is checked as soon as its cell is run."
 
 
-def _notebook_of(lesson: Lesson) -> str:
-    return f"{lesson.folder.name}/{lesson.notebook.name}"
+def _key(lesson: Lesson) -> int | str:
+    """What a reader's edits are stored under."""
+    return lesson.id if lesson.is_problem else lesson.number
 
 
-def _root_from(page: str) -> str:
-    return "../" * page.count("/") or "./"
+def _described(lesson: Lesson) -> dict[str, object]:
+    ids = [id for id in (*exercises(), *problems()) if id.partition(".")[0] == lesson.id]
+    marks = {"marks": problems()[lesson.id].marks} if lesson.is_problem else {}
+    place = {"number": _key(lesson), "notebook": lesson.path, "download": _copy_name(lesson)}
+    return {**place, "exercises": ids, **marks}
 
 
 @functools.cache
@@ -52,7 +56,7 @@ def mark_lesson(app: Sphinx, doctree: nodes.document, page: str) -> None:
     for node in doctree.findall(nodes.container):
         if node.get("nb_element") == "cell_code" and node["cell_index"] in ids:
             node["ids"].insert(0, f"cell-{ids[node['cell_index']]}")
-    lite = f"{_root_from(page)}lite/lab/index.html?path={quote(_notebook_of(lesson))}"
+    lite = f"{root_from(page)}lite/lab/index.html?path={quote(lesson.path)}"
     panel = (
         f'<div class="km-here" id="km-here"><a href="{lite}" title="The whole course in '
         'JupyterLab, in this browser. It keeps edits of its own">Open in JupyterLite</a></div>'
@@ -64,19 +68,12 @@ def mark_lesson(app: Sphinx, doctree: nodes.document, page: str) -> None:
 def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
     lesson = _lesson_at(page)
     cells = read_code_cells(lesson.notebook) if lesson else []
-    root, version = _root_from(page), _version(Path(app.srcdir, "web/page"))
+    root, version = root_from(page), _version(Path(app.srcdir, "web/page"))
     site = {
         "root": root,
         "version": version,
-        "lessons": [
-            {
-                "number": number,
-                "notebook": _notebook_of(each),
-                "exercises": [id for id, task in exercises().items() if task.lesson == number],
-            }
-            for number, each in lessons().items()
-        ],
-        "lesson": lesson and lesson.number,
+        "lessons": list(map(_described, pages())),
+        "lesson": lesson and _key(lesson),
         "cells": [{"id": cell.stored["id"], "source": cell.source} for cell in cells],
     }
     # With no "<" in it, no cell's text can end the element.

@@ -44,7 +44,7 @@ export class Cell {
 
   /**
    * @param {Original} original @param {number} number From 1, among the code cells.
-   * @param {number} lesson @param {Work} work @param {(cell: Cell) => void} run
+   * @param {number | string} lesson @param {Work} work @param {(cell: Cell) => void} run
    */
   constructor(original, number, lesson, work, run) {
     this.number = number;
@@ -108,6 +108,7 @@ export class Cell {
     const source = this.#ran = this.#editor.text;
     this.state = "running";
     const holder = this.#outputHolder;
+    holder.closest(".km-prediction")?.setAttribute("open", "");
     // The old output's room is kept until the new one is drawn, so that the page does not jump.
     holder.style.minHeight = `${holder.offsetHeight}px`;
     const outputs = this.#freshOutputs(kernel);
@@ -143,8 +144,11 @@ export class Cell {
     const exercise = exerciseOf(this.#original.source);
     if (!exercise) return;
     const texts = outputs.map((output) => String(output.data?.["text/plain"]));
-    const passed = texts.some((text) => text.startsWith(`✓ Exercise ${exercise}: `));
-    this.#work.noteVerdict(exercise, source, passed);
+    const kind = exercise.startsWith("P") ? "Problem" : "Exercise";
+    const passed = texts.find((text) => text.startsWith(`✓ ${kind} ${exercise}: `));
+    this.#work.noteVerdict(exercise, source, Boolean(passed));
+    const cycles = passed?.match(/It takes ([\d,]+) modelled cycles/)?.[1];
+    if (cycles) this.#work.noteScore(exercise, source, Number(cycles.replaceAll(",", "")));
   }
 
   #reset() {

@@ -6,9 +6,6 @@ import {
   indentLess,
   indentMore,
 } from "@codemirror/commands";
-import { cppLanguage } from "@codemirror/lang-cpp";
-import { pythonLanguage } from "@codemirror/lang-python";
-import { rustLanguage } from "@codemirror/lang-rust";
 import {
   bracketMatching,
   indentOnInput,
@@ -16,8 +13,9 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { Transaction } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
+import { languageIn } from "./languages.js";
 
 /** Pygments' classes, so that the book's own colours apply in both themes. */
 const COLOURS = tagHighlighter([
@@ -30,17 +28,6 @@ const COLOURS = tagHighlighter([
   { tag: tags.processingInstruction, class: "cp" },
   { tag: tags.function(tags.definition(tags.variableName)), class: "nf" },
 ]);
-
-const MAGIC_LINE = EditorView.decorations.compute(["doc"], ({ doc }) => {
-  const mark = Decoration.line({ class: "km-here-magic" }).range(0);
-  return Decoration.set(doc.sliceString(0, 2) === "%%" ? [mark] : []);
-});
-
-/** The language that the book gave the cell's listing. @param {Element} holder */
-function languageIn(holder) {
-  if (holder.querySelector(".highlight-kernel-cell")) return cppLanguage;
-  return holder.querySelector(".highlight-cta-cell") ? rustLanguage : pythonLanguage;
-}
 
 /** Tab indents only once the reader works in this editor, so it also carries them past it. */
 function tabKey() {
@@ -72,11 +59,10 @@ export class Editor {
       extensions: [
         keymap.of([...runs, ...defaultKeymap, ...historyKeymap]),
         tabKey(),
-        lineNumbers(),
+        holder.querySelector(".highlight-change-cell") ? [] : lineNumbers(),
         history(),
         languageIn(holder),
         syntaxHighlighting(COLOURS),
-        MAGIC_LINE,
         indentUnit.of("    "),
         indentOnInput(),
         bracketMatching(),

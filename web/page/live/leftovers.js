@@ -9,7 +9,7 @@ const WHY =
   "Their cells have left the lesson, or were changed in two tabs at once, or this version " +
   "of the site cannot read them. They stay here, and in your download, until you discard them.";
 
-/** @param {Original[]} cells @param {number} lesson @param {Work} work */
+/** @param {Original[]} cells @param {number | string} lesson @param {Work} work */
 export function leftoversPanel(cells, lesson, work) {
   const summary = element("summary", "");
   const list = element("div", "");

@@ -21,12 +21,13 @@ const EMPTY_NOTEBOOK = JSON.stringify({
  * @param {string} root @param {Lesson} lesson @returns {Promise<Record<string, Uint8Array>>}
  */
 async function filesOf(root, lesson) {
-  const name = `komorebi-lesson-${String(lesson.number).padStart(2, "0")}`;
+  const name = lesson.download;
+  const folder = lesson.notebook.replace(/[^/]+$/, "");
   try {
     const signal = AbortSignal.timeout(PATIENCE_MS);
     const response = await fetch(`${root}downloads/${name}.zip`, { signal });
     const files = unzipSync(new Uint8Array(await response.arrayBuffer()), {
-      filter: (file) => file.name.startsWith(`${name}/${lesson.notebook.split("/")[0]}/`),
+      filter: (file) => file.name.startsWith(`${name}/${folder}`),
     });
     return Object.fromEntries(
       Object.entries(files).map(([path, bytes]) => [path.slice(name.length + 1), bytes]),
@@ -79,6 +80,7 @@ export async function downloadAnswers(site, edits) {
   const caveat = bare
     ? ` The text of ${bare} could not be fetched, but all your cells are there.`
     : "";
+  const flag = numbers.some((number) => typeof number === "string") ? " --problems" : "";
   return `${NAME}.zip has a notebook for each lesson that you have changed.${caveat} ` +
-    `Where the course is installed, “kmr grade ${NAME}.zip” checks them.`;
+    `Where the course is installed, “kmr grade ${NAME}.zip${flag}” checks them.`;
 }

@@ -1,6 +1,7 @@
-/** All that a page loads before Run here: the button, the ticks and the download of answers. */
+/** All that a page loads before Run here: the button, the ticks, the bests and the download. */
 import { downloadAnswers } from "./answers.js";
 import { Bar } from "./bar.js";
+import { showBests } from "./bests.js";
 import { button, element } from "./dom.js";
 import { readSite } from "./site.js";
 import { obstacle } from "./support.js";
@@ -88,4 +89,5 @@ const site = readSite();
 const work = new Work();
 const panel = document.getElementById("km-here");
 showTicks(site, work);
+showBests(site, work);
 if (site.lesson && panel) offerToRun(site, site.lesson, work, panel);

@@ -5,7 +5,7 @@
 
 /** @param {string} source */
 export function exerciseOf(source) {
-  return source.match(/^\s*%%exercise\s+(\d+\.\d+)/)?.[1];
+  return source.match(/^\s*%%exercise\s+(\d+\.\d+|P\d+)/)?.[1];
 }
 
 /** What a new edit is stored under. An exercise's id outlives its cell's. @param {Original} cell */

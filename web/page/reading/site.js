@@ -1,10 +1,12 @@
 /** What the book's build tells a page, in komorebi_book/run_here.py. */
 
 /**
- * @typedef {object} Lesson
- * @property {number} number
+ * @typedef {object} Lesson Or a problem.
+ * @property {number | string} number For a problem, its id.
  * @property {string} notebook Its folder and file, as in "09_many_commands/many_commands.ipynb".
+ * @property {string} download The name of the archive that holds it.
  * @property {string[]} exercises Their ids.
+ * @property {Record<string, number>} [marks] A problem's, in cycles, from bronze to gold.
  *
  * @typedef {object} Original A code cell as the course ships it.
  * @property {string} id The notebook's own id for it.

@@ -25,17 +25,18 @@ export function showTicks(site, work) {
     const link = lesson === site.lesson
       ? links.find((link) => link.matches(".current"))
       : links.find((link) => link.pathname.endsWith(page));
-    return { link, exercises: lesson.exercises };
+    return { link, exercises: lesson.exercises, isProblem: Boolean(lesson.marks) };
   });
   const headings = [...document.querySelectorAll(".page-toc a")].flatMap((link) => {
     const id = link.textContent?.trim().split(" ")[0] ?? "";
     return site.lesson?.exercises.includes(id) ? { link, id } : [];
   });
   const update = () => {
-    for (const { link, exercises } of lessons) {
+    for (const { link, exercises, isProblem } of lessons) {
       const done = exercises.filter((id) => work.isDone(id)).length;
       const text = done === exercises.length ? "✓" : `${done}/${exercises.length}`;
-      if (link) mark(link, done ? text : "", `${done} of ${exercises.length} exercises passed`);
+      const meaning = isProblem ? "passed" : `${done} of ${exercises.length} exercises passed`;
+      if (link) mark(link, done ? text : "", meaning);
     }
     for (const { link, id } of headings) mark(link, work.isDone(id) ? "✓" : "", "passed");
   };

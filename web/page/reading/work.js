@@ -1,22 +1,26 @@
 /**
- * The reader's edits and passes, in localStorage. Each has a key of its own, so tabs that work on
- * different cells never write to the same place. book/web-internals.md gives the format.
+ * The reader's edits, passes and bests, in localStorage. Each has a key of its own, so tabs that work
+ * on different cells never write to the same place. book/web-internals.md gives the format.
  */
 
 const FORMAT = 1;
 const EDITS = "komorebi-course/edit/";
 const PASSES = "komorebi-course/passed/";
+const BESTS = "komorebi-course/best/";
 const ASIDE = "aside-";
 
 /**
  * @typedef {object} Edit
- * @property {number} lesson
+ * @property {number | string} lesson
  * @property {string} name
  * @property {string} source The reader's text.
  * @property {string | null} base The lesson's text when it was written. Null if it is set aside.
  */
 
-/** @param {string | null} stored @returns {{source: string, base?: string} | undefined} */
+/**
+ * @param {string | null} stored
+ * @returns {{source: string, base?: string, cycles?: number} | undefined}
+ */
 function parse(stored) {
   try {
     const record = JSON.parse(stored ?? "");
@@ -54,16 +58,19 @@ export class Work extends EventTarget {
   /** Every lesson's. @returns {Edit[]} */
   edits() {
     return this.#keys().flatMap((key) => {
-      const [, lesson, name] = key.startsWith(EDITS) && key.match(/\/(\d+)\/([^/]+)$/) || [];
+      const [, lesson, name] = key.startsWith(EDITS) && key.match(/\/(P?\d+)\/([^/]+)$/) || [];
       const stored = name && this.#read(key);
       if (!stored) return [];
       const record = parse(stored);
       const base = name.startsWith(ASIDE) ? null : record?.base ?? null;
-      return { lesson: Number(lesson), name, source: record?.source ?? stored, base };
+      return { lesson: lessonOf(lesson), name, source: record?.source ?? stored, base };
     });
   }
 
-  /** A lesson's edits for this tab to show, which it may therefore replace. @param {number} lesson */
+  /**
+   * A lesson's edits for this tab to show, which it may therefore replace.
+   * @param {number | string} lesson
+   */
   take(lesson) {
     const edits = this.edits().filter((edit) => edit.lesson === lesson);
     for (const { name, base } of edits) {
@@ -73,7 +80,10 @@ export class Work extends EventTarget {
     return edits;
   }
 
-  /** @param {number} lesson @param {string} name @param {string} source @param {string} base */
+  /**
+   * @param {number | string} lesson @param {string} name
+   * @param {string} source @param {string} base
+   */
   save(lesson, name, source, base) {
     const stored = source === base ? null : JSON.stringify({ format: FORMAT, source, base });
     this.#write(editKey(lesson, name), stored);
@@ -96,8 +106,20 @@ export class Work extends EventTarget {
   /** Whether the answer that a download would hold is one that passed. @param {string} exercise */
   isDone(exercise) {
     const passed = parse(this.#read(PASSES + exercise));
-    const answer = passed && parse(this.#read(editKey(parseInt(exercise), exercise)));
+    const answer = passed && parse(this.#read(editKey(lessonOf(exercise), exercise)));
     return Boolean(answer && answer.source === passed.source);
+  }
+
+  /** The fewest cycles of any right answer. @param {string} problem @returns {number | undefined} */
+  best(problem) {
+    const cycles = parse(this.#read(BESTS + problem))?.cycles;
+    return Number.isSafeInteger(cycles) && Number(cycles) > 0 ? cycles : undefined;
+  }
+
+  /** @param {string} problem @param {string} source @param {number} cycles */
+  noteScore(problem, source, cycles) {
+    if (cycles >= (this.best(problem) ?? Infinity)) return;
+    this.#write(BESTS + problem, JSON.stringify({ format: FORMAT, source, cycles }));
   }
 
   /** @param {string} key @param {string | null} value */
@@ -146,7 +168,12 @@ export class Work extends EventTarget {
   }
 }
 
-/** @param {number} lesson @param {string} name */
+/** A lesson's number, or a problem's id. @param {string} id Its own, or an exercise's. */
+function lessonOf(id) {
+  return id.startsWith("P") ? id : parseInt(id);
+}
+
+/** @param {number | string} lesson @param {string} name */
 function editKey(lesson, name) {
   return `${EDITS}${lesson}/${name}`;
 }
