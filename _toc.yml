@@ -19,6 +19,9 @@ parts:
       - file: lessons/12_partitions/partitions
       - file: lessons/13_the_leader/the_leader
       - file: lessons/14_placing_groups/placing_groups
+  - caption: Problems for Part 2
+    chapters:
+      - glob: lessons/problems/01_*/*
   - caption: Part 3. Data
     chapters:
       - file: lessons/15_tiles_and_tensors/tiles_and_tensors
@@ -30,6 +33,9 @@ parts:
       - file: lessons/21_the_matrix_unit/the_matrix_unit
       - file: lessons/22_the_vector_unit_and_number_formats/the_vector_unit_and_number_formats
       - file: lessons/23_a_whole_map_on_both_movers/a_whole_map_on_both_movers
+  - caption: Problems for Part 3
+    chapters:
+      - glob: lessons/problems/0[2-4]_*/*
   - caption: Part 4. Cores talking
     chapters:
       - file: lessons/24_the_noc_and_semaphores/the_noc_and_semaphores
@@ -40,6 +46,9 @@ parts:
       - file: lessons/27_routed_messages/routed_messages
       - file: lessons/28_back_pressure/back_pressure
       - file: lessons/29_graphs_of_commands/graphs_of_commands
+  - caption: Problems for Part 4
+    chapters:
+      - glob: lessons/problems/0[5-7]_*/*
   - caption: Part 5. X280 threads (elective)
     chapters:
       - file: lessons/30_hello_thread/hello_thread
@@ -59,6 +68,10 @@ parts:
       - file: lessons/40_finding_a_bug/finding_a_bug
       - file: lessons/41_a_matrix_product_on_the_whole_grid/a_matrix_product_on_the_whole_grid
       - file: lessons/42_softmax_and_on_to_tt_metalium/softmax_and_on_to_tt_metalium
+  - caption: Problems for Part 7
+    chapters:
+      - glob: lessons/problems/0[89]_*/*
+      - glob: lessons/problems/1[0-2]_*/*
   - caption: Using the course
     chapters:
       - file: book/setup

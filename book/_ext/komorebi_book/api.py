@@ -14,7 +14,7 @@ from sphinx.util.docutils import SphinxDirective, new_document
 RETURNED_ONLY = {
     *("CpuNode", "Event", "Finding", "GraphError", "GraphResult", "Handler", "Headers", "Kernel"),
     *("Label", "Launch", "Node", "Register", "Run", "Sent", "Tensor", "Thread", "ThreadResult"),
-    *("ThreadRun", "Trace", "Trial", "Tuning"),
+    *("HostRecord", "ThreadRun", "Trace", "Trial", "Tuning"),
 }
 CLASS_OR_ITS_MEMBER = re.compile(r"(?:km\.)?([A-Z][a-z]\w+(?:\.\w+)?)")
 
