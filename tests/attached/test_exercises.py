@@ -4,6 +4,7 @@ Its check runs on the virtual card. The attached card then gets the same tensors
 commands, and must give the same results and bytes. What else the check judges plays no part.
 """
 
+import shutil
 from contextlib import nullcontext
 
 import pytest
@@ -12,8 +13,8 @@ from attached.replay import Replay, noting
 from komorebi._attached import kernels
 from komorebi.course._checking.answer_files import as_cell
 from komorebi.course._checking.catalogue import exercises, problems
-from komorebi.course._checking.check import write_sources
-from komorebi.course._checking.exercise import solution_of
+from komorebi.course._checking.check import files_in
+from komorebi.course._checking.exercise import solution_of, supplied
 from komorebi.course._checking.problem import MEDALS
 from komorebi.course._checking.trial import judge
 from support.attached import needs_card
@@ -29,7 +30,11 @@ ANSWERS = {id: (one, solution_of(one)) for id, one in exercises().items()} | {
 
 def calls_of(exercise, answer, scratch):
     (folder := scratch / "answer").mkdir()
-    write_sources(folder, exercise, answer, first_line=2)
+    for name, source in supplied(exercise).items():
+        shutil.copy(source, folder / name)
+    # Not confined, as an answer is: that forbids `asm`, which tt-metal's firmware goes on to use.
+    for file in files_in(exercise, answer):
+        (folder / file.name).write_text(file.source)
     with noting(scratch) as calls:
         assert judge(exercise.check, folder / exercise.file_name, seed=1) is None
     return calls
