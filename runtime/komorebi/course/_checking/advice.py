@@ -22,12 +22,16 @@ ADVICE = {
     "semaphore-reset": "reset it after the wait and before you tell the sender to go on.",
     "port-unserved": "test port.served() first.",
 }
+_ON_BUFFERS = ("undeclared-buffer", "buffer-format", "page-size", "page-too-small")
 
 
-def for_an_answer(message: str, findings: Iterable[Finding]) -> tuple[str, list[Finding]]:
-    """`message` quotes these findings."""
+def for_an_answer(
+    message: str, findings: Iterable[Finding], is_host: bool
+) -> tuple[str, list[Finding]]:
+    """`message` quotes these findings. A host answer declares its own buffers."""
     reworded = []
     for finding in findings:
-        reworded.append(replace(finding, advice=ADVICE.get(finding.rule, finding.advice)))
+        keeps = finding.rule not in ADVICE or (is_host and finding.rule in _ON_BUFFERS)
+        reworded.append(finding if keeps else replace(finding, advice=ADVICE[finding.rule]))
         message = message.replace(str(finding), str(reworded[-1]))
     return message, reworded

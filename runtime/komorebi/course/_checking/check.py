@@ -150,7 +150,8 @@ def run_check(exercise: Exercise, answer: str, first_line: int, seed: int | None
             for trial_seed in _seeds_for(exercise, seed):
                 trials.append(Observed())
                 if failure := judge(exercise.check, file, trial_seed, trials[-1]):
-                    message, findings = for_an_answer(failure.message, failure.findings)
+                    is_host = exercise.file_name == "host.py"
+                    message, findings = for_an_answer(failure.message, failure.findings, is_host)
                     message = _without_hidden_lines(message, exercise)
                     _require_disk_room(Path(folder))
                     if "poisoned identifier" in message:
