@@ -242,5 +242,59 @@ void kernel_main() {
         assert 1000 < verdict.cycles - launched - set_up < 4000
 
 
+def test_a_score_counts_transfers_that_go_on_while_the_kernels_wait(problem):
+    loading = then(
+        'buffers = [km.Buffer(0, "bfloat16", 2048, 1)]\n'
+        'words = {"writer": source.accessor_args()}\n'
+        'kernels, defines = {"writer": cells / "writer.cpp"}, {"SOURCE": source.address}\n'
+        'early = km.Program("early", kernels, buffers, compile_args=words, defines=defines)\n'
+        "run = session.load(early)\n"
+        "run.wait(run.submit(1))"
+    )
+    writer = """
+%%kernel writer.cpp
+#include "api/dataflow/dataflow_api.h"
+#include "komorebi/device/km_worker.hpp"
+void kernel_main() {
+    km::Writer writer;
+    cb_reserve_back(0, 1);
+    noc_async_read_page(0, TensorAccessor(TensorAccessorArgs<0>(), SOURCE), get_write_ptr(0));
+    BARRIER;
+    writer.run([&](const km_command_t&) {
+        noc_async_read_barrier();
+        cb_push_back(0, 1);
+        cb_wait_front(0, 1);
+        cb_pop_front(0, 1);
+        return true;
+    });
+}
+"""
+    waited, hidden = (
+        check_answer(problem, loading + writer.replace("BARRIER", barrier))
+        for barrier in ("noc_async_read_barrier()", "")
+    )
+    assert (waited.status, hidden.status) == ("passed", "passed"), waited.message + hidden.message
+    assert waited.cycles > 120 * 2048 // 64  # one DRAM bank serves every core
+    assert abs(waited.cycles - hidden.cycles) < 100
+
+
+def test_a_launch_that_fails_is_not_excused_by_catching_its_error(exercise):
+    stuck = ANSWER.replace("write_barrier();", "write_barrier(); cb_wait_front(0, 1);")
+    verdict = check_answer(exercise, stuck.replace(LAUNCH, f"    try:{LAUNCH}    except: pass\n"))
+    assert verdict.status == "failed"
+    assert "reserved but never pushed" in verdict.message
+
+
+def test_an_answer_may_annotate_with_the_runtimes_classes(exercise):
+    annotated = ANSWER.replace("source, target):", "source: km.Tensor, target) -> km.Run | None:")
+    assert (verdict := check_answer(exercise, annotated)).status == "passed", verdict.message
+
+
+def test_calls_end_when_the_hosts_time_is_up(exercise, monkeypatch):
+    monkeypatch.setattr(trials, "HOST_PATIENCE", 0)
+    verdict = check_answer(exercise, ANSWER)
+    assert (verdict.status, "still making calls" in verdict.message) == ("error", True)
+
+
 def test_an_answer_that_is_fast_only_on_the_scored_values_gets_its_other_time():
     assert [score_of(100, other) for other in (50, 125, 126)] == [100, 100, 126]

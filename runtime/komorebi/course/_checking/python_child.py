@@ -77,7 +77,7 @@ def run(
     wrapper: str,
     serve: Callable[[bytes], bytes] | None = None,
 ) -> dict[str, Any]:
-    """`wrapper` may define `wrap` and `GIVEN`, and call `serve` through `PROCESS`."""
+    """`wrapper` may define `wrap`, `GIVEN` and `FLAGS`, and call `serve` through `PROCESS`."""
     ours: dict[str, Any] = {}
 
     def ask(request: object) -> Any:
@@ -89,7 +89,7 @@ def run(
         exec(wrapper, ours)
         ours["PROCESS"] = SimpleNamespace(ask=ask, encode=encode, decode=decode)
         names: dict[str, Any] = {"__name__": "__main__", **ours.get("GIVEN", {})}
-        exec(compile(source, file, "exec"), names)
+        exec(compile(source, file, "exec", ours.get("FLAGS", 0)), names)
         if not callable(names.get(function)):
             return {"error": f"The cell must define a function named {function}."}
         called = ours["wrap"](names[function]) if wrapper else names[function]

@@ -299,7 +299,7 @@ class Trial:
             raise WrongResult(_with_notes(failure)) from None
         finally:
             self._observed.runs += card.record.runs
-        found = (one for run in card.record.runs for one in run.findings)
+        found = [*card.caught, *(one for run in card.record.runs for one in run.findings)]
         self._warnings += self._failing(one for one in found if one.rule not in allow)
         return card.record
 
@@ -396,7 +396,16 @@ def _idle_at_start(run: km.Run) -> int:
     first = min(trace.select("issue")["time"][:1].tolist(), default=0)
     waits = trace.select("block")
     ready = waits["time"][(waits["peer"] == trace.waits.index("command")) & (waits["time"] < first)]
-    return first - int(ready.max()) if len(ready) == chip.CORES * len(trace.kernels) else 0
+    if len(ready) != chip.CORES * len(trace.kernels):
+        return 0
+    # The NoC and the compute units go on with what a kernel has started, while that kernel waits.
+    started = np.concatenate([trace.select(kind) for kind in ("read", "write", "atomic")])
+    landed = trace.select("landed")
+    landed = landed[np.isin(landed["link"], started["link"][started["time"] < first])]
+    units = np.concatenate([trace.select(kind) for kind in ("unpack", "math", "pack")])
+    units = units[units["time"] < first]
+    ends = np.concatenate([ready, landed["time"], units["time"] + units["peer_address"]])
+    return max(first - int(ends.max()), 0)
 
 
 def judge(

@@ -13,7 +13,7 @@ import numpy as np
 import komorebi as km
 from komorebi._base import arguments, chip
 from komorebi.course._checking.confine import FORBIDDEN_WORDS
-from komorebi.course._errors import AnswerFailed
+from komorebi.course._errors import AnswerFailed, MachineGaveOut
 from komorebi.course._notebook import FILE_NAME
 
 MOST_RUNS = 32
@@ -103,6 +103,7 @@ class ValuesNeeded(Exception):
 class HostedCard:
     def __init__(self, session: km.Session, terms: Terms) -> None:
         self.record = HostRecord()
+        self.caught: list[km.Finding] = []  # of failed starts, which leave no run to ask
         self._session = session
         self._terms = terms
         self._ends = time.monotonic() + terms.patience
@@ -133,6 +134,11 @@ class HostedCard:
         return f"<{type(owner).__name__}>" if is_hidden else repr(owner)
 
     def call(self, owner: object, name: str, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        if time.monotonic() > self._ends:  # such as a loop of loads that do not compile
+            raise MachineGaveOut(
+                f"The answer was still making calls after {self._terms.patience:g} s of the "
+                "host's time. Look for an endless loop, or try again when the machine is idle."
+            )
         member: Callable[..., Any] = self.get(owner, name)
         try:
             given = dict(inspect.signature(member).bind(*args, **named).arguments)
@@ -232,6 +238,9 @@ class HostedCard:
         given |= {"checks": "error", "seed": self._terms.seed, "trace": bool(given.get("trace"))}
         try:
             self.record.runs.append(start(**given))
+        except (km.KernelFailed, km.GridTimeout) as error:
+            self.caught += error.findings
+            raise
         finally:
             for function in functions:
                 function.values = None  # it may give other values at the next start

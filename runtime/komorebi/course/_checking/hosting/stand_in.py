@@ -3,6 +3,8 @@
 It runs in that process, so it imports nothing of ours. `server.py` is the other end.
 """
 
+import __future__
+
 import builtins
 import contextlib
 import functools
@@ -107,6 +109,8 @@ def _import(name: str, *args: Any, **named: Any) -> Any:
 
 
 GIVEN = {"__builtins__": vars(builtins) | {"__import__": _import}}
+# An annotation such as `km.Tensor` names a class that is not here, so none is evaluated.
+FLAGS = __future__.annotations.compiler_flag
 
 
 def wrap(function: Callable[..., object]) -> Callable[[], None]:
