@@ -1,0 +1,5 @@
+#pragma once
+#include <stdint.h>
+
+constexpr uint32_t kHandlerPost = 1;
+constexpr uint32_t kHandlerSort = 2;
