@@ -20,7 +20,8 @@ def shown_in(lesson):
     cells = [joined_text(cell["source"]) for cell in read_cells(lesson.notebook)]
     texts = [magic.body if (magic := parse_magic(cell)) else cell for cell in cells]
     for file in lesson.folder.rglob("*"):
-        if file.suffix in (".py", ".cpp", ".c", ".h") and "exercises" not in file.parts[-3:]:
+        folders = file.relative_to(lesson.folder).parts
+        if file.suffix in (".py", ".cpp", ".c", ".h") and "exercises" not in folders:
             texts.append(file.read_text())
     for exercise in (one for one in exercises().values() if one.lesson == lesson.number):
         page = Feedback(exercise.id, Verdict(Status.FAILED), exercise, False)._repr_html_()

@@ -69,6 +69,17 @@ class HostRecord:
             for run in self.runs
         )
 
+    @property
+    def microseconds(self) -> float:
+        """The same without loading and stopping: a run counts from first command to last."""
+        total = 0.0
+        for run in self.runs:
+            if not isinstance(run, km.Run):
+                total += run.microseconds
+            elif len(times := run.trace().select("issue", "complete")["time"]):
+                total += int(times.max() - times.min()) / chip.CYCLES_PER_MICROSECOND
+        return total
+
 
 @dataclass(frozen=True)
 class Terms:
