@@ -33,7 +33,7 @@ def test_export_writes_one_clean_notebook_for_each_lesson(kmr):
         shipped = [one.replace("](../../book/", "](../_book/") for one in sources(lesson.notebook)]
         assert sources(notebook) == shipped
         assert not any(cell.get("outputs") for cell in nbformat.read(notebook, 4).cells)
-    assert (SIXTEEN.parent / "faces.svg").is_file()
+    assert (SIXTEEN.parent / "journey.svg").is_file()
     record = json.loads(Path("copy/.komorebi-course.json").read_text())
     assert (record["format"], record["course_version"]) == (1, catalogue.course_version())
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
@@ -42,6 +44,28 @@ def check_darkest(trial: Trial) -> None:
             if got != picture.min():
                 clue = " Only the padding holds a 0." if got == 0 else ""
                 raise WrongResult(f"The result was {got}, not {picture.min()}.{clue}")
+
+
+def check_every_tile(trial: Trial) -> None:
+    # Both sides end in a part of a tile, and the tiles' least values all differ.
+    down, across = trial.rng.permutation([2, int(trial.rng.integers(3, 7))]).tolist()
+    rows, columns = 32 * np.array([down, across]) - trial.rng.choice([1, 9, 31], 2)
+    picture = 70_000 + trial.rng.choice(10**6, (rows, columns), replace=False)
+    expected = [
+        int(picture[top : top + 32, left : left + 32].min())
+        for top in range(0, rows, 32)
+        for left in range(0, columns, 32)
+    ]
+    doing = f"the least values of a picture of {rows} x {columns}"
+    did = trial.call_host("darkest", trial.session, picture, doing=doing)
+    if not np.array_equal(np.array(did.result, object), expected):
+        clue = "\nOnly the padding holds a 0." if 0 in np.array(did.result, object) else ""
+        raise WrongResult(f"The result was {did.result}, not {expected}.{clue}")
+    asked = {core for run in did.runs for core in run.trace().select("take")["core"].tolist()}
+    if len(asked) < len(expected):
+        raise WrongResult(
+            f"The numbers are right, but {len(asked)} cores were asked, for {len(expected)} tiles."
+        )
 
 
 EXERCISES = [
@@ -88,6 +112,35 @@ EXERCISES = [
                 "skips a 0 in a padded tile",
                 {"value < least": "(value || rows * columns == 1024) && value < least"},
                 says="not 0",
+            ),
+        ],
+    ),
+    Exercise(
+        id="15.3",
+        title="The darkest of every tile",
+        file_name="host.py",
+        starter=HERE / "every_tile/starter",
+        solution=HERE / "every_tile/solution",
+        given=[HERE / "every_tile/handlers.h", HERE / "every_tile/writer.cpp"],
+        check=check_every_tile,
+        hints=[
+            "Count the tiles first. With `shard_grid=(tiles, 1)`, core `p` gets page `p`, and "
+            "`group=(p, 1)` sends it a command.",
+            "The lesson's cell with `session.load` has the rest: a program, a load, and a "
+            "`submit` with `result=True` and a `wait` for each question.",
+            "If the edge tiles give 0, pad the picture yourself before you store it, with a "
+            "value that cannot be the least.",
+        ],
+        wrong_answers=[
+            WrongAnswer("pads with zeros", {"picture.max()": "0"}, says="Only the padding"),
+            WrongAnswer("asks one core", {"group=(core, 1)": "group=(0, 1)"}, "The result was"),
+            WrongAnswer(
+                "leaves the work to numpy",
+                {
+                    "    sharded = ": "    return padded.reshape(down, 32, across, 32)"
+                    ".min(axis=(1, 3)).ravel()\n    sharded = "
+                },
+                says="0 cores were asked",
             ),
         ],
     ),

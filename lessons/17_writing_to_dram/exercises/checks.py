@@ -64,6 +64,19 @@ def check_stamp(trial: Trial) -> None:
         raise WrongResult("The canvas is right, but the writer waits between its copies.")
 
 
+def check_strip(trial: Trial) -> None:
+    tiles = trial.rng.integers(1, 256, (3, 4, 32, 32))
+    picture = np.block([list(row) for row in tiles])
+    source = trial.session.tensor(picture, "bfloat16", "tile", name="source")
+    pages = trial.rng.permutation(12)[: trial.rng.integers(3, 8)].tolist()
+    pages.append(pages[0])
+    doing = f"a strip of the pages {pages}"
+    did = trial.call_host("strip", trial.session, source, pages, doing=doing, sealed=[source])
+    if not isinstance(did.result, km.Tensor):
+        raise WrongResult("Return the new tensor, as `session.tensor` gave it to you.")
+    trial.expect_tiles(did.result, np.hstack(tiles.reshape(12, 32, 32)[pages]), "the strip")
+
+
 EXERCISES = [
     Exercise(
         id="17.1",
@@ -115,6 +128,26 @@ EXERCISES = [
                 {"ptr(kTiles));": "ptr(kTiles)); if (i % 8 == 7) noc_async_write_barrier();"},
                 says="waits between",
             ),
+        ],
+    ),
+    Exercise(
+        id="17.3",
+        title="A film strip",
+        file_name="host.py",
+        starter=HERE / "strip/starter",
+        solution=HERE / "strip/solution",
+        given=[HERE / "strip" / name for name in ("handlers.h", "reader.cpp", "writer.cpp")],
+        check=check_strip,
+        hints=[
+            "Follow the lesson's `draw`: a tensor for the result, a buffer, a program, a load. "
+            "The result has 32 rows, and 32 columns for each page.",
+            "Both kernels have an accessor, so `compile_args` needs an entry for each.",
+            "Send one command for each page, and wait for it. `enumerate(pages)` gives you the "
+            "target's page along with the source's.",
+        ],
+        wrong_answers=[
+            WrongAnswer("the first pages", {"address, page,": "address, place,"}, "are wrong"),
+            WrongAnswer("one layout", {'"reader": source.accessor_args(), ': ""}, "reader.cpp"),
         ],
     ),
 ]

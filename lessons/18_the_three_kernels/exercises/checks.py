@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer
 
@@ -30,6 +32,25 @@ def check_shared(trial: Trial) -> None:
     # The second group has more cores than there are tiles.
     first, size = trial.rng.integers([1, 3], [100, 14]).tolist()
     check_transposes(trial, [(5, 4), (2, 8), (first, size), (0, 1), (first, 2)])
+
+
+def check_two_jobs(trial: Trial) -> None:
+    long = int(trial.rng.integers(3, 6))
+    jobs = [("transpose", 2, long), ("copy", long, 2), ("copy", 1, 1), ("transpose", long, 2)]
+    pictures = [trial.rng.integers(1, 256, (32 * down, 32 * across)) for _, down, across in jobs]
+    results = [p if job == "copy" else p.T for p, (job, *_) in zip(pictures, jobs, strict=True)]
+    sources = [trial.session.tensor(picture, "bfloat16", "tile") for picture in pictures]
+    targets = [trial.session.tensor(np.zeros(r.shape), "bfloat16", "tile") for r in results]
+    names = [f"the {job} of {down} x {across} tiles" for job, down, across in jobs]
+    layout = sources[0].accessor_args()
+    with trial.running(
+        buffers=[km.Buffer(index, "bfloat16", sources[0].page_bytes, 1) for index in (0, 1, 16)],
+        compile_args={"reader": layout, "writer": layout},
+    ) as run:
+        for (job, *shape), source, target, name in zip(jobs, sources, targets, names, strict=True):
+            trial.command(run, job, [source.address, target.address, *shape], name)
+    for target, result, name in zip(targets, results, names, strict=True):
+        trial.expect_tiles(target, result, name)
 
 
 EXERCISES = [
@@ -75,6 +96,30 @@ EXERCISES = [
             WrongAnswer(
                 "in the source's order", {"page % down * across + page / down": "page"}, "are wrong"
             ),
+        ],
+    ),
+    Exercise(
+        id="18.3",
+        title="Two jobs, three kernels",
+        file_name="reader.cpp",
+        starter=HERE / "two_jobs/starter",
+        solution=HERE / "two_jobs/solution",
+        given=[HERE / "two_jobs/handlers.h"],
+        check=check_two_jobs,
+        hints=[
+            "Get the transpose working first. It is the lesson's, for pages 0 to "
+            "`down * across - 1`.",
+            "A buffer's number can be a variable. Each mover chooses its buffer by "
+            "`km::handler(command)`, and the reader chooses its order of pages too.",
+            "Compute gets the copy command as well. If it waits for tiles then, none will come.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "compute has no guard",
+                {"if (km::handler(command) != kHandlerTranspose) return;": ""},
+                says="wait",
+            ),
+            WrongAnswer("copies in the transpose's order", {"copying ? page : ": ""}, "are wrong"),
         ],
     ),
 ]

@@ -8,6 +8,8 @@ import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
+RING_BYTES = 44 * 1024
+COPY_MICROSECONDS = 16
 
 
 def check_copies(trial: Trial, orders: list[np.ndarray], pages: int, cpu: str, block: int) -> None:
@@ -48,6 +50,30 @@ def check_ragged(trial: Trial) -> None:
     counts = (4 * trial.rng.permutation([1, 1, 2, 5]) + trial.rng.permutation(4)).tolist()
     counts += [int(trial.rng.integers(1, 4)), 0, 5]
     check_copies(trial, [np.arange(count) for count in counts], 8, "reader", block=4)
+
+
+def check_budget(trial: Trial) -> None:
+    values = trial.rng.integers(1, 256, (32 * 10, 32 * 12))
+    source = trial.session.tensor(values, "bfloat16", "tile", name="source")
+    target = trial.session.tensor(np.zeros(values.shape), "bfloat16", "tile", name="target")
+    did = trial.call_host(
+        "copy", trial.session, source, target, doing="a copy of 120 tiles", sealed=[source, target]
+    )
+    traces = [run.trace() for run in did.runs]
+    if not traces:
+        raise WrongResult("The answer loaded no program.")
+    trial.expect_tiles(target, values, "the target")
+    cores = {core for trace in traces for core in trace.select("read", "write")["core"].tolist()}
+    if len(cores) > 1:
+        raise WrongResult(f"The copy is right, but it uses {len(cores)} cores.")
+    for name, given in did.calls:
+        if name == "Buffer" and (size := given["pages"] * given["page_bytes"]) > RING_BYTES:
+            raise WrongResult(f"The copy is right, but its ring takes {size / 1024:g} KiB.")
+    if (microseconds := did.microseconds) > COPY_MICROSECONDS:
+        raise WrongResult(
+            f"The copy is right, but it takes {microseconds:.1f} modelled µs, and may take "
+            f"{COPY_MICROSECONDS}."
+        )
 
 
 EXERCISES = [
@@ -94,6 +120,27 @@ EXERCISES = [
                 {"first < tiles;": "first < tiles || first == 0;"},
                 says="are wrong",
             ),
+        ],
+    ),
+    Exercise(
+        id="19.3",
+        title="A ring on a budget",
+        file_name="host.py",
+        starter=HERE / "budget/starter",
+        solution=HERE / "budget/solution",
+        given=[HERE / "budget" / name for name in ("handlers.h", "reader.cpp", "writer.cpp")],
+        check=check_budget,
+        hints=[
+            "Start from the lesson's `copier`, and mind the format. How many pages fit in 44 KiB?",
+            "22 pages fit. A ring that holds only one block makes the movers take turns.",
+            "Take the largest block that divides 120 and of which two fit. The ring must be a "
+            "multiple of it, so some of the 44 KiB stay unused.",
+        ],
+        wrong_answers=[
+            WrongAnswer("one large block", {"= 10": "= 20", "2 * block": "block"}, "it takes"),
+            WrongAnswer("many small blocks", {"= 10": "= 5", "2 * block": "4 * block"}, "it takes"),
+            WrongAnswer("too much L1", {"= 10": "= 12"}, says="takes 48 KiB"),
+            WrongAnswer("two cores", {"(0, 1)": "(0, 2)"}, says="2 cores"),
         ],
     ),
 ]

@@ -123,7 +123,7 @@ EXERCISES = [
             "Computing on a tile does not use it up. It stays at the front of its buffer until "
             "you pop it, so wait once and pop once.",
             "Give each result a dest register of its own, 0 and 1, between one acquire and one "
-            "commit. Then pack each register to its own buffer.",
+            "commit. Then pack each to its own buffer.",
             "The unit is set up for one operation at a time. Call `add_init` just before "
             "`add_tiles`, and `sub_init` just before `sub_tiles`, inside the body.",
         ],

@@ -5,10 +5,12 @@ from pathlib import Path
 import numpy as np
 
 import komorebi as km
-from komorebi.course.authoring import Exercise, Trial, WrongAnswer
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 GIVEN = [HERE / "given/handlers.h", HERE / "given/writer.cpp"]
+FIDELITIES = ["LoFi", "HiFi2", "HiFi3", "HiFi4"]
+SETTINGS = ["math_fidelity", "fp32_dest_acc_en"]
 
 
 def check_commands(
@@ -46,6 +48,39 @@ def check_product(trial: Trial, transposed: bool) -> None:
     check_commands(trial, inner, [(rows, columns), (1, 2)], transposed)
     check_commands(trial, 1, [(2, many)], transposed)
     check_commands(trial, many, [(3, 1)], transposed)
+
+
+def is_exact(trial: Trial, left_bits: int, right_bits: int, settings: dict[str, object]) -> bool:
+    """`B` is diagonal, so that each result is one product. The largest of all is among them."""
+    a = trial.rng.integers(0, 2**left_bits, (32, 32))
+    b = np.diag(trial.rng.integers(0, 2**right_bits, 32))
+    a[0, 0], b[0, 0] = 2**left_bits - 1, 2**right_bits - 1
+    left, right = (trial.session.tensor(one, "bfloat16", "tile") for one in (a, b))
+    out = trial.session.tensor(np.zeros((32, 32)), "float32", "tile")
+    tensors = {0: left, 1: right, 16: out}
+    with trial.running(
+        buffers=[km.Buffer(index, one.dtype, one.page_bytes, 1) for index, one in tensors.items()],
+        compile_args={"reader": left.accessor_args(), "writer": out.accessor_args()},
+        compute=settings,
+    ) as run:
+        args = [left.address, right.address, out.address, 1, 1, 1]
+        trial.command(run, "multiply", args, f"a product with the settings {settings}")
+    return np.array_equal(out.read(), a @ b)
+
+
+def check_phases(trial: Trial) -> None:
+    cases = [(7, 5), (7, 6), (8, 5), (8, 6), *trial.rng.integers(1, 9, (3, 2)).tolist()]
+    for (left, right), settings in zip(cases, trial.call_each("settings", cases), strict=True):
+        asked = f"The check asked for settings({left}, {right}), and got {settings!r}."
+        if not isinstance(settings, dict) or not set(settings) <= set(SETTINGS):
+            raise WrongResult(f"{asked}\nReturn a dict whose keys are among {SETTINGS}.")
+        fidelity = settings.get("math_fidelity", "HiFi4")
+        if fidelity not in FIDELITIES or settings.get(SETTINGS[1], False) not in (False, True):
+            raise WrongResult(f"{asked}\nGive one of {FIDELITIES}, and True or False.")
+        if not is_exact(trial, left, right, settings):
+            raise WrongResult(f"{asked}\nWith those, some products are not exact.")
+        if fidelity != FIDELITIES[2 * (left > 7) + (right > 5)]:
+            raise WrongResult(f"{asked}\nThe products are exact, but fewer phases would do.")
 
 
 EXERCISES = [
@@ -87,6 +122,27 @@ EXERCISES = [
                 {"cb_pop_front(kLeft": "if (row + 1 < rows) cb_pop_front(kLeft"},
                 says="are wrong",
             ),
+        ],
+    ),
+    Exercise(
+        id="21.3",
+        title="Exact, and no slower than it must be",
+        file_name="settings.py",
+        starter=HERE / "phases/starter.py",
+        solution=HERE / "phases/solution.py",
+        given=[*GIVEN, HERE / "phases/reader.cpp", HERE / "phases/compute.cpp"],
+        check=check_phases,
+        hints=[
+            'Look at the table of phases. When is "the rest of the left" nothing at all? And '
+            '"the rest of the right"?',
+            "The phases come in a fixed order, so to get the third you must have the second too.",
+            "All four phases are not enough by themselves. How many bits has the product of two "
+            "numbers, and how many does a dest register keep?",
+        ],
+        wrong_answers=[
+            WrongAnswer("narrow dest registers", {": True": ": False"}, says="not exact"),
+            WrongAnswer("one phase too many", {'"HiFi3"': '"HiFi4"'}, says="fewer phases"),
+            WrongAnswer("skips the second phase", {'"HiFi3"': '"HiFi2"'}, says="not exact"),
         ],
     ),
 ]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 import komorebi as km
-from komorebi.course.authoring import Exercise, Trial, WrongAnswer
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 GIVEN = [HERE / "given" / name for name in ("handlers.h", "reader.cpp", "writer.cpp")]
@@ -53,6 +53,31 @@ def check_pulse(trial: Trial) -> None:
     check_function(trial, [(x, c, x * np.exp(c * x), f"x * exp({c} * x)") for x, c in pairs])
 
 
+def check_cheapest(trial: Trial) -> None:
+    # Every sixteen values have a lamp among them, so bfp8_b does far worse than in the lesson.
+    light = trial.rng.uniform(0, 2, (32, 32 * int(trial.rng.integers(2, 5))))
+    light[:, ::16] = 20
+    expected = 1 - np.exp(-1.5 * light)
+    formats = {0.5: "bfp8_b", 0.05: "bfloat16", 0.001: "float32", 0.00001: "float32"}
+    tolerances = trial.rng.permutation(list(formats)).tolist()
+    doing = f"films for the tolerances {tolerances}"
+    did = trial.call_host("films", trial.session, light, tolerances, doing=doing)
+    films = did.result if isinstance(did.result, list | tuple) else []
+    shapes = [film.shape if isinstance(film, km.Tensor) else None for film in films]
+    if shapes != [light.shape] * len(tolerances):
+        raise WrongResult(f"Return a list of {len(tolerances)} tensors, each of the light's shape.")
+    for tolerance, film in zip(tolerances, films, strict=True):
+        error = np.abs(film.read() - expected).max()
+        got = f"The film for {tolerance:g} is {film.dtype}, and its largest error is {error:.2g}."
+        if not error <= tolerance:
+            raise WrongResult(f"{got} That is too large.")
+        if film.dtype != formats[tolerance]:
+            raise WrongResult(f"{got} The smallest format that will do is {formats[tolerance]}.")
+    packed = sum(len(run.trace().select("pack")) for run in did.runs)
+    if packed < len(set(formats.values())) * light.size // 1024:
+        raise WrongResult("The films are right, but the card did not develop them all.")
+
+
 EXERCISES = [
     Exercise(
         id="22.1",
@@ -78,7 +103,7 @@ EXERCISES = [
         check=check_pulse,
         hints=[
             "There are eight dest registers, and a tile can be copied to more than one.",
-            "Keep `x` in register 0, and turn register 1 into `exp(c * x)`. "
+            "Keep `x` in dest register 0, and turn number 1 into `exp(c * x)`. "
             "Then `mul_binary_tile` brings the two together.",
         ],
         wrong_answers=[
@@ -90,6 +115,27 @@ EXERCISES = [
             WrongAnswer(
                 "three tiles", {"tiles = command.a2": "tiles = 3"}, says="The check asked for"
             ),
+        ],
+    ),
+    Exercise(
+        id="22.3",
+        title="The cheapest film that will do",
+        file_name="host.py",
+        starter=HERE / "cheapest/starter",
+        solution=HERE / "cheapest/solution",
+        given=[*GIVEN, HERE / "cheapest/compute.cpp"],
+        check=check_cheapest,
+        hints=[
+            "Write a function that develops the light in one format and returns the film's "
+            "tensor. The lesson's `developer`, and the lines after it, have all the pieces.",
+            "Develop it once in each format, and compare each film with "
+            "`1 - np.exp(-1.5 * light)`. Each customer gets the first that is close enough.",
+            "`float32` tensors alone are no better than `bfloat16`. They need both settings.",
+        ],
+        wrong_answers=[
+            WrongAnswer("no settings", {"settings=WHOLE": "settings=None"}, "Return a list of 4"),
+            WrongAnswer("always the best", {"<= tolerance": "<= 1e-5"}, "The smallest format"),
+            WrongAnswer("always the smallest", {"<= tolerance": "<= 1"}, says="too large"),
         ],
     ),
 ]

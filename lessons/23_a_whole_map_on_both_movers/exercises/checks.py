@@ -8,6 +8,9 @@ import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
+MAP_MICROSECONDS = 14
+# An answer may work on the spare tiles of a short block, which are never written out.
+SPARE_TILES = ["unfilled-page", "unwritten-dest"]
 
 
 def check_squared_difference(trial: Trial) -> km.Trace:
@@ -24,8 +27,7 @@ def check_squared_difference(trial: Trial) -> km.Trace:
     with trial.running(
         buffers=[km.BufferPair(a, a + 1, "bfloat16", like.page_bytes, 16) for a in (0, 2, 16)],
         compile_args={"movement": like.accessor_args()},
-        # An answer may work on the spare tiles of a short block, which are never written out.
-        allow=["unfilled-page", "unwritten-dest"],
+        allow=SPARE_TILES,
     ) as run:
         for (tiles, letters, group), (x, y, target) in zip(jobs, tensors, strict=True):
             args = [x.address, target.address, tiles, km.Pattern(letters).word, y.address]
@@ -57,6 +59,32 @@ ONE_AT_A_TIME = """{
     tile_regs_commit(); tile_regs_wait(); pack_tile(0, out); tile_regs_release();
     tile_regs_acquire();
 }"""
+
+
+def check_own_map(trial: Trial) -> None:
+    # The tiles divide among neither the cores nor blocks. The results are exact in bfloat16.
+    down, across = trial.rng.permutation(trial.rng.choice([(11, 41), (17, 29), (11, 45)]))
+    a, b = trial.rng.integers(-15, 16, (2, 32 * down, 32 * across), np.int16)
+    x = trial.session.tensor(a, "bfloat16", "tile", name="x")
+    y = trial.session.tensor(b, "bfloat16", "tile", name="y")
+    out = trial.session.tensor(np.full(a.shape, -512), "bfloat16", "tile", name="out")
+    did = trial.call_host(
+        "multiply_add",
+        trial.session,
+        x,
+        y,
+        out,
+        doing=f"x * y + 1, for {out.pages} tiles",
+        sealed=[x, y, out],
+        allow=SPARE_TILES,
+    )
+    trial.expect_tiles(out, a * b + 1, "x * y + 1")
+    if did.microseconds > MAP_MICROSECONDS:
+        raise WrongResult(
+            f"The numbers are right, but they take {did.microseconds:.1f} modelled µs, and may "
+            f"take {MAP_MICROSECONDS}."
+        )
+
 
 EXERCISES = [
     Exercise(
@@ -92,10 +120,10 @@ EXERCISES = [
         hidden={"movement.cpp": HERE / "streams/solution.cpp"},
         check=check_both_units,
         hints=[
-            "Start from the lesson's compute kernel. Each block now has three halves to look up, "
+            "Start from the lesson's `by_pattern.cpp`. Each block has three halves to look up, "
             "two to wait for, and two to pop.",
-            "Between acquire and commit: `sub_init`, a loop of `sub_tiles` into registers 0, 1 "
-            "and so on, then `square_tile_init`, and a loop of `square_tile` over those registers.",
+            "Between acquire and commit: `sub_init`, a loop of `sub_tiles` into dest registers "
+            "0, 1 and so on, then `square_tile_init`, and a loop of `square_tile` over those.",
         ],
         wrong_answers=[
             WrongAnswer(
@@ -116,6 +144,26 @@ EXERCISES = [
                 },
                 says="matrix unit together",
             ),
+        ],
+    ),
+    Exercise(
+        id="23.3",
+        title="A map of your own",
+        file_name="host.py",
+        starter=HERE / "own_map/starter",
+        solution=HERE / "own_map/solution",
+        check=check_own_map,
+        hints=[
+            "Start from the lesson's plain map, and mind the formats. Send one command to all "
+            "120 cores, with `out.pages` as the number of tiles.",
+            "500 tiles of three tensors take at least 6 µs, and sending `x * y` out and back "
+            "would add 4. So add the 1 while the product is still in its dest register.",
+            "`add_unary_tile(d, kOne)` does that, after `binop_with_scalar_tile_init()`. As in "
+            "lesson 22, `kOne` is `0x3F800000`, the bits of 1.0.",
+        ],
+        wrong_answers=[
+            WrongAnswer("four cores", {"(0, 120)": "(0, 4)"}, says="modelled µs"),
+            WrongAnswer("the number 1", {"0x3F800000": "1"}, says="are wrong"),
         ],
     ),
 ]

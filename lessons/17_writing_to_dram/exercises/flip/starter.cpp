@@ -7,7 +7,8 @@ void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
         const auto canvas = TensorAccessor(layout, command.a0);
-        const uint32_t down = command.a1, across = command.a2;
+        const uint32_t down = command.a1;
+        const uint32_t across = command.a2;
         const uint32_t rank = km::group_of(command, writer.me()).rank;
 
         const uint32_t page = rank;  // TODO: the same column, in the opposite row

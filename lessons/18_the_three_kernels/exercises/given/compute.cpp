@@ -11,8 +11,10 @@ void kernel_main() {
     compute_kernel_hw_startup(kIn, kOut);
     transpose_init(kIn);
     compute.run([&](const km_command_t& command) {
+        const uint32_t down = command.a2;
+        const uint32_t across = command.a3;
         const auto group = km::group_of(command, compute.me());
-        const uint32_t tiles = km::partition(command.a2 * command.a3, group.rank, group.size).len;
+        const uint32_t tiles = km::partition(down * across, group.rank, group.size).len;
 
         for (uint32_t i = 0; i < tiles; ++i) {
             if (!compute.wait_front(kIn, 1)) return;

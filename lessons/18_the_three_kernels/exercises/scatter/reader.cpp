@@ -7,7 +7,10 @@ void kernel_main() {
     km::Reader reader;
     reader.run([&](const km_command_t& command) {
         const auto source = TensorAccessor(layout, command.a0);
-        for (uint32_t page = 0; page < command.a2 * command.a3; ++page) {
+        const uint32_t down = command.a2;
+        const uint32_t across = command.a3;
+
+        for (uint32_t page = 0; page < down * across; ++page) {
             if (!reader.reserve(kIn, 1)) return;
             noc_async_read_page(page, source, get_write_ptr(kIn));
             noc_async_read_barrier();

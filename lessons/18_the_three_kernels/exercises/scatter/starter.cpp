@@ -7,7 +7,8 @@ void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
         const auto target = TensorAccessor(layout, command.a1);
-        const uint32_t down = command.a2, across = command.a3;  // of the source
+        const uint32_t down = command.a2;    // of the source
+        const uint32_t across = command.a3;  // of the source
 
         for (uint32_t i = 0; i < down * across; ++i) {
             const uint32_t page = i;  // TODO: where does the source's page i go?

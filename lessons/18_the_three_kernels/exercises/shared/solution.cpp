@@ -7,7 +7,8 @@ void kernel_main() {
     km::Reader reader;
     reader.run([&](const km_command_t& command) {
         const auto source = TensorAccessor(layout, command.a0);
-        const uint32_t down = command.a2, across = command.a3;
+        const uint32_t down = command.a2;
+        const uint32_t across = command.a3;
         const auto group = km::group_of(command, reader.me());
 
         const auto share = km::partition(down * across, group.rank, group.size);

@@ -7,8 +7,10 @@ void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
         const auto target = TensorAccessor(layout, command.a1);
+        const uint32_t down = command.a2;
+        const uint32_t across = command.a3;
         const auto group = km::group_of(command, writer.me());
-        const auto [first, tiles] = km::partition(command.a2 * command.a3, group.rank, group.size);
+        const auto [first, tiles] = km::partition(down * across, group.rank, group.size);
 
         for (uint32_t page = first; page < first + tiles; ++page) {
             if (!writer.wait_front(kOut, 1)) return false;

@@ -7,7 +7,9 @@ void kernel_main() {
     km::Reader reader;
     reader.run([&](const km_command_t& command) {
         const auto source = TensorAccessor(layout, command.a0);
-        for (uint32_t page = 0; page < command.a2; ++page) {
+        const uint32_t tiles = command.a2;
+
+        for (uint32_t page = 0; page < tiles; ++page) {
             if (!reader.reserve(kRing, 1)) return;
             noc_async_read_page(page, source, get_write_ptr(kRing));
             noc_async_read_barrier();

@@ -7,7 +7,8 @@ void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
         const auto c = TensorAccessor(layout, command.a2);
-        const uint32_t rows = command.a3, columns = command.a5;
+        const uint32_t rows = command.a3;
+        const uint32_t columns = command.a5;
 
         for (uint32_t page = 0; page < rows * columns; ++page) {
             if (!writer.wait_front(kOut, 1)) return false;

@@ -8,7 +8,9 @@ void kernel_main() {
     reader.run([&](const km_command_t& command) {
         const auto a = TensorAccessor(layout, command.a0);
         const auto b = TensorAccessor(layout, command.a1);
-        const uint32_t rows = command.a3, inner = command.a4, columns = command.a5;
+        const uint32_t rows = command.a3;
+        const uint32_t inner = command.a4;
+        const uint32_t columns = command.a5;
 
         for (uint32_t row = 0; row < rows; ++row) {
             if (!reader.reserve(kLeft, inner)) return;

@@ -11,7 +11,9 @@ void kernel_main() {
     compute_kernel_hw_startup<SrcOrder::Reverse>(kLeft, kRight, kOut);
     matmul_init(kLeft, kRight, /* transpose */ 1);
     compute.run([&](const km_command_t& command) {
-        const uint32_t rows = command.a3, inner = command.a4, columns = command.a5;
+        const uint32_t rows = command.a3;
+        const uint32_t inner = command.a4;
+        const uint32_t columns = command.a5;
 
         for (uint32_t page = 0; page < rows * columns; ++page) {
             tile_regs_acquire();

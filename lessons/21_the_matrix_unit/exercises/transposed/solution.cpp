@@ -8,10 +8,13 @@ void kernel_main() {
     reader.run([&](const km_command_t& command) {
         const auto a = TensorAccessor(layout, command.a0);
         const auto b = TensorAccessor(layout, command.a1);
-        const uint32_t rows = command.a3, inner = command.a4, columns = command.a5;
+        const uint32_t rows = command.a3;
+        const uint32_t inner = command.a4;
+        const uint32_t columns = command.a5;
 
         for (uint32_t page = 0; page < rows * columns; ++page) {
-            const uint32_t row = page / columns, column = page % columns;
+            const uint32_t row = page / columns;
+            const uint32_t column = page % columns;
             for (uint32_t k = 0; k < inner; ++k) {
                 if (!reader.reserve(kLeft, 1) || !reader.reserve(kRight, 1)) return;
                 noc_async_read_page(row * inner + k, a, get_write_ptr(kLeft));

@@ -7,7 +7,9 @@ void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
         const auto target = TensorAccessor(layout, command.a1);
-        for (uint32_t page = 0; page < command.a2; ++page) {
+        const uint32_t tiles = command.a2;
+
+        for (uint32_t page = 0; page < tiles; ++page) {
             if (!writer.wait_front(kOut, 1)) return false;
             noc_async_write_page(page, target, get_read_ptr(kOut));
             noc_async_write_barrier();

@@ -14,7 +14,9 @@ void kernel_main() {
     km::Compute compute;
     compute_kernel_hw_startup(kIn, kOut);
     compute.run([&](const km_command_t& command) {
-        for (uint32_t i = 0; i < command.a2; ++i) {
+        const uint32_t tiles = command.a2;
+
+        for (uint32_t i = 0; i < tiles; ++i) {
             if (!compute.wait_front(kIn, 1) || !compute.reserve_back(kOut, 1)) return;
 
             tile_regs_acquire();

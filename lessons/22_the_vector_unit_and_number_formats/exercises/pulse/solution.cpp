@@ -13,7 +13,8 @@ void kernel_main() {
     km::Compute compute;
     compute_kernel_hw_startup(kIn, kOut);
     compute.run([&](const km_command_t& command) {
-        const uint32_t tiles = command.a2, c = command.a3;
+        const uint32_t tiles = command.a2;
+        const uint32_t c = command.a3;
 
         for (uint32_t i = 0; i < tiles; ++i) {
             if (!compute.wait_front(kIn, 1) || !compute.reserve_back(kOut, 1)) return;

@@ -13,7 +13,8 @@ void kernel_main() {
     km::Compute compute;
     compute_kernel_hw_startup(kIn, kOut);
     compute.run([&](const km_command_t& command) {
-        const uint32_t tiles = command.a2, c = command.a3;
+        const uint32_t tiles = command.a2;
+        const uint32_t c = command.a3;
 
         // TODO: for each tile x of kIn, put x * exp(c * x) in kOut.
     });

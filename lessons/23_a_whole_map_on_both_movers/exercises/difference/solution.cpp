@@ -7,15 +7,18 @@
 #include "handlers.h"
 #include "komorebi/device/km_movement.hpp"
 
-constexpr km::BufferPair kIn{kInA, kInB}, kOther{kOtherA, kOtherB}, kOut{kOutA, kOutB};
+constexpr km::BufferPair kIn{kInA, kInB};
+constexpr km::BufferPair kOther{kOtherA, kOtherB};
+constexpr km::BufferPair kOut{kOutA, kOutB};
 
 void kernel_main() {
     km::Compute compute;
     compute_kernel_hw_startup(kInA, kOtherA, kOutA);
     compute.run([&](const km_command_t& command) {
-        const auto group = km::group_of(command, compute.me());
-        const auto share = km::partition(command.a2, group.rank, group.size);
+        const uint32_t all_tiles = command.a2;
         const auto pattern = km::Pattern::of(command.a3);
+        const auto group = km::group_of(command, compute.me());
+        const auto share = km::partition(all_tiles, group.rank, group.size);
 
         for (uint32_t block = 0; block * kBlock < share.len; ++block) {
             const uint32_t x = km::block_half(kIn, pattern, block);

@@ -1,0 +1,4 @@
+#pragma once
+#include <stdint.h>
+
+// TODO: your handler, and your buffers' numbers.
