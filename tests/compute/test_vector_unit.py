@@ -188,7 +188,7 @@ def test_a_vector_mode_leaves_the_other_faces(core):
         "copy_tile<true>(0, 0, 0)",
         "pack_untilize_dest_init<1, 1, true, 16>(16)",
         "tiled_prod_tile(0)",
-        "MATH((llk_math_wait_for_dest_available()))",
+        "unpack_tilizeA_B_uninit(0)",
     ],
 )
 def test_what_is_not_modelled_does_not_compile(core, call):

@@ -38,7 +38,7 @@ GOOD = {
     **{"global_size": 4, "local_size": 2, "source": KERNELS / "relu.ph", "path": "file"},
     **{"earlier": 1, "later": 1, "names": "x", "regions": {"data": 64}, "progress": False},
     **{"rect": (0, 0, 2, 1), "along": "row", "noc": 0, "buffer": (0, 0, 1, 1)},
-    **{"callback": list, "cycles": 1, "most": 1, "cta": 0},
+    **{"callback": list, "cycles": 1, "most": 1, "cta": 0, "core": 0},
 }
 
 

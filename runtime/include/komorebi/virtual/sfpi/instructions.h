@@ -37,7 +37,7 @@ KM_SFPI_WORKS(kAddIntegers, 2, 1, a + b)
 KM_SFPI_WORKS(kSubtractIntegers, 2, 1, a - b)
 KM_SFPI_WORKS(kAbsInteger, 1, 1, a & kSignBit ? -a : a)
 KM_SFPI_WORKS(kMultiplyFractions, 2, 1,
-    uint64_t{a & kFractionBits} * (b & kFractionBits) >> given & kFractionBits)
+    uint64_t{a & kFractionBits} * (b & kFractionBits) >> given % 32 & kFractionBits)
 KM_SFPI_WORKS(kAnd, 2, 1, a & b)
 KM_SFPI_WORKS(kOr, 2, 1, a | b)
 KM_SFPI_WORKS(kXor, 2, 1, a ^ b)
