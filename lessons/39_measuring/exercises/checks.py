@@ -1,5 +1,6 @@
 """The exercises of lesson 39."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 BUDGET_US = 16
+SHUFFLE_BUDGET_US = 25
 
 
 def check_worthwhile(trial: Trial) -> None:
@@ -54,8 +56,33 @@ def check_budget(trial: Trial) -> None:
         if us > BUDGET_US:
             raise WrongResult(
                 f"The check asked for {tiles} tiles. The copy is right, but by the writer's "
-                f"stopwatch it took {us:.1f} modelled microseconds, and the budget is {BUDGET_US}."
+                f"stopwatch it took {us:.1f} modelled µs, and the budget is {BUDGET_US}."
             )
+
+
+def check_shuffle(trial: Trial) -> None:
+    tiles = 192
+    stride = int(trial.rng.choice([n for n in range(101, tiles) if math.gcd(n, tiles) == 1]))
+    pictures = trial.rng.integers(1, 256, (tiles, 32, 32))
+    source = trial.session.tensor(pictures.reshape(-1, 32), "bfloat16", "tile", name="source")
+    target = trial.session.tensor(np.zeros(source.shape), "bfloat16", "tile", name="target")
+    did = trial.call_host(
+        "shuffle",
+        *(trial.session, source, target, stride),
+        doing=f"{tiles} tiles with a stride of {stride}",
+        sealed=[source, target],
+    )
+    shuffled = pictures[np.arange(tiles) * stride % tiles]
+    trial.expect_tiles(target, shuffled.reshape(-1, 32), "target")
+    profiles = [run.profile() for run in did.runs]
+    if any(len(profile.cores) > 1 for profile in profiles):
+        raise WrongResult("The shuffle is right, but it must run on one core.")
+    us = sum(profile.cycles for profile in profiles) / 1350
+    if us > SHUFFLE_BUDGET_US:
+        raise WrongResult(
+            f"The shuffle is right, but it took {us:.1f} modelled µs, and the budget is "
+            f"{SHUFFLE_BUDGET_US}."
+        )
 
 
 EXERCISES = [
@@ -99,6 +126,29 @@ EXERCISES = [
                 says="the budget is",
             ),
             WrongAnswer("knows 64 tiles", {"done < tiles": "done < 64"}, says="are wrong"),
+        ],
+    ),
+    Exercise(
+        id="39.3",
+        title="Find the time with the profile",
+        file_name="host.py",
+        starter=HERE / "shuffle/starter",
+        solution=HERE / "shuffle/solution",
+        given=[HERE / "shuffle/handlers.h"],
+        check=check_shuffle,
+        bug_hunt=True,
+        hints=[
+            "Start with the mover that the other waits for. How often does its largest line run?",
+            "One line of the reader works far longer than its arithmetic should need. A mover's "
+            "registers have 32 bits.",
+            "If each mover waits for the buffer while the other works, they are taking turns. "
+            "How many blocks does the ring hold?",
+        ],
+        wrong_answers=[
+            WrongAnswer("a ring of one block", {"pages=32": "pages=16"}, "the budget is"),
+            WrongAnswer("wide arithmetic", {"uint32_t stride": "uint64_t stride"}, "the budget is"),
+            WrongAnswer("a plain copy", {"page * stride % tiles": "page"}, "are wrong"),
+            WrongAnswer("two cores", {"group=(0, 1)": "group=(0, 2)"}, "on one core"),
         ],
     ),
 ]

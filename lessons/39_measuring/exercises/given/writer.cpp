@@ -7,17 +7,18 @@ void kernel_main() {
     writer.run([&](const km_command_t& command) {
         const uint32_t began = km::wall();
         const auto target = TensorAccessor(TensorAccessorArgs<0>(), command.a1);
+        const uint32_t tiles = command.a2;
+        const uint32_t block = command.a3;
         const auto group = km::group_of(command, writer.me());
-        const auto mine = km::partition(command.a2, group.rank, group.size);
-        const uint32_t batch = command.a3;
-        for (uint32_t done = 0; done < mine.len; done += batch) {
-            if (!writer.wait_front(kTiles, batch)) return false;
+        const auto mine = km::partition(tiles, group.rank, group.size);
+        for (uint32_t done = 0; done < mine.len; done += block) {
+            if (!writer.wait_front(kTiles, block)) return false;
             const uint32_t front = get_read_ptr(kTiles);
-            for (uint32_t i = 0; i < batch && done + i < mine.len; ++i) {
+            for (uint32_t i = 0; i < block && done + i < mine.len; ++i) {
                 noc_async_write_page(mine.start + done + i, target, front + i * kTileBytes);
             }
             noc_async_write_barrier();
-            cb_pop_front(kTiles, batch);
+            cb_pop_front(kTiles, block);
         }
         writer.result(km::wall() - began);
         return true;
