@@ -38,6 +38,24 @@ def check_motion(trial: Trial, power: int) -> None:
         trial.expect_tiles(three[2], (now - before) ** power, name)
 
 
+def check_crop(trial: Trial) -> None:
+    top, left = trial.rng.permutation([1, trial.rng.integers(2, 4)]).tolist()
+    rows, columns = int(trial.rng.choice([4, 5, 7])), int(trial.rng.integers(3, 5))
+    # With this margin, a rectangle at the wrong place is still inside the picture.
+    values = trial.rng.integers(0, 10_000, (32 * (rows + 4), 32 * (columns + 4)))
+    expected = values[32 * top : 32 * (top + rows), 32 * left : 32 * (left + columns)]
+    picture = trial.session.tensor(values, "float32", "tile", name="picture")
+    target = trial.session.tensor(np.full(expected.shape, POISON), "float32", "tile", name="target")
+    trial.call_host(
+        "crop",
+        *(trial.session, picture, target, top, left),
+        doing=f"{rows} by {columns} tiles at top={top}, left={left}, "
+        f"from a picture of {rows + 4} by {columns + 4}",
+        sealed=[picture, target],
+    )
+    trial.expect_tiles(target, expected, "target")
+
+
 EXERCISES = [
     Exercise(
         id="40.1",
@@ -47,6 +65,7 @@ EXERCISES = [
         solution=HERE / "two_bugs/solution.cpp",
         given=given("compute.cpp"),
         check=partial(check_motion, power=1),
+        bug_hunt=True,
         hints=[
             "There are two kinds of barrier. Which transfers does this one wait for?",
             "The output starts as -512. Write down each core's pages for 10 tiles on 3 cores.",
@@ -69,12 +88,39 @@ EXERCISES = [
         given=given(),
         hidden={"writer.cpp": HERE / "two_bugs/solution.cpp"},
         check=partial(check_motion, power=2),
+        bug_hunt=True,
         hints=[
             "Each operation needs its own init, and each wait its own pop.",
             "Can a square be negative? Follow it from `mul_binary_tile` to the packer.",
         ],
         wrong_answers=[
             WrongAnswer("the silent one stays", {"pack_tile(1": "pack_tile(0"}, "are wrong"),
+        ],
+    ),
+    Exercise(
+        id="40.3",
+        title="Four in a whole program",
+        file_name="host.py",
+        starter=HERE / "crop/starter",
+        solution=HERE / "crop/solution",
+        given=[HERE / "crop/handlers.h"],
+        check=check_crop,
+        bug_hunt=True,
+        hints=[
+            "A report names a kernel's line even when the host is to blame. How many bytes has a "
+            "tile of `float32`?",
+            "When the reader waits for room for ever, ask why the writer has finished. On which "
+            "cores does that happen?",
+            "Stop the debugger at the reader's `noc_async_read_page`. Are `top` and `left` what "
+            "the check asked for? Is `page` right in the rectangle's second row?",
+        ],
+        wrong_answers=[
+            WrongAnswer("top and left", {"width, top, left": "width, left, top"}, "are wrong"),
+            WrongAnswer(
+                "the rectangle's width",
+                {"(top + row) * width": "top * width + row * columns"},
+                says="are wrong",
+            ),
         ],
     ),
 ]

@@ -7,8 +7,9 @@ void kernel_main() {
     reader.run([&](const km_command_t& command) {
         const auto now = TensorAccessor(TensorAccessorArgs<0>(), command.a0);
         const auto before = TensorAccessor(TensorAccessorArgs<0>(), command.a1);
+        const uint32_t tiles = command.a3;
         const auto group = km::group_of(command, reader.me());
-        const auto mine = km::partition(command.a3, group.rank, group.size);
+        const auto mine = km::partition(tiles, group.rank, group.size);
         for (uint32_t i = 0; i < mine.len; ++i) {
             if (!reader.reserve(kNow, 1) || !reader.reserve(kBefore, 1)) return;
             noc_async_read_page(mine.start + i, now, get_write_ptr(kNow));

@@ -11,9 +11,10 @@ void kernel_main() {
     km::Compute compute;
     compute_kernel_hw_startup(kNow, kBefore, kOut);
     compute.run([&](const km_command_t& command) {
+        const uint32_t tiles = command.a3;
         const auto group = km::group_of(command, compute.me());
-        const uint32_t tiles = km::partition(command.a3, group.rank, group.size).len;
-        for (uint32_t i = 0; i < tiles; ++i) {
+        const uint32_t my_tiles = km::partition(tiles, group.rank, group.size).len;
+        for (uint32_t i = 0; i < my_tiles; ++i) {
             if (!compute.wait_front(kNow, 1) || !compute.wait_front(kBefore, 1)) return;
             if (!compute.reserve_back(kOut, 1)) return;
             tile_regs_acquire();

@@ -1,0 +1,20 @@
+import komorebi as km
+from komorebi.course import cells
+
+
+def crop(session, picture, target, top, left):
+    width = picture.shape[1] // 32
+    rows = target.shape[0] // 32
+    columns = target.shape[1] // 32
+    ring = km.Buffer(index=0, format="bfloat16", page_bytes=2048, pages=2)
+    program = km.Program(
+        "crop",
+        kernels={"reader": cells / "reader.cpp", "writer": cells / "writer.cpp"},
+        handlers=cells / "handlers.h",
+        buffers=[ring],
+        compile_args={"reader": picture.accessor_args(), "writer": target.accessor_args()},
+    )
+    run = session.load(program)
+    args = [picture.address, target.address, width, left, top, rows, columns]
+    run.wait(run.submit("crop", group=(0, 3), args=args))
+    run.stop()
