@@ -2,46 +2,51 @@
 
 import pytest
 
-from support.predictions import edited, modelled_times, numbers, printed, run_on, stored_output
+from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.check import check_answer
+from komorebi.course._checking.exercise import solution_of, starter_of
+from support.predictions import changed, stored
 
 
-def test_in_lesson_39_larger_batches_and_a_second_core_gain_little():
-    calls = [f"try_batch({batch}, {cores})" for batch, cores in [(8, 1), (16, 1), (32, 1), (8, 2)]]
-    eight, sixteen, thirty_two, two_cores = modelled_times(39, "from ipywidgets", *calls)
-    assert 1 - sixteen / eight == pytest.approx(1 / 8, abs=0.03)
-    assert thirty_two == pytest.approx(sixteen, rel=0.03)
-    assert 0.75 < two_cores / eight < 0.9
+def test_in_lesson_40_the_card_names_two_of_the_crops_four_bugs():
+    exercise = exercises()["40.3"]
+    answer, messages = starter_of(exercise), []
+    for bug, cure in [
+        ('"bfloat16", page_bytes=2048', '"float32", page_bytes=4096'),
+        ("page < tiles", "page < first + tiles"),
+        ("width, left, top", "width, top, left"),
+        ("top * width + row * columns", "(top + row) * width"),
+    ]:
+        messages.append(check_answer(exercise, answer + "int tried;").message)
+        answer = answer.replace(bug, cure)
+    assert answer == solution_of(exercise)
+    for message, says in zip(
+        messages, ["[buffer-format]", "[deadlock]", "are wrong", "are wrong"], strict=True
+    ):
+        assert says in message
+    assert "the exercise names" not in messages[0]  # the buffer is the answer's own
 
 
-def test_in_lesson_40_the_quiet_bug_hides_on_one_core_and_on_eight():
-    hiding = """print(*(
-        cores for cores in range(1, 9)
-        if np.array_equal(motion(now, before, cores, reader="quiet.cpp"), now - before)
-    ))"""
-    [cell] = run_on(40, "%%kernel quiet.cpp", hiding)
-    assert printed(cell) == "1 8\n"
+def test_in_lesson_41_the_senders_are_where_the_text_says_and_read_88_tiles_a_term():
+    reads = """reads = [one for one in short["run"].trace().transfers() if one.kind == "read"]
+for noc in (0, 1):
+    print(*sorted({one.destination for one in reads if one.noc == noc}))
+print(len(reads))
+print(*(last for _, last in km.Session(backend="virtual").nocs().panels))"""
+    [[of_b, of_a, [count], ends]] = changed(41, "short = ", reads)
+    assert of_b == list(range(12))
+    assert of_a == [12 * row + end for row in range(10) for end in ends]
+    assert count == 4 * 88
 
 
-def test_in_lesson_41_fidelity_is_free_and_the_table_counts_the_tiles_that_move():
-    traffic = """for handler in ("fetch", "share"):
-    moves = multiply(handler, 120, 2)[1].select("read", "write")
-    moves = moves[moves["peer"] >= 128]  # the DRAM banks
-    print(moves["count"].sum() // 2048)"""
-    readers = """reads = multiply("share", 120, 2)[1].select("read")
-print(len(set(reads["core"][reads["peer"] >= 128])))"""
-    fidelities = 'print(*(multiply("share", 120, 2, f)[0] for f in ("LoFi", "HiFi2", "HiFi4")))'
-    cells = run_on(41, "from komorebi import layout", traffic, readers, fidelities)
-    moved, [[cores]], [times] = (numbers(printed(cell)) for cell in cells)
-
-    table = numbers(stored_output(41, "products, c_tiles"))
-    assert moved == [[row[-3]] for row in table[-2:]]
-    assert cores <= 12 + 2 * 10  # one in each column, and one in each half row
-    assert max(times) / min(times) < 1.03
-
-
-def test_in_lesson_42_broadcasting_rows_gives_zeros_and_no_report():
-    source = edited(42, "%%kernel softmax.h", "sub_bcast_cols", "sub_bcast_rows")
-    source = source.replace("sub_tiles_bcast_cols", "sub_tiles_bcast_rows")
-    attempt = "print(np.unique(softmax_on(session, scores)[0]))"
-    _, cell = run_on(42, "def softmax(x)", source, attempt)
-    assert [output.text for output in cell.outputs] == ["[0.]\n"]
+def test_lesson_41_ends_above_half_of_its_roof_and_counts_the_bytes_that_move():
+    *_, sixth, last = stored(41, "longer = ")
+    microseconds, rate, intensity, roof, reached = last[3:]
+    flops = 960 * 128 * 65536
+    # Step 7 counts its bytes by a formula, which must give what step 6's profile measured.
+    assert sixth[-3] == pytest.approx(flops / 4 / (88 * 32 * 1088 + 960 * 2048), abs=1)
+    assert intensity == pytest.approx(flops / (88 * 128 * 1088 + 960 * 2048), abs=1)
+    assert rate == pytest.approx(flops / microseconds / 1e6, rel=0.01)
+    assert roof == pytest.approx(0.512 * intensity, rel=0.01)
+    assert reached > 50
+    assert rate > 312 / 2

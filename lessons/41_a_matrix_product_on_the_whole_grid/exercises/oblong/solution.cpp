@@ -10,10 +10,10 @@ void kernel_main() {
     compute_kernel_hw_startup<SrcOrder::Reverse>(kA, kB, kC);
     matmul_init(kA, kB);
     compute.run([&](const km_command_t& command) {
-        const uint32_t depth = command.a5, rows = command.a6, columns = command.a7;
+        const uint32_t inner = command.a5, rows = command.a6, columns = command.a7;
         for_my_blocks(command, compute.me(), [&](uint32_t, uint32_t) {
             tile_regs_acquire();
-            for (uint32_t step = 0; step < depth; ++step) {
+            for (uint32_t term = 0; term < inner; ++term) {
                 if (!compute.wait_front(kA, rows) || !compute.wait_front(kB, columns)) return false;
                 for (uint32_t row = 0; row < rows; ++row) {
                     for (uint32_t column = 0; column < columns; ++column) {

@@ -10,10 +10,10 @@ void kernel_main() {
     compute_kernel_hw_startup<SrcOrder::Reverse>(kA, kB, kC);
     matmul_init(kA, kB);
     compute.run([&](const km_command_t& command) {
-        const uint32_t depth = command.a5, rows = command.a6, columns = command.a7;
+        const uint32_t inner = command.a5, rows = command.a6, columns = command.a7;
         for_my_blocks(command, compute.me(), [&](uint32_t, uint32_t) {
             tile_regs_acquire();
-            // TODO: each of the `depth` steps brings `rows` tiles of A and `columns` tiles of B.
+            // TODO: each of the `inner` terms brings `rows` tiles of A and `columns` tiles of B.
             tile_regs_commit();
             if (!compute.reserve_back(kC, rows * columns)) return false;
             tile_regs_wait();
