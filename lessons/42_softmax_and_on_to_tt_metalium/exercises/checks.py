@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import komorebi as km
-from komorebi.course.authoring import Exercise, Trial, WrongAnswer
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 POISON = 1000
@@ -70,6 +70,36 @@ def check_ragged(trial: Trial) -> None:
         check_strips(trial, make, 1, length, rtol=0.04, atol=1e-6)
 
 
+def check_gate(trial: Trial) -> None:
+    cores = int(trial.rng.choice([5, 7]))
+    across = int(trial.rng.choice([6, 9, 12]))  # at least two tiles are left over
+    shape = (64, 32 * across)
+    keys = trial.rng.integers(-3, 4, shape) / 2
+    numbers = trial.rng.integers(-99, 100, shape)
+    gates = trial.session.tensor(keys, "bfloat16", "tile", name="gates")
+    values = trial.session.tensor(numbers, "bfloat16", "tile", name="values")
+    target = trial.session.tensor(np.full(shape, POISON), "bfloat16", "tile", name="target")
+    did = trial.call_host(
+        "gate",
+        *(trial.session, gates, values, target, cores),
+        doing=f"{target.pages} tiles on {cores} cores",
+        sealed=[gates, values, target],
+    )
+    if [type(run) for run in did.runs] != [km.Launch]:
+        raise WrongResult("The answer must call `session.launch` once, and load nothing.")
+    trial.expect_tiles(target, np.where(keys > 0, numbers, 0), "target")
+    writes = did.runs[0].trace().select("write")
+    shares = [
+        int(writes["count"][writes["core"] == core].sum()) // target.page_bytes
+        for core in np.unique(writes["core"])
+    ]
+    if len(shares) != cores or max(shares) - min(shares) > 1 or sum(shares) != target.pages:
+        raise WrongResult(
+            f"The numbers are right, but the cores wrote {shares} tiles. All {cores} must share "
+            f"the {target.pages} as evenly as they can."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="42.1",
@@ -80,8 +110,8 @@ EXERCISES = [
         given=given("reader.cpp"),
         check=check_centre,
         hints=[
-            "These are softmax's first two passes, with a sum for the maximum and no `exp`.",
-            "`fold_rows` would take the sum's reciprocal, so write the reduce out. "
+            "These are softmax's first two sweeps, with a sum for the maximum and no `exp`.",
+            "Write the tile reduce out as in `find_maxima`, with its `reduce_uninit`. "
             "Then wait for `kMax` before you read it, and pop it at the end.",
         ],
         wrong_answers=[
@@ -117,6 +147,28 @@ EXERCISES = [
                 "a wrong tile for column 65",
                 {"column / 32 * 1024": "column / 33 * 1024"},
                 says="are wrong",
+            ),
+        ],
+    ),
+    Exercise(
+        id="42.3",
+        title="A plain program of your own",
+        file_name="host.py",
+        starter=HERE / "gate/starter",
+        solution=HERE / "gate/solution",
+        check=check_gate,
+        hints=[
+            "Start with a program that only copies `values` to `target` through compute. Then add "
+            "the second input, and the arithmetic last.",
+            "`target.pages` is the number of tiles. Core `c` can start at `c * pages // cores`, "
+            "and end where the next core starts.",
+            "In the SFPI function, start with a `vFloat` of zeros. Under `v_if(gate > 0.0f)`, set "
+            "it to `dst_reg[32]`. Then store it in `dst_reg[0]`.",
+        ],
+        wrong_answers=[
+            WrongAnswer("a gate of zero is open", {"gate > 0.0f": "gate >= 0.0f"}, "are wrong"),
+            WrongAnswer(
+                "one core", {"    def arguments": "    cores = 1\n\n    def arguments"}, "evenly"
             ),
         ],
     ),

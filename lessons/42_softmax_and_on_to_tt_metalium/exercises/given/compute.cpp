@@ -4,5 +4,8 @@
 void kernel_main() {
     km::Compute compute;
     compute_kernel_hw_startup(kIn, kOnes, kOut);
-    compute.run([&](const km_command_t& command) { softmax_strip(command.a3); });
+    compute.run([&](const km_command_t& command) {
+        const uint32_t width = command.a3;
+        softmax_strip(width);
+    });
 }

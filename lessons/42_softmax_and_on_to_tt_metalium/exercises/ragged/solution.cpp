@@ -6,10 +6,11 @@ constexpr uint16_t kVeryNegative = 0xC700;  // -32,768 as a bfloat16
 void kernel_main() {
     km::Reader reader;
     reader.run([&](const km_command_t& command) {
-        const uint32_t strip = km::group_of(command, reader.me()).rank;
-        const uint32_t width = command.a3, length = command.a4;
         const auto scores = TensorAccessor(TensorAccessorArgs<0>(), command.a0);
-        read_tiles(command.a1, 0, 1, kOnes);
+        const uint32_t ones = command.a1;
+        const uint32_t width = command.a3, length = command.a4;
+        const uint32_t strip = km::group_of(command, reader.me()).rank;
+        read_tiles(ones, 0, 1, kOnes);
 
         if (!reader.reserve(kIn, width)) return;
         const uint32_t room = get_write_ptr(kIn);
