@@ -1,0 +1,38 @@
+#include "api/compute/cb_api.h"
+#include "api/compute/compute_kernel_hw_startup.h"
+#include "api/compute/matmul.h"
+#include "api/compute/pack.h"
+#include "api/compute/reg_api.h"
+#include "handlers.h"
+
+void kernel_main() {
+    km::Compute compute;
+    compute_kernel_hw_startup<SrcOrder::Reverse>(kA, kB, kC);
+    matmul_init(kA, kB);
+    compute.run([&](const km_command_t&) {
+        for (uint32_t block = 0; block < kBlocks; ++block) {
+            tile_regs_acquire();
+            for (uint32_t stretch = 0; stretch < kStretches; ++stretch) {
+                if (!compute.wait_front(kA, kPages) || !compute.wait_front(kB, kPages)) return;
+                for (uint32_t term = 0; term < kStretch; ++term) {
+                    for (uint32_t row = 0; row < kSide; ++row) {
+                        for (uint32_t column = 0; column < kSide; ++column) {
+                            const uint32_t of_a = term * kSide + row;
+                            const uint32_t of_b = term * kSide + column;
+                            matmul_tiles(kA, kB, of_a, of_b, row * kSide + column);
+                        }
+                    }
+                }
+                cb_pop_front(kA, kPages);
+                cb_pop_front(kB, kPages);
+            }
+            tile_regs_commit();
+
+            if (!compute.reserve_back(kC, kSide * kSide)) return;
+            tile_regs_wait();
+            for (uint32_t dest = 0; dest < kSide * kSide; ++dest) pack_tile(dest, kC);
+            tile_regs_release();
+            cb_push_back(kC, kSide * kSide);
+        }
+    });
+}
