@@ -119,6 +119,7 @@ def test_reports_give_the_lines_of_the_cell(exercise):
         ("session.load(program, fill={target: 3})", "Only kernels may read or change `target`"),
         ("session.tensor([1], 'float64')", "ValueError: "),
         ("km.Buffer(0)", "TypeError: Buffer(): missing a required argument: 'format'"),
+        ("session.tensor([[0] * 500_000], 'uint32', shard_grid=(1, 1))", "L1 is full"),
         ("session.lod", "has no attribute 'lod'"),
         ("km.build", "an answer cannot use `build`"),
         ("from komorebi.course._checking import check", "ImportError: an answer cannot import"),

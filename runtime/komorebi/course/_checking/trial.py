@@ -295,7 +295,9 @@ class Trial:
         try:
             Server(card, arguments, terms.is_scored).call(self._answer, function)
             card.stop_all()
-        except AnswerFailed as failure:
+        except (CompilerFailed, km.WaitTimeout, *_LEARNERS_MISTAKES):
+            raise
+        except (AnswerFailed, km.KomorebiError) as failure:  # such as a second wait for a handle
             raise WrongResult(_with_notes(failure)) from None
         finally:
             self._observed.runs += card.record.runs
