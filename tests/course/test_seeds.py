@@ -37,7 +37,7 @@ def test_each_seed_draws_its_own_inputs_every_time(grade):
 
 
 def test_reports_record_the_seed_and_a_learner_is_not_shown_it(grade):
-    work = write_notebook(Path("a.ipynb"), solved("9.1"), solved("9.2"))
+    work = write_notebook(Path("a.ipynb"), solved("9.1"), solved("9.2"), solved("9.3"))
     files = ["--csv", "r.csv", "--junit", "r.xml", "--gradescope", "r.json"]
     outcome = grade(work, "--seed", 90210, *files)
     assert (outcome.code, outcome.report["format"], outcome.report["seed"]) == (0, 1, 90210)

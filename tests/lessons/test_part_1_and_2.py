@@ -1,11 +1,19 @@
-"""The folded answers under "Change it, predict, run", which no stored output shows."""
+"""The folded answers under "Change it, predict, run", and other claims of the text."""
 
 import re
 
 import pytest
 
 import komorebi as km
-from support.predictions import edited, modelled_times, outputs, printed, run_on
+from support.predictions import (
+    edited,
+    modelled_times,
+    outputs,
+    printed,
+    run_on,
+    stored,
+    stored_output,
+)
 
 
 def test_in_lesson_1_twice_the_limit_nearly_doubles_the_time():
@@ -36,7 +44,7 @@ def test_in_lesson_5_twenty_thousand_cycles_are_nine_tenths_useful():
 
 
 def test_in_lesson_6_a_negative_difference_wraps_round():
-    [lines] = outputs(6, "%%kernel subtract", edited(6, "def ask", '", 5, 3)', '", 3, 5)'))
+    [lines] = outputs(6, "def ask", edited(6, "a, b = 5, 3", "= 5, 3", "= 3, 5"))
     assert re.findall(r": +(\S+)", lines) == ["4294967294", "-2"]
 
 
@@ -48,13 +56,26 @@ def test_in_lesson_7_only_a_known_base_gains_from_a_power_of_two():
 
 
 def test_in_lesson_8_an_unknown_handler_gives_0():
-    probe = edited(8, "handler = ", 'int(program.handler("mean"))', "99")
+    probe = edited(8, "handler = ", "handler = 4", "handler = 99")
     assert outputs(8, "run = session.load", probe) == ["handler 99 gives 0"]
 
 
 def test_in_lesson_9_a_deeper_queue_is_no_faster():
-    one, four, sixteen = modelled_times(9, "def compare", *(f"compare({n})" for n in (1, 4, 16)))
-    assert one > four == sixteen
+    depths, each, latencies = zip(*stored(9, "for depth in"), strict=True)
+    assert depths == (1, 2, 4, 16)
+    assert each[0] > each[1] == each[2] == each[3]
+    assert latencies == tuple(sorted(set(latencies)))
+
+
+def test_in_lesson_9_the_last_command_comes_back_first():
+    lines = stored(9, 'with km.Session(backend="virtual") as card:\n    trio')
+    assert [line[0] for line in lines] == [3, 2, 1]
+
+
+def test_in_lesson_10_the_watch_leads_to_the_root_becoming_the_upper_bound():
+    *_, line, values = stored_output(10, "def show").splitlines()
+    assert line.endswith("high = middle;")
+    assert "middle 3," in values
 
 
 def test_in_lesson_10_a_warning_lets_the_wrong_root_out():
@@ -64,8 +85,7 @@ def test_in_lesson_10_a_warning_lets_the_wrong_root_out():
 
 
 def test_in_lesson_11_all_the_rows_take_as_long_as_twelve():
-    calls = (f"print(retouch('invert', (0, {count}))[1], 'modelled')" for count in (1, 12, 120))
-    one, twelve, every = modelled_times(11, "def retouch", *calls)
+    one, twelve, every = (time for _, time in stored(11, "for count in"))
     assert every == pytest.approx(twelve, rel=0.01)
     assert one < every < 1.15 * one
 
@@ -77,9 +97,22 @@ def test_in_lesson_12_a_small_job_gains_little_from_many_cores():
 
 
 def test_in_lesson_13_the_first_core_leads():
-    moved = edited(13, "def dot", "group=(0, 4)", "group=(30, 4)")
-    line, rows = outputs(13, "def dot", moved, "print(f'{rows[30:34].sum():,}')")
+    moved = edited(13, "row_sums = ", "group=(0, 4)", "group=(30, 4)")
+    line, rows = outputs(13, "def dot", moved, "print(f'{row_sums[30:34].sum():,}')")
     assert line == f"the leader was core 30, and the total is {rows}"
+
+
+def test_in_lesson_13_only_the_late_member_spoils_the_racy_total():
+    start = "with show_mistake():\n    _, total = dot(group=(0, 4), exclusive="
+    calls = "False, late_core=3)", "False)", "True, late_core=3)"
+    totals = [stored(13, start + call)[0] for call in calls]
+    assert [got == right for got, right in totals] == [False, True, True]
+
+
+def test_in_lesson_14_the_folded_seating_saves_a_quarter():
+    calls = "print(total_time())", "print(total_time(firsts=[0, 48, 72, 48, 108, 108]))"
+    queued, by_hand = modelled_times(14, "def total_time", *calls)
+    assert by_hand / queued == pytest.approx(0.75, abs=0.03)
 
 
 @pytest.mark.parametrize(

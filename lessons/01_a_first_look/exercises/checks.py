@@ -46,6 +46,21 @@ def check_sun(trial: Trial) -> None:
         expect_picture(painted(trial, [x, y, radius], what), expected, what)
 
 
+def check_julia(trial: Trial) -> None:
+    expect_julia(trial, *trial.rng.integers([6, -3500, 500], [12, -2500, 1500]).tolist())
+    expect_julia(trial, 2, 2 * 4096, 0)  # the middle pixel lands just on the circle
+
+
+def expect_julia(trial: Trial, limit: int, cx: int, cy: int) -> None:
+    x, y, expected = (X - 96) * 64, (Y - 80) * 64, np.zeros_like(X)
+    for _ in range(limit):
+        going = x * x + y * y <= 4 * 4096**2
+        x, y = np.where(going, [((x * x - y * y) >> 12) + cx, ((2 * x * y) >> 12) + cy], [x, y])
+        expected += going
+    what = f"the Julia set of cx = {cx} and cy = {cy}, with a limit of {limit}"
+    expect_picture(painted(trial, [limit, cx % 2**32, cy % 2**32], what), expected, what)
+
+
 EXERCISES = [
     Exercise(
         id="1.1",
@@ -82,6 +97,27 @@ EXERCISES = [
                 "paints only the ones",
                 {"patch[i] = dx": "if (dx", " ? 1 : 0;": ") patch[i] = 1;"},
                 says="was not painted",
+            ),
+        ],
+    ),
+    Exercise(
+        id="1.3",
+        title="A Julia set",
+        file_name="writer.cpp",
+        starter=HERE / "julia/starter.cpp",
+        solution=HERE / "julia/solution.cpp",
+        check=check_julia,
+        hints=[
+            "The loop is right as it is. Only two things change: where `x` and `y` start, and "
+            "which `cx` and `cy` it is given.",
+            "Make `x` and `y` parameters of `steps_to_escape`, in place of its first line. Pass"
+            " it the pixel for those, and the command's `cx` and `cy`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "exchanges z and c",
+                {"pixel_x, pixel_y, cx, cy": "cx, cy, pixel_x, pixel_y"},
+                says="are wrong",
             ),
         ],
     ),

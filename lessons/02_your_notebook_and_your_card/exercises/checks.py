@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
@@ -31,6 +33,20 @@ def check_pyramid(trial: Trial) -> None:
             expect(trial, run, [layers], oranges, f"a pyramid with layers = {layers}")
 
 
+def check_peek(trial: Trial) -> None:
+    numbers = trial.rng.integers(1000, 10**9, (120, 4))
+    hidden = trial.session.tensor(numbers, "uint32", shard_grid=(12, 10))
+    core, word = trial.rng.integers([1, 0], [120, 4]).tolist()
+    address = hidden.address + 4 * word
+    doing = f"the number that core {core} holds at the address {address}"
+    got = trial.call_host("peek", trial.session, core, address, doing=doing).result
+    if not np.array_equal(got, numbers[core, word]):
+        clue = " Does `submit` have `result=True`, and the function a `return`?" * (got is None)
+        raise WrongResult(
+            f"`peek` returned {got!r}, and should return {numbers[core, word]}.{clue}"
+        )
+
+
 EXERCISES = [
     Exercise(
         id="2.1",
@@ -39,6 +55,7 @@ EXERCISES = [
         starter=HERE / "seconds/starter.cpp",
         solution=HERE / "seconds/solution.cpp",
         check=check_seconds,
+        bug_hunt=True,
         hints=[
             "Compare the type of `minutes` with that of `hours`. C++ also cares about capital "
             "letters.",
@@ -72,6 +89,25 @@ EXERCISES = [
             WrongAnswer(
                 "counts in 16 bits", {"uint32_t oranges": "uint16_t oranges"}, says="should be"
             ),
+        ],
+    ),
+    Exercise(
+        id="2.3",
+        title="Your first host program",
+        file_name="host.py",
+        starter=HERE / "peek/starter.py",
+        solution=HERE / "peek/solution.py",
+        given=[HERE / "peek/peek.cpp"],
+        check=check_peek,
+        hints=[
+            "The lesson's cells with `km.Program` and `session.load` have all the steps. The "
+            'session is open already, and the file is `cells / "peek.cpp"`.',
+            "The group is `(core, 1)`, and the one argument is `address`. The answer is the "
+            "`result` of the event that `wait` returns.",
+        ],
+        wrong_answers=[
+            WrongAnswer("asks core 0", {"(core, 1)": "(0, 1)"}, says="should return"),
+            WrongAnswer("does not ask for the result", {", result=True": ""}, says="result=True"),
         ],
     ),
 ]

@@ -32,6 +32,16 @@ def check_neighbours(trial: Trial) -> None:
     ask_cores(trial, np.tile(around, 2), "neighbours")
 
 
+def check_bills(trial: Trial) -> None:
+    prices, amounts = trial.rng.integers(1, 2000, (2, 120, trial.rng.integers(5, 30)))
+    secret = trial.session.tensor(prices, "uint32", shard_grid=(12, 10), name="prices")
+    doing = f"the costs of 120 rows of {prices.shape[1]} goods"
+    did = trial.call_host("costs", trial.session, secret, amounts, doing=doing, sealed=[secret])
+    if not isinstance(did.result, np.ndarray | list) or np.shape(did.result) != prices.shape:
+        raise WrongResult(f"`costs` should return a numpy array of the shape {prices.shape}.")
+    trial.expect_close(np.asarray(did.result), prices * amounts, "costs", tolerance=0)
+
+
 EXERCISES = [
     Exercise(
         id="3.1",
@@ -70,6 +80,29 @@ EXERCISES = [
                 "misses the gap",
                 {"column_in_panel == 5": "writer.me() % 12 == 11"},
                 says="should be",
+            ),
+        ],
+    ),
+    Exercise(
+        id="3.3",
+        title="Tensors of your own",
+        file_name="host.py",
+        starter=HERE / "bills/starter.py",
+        solution=HERE / "bills/solution.py",
+        given=[HERE / "bills/multiply.cpp"],
+        check=check_bills,
+        hints=[
+            "You need two more tensors in L1, each of the shape of `amounts`: one that holds "
+            "the amounts, and one of zeros for the products. Make them as the lesson makes "
+            "`forms`.",
+            "The command's arguments are the three tensors' `.address`, and then "
+            "`amounts.shape[1]`. Leave `group` out, so that all 120 cores get it. Stop the run, "
+            "and return what `read()` gives.",
+        ],
+        wrong_answers=[
+            WrongAnswer("reads too soon", {"run.stop()": ""}, says="Call run.stop() first"),
+            WrongAnswer(
+                "leaves the tensors in DRAM", {", shard_grid=(12, 10)": ""}, says="DRAM address"
             ),
         ],
     ),

@@ -33,6 +33,26 @@ def check_tickets(trial: Trial) -> None:
     check_counting(trial, lambda core: 1000 * core)
 
 
+def check_till(trial: Trial) -> None:
+    cores = trial.rng.permutation(np.repeat(trial.rng.choice(119, 3, replace=False), [1, 3, 5]))
+    amounts = trial.rng.integers(1, 90_000, len(cores))
+    sales = list(zip(cores.tolist(), amounts.tolist(), strict=True))
+    expected = np.zeros((120, 2), int)
+    np.add.at(expected[:, 0], cores, amounts)
+    np.add.at(expected[:, 1], cores, 1)
+    displays = trial.session.tensor(np.zeros((120, 4)), "uint32", shard_grid=(12, 10))
+    doing = f"the sales {sales}"
+    did = trial.call_host("ring_up", trial.session, displays.address, sales, doing=doing)
+    for core, (got, right) in enumerate(
+        zip(displays.read()[:, :2].tolist(), expected.tolist(), strict=True)
+    ):
+        if got != right:
+            raise WrongResult(f"The display of core {core} shows {got}, and should show {right}.")
+    for cpu in ("reader", "writer"):
+        if not any(cpu in run.trace().kernels for run in did.runs):
+            raise WrongResult(f"The displays are right, but the program has no {cpu}.")
+
+
 EXERCISES = [
     Exercise(
         id="4.1",
@@ -41,6 +61,7 @@ EXERCISES = [
         starter=HERE / "forgetful/starter.cpp",
         solution=HERE / "forgetful/solution.cpp",
         check=check_forgetful,
+        bug_hunt=True,
         hints=[
             "A variable that is declared inside the body is made afresh for each command.",
         ],
@@ -70,6 +91,26 @@ EXERCISES = [
                 says="should be",
             ),
             WrongAnswer("never reports", {"return true;": "return false;"}, says="never-reported"),
+        ],
+    ),
+    Exercise(
+        id="4.3",
+        title="A whole program",
+        file_name="host.py",
+        starter=HERE / "till/starter",
+        solution=HERE / "till/solution",
+        check=check_till,
+        hints=[
+            "Each kernel needs its role, a variable that lasts, and the loop. Only the writer's"
+            " body ends with `return true`.",
+            "Give `km.Program` a dictionary with both kernels. Load it once, before the loop "
+            "over `sales`: a new load would start the kernels' variables afresh.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "forgets the reader", {'"reader": cells / "reader.cpp", ': ""}, says="should show"
+            ),
+            WrongAnswer("tells every core", {"group=(core, 1), ": ""}, says="should show"),
         ],
     ),
 ]

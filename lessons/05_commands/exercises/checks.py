@@ -40,6 +40,28 @@ def check_drought(trial: Trial) -> None:
         feed(trial, some, [max(map(len, marks[: n + 1].split(" "))) for n in range(len(some))])
 
 
+def check_gauges(trial: Trial) -> None:
+    cores = trial.rng.choice(120, 3, replace=False).tolist()
+    readings = [
+        (core, int(trial.rng.integers(40))) for core in trial.rng.permutation(cores * 3).tolist()
+    ]
+    so_far = {core: int(trial.rng.integers(100, 900)) for core in cores}
+    with trial.running() as run:
+        for core, rain in so_far.items():
+            trial.command(run, 1, [rain], "the rain of earlier days", (core, 1))
+        did = trial.call_host("totals", run, readings, doing=f"the totals after {readings}")
+        expected = []
+        for core, rain in readings:
+            so_far[core] += rain
+            expected.append(so_far[core])
+        if not np.array_equal(did.result, expected):
+            raise WrongResult(f"`totals` returned {did.result!r}, and should return {expected}.")
+        if [name for name, _ in did.calls[: len(readings)]] != ["submit"] * len(readings):
+            raise WrongResult(
+                "The totals are right, but it waits before it has submitted every reading."
+            )
+
+
 EXERCISES = [
     Exercise(
         id="5.1",
@@ -49,12 +71,11 @@ EXERCISES = [
         solution=HERE / "wettest/solution.cpp",
         check=check_wettest,
         hints=[
-            "Keep the largest `command.a0` in the variable, and replace it only when today's is "
-            "larger.",
+            "Keep the largest `rain` in the variable, and replace it only when today's is larger.",
         ],
         wrong_answers=[
             WrongAnswer(
-                "remembers only today", {"if (command.a0 > most) most": "most"}, says="should be"
+                "remembers only today", {"if (rain > most) most": "most"}, says="should be"
             ),
             WrongAnswer("keeps a byte", {"uint32_t most": "uint8_t most"}, says="should be"),
         ],
@@ -84,6 +105,30 @@ EXERCISES = [
             ),
             WrongAnswer("takes a drizzle for dry", {"rain == 0": "rain <= 1"}, says="should be"),
             WrongAnswer("starts with a record", {"longest = 0": "longest = 1"}, says="should be 0"),
+        ],
+    ),
+    Exercise(
+        id="5.3",
+        title="Post first, collect later",
+        file_name="host.py",
+        starter=HERE / "gauges/starter.py",
+        solution=HERE / "gauges/solution.py",
+        given=[HERE / "gauges/writer.cpp"],
+        check=check_gauges,
+        hints=[
+            "Use two loops. The first only submits, and keeps each handle in a list.",
+            "The second waits for each handle in turn, and keeps the `result` of the event. "
+            "Each `submit` needs its `group`, and `result=True`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "returns the handles", {"return answers": "return handles"}, says="should return"
+            ),
+            WrongAnswer(
+                "waits for each",
+                {"result=True))\n": "result=True))\n        run.drain()\n"},
+                says="waits before",
+            ),
         ],
     ),
 ]

@@ -1,7 +1,10 @@
 """The exercises of lesson 6."""
 
 import math
+from numbers import Real
 from pathlib import Path
+
+import numpy as np
 
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
@@ -30,6 +33,28 @@ def check_root(trial: Trial) -> None:
             got, expected = trial.command(run, 1, [n], f"the square root of {n}"), math.isqrt(n)
             if got != expected:
                 raise WrongResult(f"The result was {got}, and should be {expected}.")
+
+
+def check_weather(trial: Trial) -> None:
+    cores = trial.rng.choice(120, 3, replace=False).tolist()
+    degrees = trial.rng.integers(-20, 30, (120, 365))
+    degrees[cores[0]] += 25  # never a frost
+    degrees[cores[1]] -= 20  # more than a byte can count
+    degrees[cores[2], trial.rng.integers(256, 365)] = trial.rng.integers(-60, -20)
+    year = trial.session.tensor(degrees, "int32", shard_grid=(12, 10))
+    names = "lowest", "mean", "coldest_day", "frosts"
+    with trial.running(args=lambda core: ([], [year.address], [])) as run:
+        got = trial.call_host("summaries", run, cores, doing=f"the cores {cores}").result
+        if np.array(got, object).shape != (len(cores), len(names)):
+            raise WrongResult(f"`summaries` returned {got!r}, and not four numbers for each core.")
+        for core, summary in zip(cores, got, strict=True):
+            days = degrees[core]
+            expected = days.min(), days.mean(), days.argmin(), np.sum(days < 0)
+            for name, value, right in zip(names, summary, expected, strict=True):
+                if not isinstance(value, Real) or not math.isclose(value, right, abs_tol=0.001):
+                    raise WrongResult(
+                        f"On core {core}, `{name}` is {value}, and should be {right:g}."
+                    )
 
 
 EXERCISES = [
@@ -76,6 +101,28 @@ EXERCISES = [
                 },
                 says="should be",
             ),
+        ],
+    ),
+    Exercise(
+        id="6.3",
+        title="Read the words",
+        file_name="host.py",
+        starter=HERE / "weather/starter.py",
+        solution=HERE / "weather/solution.py",
+        given=[HERE / "weather/writer.cpp"],
+        check=check_weather,
+        hints=[
+            "Write a small function that asks one core one question, and returns the word. "
+            "`np.uint32(word).view(np.int32)` reads it as a signed number, and `np.float32` "
+            "works in the same way.",
+            "For the third word, shift by 12 and not by 16. Twelve bits are three hexadecimal "
+            "digits, so their mask is `0xFFF`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "converts the bits", {".view(np.float32)": ".astype(np.float32)"}, says="`mean` is"
+            ),
+            WrongAnswer("keeps a byte", {"0xFFF": "0xFF"}, says="`frosts` is"),
         ],
     ),
 ]

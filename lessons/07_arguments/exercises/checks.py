@@ -47,6 +47,26 @@ def check_sensor(trial: Trial) -> None:
                 raise WrongResult(f"The result was {got}, and should be {expected}.")
 
 
+def check_shops(trial: Trial) -> None:
+    days = int(trial.rng.choice([7, 28]))
+    sales = trial.rng.integers(500, 2000, (120, 32))
+    secret = trial.session.tensor(sales, "uint32", shard_grid=(12, 10))
+    rates = trial.rng.integers(16, 200, 120) / 64  # exact as floats, and so are their products
+    cores = [0, *trial.rng.integers(1, 119, 2).tolist(), 119]
+    corrections = (trial.rng.integers(1, 500, 4) * [1, -1, 0, -1]).tolist()
+    questions = list(zip(cores, corrections, strict=True))
+    given = trial.session, secret.address, days, rates.tolist(), questions
+    got = trial.call_host(
+        "takings", *given, doing=f"{days} days, and the questions {questions}"
+    ).result
+    expected = [int(sales[core, :days].sum() * rates[core]) + plus for core, plus in questions]
+    if not np.array_equal(got, expected):
+        raise WrongResult(
+            f"`takings` returned {got!r}, and should return {expected}. "
+            f"Those cores' rates are {rates[cores].tolist()}."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="7.1",
@@ -55,6 +75,7 @@ EXERCISES = [
         starter=HERE / "colder/starter.cpp",
         solution=HERE / "colder/solution.cpp",
         check=check_colder,
+        bug_hunt=True,
         hints=[
             "As a `uint32_t`, -1 is 4,294,967,295, which is hardly the colder of any two.",
             "The bits are right, and the comparison is wrong. Give both variables the type "
@@ -82,11 +103,10 @@ EXERCISES = [
         check=check_sensor,
         hints=[
             "The lesson's kernel shows all three routes. Each of them counts its arguments from 0.",
-            "Loop while `i < command.a0`, and hold each reading down to the ceiling before you "
-            "add it.",
+            "Loop while `i < count`, and hold each reading down to the ceiling before you add it.",
         ],
         wrong_answers=[
-            WrongAnswer("uses all four", {"i < command.a0": "i < 4"}, says="should be"),
+            WrongAnswer("uses all four", {"i < count": "i < 4"}, says="should be"),
             WrongAnswer(
                 "counts arguments from 1",
                 {"writer.arg(1)": "writer.arg(2)"},
@@ -94,8 +114,36 @@ EXERCISES = [
             ),
             WrongAnswer(
                 "stops at a 0",
-                {"i < command.a0": "i < command.a0 && readings[i]"},
+                {"i < count": "i < count && readings[i]"},
                 says="should be",
+            ),
+        ],
+    ),
+    Exercise(
+        id="7.3",
+        title="Three routes from the host",
+        file_name="host.py",
+        starter=HERE / "shops/starter.py",
+        solution=HERE / "shops/solution.py",
+        given=[HERE / "shops/takings.cpp"],
+        check=check_shops,
+        hints=[
+            "`days` goes in `compile_args`. The address and the rate go in the second of the "
+            "three lists that your function returns for a core. The correction goes with "
+            "`submit`.",
+            "Send the bits of the rate and of the correction: "
+            "`np.float32(rate).view(np.uint32)`, and the same with `np.int32`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "sends the rate as it is",
+                {"[address, rate_bits]": "[address, rates[core]]"},
+                says="should return",
+            ),
+            WrongAnswer(
+                "gives the reader the list",
+                {"[], [address, rate_bits], []": "[address, rate_bits], [], []"},
+                says="runtime-argument",
             ),
         ],
     ),

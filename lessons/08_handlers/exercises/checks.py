@@ -3,6 +3,9 @@
 import operator
 from pathlib import Path
 
+import numpy as np
+
+import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
@@ -70,6 +73,33 @@ def check_stack(trial: Trial) -> None:
     play(trial, script)
 
 
+def check_election(trial: Trial) -> None:
+    program = trial.call_host("ballot_box", doing="a program").result
+    if not isinstance(program, km.Program):
+        raise WrongResult(f"`ballot_box` returned {program!r}, and should return a km.Program.")
+    try:
+        for name in ("vote", "votes_for", "winner", "new_election"):
+            program.handler(name)
+    except KeyError as error:
+        raise WrongResult(f"In your answer, {error.args[0]}.") from None
+
+    run = trial.session.load(program, deadline=0.01)
+    tie = trial.rng.choice(np.arange(2, 8), 2, replace=False).tolist()
+    for ballots in [[7, 0, 7], tie * 2, [], [1], [0], trial.rng.integers(0, 8, 20).tolist()]:
+        for candidate in ballots:
+            trial.command(run, "vote", [candidate], f"a vote for {candidate}")
+        votes = np.bincount(np.array(ballots, int), minlength=8)
+        questions = [("votes_for", [one], votes[one]) for one in range(8)]
+        for name, args, expected in [*questions, ("winner", [], votes.argmax())] * 2:
+            doing = " ".join(map(str, [name, *args, "after the votes", ballots]))
+            if (got := trial.command(run, name, args, doing)) != expected:
+                raise WrongResult(f"The result was {got}, and should be {expected}.")
+        trial.command(run, "new_election", [], "a new election")
+    run.stop()
+    if run.findings:
+        raise WrongResult(str(run.findings[0]))
+
+
 EXERCISES = [
     Exercise(
         id="8.1",
@@ -80,14 +110,14 @@ EXERCISES = [
         given=[HERE / "bank/handlers.h"],
         check=check_bank,
         hints=[
-            "Copy the deposit's three lines, and put an `if` in front of the subtraction.",
+            "Copy the deposit's case, and put an `if` in front of the subtraction.",
             "Compare before you subtract. A `uint32_t` is never below 0, so `balance - "
-            "command.a0 >= 0` is always true.",
+            "amount >= 0` is always true.",
         ],
         wrong_answers=[
             WrongAnswer(
                 "tests after subtracting",
-                {"command.a0 <= balance": "balance - command.a0 >= 0"},
+                {"amount <= balance": "balance - amount >= 0"},
                 says="should be",
             ),
             WrongAnswer("cannot empty the account", {"<= balance": "< balance"}, says="should be"),
@@ -125,6 +155,31 @@ EXERCISES = [
                 "takes other handlers for a product",
                 {"case kHandlerMultiply:": "case kHandlerLook: break; default:"},
                 says="should be",
+            ),
+        ],
+    ),
+    Exercise(
+        id="8.3",
+        title="A ballot box",
+        file_name="host.py",
+        starter=HERE / "election/starter",
+        solution=HERE / "election/solution",
+        check=check_election,
+        hints=[
+            'Python\'s name `"votes_for"` comes from the constant `kHandlerVotesFor`. '
+            "`km.Program` learns the names only if you give it `handlers=`.",
+            "Declare `uint32_t votes[8] = {};` before the loop: the empty braces make every "
+            "count 0. For the winner, replace the best so far only by a candidate with *more* "
+            "votes.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "does not name the header",
+                {'handlers=cells / "handlers.h",': ""},
+                says="no handler 'vote'",
+            ),
+            WrongAnswer(
+                "gives a tie to the last", {"> votes[winner]": ">= votes[winner]"}, says="should be"
             ),
         ],
     ),

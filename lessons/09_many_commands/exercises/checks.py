@@ -38,6 +38,30 @@ def check_average(trial: Trial) -> None:
             )
 
 
+def check_workers(trial: Trial) -> None:
+    jobs, cores, budget = 60, 6, 400
+    lengths = trial.rng.integers(18, 23, jobs)
+    # Dealt in turn, all three long jobs go to one core, and cut into runs, two of them do.
+    lengths[trial.rng.integers(4) + cores * np.arange(3)] = 240
+    expected = trial.rng.integers(1, 10**6, jobs)
+    row = np.column_stack([lengths * 1350, expected]).ravel()
+    table = trial.session.tensor(np.tile(row, (120, 1)), "uint32", shard_grid=(12, 10))
+    doing = f"{jobs} jobs on {cores} cores"
+    did = trial.call_host("answers", trial.session, table.address, jobs, cores, doing=doing)
+    if not np.array_equal(did.result, expected):
+        raise WrongResult(
+            f"`answers` returned {did.result!r}, and should return {expected.tolist()}."
+        )
+    traces = [run.trace() for run in did.runs]
+    if (last := max(trace.select("take")["core"].max(initial=0) for trace in traces)) >= cores:
+        raise WrongResult(f"The results are right, but core {last} is not one of yours.")
+    if (took := did.microseconds) > budget:
+        raise WrongResult(
+            f"The results are right, but they took {took:.0f} modelled µs, and the budget is "
+            f"{budget}. Does a core stand idle while jobs are left?"
+        )
+
+
 EXERCISES = [
     Exercise(
         id="9.1",
@@ -79,6 +103,30 @@ EXERCISES = [
                 says="should be",
             ),
             WrongAnswer("counts in a byte", {"uint32_t seen": "uint8_t seen"}, says="should be"),
+        ],
+    ),
+    Exercise(
+        id="9.3",
+        title="Keep six cores busy",
+        file_name="host.py",
+        starter=HERE / "workers/starter.py",
+        solution=HERE / "workers/solution.py",
+        given=[HERE / "workers/job.cpp"],
+        check=check_workers,
+        hints=[
+            "Give each core one job. Whenever `wait_any` returns, the core of that command is "
+            "free: give it the next job. A dictionary from each handle to its job and its core "
+            "remembers which that is.",
+            "Take the handle out of the dictionary once you have its event. And six cores "
+            "cannot work at once unless `load` allows six commands in flight.",
+        ],
+        wrong_answers=[
+            WrongAnswer("keeps the default depth", {", depth=cores": ""}, says="the budget is"),
+            WrongAnswer(
+                "deals the jobs in turn",
+                {"group=(core, 1)": "group=(next_job % cores, 1)"},
+                says="the budget is",
+            ),
         ],
     ),
 ]

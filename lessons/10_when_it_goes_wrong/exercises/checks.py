@@ -41,6 +41,26 @@ def check_divisor(trial: Trial) -> None:
             expect(trial, run, (a, b), np.gcd(a, b), doing)
 
 
+def check_survivor(trial: Trial) -> None:
+    odd = 2 * trial.rng.integers(1, 5000, 8) + 1
+    numbers, outcomes = odd << trial.rng.integers(0, 5, 8), dict(enumerate(odd.tolist()))
+    *places, last = trial.rng.permutation(8).tolist()
+    numbers[places[:2]] = 0, 5_000_000
+    outcomes |= {places[0]: "stuck", places[1]: "fault", -1: "refused"}
+    places = [*trial.rng.permutation([*places, -1]).tolist(), last]
+    table = trial.session.tensor([numbers], "uint32", shard_grid=(1, 1))
+    given, doing = (trial.session, table.address, places), f"the places {places}"
+    did = trial.call_host("odd_parts", *given, doing=doing, allow=["assert", "endless-loop"])
+    expected = [outcomes[place] for place in places]
+    if np.array(did.result, object).tolist() != expected:
+        raise WrongResult(f"`odd_parts` returned {did.result!r}, and should return {expected}.")
+    if len(did.runs) > 3:
+        raise WrongResult(
+            f"The outcomes are right, but it loads {len(did.runs)} times, and only two errors "
+            "ended a run. On a real card each load takes about a second."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="10.1",
@@ -49,6 +69,7 @@ EXERCISES = [
         starter=HERE / "countdown/starter.cpp",
         solution=HERE / "countdown/solution.cpp",
         check=check_countdown,
+        bug_hunt=True,
         hints=[
             "Follow `left` by hand: 10, 7, 4, 1, and then what? It is a `uint32_t`.",
             "Either stop before the subtraction would go below 0, or count upwards how much has "
@@ -76,6 +97,7 @@ EXERCISES = [
         starter=HERE / "divisor/starter.cpp",
         solution=HERE / "divisor/solution.cpp",
         check=check_divisor,
+        bug_hunt=True,
         hints=[
             "Python's `a, b = b, a % b` changes both at once. Which `a` does the second line "
             "here see?",
@@ -94,6 +116,33 @@ EXERCISES = [
             ),
             WrongAnswer(
                 "knows no 0 for an answer", {"return true;": "return a > 0;"}, says="never-reported"
+            ),
+        ],
+    ),
+    Exercise(
+        id="10.3",
+        title="Carry on after an error",
+        file_name="host.py",
+        starter=HERE / "survivor/starter.py",
+        solution=HERE / "survivor/solution.py",
+        given=[HERE / "survivor/odd_part.cpp"],
+        check=check_survivor,
+        hints=[
+            "Put the `submit` and the `wait` in one `try`, with an `except` for each of three "
+            "classes. The lesson's table says which they are.",
+            "The table's last column says which two errors end the run. After those, and only "
+            "those, do `run = session.load(program)`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "always loads again",
+                {'append("refused")': 'append("refused")\n            run = session.load(program)'},
+                says="loads 4 times",
+            ),
+            WrongAnswer(
+                "takes a fault for a hang",
+                {'append("fault")': 'append("stuck")'},
+                says="should return",
             ),
         ],
     ),

@@ -50,6 +50,29 @@ def check_blur(trial: Trial) -> None:
     check_filter(trial, blurred)
 
 
+def check_bands(trial: Trial) -> None:
+    a, b, c, width = trial.rng.integers([5, 30, 70, 8], [25, 60, 100, 24]).tolist()
+    # Bands that touch, and each edge with no gap or a gap of one row.
+    for bands, gaps in [([(0, a), (a + 1, b), (c, 118)], 2), ([(1, a), (b, b), (b + 2, 119)], 3)]:
+        rows = trial.rng.integers(0, 256, (120, width))
+        picture = trial.session.tensor(rows, "uint32", shard_grid=(12, 10), name="picture")
+        given = trial.session, picture, width, bands
+        did = trial.call_host("blinds", *given, doing=f"the bands {bands}", sealed=[picture])
+        expected = 255 - rows
+        for top, bottom in bands:
+            size = bottom - top + 1
+            expected[top : bottom + 1] = (
+                rows[top : bottom + 1] * np.arange(size, 0, -1)[:, None] // size
+            )
+        if wrong := np.flatnonzero((picture.read() != expected).any(axis=1)).tolist():
+            raise WrongResult(f"{len(wrong)} of the rows are wrong. The first is row {wrong[0]}.")
+        sent = sum(len(run.trace().select("issue")) for run in did.runs)
+        if sent > len(bands) + gaps:
+            raise WrongResult(
+                f"The picture is right, but it took {sent} commands. {len(bands) + gaps} will do."
+            )
+
+
 EXERCISES = [
     Exercise(
         id="11.1",
@@ -66,7 +89,7 @@ EXERCISES = [
             WrongAnswer(
                 "uses the core's number", {"group.rank + 1": "writer.me() + 1"}, says="should be"
             ),
-            WrongAnswer("fades 64 pixels", {"x < command.a1": "x < 64"}, says="should be"),
+            WrongAnswer("fades 64 pixels", {"x < width": "x < 64"}, says="should be"),
         ],
     ),
     Exercise(
@@ -97,6 +120,29 @@ EXERCISES = [
                 {"x < width; ++x) old": "x < width && x < 63; ++x) old"},
                 says="The check asked for",
             ),
+        ],
+    ),
+    Exercise(
+        id="11.3",
+        title="Bands and gaps",
+        file_name="host.py",
+        starter=HERE / "bands/starter.py",
+        solution=HERE / "bands/solution.py",
+        given=[HERE / "bands/handlers.h", HERE / "bands/writer.cpp"],
+        check=check_bands,
+        hints=[
+            "A band from `top` to `bottom` is the group `(top, bottom - top + 1)`.",
+            "Keep the first row that you have not yet dealt with. The gap before a band runs "
+            "from there to its top, and one more gap may follow the last band. A group of 0 "
+            "cores is refused, so skip an empty gap.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "sends first and last",
+                {"(top, bottom - top + 1)": "(top, bottom)"},
+                says="the last core is 119",
+            ),
+            WrongAnswer("leaves the last gap", {"next_row < 120": "False"}, says="rows are wrong"),
         ],
     ),
 ]

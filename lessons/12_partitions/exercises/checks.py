@@ -110,6 +110,26 @@ def check_triangle(trial: Trial) -> None:
         )
 
 
+def check_peaks(trial: Trial) -> None:
+    samples, budget = int(trial.rng.integers(2890, 2990)), 8
+    values = trial.rng.integers(0, 8, samples)
+    values[:3] = values[-3:] = 3, 9, 1  # a peak next to each end
+    expected = np.sum((values[1:-1] > values[:-2]) & (values[1:-1] > values[2:]))
+    signal = trial.session.tensor(
+        np.tile(values, (120, 1)), "uint32", shard_grid=(12, 10), name="signal"
+    )
+    doing = f"the peaks among {samples} samples"
+    did = trial.call_host(
+        "count_peaks", trial.session, signal, samples, doing=doing, sealed=[signal]
+    )
+    if not np.array_equal(did.result, expected):
+        raise WrongResult(f"`count_peaks` returned {did.result}, and should return {expected}.")
+    if (took := did.microseconds) > budget:
+        raise WrongResult(
+            f"The count is right, but it took {took:.1f} modelled µs, and the budget is {budget}."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="12.1",
@@ -118,9 +138,9 @@ EXERCISES = [
         starter=HERE / "bright/starter.cpp",
         solution=HERE / "bright/solution.cpp",
         check=check_bright,
+        bug_hunt=True,
         hints=[
-            "You need the group first, and then the partition: the three lines of the general "
-            "form.",
+            "You need the group first, and then the partition: see the general form.",
             "`share.len` is a length, not the place where the share ends.",
         ],
         wrong_answers=[
@@ -181,11 +201,37 @@ EXERCISES = [
                 {
                     "y = group.rank": "y = 0",
                     "y += group.size": "++y",
-                    "= count;": "= count; if (group.rank) km::l1(command.a0)[0] = 0;",
+                    "= count;": "= count; if (group.rank) answer[0] = 0;",
                 },
                 says="its own rows only",
             ),
             WrongAnswer("one row too many", {"y < rows": "y <= rows"}, says="add up to"),
+        ],
+    ),
+    Exercise(
+        id="12.3",
+        title="Count the peaks",
+        file_name="host.py",
+        starter=HERE / "peaks/starter",
+        solution=HERE / "peaks/solution",
+        check=check_peaks,
+        hints=[
+            "The histogram has the same plan: a tensor with a row for each core's count, one "
+            "command with the addresses and the number of items, and a sum in Python. Use all "
+            "120 cores.",
+            "Every core has the whole signal, so it may look at a neighbour that lies in "
+            "another core's share. Only the very first sample and the very last must be "
+            "skipped.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "skips the first of each share",
+                {"i = start + 1": "i = start + 2"},
+                says="should return",
+            ),
+            WrongAnswer(
+                "uses four cores", {"submit(1, ": "submit(1, group=(0, 4), "}, says="the budget is"
+            ),
         ],
     ),
 ]

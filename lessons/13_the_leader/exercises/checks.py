@@ -68,6 +68,23 @@ def check_largest(trial: Trial) -> None:
         )
 
 
+def check_overtaken(trial: Trial) -> None:
+    values = trial.rng.integers(1, 1000, (3, 120, 32))
+    first, count = trial.rng.integers([0, 40], [20, 100]).tolist()
+    tensors = on_every_core(trial, *values, np.zeros((120, 4)), np.zeros((120, 480)))
+    *vectors, subtotals, inbox = tensors
+    doing = f"the sums of three vectors, on the group {first, count}"
+    with trial.running(compile_args={"writer": subtotals.accessor_args()}) as run:
+        given = run, (first, count), vectors, subtotals, inbox
+        got = trial.call_host("totals", *given, doing=doing, sealed=vectors).result
+    expected = values[:, first : first + count].sum(axis=(1, 2)).tolist()
+    if not np.array_equal(got, expected):
+        raise WrongResult(
+            f"The check asked for {doing}.\n\n"
+            f"`totals` returned {got!r}, and should return {expected}."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="13.1",
@@ -76,6 +93,7 @@ EXERCISES = [
         starter=HERE / "bias/starter.cpp",
         solution=HERE / "bias/solution.cpp",
         check=check_bias,
+        bug_hunt=True,
         hints=[
             "The leader is the member whose rank is 0. That is core 0 only if the group starts "
             "there.",
@@ -102,17 +120,18 @@ EXERCISES = [
         file_name="writer.cpp",
         starter=HERE / "largest/starter.cpp",
         solution=HERE / "largest/solution.cpp",
-        given=[HERE / "largest/handlers.h"],
+        given=[HERE / "largest/handlers.h", HERE / "gather.h"],
         check=check_largest,
         hints=[
             "The leader needs two things from each member: its largest number, to compare, and "
             "that number's place. There is room for both.",
-            "Fetch as the lesson does. Rank `r`'s two words are then `inbox[4 * r]` and `inbox[4"
+            "Gather as the lesson does. Rank `r`'s two words are then `inbox[4 * r]` and `inbox[4"
             " * r + 1]`.",
         ],
         wrong_answers=[
-            WrongAnswer("fetches by rank", {"group.base + rank": "rank"}, says="should be"),
-            WrongAnswer("no barrier", {"noc_async_read_barrier();": ""}, says="barrier"),
+            WrongAnswer(
+                "counts from core 0", {"32 * group.rank": "32 * writer.me()"}, says="should be"
+            ),
             WrongAnswer(
                 "keeps 20 bits of the number",
                 {"[0] = numbers[best]": "[0] = numbers[best] << 12"},
@@ -122,6 +141,7 @@ EXERCISES = [
                 "the leader searches them all",
                 {
                     "writer.result(inbox[4 * winner + 1]);": """uint32_t most = 0;
+            const auto findings = TensorAccessor(TensorAccessorArgs<0>(), command.a1);
             for (uint32_t rank = 0; rank < group.size; ++rank) {
                 const uint64_t from = findings.get_noc_addr(group.base + rank) - command.a1;
                 noc_async_read(from + command.a0, command.a2, 128);
@@ -135,6 +155,28 @@ EXERCISES = [
                 says="search its own",
             ),
             WrongAnswer("skips the second number", {"i = 1": "i = 2"}, says="should be"),
+        ],
+    ),
+    Exercise(
+        id="13.3",
+        title="The other race",
+        file_name="host.py",
+        starter=HERE / "overtaken/starter.py",
+        solution=HERE / "overtaken/solution.py",
+        given=[HERE / "overtaken/handlers.h", HERE / "gather.h", HERE / "overtaken/writer.cpp"],
+        check=check_overtaken,
+        bug_hunt=True,
+        hints=[
+            "Read which two commands the report names. They do not belong to the same vector.",
+            "While the leader gathers, the other members have nothing to do, and take their "
+            "next command. What does that one overwrite, and what would hold it back?",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "moves `exclusive` to the other command",
+                {"result=True, exclusive=True": "result=True"},
+                says="[race]",
+            ),
         ],
     ),
 ]

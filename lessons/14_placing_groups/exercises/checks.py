@@ -78,6 +78,32 @@ def check_seating(trial: Trial) -> None:
             raise WrongResult(f"The check asked for place({counts}).\n\n{fault}")
 
 
+def check_timetable(trial: Trial) -> None:
+    budget = 340
+    short = trial.rng.permutation([6] * 12 + [12] * 12 + [24] * 2).tolist()
+    jobs = [(cores, int(trial.rng.integers(35, 56))) for cores in short]
+    jobs += [(cores, int(trial.rng.integers(280, 301))) for cores in (24, 6, 18)]
+    jobs += [(12, int(trial.rng.integers(35, 56)))]
+    log = trial.session.tensor(np.zeros((120, 32)), "uint32", shard_grid=(12, 10))
+    did = trial.call_host("run_all", trial.session, log.address, jobs, doing=f"the jobs {jobs}")
+    noted, firsts = log.read(), []
+    for job, (cores, length) in enumerate(jobs):
+        members = np.flatnonzero(noted[:, job] == length)
+        if len(members) != cores or np.ptp(members) != cores - 1:
+            raise WrongResult(
+                f"Job {job} should run for {length} µs on a group of {cores} cores. The cores "
+                f"that did so are {members.tolist()}."
+            )
+        firsts.append(int(members[0]))
+    if not np.array_equal(did.result, firsts):
+        raise WrongResult(f"`run_all` returned {did.result!r}, but the first cores were {firsts}.")
+    if (took := did.microseconds) > budget:
+        raise WrongResult(
+            f"Every job ran, but they took {took:.0f} modelled µs, and the budget is {budget}. "
+            "`CardView(checked_run())` shows which cores stand idle, and when."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="14.1",
@@ -86,6 +112,7 @@ EXERCISES = [
         starter=HERE / "movable/starter.cpp",
         solution=HERE / "movable/solution.cpp",
         check=check_movable,
+        bug_hunt=True,
         hints=[
             "Two things in that line are true only of the group `(0, 12)`. The command knows "
             "both of them for any group.",
@@ -135,6 +162,26 @@ EXERCISES = [
                 {"-counts[job]": "counts[job] == 1"},
                 says="StopIteration",
             ),
+        ],
+    ),
+    Exercise(
+        id="14.3",
+        title="A timetable",
+        file_name="host.py",
+        starter=HERE / "timetable/starter.py",
+        solution=HERE / "timetable/solution.py",
+        given=[HERE / "timetable/job.cpp"],
+        check=check_timetable,
+        hints=[
+            "Begin by queueing the jobs as they come, with a `depth` that lets them all be in "
+            "flight. `run.group(handle)` gives a job's place once it has run.",
+            "The dispatcher seats queued commands in the order that you submit them, and that "
+            "order is yours to choose. Which jobs cannot afford to start late? Keep each job's "
+            "own number when you sort.",
+        ],
+        wrong_answers=[
+            WrongAnswer("queues them as they come", {"-jobs[job][1]": "job"}, says="the budget is"),
+            WrongAnswer("keeps the default depth", {", depth=len(jobs)": ""}, says="the budget is"),
         ],
     ),
 ]

@@ -4,7 +4,8 @@ void kernel_main() {
     km::Writer writer;
     uint32_t most = 0;
     writer.run([&](const km_command_t& command) {
-        if (command.a0 > most) most = command.a0;
+        const uint32_t rain = command.a0;
+        if (rain > most) most = rain;
         writer.result(most);
         return true;
     });

@@ -4,7 +4,8 @@ void kernel_main() {
     km::Writer writer;
     uint32_t total = 0;
     writer.run([&](const km_command_t& command) {
-        total += command.a0;  // TODO: keep the record instead
+        const uint32_t rain = command.a0;
+        total += rain;  // TODO: keep the record instead
         writer.result(total);
         return true;
     });

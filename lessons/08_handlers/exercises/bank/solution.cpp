@@ -5,10 +5,11 @@ void kernel_main() {
     km::Writer writer;
     uint32_t balance = 0;
     writer.run([&](const km_command_t& command) {
+        const uint32_t amount = command.a0;
         switch (km::handler(command)) {
-            case kHandlerDeposit: balance += command.a0; break;
+            case kHandlerDeposit: balance += amount; break;
             case kHandlerWithdraw:
-                if (command.a0 <= balance) balance -= command.a0;
+                if (amount <= balance) balance -= amount;
                 break;
         }
         writer.result(balance);

@@ -5,8 +5,9 @@ void kernel_main() {
     km::Writer writer;
     uint32_t balance = 0;
     writer.run([&](const km_command_t& command) {
+        const uint32_t amount = command.a0;
         switch (km::handler(command)) {
-            case kHandlerDeposit: balance += command.a0; break;
+            case kHandlerDeposit: balance += amount; break;
         }
         // TODO: give the switch a case for kHandlerWithdraw.
         writer.result(balance);

@@ -6,8 +6,9 @@ void kernel_main() {
     uint32_t stack[16];
     uint32_t size = 0;
     writer.run([&](const km_command_t& command) {
+        const uint32_t number = command.a0;
         switch (km::handler(command)) {
-            case kHandlerPush: stack[size++] = command.a0; break;
+            case kHandlerPush: stack[size++] = number; break;
             case kHandlerAdd:
                 --size;
                 stack[size - 1] += stack[size];

@@ -3,6 +3,7 @@
 void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
+        auto* answer = km::l1(command.a0);
         auto* pixels = km::l1(command.a1);
         const uint32_t items = command.a2, threshold = command.a3;
 
@@ -10,7 +11,7 @@ void kernel_main() {
         for (uint32_t i = 0; i < items; ++i) {  // TODO: only this core's share
             if (pixels[i] > threshold) ++count;
         }
-        km::l1(command.a0)[0] = count;
+        answer[0] = count;
         return true;
     });
 }

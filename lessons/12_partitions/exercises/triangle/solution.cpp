@@ -9,13 +9,14 @@ uint32_t count_row(uint32_t y) {
 void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
+        auto* answer = km::l1(command.a0);
         const uint32_t rows = command.a1;
         uint32_t count = 0;
 
         const km::Group group = km::group_of(command, writer.me());
         for (uint32_t y = group.rank; y < rows; y += group.size) count += count_row(y);
 
-        km::l1(command.a0)[0] = count;
+        answer[0] = count;
         return true;
     });
 }

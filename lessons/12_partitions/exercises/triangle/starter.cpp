@@ -9,12 +9,13 @@ uint32_t count_row(uint32_t y) {
 void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
+        auto* answer = km::l1(command.a0);
         const uint32_t rows = command.a1;
         uint32_t count = 0;
 
         // TODO: add up count_row(y) for this core's rows.
 
-        km::l1(command.a0)[0] = count;
+        answer[0] = count;
         return true;
     });
 }

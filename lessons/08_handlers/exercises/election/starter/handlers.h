@@ -1,0 +1,4 @@
+#pragma once
+#include <stdint.h>
+
+// TODO: a number for each handler.
