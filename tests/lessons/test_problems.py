@@ -2,6 +2,8 @@
 
 import pytest
 
+from komorebi import KomorebiError
+from komorebi.course import problem_data
 from komorebi.course._checking.answer_files import as_cell
 from komorebi.course._checking.catalogue import problem_pages, problems
 from komorebi.course._checking.check import check_answer, run_check
@@ -44,3 +46,14 @@ def test_a_wrong_answer_fails_for_its_own_reason(problem, wrong):
 def test_it_has_a_hint_for_each_medal_and_a_wrong_answer(problem):
     assert len(problem.hints) >= len(MEDALS)
     assert problem.wrong_answers
+
+
+def test_the_page_of_the_trained_network_can_reach_its_data():
+    data = problem_data("P12")
+    values = data["images"]
+    for layer in "123":
+        scores = values @ data[f"w{layer}"] + data[f"b{layer}"]
+        values = scores.clip(0)
+    assert (scores.argmax(axis=1) == data["digits"]).mean() > 0.99
+    with pytest.raises(KomorebiError, match="'P3' is not a problem with data: try P12"):
+        problem_data("P3")

@@ -12,12 +12,21 @@ from komorebi.course._in_notebook.cells import folder as _cells_folder
 from komorebi.course._in_notebook.last_check import checked_run
 from komorebi.course._in_notebook.marks import show_marks
 from komorebi.course._in_notebook.mistake import show_mistake
+from komorebi.course._in_notebook.problem_data import problem_data
 from komorebi.course._in_notebook.whole_program import example, whole_program
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-__all__ = ["cells", "checked_run", "example", "show_marks", "show_mistake", "whole_program"]
+__all__ = [
+    "cells",
+    "checked_run",
+    "example",
+    "problem_data",
+    "show_marks",
+    "show_mistake",
+    "whole_program",
+]
 
 cells: Path
 

@@ -1,0 +1,4 @@
+#include "api/dataflow/dataflow_api.h"
+#include "komorebi/device/km_worker.hpp"
+
+void kernel_main() {}
