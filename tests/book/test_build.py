@@ -1,10 +1,12 @@
 import pytest
+from nbformat.v4 import new_code_cell
+from playwright.sync_api import expect
 
 from support.book import ROOT, Book
 
 # Stand-ins, so that these tests are of the book alone.
 MAGICS = """
-for name in ("kernel", "exercise"):
+for name in ("kernel", "change", "exercise"):
     get_ipython().register_magic_function(lambda line, cell: None, "cell", name)
 """
 PIECES = """
@@ -30,7 +32,10 @@ def book(tmp_path_factory, repository):
         "%%kernel reader.cpp\nconstexpr int first = 1;  // it's C++",
         "%%exercise 16.1 writer.cpp\nconstexpr int second = 2; @",
         "%%exercise 15.1\ndef third(): pass",
+        "%%exercise P1 host.py\nimport os  # don't\n\n%%kernel a.cpp\nvolatile int a;  // won't",
+        "%%change a.cpp as b.cpp\n kept\n-gone\n+come",
         "import ipywidgets; slider = ipywidgets.IntSlider(); print(6 * 7)",
+        new_code_cell("print('the answer')", metadata={"tags": ["prediction", "hide-input"]}),
         PIECES,
         text="A page about buffers.\n\n```{km-get-the-course}\n```",
     ).build()
@@ -70,7 +75,29 @@ def test_kernel_cells_are_coloured_as_cpp_and_python_answers_are_not(book, page)
     assert kernels.locator(".c1").all_inner_texts() == ["// it's C++"]
     assert kernels.first.locator(".linenos").all_inner_texts() == ["1", "2"]
     assert kernels.filter(has_text="third").count() == 0
-    assert page.locator(".highlight-python-cell .k").all_inner_texts() == ["def", "pass"]
+    answer, files = page.locator(".highlight-python-cell").all()
+    assert answer.locator(".k").all_inner_texts() == ["def", "pass"]
+    assert files.locator(".kn, .k, .c1").all_inner_texts() == [
+        *("import", "# don't"),
+        *("volatile", "// won't"),
+    ]
+
+
+def test_a_change_is_coloured_as_a_diff(book, page):
+    page.goto(book.url)
+    lines = page.locator(".highlight-change-cell :is(.gd, .gi)")
+    assert lines.all_inner_texts() == ["-gone", "+come"]
+    colours = lines.evaluate_all("(all) => all.map((one) => getComputedStyle(one).backgroundColor)")
+    assert len({*colours, "rgba(0, 0, 0, 0)"}) == 3
+
+
+def test_a_predictions_output_is_folded(book, page):
+    page.goto(book.url)
+    output = page.locator(".tag_prediction .cell_output")
+    expect(output).to_be_hidden()
+    page.get_by_text("Show what happened").click()
+    expect(output).to_be_visible()
+    expect(output).to_have_text("the answer")
 
 
 def test_the_menu_opens_on_a_narrow_screen(book, page):

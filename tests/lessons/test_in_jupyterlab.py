@@ -56,7 +56,9 @@ def test_a_lesson_runs_through(lab, lesson):
         HOST_MISTAKES.get(lesson.number, KERNEL_LINE)
     )
     own = [exercise for exercise in exercises().values() if exercise.lesson == lesson.number]
-    expect(page.locator(".km-exercise.km-not_attempted")).to_have_count(len(own))
+    hunts = sum(exercise.bug_hunt for exercise in own)
+    expect(page.locator(".km-exercise.km-not_attempted")).to_have_count(len(own) - hunts)
+    expect(page.locator(".km-exercise.km-failed")).to_have_count(hunts)
     for picture in page.locator(".jp-MarkdownCell img").all():
         assert picture.evaluate("image => image.naturalWidth") > 0
     with page.expect_download() as download:
@@ -96,6 +98,16 @@ def test_kernel_cells_are_coloured_as_cpp_and_others_are_not(lab):
         expect(word).to_have_css("color", "rgb(0, 128, 0)")
         expect(cells.nth(index).locator(".cm-lineNumbers")).to_be_visible()
     expect(cells.nth(3).locator(".cm-content")).to_have_attribute("data-language", "python")
+
+
+def test_an_answer_is_coloured_file_by_file_and_a_change_as_a_diff(lab):
+    files = "%%exercise P1 host.py\nimport os\n%%kernel a.cpp\nvolatile int a;"
+    lab.open(lab.write(files, "%%change a.cpp as b.cpp\n kept\n-gone\n+come"))
+    answer, change = lab.page.locator(".jp-CodeCell").all()
+    for keyword in ("import", "volatile"):
+        word = answer.locator(".cm-content span").get_by_text(keyword, exact=True)
+        expect(word).to_have_css("color", "rgb(0, 128, 0)")
+    expect(change.locator(".km-removed, .km-added")).to_have_text(["-gone", "+come"])
 
 
 def test_wrong_numbers_are_shown_in_a_tile_view(lab):

@@ -24,7 +24,9 @@ class Book:
         notebook = nbformat.v4.new_notebook()
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         notebook.cells = [nbformat.v4.new_markdown_cell(f"# A page\n\n{text}")]
-        notebook.cells += map(nbformat.v4.new_code_cell, cells)
+        notebook.cells += (
+            nbformat.v4.new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells
+        )
         nbformat.write(notebook, folder / "book/page.ipynb")
 
     def make(self):

@@ -14,8 +14,10 @@ from urllib.request import ProxyHandler, Request, build_opener
 import nbformat
 import pytest
 
-from komorebi.course._checking.catalogue import exercises, lessons
+from komorebi.course._checking.answer_files import as_cell
+from komorebi.course._checking.catalogue import exercises, lessons, problems
 from komorebi.course._checking.exercise import solution_of, starter_of
+from komorebi.course._checking.problem import MEDALS
 
 KMR = Path(sys.executable).with_name("kmr")
 SIXTEEN = Path("copy/16_reading_from_dram/reading_from_dram.ipynb")
@@ -36,6 +38,11 @@ def unsolved(exercise_id):
 def mistaken(exercise_id):
     exercise = exercises()[exercise_id]
     return cell(exercise_id, exercise.wrong_answers[0].source(solution_of(exercise)))
+
+
+def scored(problem_id, medal):
+    reference = problems()[problem_id].references[MEDALS.index(medal)]
+    return f"%%exercise {problem_id} host.py\n{as_cell(reference.files, 'host.py')}"
 
 
 def write_notebook(path, *cells):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from komorebi.course._checking.catalogue import lessons
+from komorebi.course._checking.catalogue import pages
 from komorebi.course._notebook import read_code_cells
 
 PATIENCE = 180_000
@@ -15,10 +15,11 @@ class Reader:
         self.provoked = []  # the errors that a test makes the page throw on purpose
         self.status = page.locator(".km-here-status")
 
-    def open(self, number):
-        lesson = lessons()[number]
+    def open(self, id):
+        """A lesson by its number, or a problem."""
+        lesson = next(one for one in pages() if one.id == str(id))
         self.originals = read_code_cells(lesson.notebook)
-        self.page.goto(f"{self.site_url}lessons/{lesson.folder.name}/{lesson.notebook.stem}.html")
+        self.page.goto(f"{self.site_url}lessons/{lesson.path.removesuffix('.ipynb')}.html")
         return self
 
     def button(self, name):

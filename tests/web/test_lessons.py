@@ -8,14 +8,17 @@ from operator import itemgetter
 import nbformat
 import pytest
 
-from komorebi.course._checking.catalogue import exercises, lessons
+from komorebi.course._checking.answer_files import as_cell
+from komorebi.course._checking.catalogue import exercises, pages, problems
 from komorebi.course._checking.check import check_answer
 from komorebi.course._checking.exercise import solution_of, starter_of
 from support.worker import Kernel
 
-# A plot, Python answers, an X280 thread and a CTA kernel. Compiles are slow, so they are few.
-SAMPLE = (6, 14, 20, 30, 35)
-CHOSEN = lessons() if os.environ.get("KM_EVERY_LESSON") else {n: lessons()[n] for n in SAMPLE}
+# A plot, Python and host answers, an X280 thread, a CTA kernel and a problem. Compiles are slow, so
+# they are few.
+SAMPLE = ("6", "14", "20", "30", "35", "P3")
+EVERY = os.environ.get("KM_EVERY_LESSON")
+CHOSEN = {page.id: page for page in pages() if EVERY or page.id in SAMPLE}
 MOST_MEMORY_BYTES = 400e6  # of Python and the card. The compiler and the page have the rest.
 
 
@@ -81,11 +84,11 @@ def test_it_gives_its_stored_text_in_little_memory(lesson, kernel):
 def answers_to(exercise):
     solution, starter = solution_of(exercise), starter_of(exercise)
     yield "passed", solution
-    yield "not_attempted", starter
-    wrong = (
-        exercise.wrong_answers if os.environ.get("KM_EVERY_LESSON") else exercise.wrong_answers[:1]
-    )
-    for one in wrong:
+    yield "failed" if exercise.bug_hunt else "not_attempted", starter
+    if EVERY and exercise.id in problems():
+        for reference in exercise.references[1:]:
+            yield "passed", as_cell(reference.files, exercise.file_name)
+    for one in exercise.wrong_answers[: None if EVERY else 1]:
         yield "failed", one.source(solution)
 
 
@@ -95,7 +98,8 @@ def without_underlines(message):
 
 
 def test_its_answers_get_the_same_verdicts(lesson, kernel):
-    for exercise in (one for one in exercises().values() if one.lesson == lesson.number):
+    known = exercises() | problems()
+    for exercise in (one for id, one in known.items() if id.partition(".")[0] == lesson.id):
         for status, answer in answers_to(exercise):
             native = check_answer(exercise, answer)
             given, message = kernel.verdict(exercise.id, answer)

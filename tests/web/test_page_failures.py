@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from komorebi.course._checking.catalogue import lessons
+from komorebi.course._checking.catalogue import pages
 
 
 def still_reads(reader):
@@ -56,11 +56,10 @@ def test_a_page_that_is_opened_as_a_file_says_how_to_serve_it(reader, site):
     still_reads(reader)
 
 
-def test_every_lesson_has_its_cells_and_its_link(site):
-    for lesson in lessons().values():
-        page = site / "lessons" / lesson.folder.name / f"{lesson.notebook.stem}.html"
+def test_every_lesson_and_problem_has_its_cells_and_its_link(site):
+    for lesson in pages():
+        page = (site / "lessons" / lesson.path).with_suffix(".html")
         text = page.read_text("utf-8")
         assert text.count(' id="cell-') == lesson.notebook.read_text().count('"cell_type": "code"')
-        notebook = f"{lesson.folder.name}/{lesson.notebook.name}"
-        assert f"lite/lab/index.html?path={notebook}" in text
-        assert (site / "lite/files" / notebook).is_file()
+        assert f"lite/lab/index.html?path={lesson.path}" in text
+        assert (site / "lite/files" / lesson.path).is_file()

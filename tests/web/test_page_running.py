@@ -6,8 +6,9 @@ import subprocess
 
 from playwright.sync_api import expect
 
+from komorebi.course._checking.catalogue import problems
 from support.axe import violations
-from support.course import KMR, mistaken, solved
+from support.course import KMR, mistaken, scored, solved
 from support.reader import PATIENCE
 
 WAIT = {"timeout": PATIENCE}
@@ -197,3 +198,42 @@ def test_the_link_opens_the_lesson_in_jupyterlite(reader, page):
     page.route("**/python/start.js", lambda route: route.abort())  # its kernel has tests of its own
     page.get_by_role("link", name="JupyterLite").click()
     expect(page.locator(".jp-Notebook h1")).to_contain_text("16. Reading from DRAM", **WAIT)
+
+
+def test_a_problem_is_scored_and_its_best_is_kept(reader, page, site_url, tmp_path):
+    silver = problems()["P3"].references[1].cycles
+    cell = reader.open("P3").run_here().cell("%%exercise P3")
+    expect(page.locator(".km-best")).to_be_hidden()
+    cell.write(scored("P3", "silver")).run()
+    expect(cell.output).to_contain_text("Problem P3: passed, silver")
+    best = f"Your best in this browser: {silver:,} modelled cycles, silver."
+    expect(page.locator(".km-best")).to_have_text(best)
+    expect(reader.tick("Problem 3.")).to_have_text("✓")
+    cell.write(scored("P3", "bronze")).run()
+    expect(cell.output).to_contain_text("Problem P3: passed, bronze")
+    expect(page.locator(".km-best")).to_have_text(best)
+
+    call = [KMR, "grade", reader.download(tmp_path), "--problems", "--lessons", "P3"]
+    assert "bronze" in subprocess.check_output(call, text=True)
+    page.goto(f"{site_url}book/exercises.html")
+    row = page.locator(".km-problems tr", has_text="P3.")
+    expect(row.locator(".km-best")).to_have_text(f"{silver:,}, silver")
+
+
+def test_an_answer_is_coloured_file_by_file(reader):
+    cell = reader.open("P3").run_here().cell("%%exercise P3")
+    cell.write("%%exercise P3 host.py\nimport os  # one\n%%kernel a.cpp\nvolatile int a;  // two")
+    expect(cell.editor.locator(".c1")).to_have_text(["# one", "// two"])
+    expect(cell.editor.locator(".km-here-magic")).to_have_count(2)
+
+
+def test_running_a_prediction_unfolds_it_and_a_change_is_a_diff(reader, page):
+    reader.open(16).run_here()
+    tagged = (one for one in reader.originals if "prediction" in str(one.stored["metadata"]))
+    cell = reader.cell(next(tagged).source)
+    expect(cell.output).to_be_hidden()
+    expect(cell.run().output).to_be_visible()
+    change = reader.cell("%%change").write("%%change a.cpp as b.cpp\n kept\n-gone\n+come")
+    expect(change.editor.locator(".km-here-removed, .km-here-added")).to_have_text(
+        ["-gone", "+come"]
+    )

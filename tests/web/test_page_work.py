@@ -126,7 +126,7 @@ def test_what_format_1_stored_opens_and_no_other_record_is_overwritten(reader, p
     }
     page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
     page.goto(f"{reader.site_url}book/welcome.html")
-    expect(reader.tick("2. Your notebook")).to_have_text("✓")
+    expect(reader.tick("2. Your notebook")).to_have_text("2/3")
     expect(reader.button("Run here")).to_have_count(0)
 
     reader.open(2).run_here()

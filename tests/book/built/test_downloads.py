@@ -9,13 +9,14 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from komorebi.course._checking.catalogue import problems
 from support.book import ROOT, built
 
 
 def unpacked(number, folder):
     with zipfile.ZipFile(built(f"downloads/komorebi-lesson-{number:02}.zip")) as archive:
         archive.extractall(folder)
-    [notebook] = folder.rglob("*.ipynb")
+    [notebook] = folder.glob("*/*/*.ipynb")
     return notebook
 
 
@@ -35,6 +36,8 @@ def test_a_download_is_the_lesson_with_its_pictures(tmp_path, number):
     for target in re.findall(r"\]\((\.\./[^)#]+)", notebook.read_text("utf-8")):
         assert (notebook.parent / target).is_file()
     folder = notebook.parents[1]
+    held = sorted(int(path.parent.name[:2]) for path in folder.glob("problems/*/*.ipynb"))
+    assert held == [one.number for one in problems().values() if one.after == number]
     assert f"kmr lab {folder.name}" in (folder / "README.md").read_text()
     for file in filter(Path.is_file, tmp_path.rglob("*")):
         assert str(ROOT) not in file.read_text("utf-8")

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from komorebi._base.rules import table
-from komorebi.course._checking.catalogue import exercises
+from komorebi.course._checking.catalogue import exercises, problem_pages, problems
 from support import looks
 from support.axe import violations
 from support.book import ROOT, built, lesson_page
@@ -23,6 +23,7 @@ AUDITED = [
     Path("search.html"),
     *OTHER_PAGES,
     *(one.notebook.relative_to(ROOT).with_suffix(".html") for one in SAMPLE.values()),
+    problem_pages()[3].notebook.relative_to(ROOT).with_suffix(".html"),
 ]
 PHONE = {"width": 360, "height": 740}
 PATIENCE = 30_000
@@ -116,11 +117,31 @@ def test_a_lesson(page, number):
 
     own = [exercise for exercise in exercises().values() if exercise.lesson == number]
     solutions = page.locator(".km-exercise summary", has_text=re.compile("^Solution$"))
-    assert solutions.count() == len(own) >= 2
-    assert page.locator(".km-exercise details[open]").count() == 0
+    assert solutions.count() == len(own) >= 3
+    assert page.locator(":is(.km-exercise details, .km-prediction)[open]").count() == 0
 
-    operate(page.locator(".km-frame").first)
+    for fold in page.locator(".km-prediction > summary").all():
+        fold.click()
+    operate(page.locator(".km-frame:visible").first)
     check_what_every_page_owes(page)
+
+
+@pytest.mark.parametrize("problem", problems().values(), ids=list(problems()))
+def test_a_problem(page, problem):
+    visit(page, built(f"lessons/{problem_pages()[problem.number].path}".replace(".ipynb", ".html")))
+    place = page.get_by_role("navigation", name="Problems")
+    assert f"Problem {problem.number} of {len(problems())}" in place.text_content()
+    download = page.locator(".lesson-run [download]").get_attribute("href")
+    assert download.endswith(f"lesson-{problem.after}.zip")
+    expect(page.locator(".km-marks")).to_contain_text(f"{problem.marks['gold']:,}")
+    assert page.locator(".km-exercise details[open]").count() == 0
+    check_what_every_page_owes(page)
+
+
+def test_the_table_of_problems_leads_to_each(page):
+    visit(page, built("book/exercises.html"))
+    links = page.locator(".km-problems a").all_inner_texts()
+    assert links == [f"{id}. {one.title}" for id, one in problems().items()]
 
 
 @pytest.mark.parametrize("name", OTHER_PAGES, ids=lambda name: name.stem)
