@@ -47,9 +47,14 @@ def check_darkest(trial: Trial) -> None:
 
 
 def check_every_tile(trial: Trial) -> None:
-    # Both sides end in a part of a tile, and the tiles' least values all differ.
+    for padding in (31, 0):
+        check_picture(trial, padding)
+
+
+def check_picture(trial: Trial, padding: int) -> None:
+    """The tiles' least values all differ."""
     down, across = trial.rng.permutation([2, int(trial.rng.integers(3, 7))]).tolist()
-    rows, columns = 32 * np.array([down, across]) - trial.rng.choice([1, 9, 31], 2)
+    rows, columns = 32 * np.array([down, across]) - padding
     picture = 70_000 + trial.rng.choice(10**6, (rows, columns), replace=False)
     expected = [
         int(picture[top : top + 32, left : left + 32].min())
