@@ -130,12 +130,14 @@ class Trial:
         words: Iterable[int] = (),
         clusters: Sequence[int] = (1,),
         ports: bool | Mapping[int, tuple[int, int]] = False,
+        loaded: Callable[[km.Run], object] | None = None,
         **settings: Any,
     ) -> km.Run:
         """Run `thread.c`, the answer or a given file, to its end. Returns the stopped run.
 
         It runs beside at least one kernel, and any finding fails the answer. `ports` is True, or
-        the `serve` of `program.ports`. `settings` are those of `km.Program`.
+        the `serve` of `program.ports`. `loaded` is called with the run before the card moves, and
+        can tell a kernel where a region is. `settings` are those of `km.Program`.
         """
         self._doing = doing
         program = self._program(settings)
@@ -149,6 +151,8 @@ class Trial:
         if ports:
             program.ports(None if ports is True else ports)
         run = self._load(program)
+        if loaded:
+            loaded(run)
         # Past the deadline, so that a thread which notices it can say where it was waiting.
         cycles, started = (
             round(THREAD_BUDGET * 1.1 * 1e6 * km.session.aiclk_mhz()),
