@@ -1,74 +1,108 @@
-"""What the text of lessons 30 to 34 says of their cells, as they stand and once changed."""
-
-import runpy
+"""What the text of lessons 30 to 34 says of their cells."""
 
 import pytest
 
-from komorebi.course import example
 from support.predictions import stored
 
 
-def test_in_lesson_30_a_deadline_cuts_the_job_a_little_later_than_its_share():
-    [_, whole], *_ = stored(30, "def hailstones")
+def test_in_lesson_30_the_thread_wins_the_race_more_than_ten_times_over():
+    (bounces, mover), (same_bounces, thread) = stored(30, "session =")
+    assert bounces == same_bounces > 0
+    assert mover > 10 * thread
+    [*_, recording], _ = stored(30, "def follow_ball")
+    assert recording > 2 * thread
+
+
+def test_in_lesson_30_a_deadline_cuts_the_job_a_little_short_of_its_share():
+    [*_, whole], _ = stored(30, "def follow_ball")
     (code, marker), around = stored(30, "cut_short")
     assert code == 1
-    assert 1 < marker / (2048 * 200 / whole) < 1.25
-    assert [steps > 0 for steps in around] == [1, 1, 1, 0, 0, 0]
+    assert marker == pytest.approx(4000 * (100 - 10) / whole, rel=0.05)
+    assert [height > 0 for height in around] == [1, 1, 0, 0]
 
 
-def test_in_lesson_30_a_mover_keeps_up_on_integers_and_not_on_floats():
-    (_, x280, mover), (_, x280_floats, mover_floats) = stored(30, "race =")
-    assert mover == pytest.approx(x280, rel=0.2)
-    assert mover_floats > 10 * x280_floats
+def test_in_lesson_31_the_thread_saves_the_trips_to_the_host():
+    (_, python_on_card), (*_, from_python) = stored(31, "program =")
+    *_, [thread_on_card], (*_, from_thread) = stored(31, "search, result")
+    assert python_on_card < from_python / 10
+    assert 1 < thread_on_card / python_on_card < 1.3
+    assert from_python > 3 * from_thread
 
 
-def test_in_lesson_31_eight_cores_need_a_depth_of_eight_and_little_more_time():
-    four_cores = stored(31, "session =")[-1][1]
+def test_in_lesson_31_eight_cores_need_a_depth_of_eight_and_not_twice_the_time():
+    [four_cores] = stored(31, "search, result")[-2]
     (_, reason), (_, median, eight_cores), [expected] = stored(31, "for depth")
     assert (reason, median) == (11, expected)
-    assert 1 < eight_cores / four_cores < 1.2
+    assert 1 < eight_cores / four_cores < 1.5
 
 
-def test_in_lesson_32_solid_bands_are_slower_than_rows_in_turn():
-    _, (*_, in_turn, _), _, (*_, banded, _) = stored(32, "times =")
-    assert banded > 1.3 * in_turn
+def test_in_lesson_32_the_race_loses_a_few_primes_and_the_atomic_none():
+    [expected], (_, _, one_core) = stored(32, "session =")
+    [(_, racy, four_cores)] = stored(32, "with_a_race")
+    [(_, atomic, _)] = stored(32, "on_four")
+    assert expected - 10 < racy < atomic == expected
+    assert 3.5 < one_core / four_cores < 4
 
 
-def test_in_lesson_33_an_ask_takes_about_a_microsecond_for_each_core_of_a_server():
-    rows = stored(33, "cases =")
-    for sharing, took, _ in rows:
-        assert took == pytest.approx(sharing, rel=0.2)
-    assert rows[1][2] / rows[2][2] == pytest.approx(3, rel=0.05)
-    alone, measured_alone, ten, measured_ten, _ = (row[-4:] for row in stored(33, "import runpy"))
-    for (an_ask, _, a_round, _), measured in [(alone, measured_alone), (ten, measured_ten)]:
-        assert 0.85 < an_ask / measured[0] < 1
-        assert 1 < a_round / (100 * an_ask) < 1.1
+def test_in_lesson_32_single_numbers_give_cluster_2_half_of_the_primes_and_are_slow():
+    in_rows = stored(32, "on_twelve")[0][-1]
+    _, primes, took = zip(*stored(32, "one_by_one"), strict=True)
+    assert primes[1] == pytest.approx(sum(primes) / 2, rel=0.05)
+    assert took[0] > 2 * in_rows
+
+
+def test_in_lesson_33_asking_wins_until_ten_cores_share_a_server():
+    [(length, alone)], [(same_length, asked)] = stored(33, "def one_cable"), stored(33, "helped")
+    assert length == same_length
+    assert alone > 4 * asked
+    took = {sharing: took for _, sharing, took in stored(33, 'print("Tensix cores')}
+    assert took == pytest.approx({sharing: 3.5 * sharing for sharing in took}, rel=0.1)
+    assert asked < took[2] == pytest.approx(alone / 3, rel=0.1)
+    assert took[5] < alone < took[10]
+
+
+def test_in_lesson_33_a_bare_ask_takes_nearly_a_microsecond_for_each_core_of_a_server():
+    rows = [row[-4:] for row in stored(33, "import runpy")]
+    for sharing, modelled, measured in zip((1, 10, 30), rows[::2], rows[1::2], strict=True):
+        assert 0.8 < modelled[0] / sharing < 1
+        assert modelled == pytest.approx(measured, rel=0.15)
+    assert rows[2][-1] / rows[4][-1] == pytest.approx(3, rel=0.05)
 
 
 def test_in_lesson_34_the_pull_beats_both_fixed_rules_on_the_picture():
-    equal, pull, _, _, pick, perfect, _ = (row[0] for row in stored(34, "PASSES"))
-    assert 0.5 < pull / equal < 0.6
-    assert perfect < pull < 0.6 * pick
+    *_, done, [equal], (mean, slowest) = stored(34, "cx =")
+    assert slowest / mean == pytest.approx(3, rel=0.1)
+    times = []
+    for start in ("by_hand,", "pulled,", "picked,"):
+        its_done, [took], _ = stored(34, start)
+        assert its_done == done
+        times.append(took)
+    by_hand, pulled, picked = times
+    assert equal / 2 < pulled < by_hand < 0.6 * equal < equal < picked
 
 
-def test_in_lesson_34_three_of_the_nine_short_pulls_win():
-    sizes, *rows = stored(34, "sizes")
-    wins = [
-        (servers, per)
-        for servers, equal, *pulls in rows
-        for per, took in zip(sizes, pulls, strict=True)
-        if took < equal
-    ]
-    assert wins == [(4, 16), (12, 4), (12, 16)]
-
-
-def test_in_lesson_34_ranges_that_are_too_long_lose():
-    report = runpy.run_path(example(33).script)["report"]
-    passes = report(["--pull", "--per", "256", "--base", "1350", "--extra", "1080"])["passes"]
-    assert passes["pull"]["pass_microseconds"] > passes["equal"]["pass_microseconds"]
+def test_in_lesson_34_the_sizes_of_a_range_form_a_valley():
+    *rows, [equal] = stored(34, 'print("per')
+    took = {per: took for per, _, took in rows}
+    assert min(took, key=took.get) == 16
+    assert [per for per in took if took[per] > equal] == [1, 256]
+    assert took[1] == pytest.approx(1500, rel=0.05)
+    assert took[256] < 1.1 * equal
 
 
 def test_in_lesson_34_the_example_saves_a_third_and_ends_near_perfect_balance():
     (_, equal, pull, *_), *_, [perfect] = stored(34, "import runpy")
     assert pull / equal == pytest.approx(2 / 3, abs=0.02)
     assert pull / perfect == pytest.approx(1.05, abs=0.01)
+
+
+def test_in_lesson_34_the_servers_time_explains_five_of_the_six_short_pulls():
+    _, *rows, (_, equal), _ = stored(34, "measured =")
+    paced = {
+        (servers, per): measured
+        for servers, per, modelled, measured, serving in rows
+        if (modelled, measured) == pytest.approx((serving, serving), rel=0.15)
+    }
+    assert len(paced) == 5
+    assert (12, 16) not in paced
+    assert [case for case, took in paced.items() if took < equal] == [(12, 4)]

@@ -38,6 +38,30 @@ def check_letters(trial: Trial) -> None:
             raise WrongResult(f"Counter {byte} is {got[byte]}, and should be {expected[byte]}.")
 
 
+def check_barrel(trial: Trial) -> None:
+    for days in (int(trial.rng.integers(300, 400)), 1):
+        capacity = int(trial.rng.integers(80, 200))
+        rain = (trial.rng.exponential(capacity / 4, days) * (trial.rng.random(days) < 0.5)).astype(
+            np.float32
+        )
+        rain[0] = capacity  # exactly full, which is no overflow
+        expected, level, overflows = np.zeros(days), 0.0, 0
+        for day in range(days):
+            if day and abs(0.9 * level + rain[day] - capacity) < 0.1:
+                rain[day] += 1  # or rounding could decide whether it overflows
+            level = 0.9 * level + float(rain[day])
+            overflows += level > capacity
+            expected[day] = level = min(level, capacity)
+        run = trial.run_thread(
+            f"a barrel of {capacity} litres, over {days} days",
+            regions={"rain": rain, "levels": 4 * days},
+            words=[capacity],
+        )
+        trial.expect_close(run.thread.read("levels").view(np.float32), expected, "levels", 1e-4)
+        if (got := run.thread_result().words) != [overflows]:
+            raise WrongResult(f"The words were {got}, and should be [{overflows}].")
+
+
 EXERCISES = [
     Exercise(
         id="30.1",
@@ -75,6 +99,28 @@ EXERCISES = [
             WrongAnswer("signed bytes", {"const uint8_t*": "const int8_t*"}, "thread-wild-pointer"),
             WrongAnswer(
                 "stops at a 0", {"at < length": "at < length && text[at]"}, says="should be"
+            ),
+        ],
+    ),
+    Exercise(
+        id="30.3",
+        title="A rain barrel",
+        file_name="thread.c",
+        starter=HERE / "barrel/starter.c",
+        solution=HERE / "barrel/solution.c",
+        given=[HERE / "writer.cpp"],
+        check=check_barrel,
+        hints=[
+            "`kmx_region` gives a size in bytes, and a `float` has four of them.",
+            "Keep the level in a `float`. After the garden's share, 0.9 of it is left.",
+            "`kmx_result` takes the address of your counter, and a count of 1.",
+        ],
+        wrong_answers=[
+            WrongAnswer("a day for each byte", {" / sizeof(float)": ""}, "thread-wild-pointer"),
+            WrongAnswer(
+                "rains first",
+                {"0.9f * level + rain[day]": "0.9f * (level + rain[day])"},
+                "are wrong",
             ),
         ],
     ),

@@ -9,6 +9,7 @@ from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 MOST_MICROSECONDS = 200
+HATCH_WORDS = 64
 ATOMIC = "__atomic_fetch_add(&counts[text[at]], 1, __ATOMIC_RELAXED)"
 
 
@@ -59,10 +60,30 @@ def check_twelve(trial: Trial) -> None:
     run = hailstones(trial, 12 * dozens + over)
     took = max(result.microseconds for result in run.thread_results().values())
     if took > MOST_MICROSECONDS:
-        raise WrongResult(f"The counts are right, but took {took:.0f} modelled microseconds.")
+        raise WrongResult(f"The counts are right, but took {took:.0f} modelled µs.")
     if (cores := working_cores(run)) <= 4:
         raise WrongResult(f"The counts are right, but {cores} of the twelve cores did the work.")
     hailstones(trial, int(trial.rng.choice([4, 8])))
+
+
+def check_hatch(trial: Trial) -> None:
+    key = int(trial.rng.integers(2**32))
+    message = trial.rng.integers(0, 2**32, HATCH_WORDS * trial.rng.integers(3, 30), np.uint32)
+    scratch = trial.session.tensor(np.zeros((1, HATCH_WORDS)), "uint32", shard_grid=(1, 1))
+
+    def show_the_hatch(run: km.Run) -> None:
+        bank, address = run.thread.regions.address("hatch")
+        run.submit(1, group=(0, 1), args=[bank, address, scratch.address, key])
+
+    run = trial.run_thread(
+        f"the cipher of {len(message):,} words",
+        regions={"hatch": 4 * HATCH_WORDS, "message": message},
+        loaded=show_the_hatch,
+    )
+    cipher = [key]
+    for word in message.tolist():
+        cipher.append((69069 * cipher[-1] + word) % 2**32)
+    expect_words(run.thread.read("message").view(np.uint32), np.array(cipher[1:]))
 
 
 EXERCISES = [
@@ -74,6 +95,7 @@ EXERCISES = [
         solution=HERE / "histogram/solution.c",
         given=[HERE / "writer.cpp"],
         check=check_histogram,
+        bug_hunt=True,
         hints=[
             "Which line can two cores run on the same word at once?",
             "`__atomic_fetch_add` takes the counter's address.",
@@ -112,7 +134,7 @@ EXERCISES = [
         given=[HERE / "writer.cpp", HERE / "hailstone.h"],
         check=check_twelve,
         hints=[
-            "`kmx_main` can be the lesson's, with your function in the place of `paint`.",
+            "Follow `twelve.c`, with your function in the place of `fill_on_twelve`.",
             "Number the cores from 0 to 11. Each starts at its own number, and steps by 12.",
         ],
         wrong_answers=[
@@ -130,6 +152,27 @@ EXERCISES = [
                 "fills the whole of the last dozen",
                 {"i < count": "i < 2304"},
                 says="The check asked for",
+            ),
+        ],
+    ),
+    Exercise(
+        id="32.3",
+        title="Through the hatch",
+        file_name="thread.c",
+        starter=HERE / "hatch/starter.c",
+        solution=HERE / "hatch/solution.c",
+        given=[HERE / "hatch/writer.cpp", HERE / "commands.h"],
+        check=check_hatch,
+        hints=[
+            "A piece takes six steps: copy in, flush, submit, wait, invalidate, and copy out.",
+            "Only the hatch needs the flush and the invalidate, but it needs them for every piece.",
+        ],
+        wrong_answers=[
+            WrongAnswer("flushes the message", {"kmx_flush(0)": "kmx_flush(1)"}, "missed-flush"),
+            WrongAnswer(
+                "invalidates once",
+                {"kmx_invalidate(0)": "if (first == 0) kmx_invalidate(0)"},
+                says="missed-invalidate",
             ),
         ],
     ),

@@ -26,8 +26,8 @@ def check_home(trial: Trial) -> None:
         doors[loop] = np.roll(loop, 1)
     run = trial.run_thread(
         f"the walks of {cores} cores",
-        regions={"doors": doors, "reports": 8 * cores},
-        words=[cores, 0],
+        regions={"doors": doors, "steps": 4 * cores},
+        words=[cores],
         ports=True,
     )
     expected = np.ones(cores, int)
@@ -35,7 +35,7 @@ def check_home(trial: Trial) -> None:
         room = 7 * core
         while (room := doors[room]) != 7 * core:
             expected[core] += 1
-    expect_by_core(run.thread.read("reports").view(np.uint32)[::2], expected)
+    expect_by_core(run.thread.read("steps").view(np.uint32), expected)
 
 
 def check_distance(trial: Trial) -> None:
@@ -57,6 +57,37 @@ def check_distance(trial: Trial) -> None:
         expect_by_core(got, np.sqrt(squares).astype(int).sum(1))
 
 
+def check_alarms(trial: Trial) -> None:
+    for cores in (120, int(trial.rng.integers(5, 85))):
+        each, limit = trial.rng.integers([20, 500], [40, 900]).tolist()
+        # A further column and the further cores are all alarms, which must not be reported.
+        readings = trial.rng.integers(limit + 1, limit + 500, (120, each + 1))
+        quiet = trial.rng.integers(0, limit, (cores, each))
+        for core in range(cores):
+            loud = trial.rng.choice(each, trial.rng.integers(0, 6), replace=False)
+            quiet[core, loud] = readings[core, loud]
+        quiet[:3] = limit
+        quiet[0, :15] = readings[0, :15]  # with no pause between them
+        quiet[1, -1] = limit + 1
+        readings[:cores, :each] = quiet
+        stored = trial.session.tensor(readings, "uint32", shard_grid=(12, 10))
+        run = trial.run_thread(
+            f"the readings above {limit} on {cores} cores",
+            regions={"alarms": 64 * cores},
+            words=[cores, stored.address, each, limit],
+            clusters=[1, 2, 3],
+            ports=True,
+        )
+        lists = sum(one.read("alarms").view(np.uint32) for one in run.threads.values())
+        for core, (count, *got) in enumerate(lists.reshape(cores, 16).tolist()):
+            expected = quiet[core, quiet[core] > limit].tolist()
+            if (count, got[:count]) != (len(expected), expected):
+                raise WrongResult(
+                    f"Core {core} has a count of {count}, and then {got[:count]}. "
+                    f"Its alarms are {expected}."
+                )
+
+
 EXERCISES = [
     Exercise(
         id="33.1",
@@ -64,7 +95,7 @@ EXERCISES = [
         file_name="reader.cpp",
         starter=HERE / "home/starter.cpp",
         solution=HERE / "home/solution.cpp",
-        given=[HERE / "home/thread.c"],
+        given=[HERE / "home/thread.c", HERE / "commands.h"],
         check=check_home,
         hints=[
             "`call` overwrites `message`, so copy the start first.",
@@ -87,19 +118,45 @@ EXERCISES = [
         file_name="thread.c",
         starter=HERE / "distance/starter.c",
         solution=HERE / "distance/solution.c",
-        given=[HERE / "distance/reader.cpp"],
+        given=[HERE / "distance/reader.cpp", HERE / "commands.h"],
         check=check_distance,
         hints=[
-            "Keep the lesson's sweep. There is no first tell to send.",
+            "Keep the loops of the lesson's `serve`. There is no first tell to send.",
             "A million squared does not fit in 32 bits. Make `x` and `y` doubles first.",
         ],
         wrong_answers=[
-            WrongAnswer("squares in 32 bits", {"const double x": "const uint32_t x"}, "should be"),
+            WrongAnswer("squares in 32 bits", {"const double": "const uint32_t"}, "should be"),
             WrongAnswer(
                 "works in single precision",
-                {"const double x": "const float x", "__builtin_sqrt(": "__builtin_sqrtf("},
+                {"const double": "const float", "__builtin_sqrt(": "__builtin_sqrtf("},
                 says="should be",
             ),
+        ],
+    ),
+    Exercise(
+        id="33.3",
+        title="Raise the alarm",
+        file_name="thread.c",
+        starter=HERE / "alarms/starter",
+        solution=HERE / "alarms/solution",
+        given=[HERE / "commands.h"],
+        check=check_alarms,
+        hints=[
+            "Pass the address, `each` and the limit on to the readers, as the command's arguments.",
+            "A tell can be overwritten. Use `call`, and answer it with three zeros as a receipt.",
+            "The first of a core's 16 words says where its next alarm goes.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "tells",
+                {
+                    "port.call(readings[n], 0, 0, receipt)": "port.tell(readings[n], 0, 0)",
+                    "kmx_port_asked": "kmx_port_told",
+                    "kmx_port_answer(tensix, alarm.sequence, 0, 0, 0);": "",
+                },
+                says="Its alarms are",
+            ),
+            WrongAnswer("reports the limit itself", {"<= limit": "< limit"}, "The check asked for"),
         ],
     ),
 ]

@@ -9,6 +9,7 @@ from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 MOST_RANGES = 64
+MOST_OVER_MEAN = 1.5
 
 
 def steps_by_range(units: int, per: int) -> np.ndarray:
@@ -65,6 +66,32 @@ def check_snake(trial: Trial) -> None:
         expect_totals(totals, steps, [np.flatnonzero(owners == n).tolist() for n in forwards])
 
 
+def check_any_job(trial: Trial) -> None:
+    # Units, and the cycles of a cheap one.
+    jobs = trial.rng.integers([[50_000, 450], [1500, 25_000]], [[60_000, 550], [2000, 30_000]])
+    for units, cheap in jobs.tolist():
+        dear = units // 5
+        mean_cycles = cheap * (units + 3 * dear) // units
+        job = [cheap, int(trial.rng.integers(0, units // 2)), dear, 0]
+        stored = trial.session.tensor(np.tile(job, (120, 1)), "uint32", shard_grid=(12, 10))
+        run = trial.run_thread(
+            f"{units:,} units, of {mean_cycles:,} cycles on average",
+            regions={"unused": 4},
+            words=[units, mean_cycles, stored.address],
+            clusters=[1, 2, 3],
+            ports=True,
+        )
+        if (done := stored.read()[:, 3].sum()) != units:
+            raise WrongResult(f"The cores did {done:,} units.")
+        took = run.thread_result().microseconds
+        allowed = MOST_OVER_MEAN * units * mean_cycles / 120 / 1350
+        if took > allowed:
+            raise WrongResult(
+                f"Every unit was done, but that took {took:,.0f} modelled µs, "
+                f"and the limit is {allowed:,.0f}."
+            )
+
+
 EXERCISES = [
     Exercise(
         id="34.1",
@@ -72,14 +99,14 @@ EXERCISES = [
         file_name="reader.cpp",
         starter=HERE / "hailstones/starter.cpp",
         solution=HERE / "hailstones/solution.cpp",
-        given=[HERE / "hailstone.h", HERE / "hailstones/thread.c"],
+        given=[HERE / "hailstone.h", HERE / "hailstones/thread.c", HERE / "commands.h"],
         check=check_hailstones,
         hints=[
             "Make the port before `run`. The partition goes.",
             "Put the `for` loop inside a loop over `port.next`, and keep one total.",
         ],
         wrong_answers=[
-            WrongAnswer("pulls once", {"while (const": "if (const"}, "were pulled"),
+            WrongAnswer("pulls once", {"while (count": "if (count"}, "were pulled"),
             WrongAnswer(
                 "takes every range for 8",
                 {"n < first + count": "n < first + 8 && n < command.a0"},
@@ -93,16 +120,34 @@ EXERCISES = [
         file_name="thread.c",
         starter=HERE / "snake/starter.c",
         solution=HERE / "snake/solution.c",
-        given=[HERE / "hailstone.h"],
+        given=[HERE / "hailstone.h", HERE / "commands.h"],
         hidden={"reader.cpp": HERE / "hailstones/solution.cpp"},
         check=check_snake,
         hints=[
             "Start from `like_cards`, and pass the number of cores in `pull.arg`.",
-            "Round `had` starts at range `had * cores`. If it is odd, count from its far end.",
+            "Lap `had` starts at range `had * cores`. If it is odd, count from its far end.",
         ],
         wrong_answers=[
-            WrongAnswer("off by one", {"cores - 1 - core": "cores - core"}, "should be"),
-            WrongAnswer("deals ranges of 8", {".per = words[1]": ".per = 8"}, says="should be"),
+            WrongAnswer("off by one", {"cores - 1 - tensix": "cores - tensix"}, "should be"),
+            WrongAnswer("deals ranges of 8", {".per = per": ".per = 8"}, says="should be"),
+        ],
+    ),
+    Exercise(
+        id="34.3",
+        title="One thread for any job",
+        file_name="thread.c",
+        starter=HERE / "any_job/starter.c",
+        solution=HERE / "any_job/solution.c",
+        given=[HERE / "any_job/reader.cpp", HERE / "commands.h"],
+        check=check_any_job,
+        hints=[
+            "Start from the lesson's `pull.c`. The clusters that do not lead must serve.",
+            "A round trip is 6 µs, or about 8,000 cycles. How many units last for two of those?",
+            "A division can give 0, and a range needs at least one unit.",
+        ],
+        wrong_answers=[
+            WrongAnswer("always 4", {".per = per": ".per = 4"}, "but that took"),
+            WrongAnswer("always 16", {".per = per": ".per = 16"}, "but that took"),
         ],
     ),
 ]

@@ -1,12 +1,12 @@
 #include "komorebi/device/km_worker.hpp"
 #include "komorebi/device/km_x280.hpp"
 
-// a0: where this core's four points are.
 void kernel_main() {
     km::Reader reader;
     km::X280Port port(reader);
     reader.run([&](const km_command_t& command) {
-        const auto points = km::l1(command.a0);
+        const auto points = km::l1(command.a0);  // four of them, each as x and y
+
         uint32_t sum = 0;
         for (uint32_t n = 0; n < 8; n += 2) {
             km::X280Msg answer;

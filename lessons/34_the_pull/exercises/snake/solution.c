@@ -1,16 +1,26 @@
-#include "kmx.h"
+#include "commands.h"
 
-static uint32_t snake(int core, uint32_t had, uint64_t cores) {
-    return had * cores + (had % 2 ? cores - 1 - core : core);
+static uint32_t snake(int tensix, uint32_t had, uint64_t cores) {
+    const uint32_t lap_start = had * cores;
+    if (had % 2 == 0) return lap_start + tensix;
+    return lap_start + cores - 1 - tensix;
 }
 
 int kmx_main(int core) {
-    const uint32_t* words = kmx_args_get()->words;
+    const uint32_t units = kmx_args_get()->words[0];
+    const uint32_t per = kmx_args_get()->words[1];
+    const uint32_t cores = kmx_args_get()->words[2];
+    const uint32_t total_address = kmx_args_get()->words[3];
+
     const km_command_t command = {
-        .hdr = 1, .group = words[2] << 16, .a0 = words[0], .a1 = words[3]};
-    kmx_pull pull = {.units = words[0], .per = words[1], .mode = KMX_PULL_COUNT};
+        .hdr = make_hdr(1, 0),
+        .group = make_group(0, cores),
+        .a0 = units,
+        .a1 = total_address,
+    };
+    kmx_pull pull = {.units = units, .per = per, .mode = KMX_PULL_COUNT};
     pull.pick = snake;
-    pull.arg = words[2];
+    pull.arg = cores;
     kmx_event event;
     return kmx_pull_run(&command, &pull, &event);
 }
