@@ -37,6 +37,18 @@ def check_crossfade(trial):
         trial.expect_shared(launch, "out", span)
 
 
+def check_echo(trial):
+    for span in (32, 48):
+        ctas, out = sounds(trial, span, 0)
+        delay, gain = int(trial.rng.integers(1, 100)), int(trial.rng.integers(1, 8)) / 8
+        sound = trial.rng.uniform(-2, 2, out.size + delay).astype(np.float32)
+        doing = f"{out.size} samples with a delay of {delay}, a gain of {gain} and SPAN = {span}"
+        launch = trial.launch(trial.compile(SPAN=span), ctas, delay, gain, sound, out, doing=doing)
+        trial.expect_close(out, sound[delay:] + gain * sound[:-delay], "out")
+        *_, name = launch.outline().tensors  # the answer names its own parameters
+        trial.expect_shared(launch, name, span)
+
+
 EXERCISES = [
     Exercise(
         id="35.1",
@@ -79,6 +91,27 @@ EXERCISES = [
                     "f32(N)\n": "f32(N) }\n",
                 },
                 says="Its share",
+            ),
+        ],
+    ),
+    Exercise(
+        id="35.3",
+        title="An echo",
+        file_name="echo.ph",
+        starter=HERE / "echo/starter.ph",
+        solution=HERE / "echo/solution.ph",
+        check=check_echo,
+        hints=[
+            "The heading of `fade_in` has an integer parameter, and saxpy's has a float.",
+            "Any name will do for the recording's length, as long as it is not `N`.",
+            "Take two slices of `sound`. One starts at `first`, and the other `delay` later.",
+        ],
+        wrong_answers=[
+            WrongAnswer("one length for both", {"LONGER": "N"}, says="The check asked for"),
+            WrongAnswer(
+                "the echo comes first",
+                {"now + gain * earlier": "earlier + gain * now"},
+                says="are wrong",
             ),
         ],
     ),

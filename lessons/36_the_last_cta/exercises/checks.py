@@ -36,7 +36,7 @@ def check_warmest(trial):
 def check_grain(trial):
     raw, error = trial.rng.random((32, 32), np.float32), trial.rng.random((32, 1), np.float32)
     out = np.full_like(raw, np.nan)
-    doing = "corrected readings, with no extra lines"
+    doing = "corrected readings, with no extra memory lines"
     launch = trial.launch(trial.compile(), 32, raw, error, out, doing=doing)
     trial.expect_close(out, raw - error, "out")
     trial.expect_shared(launch, "out", 32)
@@ -45,10 +45,24 @@ def check_grain(trial):
             if access.extra_lines:
                 raise WrongResult(
                     f"The numbers are right, but in CTA {number}, {access} touches "
-                    f"{len(access.lines)} lines, with {len(access.extra_lines)} extra."
+                    f"{len(access.lines)} memory lines, with {len(access.extra_lines)} extra."
                 )
             if access.tensor != "error" and np.prod(access.shape) == 1:
                 raise WrongResult(f"The numbers are right, but {access} uses only one lane.")
+
+
+def check_smooth(trial):
+    year, reach, few = trial.rng.integers([70, 2, 2], [95, 7, 5]).tolist()
+    for span, days, away in [(32, year, reach), (20, year, 0), (20, few, reach + 3)]:
+        degrees = trial.rng.uniform(-60, 10, days).astype(np.float32)
+        degrees[days // 2] = 0
+        expected = [degrees[max(day - away, 0) : day + away + 1].mean() for day in range(days)]
+        means = np.full_like(degrees, np.nan)
+        doing = f"the means of {days} days, with a reach of {away} and SPAN = {span}"
+        kernel = trial.compile(SPAN=span)
+        launch = trial.launch(kernel, -(-days // span), away, degrees, means, doing=doing)
+        trial.expect_close(means, np.array(expected), "means", 1e-4)
+        trial.expect_shared(launch, "means", span)
 
 
 EXERCISES = [
@@ -59,9 +73,10 @@ EXERCISES = [
         starter=HERE / "warmest/starter.ph",
         solution=HERE / "warmest/solution.ph",
         check=check_warmest,
+        bug_hunt=True,
         hints=[
             "An element is real if its day is less than `N`. Its day is `first + iota(1)`.",
-            "Assign to the tile again: `part = where(..., part, -273.15)`.",
+            "Assign to the patch again: `part = where(..., part, -273.15)`.",
         ],
         wrong_answers=[
             WrongAnswer("forgets where it starts", {"first + iota": "iota"}, says="are wrong"),
@@ -80,8 +95,9 @@ EXERCISES = [
         starter=HERE / "grain/starter.ph",
         solution=HERE / "grain/solution.ph",
         check=check_grain,
+        bug_hunt=True,
         hints=[
-            "A row of 32 floats is exactly one line. Give each CTA a station instead of a day.",
+            "A row of 32 floats is one memory line. Give each CTA a station instead of a day.",
             "A station has one error, the point `error[station, 0]`.",
         ],
         wrong_answers=[
@@ -101,6 +117,27 @@ EXERCISES = [
                 },
                 says="Its share",
             ),
+        ],
+    ),
+    Exercise(
+        id="36.3",
+        title="A mean that is right at both ends",
+        file_name="smooth.ph",
+        starter=HERE / "smooth/starter.ph",
+        solution=HERE / "smooth/solution.ph",
+        check=check_smooth,
+        hints=[
+            "The total is like `weekly`'s, with a loop from `-reach` to `reach`. The masks see to "
+            "the ends.",
+            "An element's day is `first + iota(0)`. Its window starts no earlier than day 0, and "
+            "ends no later than day `N - 1`.",
+            "`max` and `min` give those two ends. Keep each in a `var` of type `tile<i32>[SPAN]`.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "counts the masked days", {"latest - earliest": "2 * reach"}, says="are wrong"
+            ),
+            WrongAnswer("a day too many at the end", {"N - 1": "N"}, says="are wrong"),
         ],
     ),
 ]

@@ -22,7 +22,7 @@ def check_schedule(trial):
             raise WrongResult("The check asked for a list of (x, y, z).")
         if (got := list(map(tuple, got))) != expected:
             raise WrongResult(
-                f"The check asked for slices {ids} of the grid {grid}.\n"
+                f"The check asked for grid slices {ids} of the grid {grid}.\n"
                 f"They run {expected},\nbut your function gave {got}."
             )
 
@@ -79,7 +79,8 @@ EXERCISES = [
         starter=HERE / "schedule/starter.py",
         solution=HERE / "schedule/solution.py",
         check=check_schedule,
-        hints=["A plane has `gy` slices. How many whole planes come before this slice?"],
+        bug_hunt=True,
+        hints=["A plane has `gy` grid slices. How many whole planes come before this one?"],
         wrong_answers=[
             WrongAnswer("divides by gz", {"// gy": "// _gz"}, says="your function gave"),
             WrongAnswer(

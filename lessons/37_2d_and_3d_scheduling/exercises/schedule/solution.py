@@ -1,3 +1,9 @@
 def positions(grid, slice_ids):
     gx, gy, _gz = grid
-    return [(x, slice_id % gy, slice_id // gy) for slice_id in slice_ids for x in range(gx)]
+    found = []
+    for slice_id in slice_ids:
+        y = slice_id % gy
+        z = slice_id // gy
+        for x in range(gx):
+            found.append((x, y, z))
+    return found

@@ -1,4 +1,9 @@
 def positions(grid, slice_ids):
     gx, gy, _gz = grid
-    # TODO: make this work when the grid has more than one plane.
-    return [(x, slice_id % gy, 0) for slice_id in slice_ids for x in range(gx)]
+    found = []
+    for slice_id in slice_ids:
+        y = slice_id % gy
+        z = 0  # TODO: make this work when the grid has more than one plane.
+        for x in range(gx):
+            found.append((x, y, z))
+    return found

@@ -1,5 +1,5 @@
 @autotune(SPAN in [256])
-// TODO: promise what you know about N, and choose the number of threads.
+// TODO: promise what you know about N, and choose the number of GPU threads.
 @launch(32)
 kernel square(x: tensor<f32>[N], out: tensor<f32>[N]) {
   let first = SPAN * ctx.block.x
