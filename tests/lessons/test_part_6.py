@@ -44,6 +44,6 @@ print(my_launcher((4, 3, 2), registers) == words)"""
 
 
 def test_in_lesson_38_the_tall_thin_candidate_wins_by_far():
-    took = {(rows, columns): took for rows, columns, took, _ in stored(38, "a =")}
+    took = {(rows, columns): took for rows, columns, took, _ in stored(38, "rng =")}
     assert min(took, key=took.get) == (32, 2)
     assert took[2, 32] > 15 * took[32, 2]
