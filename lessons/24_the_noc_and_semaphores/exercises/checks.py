@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+import komorebi as km
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
@@ -74,6 +75,39 @@ def check_relay(trial: Trial) -> None:
     sizes = [int(trial.rng.integers(3, 7)), 9, int(trial.rng.integers(13, 25)), 4, 2, 2, 3]
     for first, size, transfers in check_groups(trial, sizes, lambda rows: rows.cumsum(0)):
         require_sent(transfers, {(core, core + 1) for core in range(first, first + size - 1)})
+
+
+def check_small_mailbox(trial: Trial) -> None:
+    session, count = trial.session, int(trial.rng.integers(3, 9))
+    # One is the last core, so that the group must reach it.
+    sender, receiver = trial.rng.permutation([119, trial.rng.integers(119)]).tolist()
+    values = trial.rng.integers(1, 1000, (120, count, 64))
+    expected = trial.rng.integers(1, 1000, (120, 64))
+    total = session.tensor(expected, "uint32", shard_grid=session.grid, name="total")
+    sets = session.tensor(values.reshape(120, -1), "uint32", shard_grid=session.grid, name="sets")
+    doing = f"{count} sets from core {sender} to core {receiver}"
+    arguments = session, sets, total, count, sender, receiver
+    did = trial.call_host("collect", *arguments, doing=doing, sealed=[sets, total])
+    expected[receiver] += values[sender].sum(axis=0)
+    trial.expect_close(total.read(), expected, "total", tolerance=0)
+
+    traces = [run.trace() for run in did.runs]
+    if sum(len(trace.select("issue")) for trace in traces) > 1 or len(traces) > 1:
+        raise WrongResult("The total is right, but it should take one run and one command.")
+    require_one_mailbox(traces[0], receiver, count)
+
+
+def require_one_mailbox(trace: km.Trace, receiver: int, count: int) -> None:
+    writes = trace.select("write")
+    writes = writes[(writes["peer"] == receiver) & (writes["count"] > 16)]
+    if writes["count"].sum() < count * 256:
+        raise WrongResult(f"The total is right, but the sender should write all {count} sets.")
+    room = (writes["peer_address"] + writes["count"]).max() - writes["peer_address"].min()
+    if room > 256:
+        raise WrongResult(
+            f"The total is right, but the sets are spread over {room} bytes of the receiver's L1. "
+            "They should all go through one mailbox of 256."
+        )
 
 
 EXERCISES = [
@@ -163,6 +197,42 @@ EXERCISES = [
                 says="[race]",
             ),
             WrongAnswer("one bin too many", {"bin < kBins": "bin <= kBins"}, says="wild-pointer"),
+        ],
+    ),
+    Exercise(
+        id="24.3",
+        title="One small mailbox",
+        file_name="host.py",
+        starter=HERE / "small_mailbox/starter",
+        solution=HERE / "small_mailbox/solution",
+        given=[HERE / "places.h"],
+        check=check_small_mailbox,
+        hints=[
+            "The host is like the lesson's `merge`. A group of all 120 cores holds any pair.",
+            'You need two semaphores: "filled" on the receiver, and "emptied" on the sender.',
+            "The receiver increments the sender's semaphore after its loop of additions. The "
+            "sender waits for that, and resets it, before it writes the next set.",
+        ],
+        wrong_answers=[
+            WrongAnswer(
+                "frees the mailbox before it adds",
+                {
+                    "noc_semaphore_inc(address_on(sender, emptied), 1);": "",
+                    "for (uint32_t bin": (
+                        "noc_semaphore_inc(address_on(sender, emptied), 1); for (uint32_t bin"
+                    ),
+                },
+                says="[race]",
+            ),
+            WrongAnswer(
+                "a place for each set",
+                {
+                    "(120, 64)": "(120, 64 * count)",
+                    "(receiver, mailbox)": "(receiver, mailbox + set * kBytes)",
+                    "km::l1(mailbox)": "km::l1(mailbox + set * kBytes)",
+                },
+                says="one mailbox of 256",
+            ),
         ],
     ),
 ]

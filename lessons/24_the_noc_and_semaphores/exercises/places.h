@@ -4,5 +4,7 @@
 // The NoC address of a place in any core's L1.
 inline uint64_t address_on(uint32_t core, uint32_t address) {
     const uint32_t place = get_common_arg_val<uint32_t>(core);
-    return get_noc_addr(place & 0xFFFF, place >> 16, address);
+    const uint32_t x = place & 0xFFFF;
+    const uint32_t y = place >> 16;
+    return get_noc_addr(x, y, address);
 }

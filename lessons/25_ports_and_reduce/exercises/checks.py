@@ -14,7 +14,8 @@ HERE = Path(__file__).parent
 def running(trial: Trial, frames: km.Tensor, slots: int):
     return trial.running(
         buffers=[
-            km.Buffer(i, "float32", 4096, pages) for i, pages in {0: 2, 1: slots, 16: 1}.items()
+            km.Buffer(index, frames.dtype, frames.page_bytes, pages)
+            for index, pages in {0: 2, 1: slots, 16: 1}.items()
         ],
         compile_args=dict.fromkeys(["reader", "writer"], frames.accessor_args()),
         compute={"fp32_dest_acc_en": True},
@@ -67,6 +68,29 @@ def check_ring(trial: Trial) -> None:
         )
 
 
+def check_moved(trial: Trial) -> None:
+    sizes = [4, 2, 2 * int(trial.rng.integers(3, 9))]
+    values = trial.rng.integers(0, 100, (max(sizes), 32, 32))
+    frames = trial.session.tensor(values, "bfloat16", "tile")
+    results = {n: trial.session.tensor(np.zeros((16 * n, 32)), "bfloat16", "tile") for n in sizes}
+    first = int(trial.rng.integers(1, 100))
+    with running(trial, frames, slots=1) as run:
+        for size, result in results.items():
+            doing = f"the pairs of {size} cores from core {first}"
+            trial.command(run, 1, [frames.address, result.address], doing, (first, size))
+    for size, result in results.items():
+        trial.expect_tiles(result, np.vstack(values[1:size:2] - values[:size:2]), "the result")
+    reads = run.trace().select("read")
+    reads = reads[reads["peer"] >= FIRST_BANK]
+    fetched = np.bincount(reads["core"], reads["count"], minlength=120) / frames.page_bytes
+    for size in sizes:
+        fetched[first : first + size] -= 1
+    if fetched.max() > 0:
+        raise WrongResult(
+            f"The result is right, but core {fetched.argmax()} reads more than its own exposure."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="25.1",
@@ -110,6 +134,38 @@ EXERCISES = [
                     ),
                 },
                 says="that were received",
+            ),
+        ],
+    ),
+    Exercise(
+        id="25.3",
+        title="What moved?",
+        file_name="reader.cpp",
+        starter=HERE / "moved/starter",
+        solution=HERE / "moved/solution",
+        given=[HERE / "stack.h"],
+        check=check_moved,
+        hints=[
+            "Let the odd rank send and the even rank subtract. Then ask, for each of the three "
+            "kernels, what it does on each of the two.",
+            "On the odd rank, the writer emits straight from `kFrames`, and compute does nothing.",
+            "On the even rank, compute waits for `kFrames`, and takes `kArrival`. Subtract page 0 "
+            "of the one from page 0 of the other, and let go of both.",
+        ],
+        wrong_answers=[
+            WrongAnswer("a rank for a core", {"writer.me() - 1": "group.rank - 1"}, "port"),
+            WrongAnswer(
+                "the even rank fetches both",
+                {
+                    "km::arrive(reader, command, kArrival, /* port */ 0, /* senders */ 1);": (
+                        "{ cb_reserve_back(1, 1); noc_async_read_page(group.rank + 1, frames, "
+                        "get_write_ptr(1)); noc_async_read_barrier(); cb_push_back(1, 1); }"
+                    ),
+                    "km::emit(writer, command, kArrival, kFrames, 1, partner, port, slot)": (
+                        "cb_wait_front(kFrames, 1), cb_pop_front(kFrames, 1), true"
+                    ),
+                },
+                says="more than its own",
             ),
         ],
     ),

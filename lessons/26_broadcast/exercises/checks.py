@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import komorebi as km
-from komorebi import layout
 from komorebi.analysis import FIRST_BANK
 from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 GIVEN = [HERE / "search.h", HERE / "writer.cpp"]
+PRODUCT = ["product.h", "reader.cpp", "compute.cpp", "writer.cpp"]
 CORES, WINDOW = 3, 2
 
 
@@ -20,23 +20,21 @@ def check_search(
     trial: Trial, combine: Callable[..., NDArray[np.int64]], starts: list[int]
 ) -> None:
     """A command for each start."""
-    session, nocs = trial.session, trial.session.nocs()
+    session = trial.session
     # Zeros and ones keep every sum of products exact in bfloat16.
     codes, questions = ((trial.rng.random((n, 32, 32)) < 0.3).astype(int) for n in (40, CORES))
     library, asked = (session.tensor(v, "bfloat16", "tile") for v in (codes, questions))
     results = [session.tensor(np.vstack(0 * questions), "bfloat16", "tile") for _ in starts]
-    where = layout.Group(0, CORES), (0, 0, CORES, 1), "row", 0
-    plan = layout.broadcast_args(
-        nocs.grid, nocs.panels, *where, nocs.noc0, nocs.noc_xy, (0, 0, WINDOW, 4)
+    plan = km.layout.broadcast_plan(
+        session, group=(0, CORES), along="row", cb=0, window=WINDOW, pages=4
     )
-    fields = km.abi.struct_fields(km.abi.headers().device[-1], "BroadcastArgs")
     counts = [3, 2, 1, int(trial.rng.integers(4, 8))]
     orders = list(zip(counts, starts, results, strict=True))
     with trial.running(
         buffers=[
             km.Buffer(i, "bfloat16", 2048, n) for i, n in {0: WINDOW * 4, 1: 1, 16: 1}.items()
         ],
-        args=lambda core: ([plan[core][name] if core in plan else 0 for name in fields], [], []),
+        args=lambda core: (plan[core], [], []),
         compile_args=dict.fromkeys(["reader", "writer"], library.accessor_args()),
         defines={"WINDOW": WINDOW},
     ) as run:
@@ -59,6 +57,28 @@ def check_shelf(trial: Trial) -> None:
     check_search(trial, np.max, trial.rng.integers([5, 12, 21, 0], [8, 13, 37, 4]).tolist())
 
 
+def check_product(trial: Trial) -> None:
+    rows, inner, columns = trial.rng.integers([4, 3, 9], [6, 7, 12]).tolist()
+    left = trial.rng.integers(-1, 2, (32 * rows, 32 * inner))
+    right = trial.rng.integers(-1, 2, (32 * inner, 32 * columns))
+    a = trial.session.tensor(left, "bfloat16", "tile", name="a")
+    b = trial.session.tensor(right, "bfloat16", "tile", name="b")
+    c = trial.session.tensor(np.zeros((32 * rows, 32 * columns)), "bfloat16", "tile", name="c")
+    doing = f"a product of {rows} x {inner} tiles and {inner} x {columns} tiles"
+    did = trial.call_host("multiply", trial.session, a, b, c, doing=doing, sealed=[a, b, c])
+    trial.expect_tiles(c, left.astype(float) @ right, "c")
+    fetched = 0
+    for run in did.runs:
+        reads = run.trace().select("read")
+        fetched += reads["count"][reads["peer"] >= FIRST_BANK].sum() // 2048
+    panels = 2
+    if fetched > (needed := panels * a.pages + b.pages):
+        raise WrongResult(
+            f"The product is right, but it reads {fetched} tiles from DRAM. With a broadcast along "
+            f"each row and each column, {needed} are enough."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="26.1",
@@ -68,26 +88,26 @@ EXERCISES = [
         solution=HERE / "shelf/solution.cpp",
         given=[*GIVEN, HERE / "shelf/compute.cpp"],
         check=check_shelf,
+        bug_hunt=True,
         hints=[
             "A block's number chooses its slot. It says nothing of where the block came from.",
-            "Count blocks from 0, and add `a4` to the page. It need not be a multiple of four.",
+            "Count blocks from 0, and add `first_page` to the page. It may be any number.",
         ],
         wrong_answers=[
-            WrongAnswer("rounds the page", {"command.a4 +": "command.a4 / 4 * 4 +"}, "are wrong"),
+            WrongAnswer("rounds the page", {"first_page +": "first_page / 4 * 4 +"}, "are wrong"),
             WrongAnswer(
                 "every core fetches",
                 {
-                    "km::Broadcast broadcast(reader, command, 0);": "",
+                    "km::Broadcast broadcast(reader, command, /* first word */ 0);": "",
                     "if (!broadcast.ok()) return;": "",
                     "broadcast.sender()": "reader.reserve(kLibrary, kPages)",
                     "broadcast.reserve(block)": "get_write_ptr(kLibrary)",
                     "if (!broadcast.cast(block)) return;": (
                         "noc_async_read_barrier(); cb_push_back(kLibrary, kPages);"
                     ),
-                    "!broadcast.arrive(block)": "true",
+                    "if (!broadcast.arrive(block)) return;": "return;",
                     "broadcast.finish();": (
-                        "if (command.a3 % 2 && reader.reserve(kLibrary, 4)) "
-                        "cb_push_back(kLibrary, 4);"
+                        "if (blocks % 2 && reader.reserve(kLibrary, 4)) cb_push_back(kLibrary, 4);"
                     ),
                 },
                 says="and broadcast it",
@@ -103,15 +123,34 @@ EXERCISES = [
         given=[*GIVEN, HERE / "total/reader.cpp"],
         check=lambda trial: check_search(trial, np.sum, [0] * 4),
         hints=[
-            "`matmul_tiles` adds to its register, so a sum needs nothing from the vector unit.",
+            "`matmul_tiles` adds to its dest register, so a sum needs no vector unit.",
             "Receive, four products, done. After the loop, `broadcast_end` pops the empty blocks.",
         ],
         wrong_answers=[
             WrongAnswer(
                 "no end",
-                {"!km::broadcast_end(compute, kLibrary, kPages, WINDOW, command.a3)": "false"},
+                {"!km::broadcast_end(compute, kLibrary, kPages, WINDOW, blocks)": "false"},
                 "broadcast-",
             )
+        ],
+    ),
+    Exercise(
+        id="26.3",
+        title="Two broadcasts",
+        file_name="host.py",
+        starter=HERE / "product/starter.py",
+        solution=HERE / "product/solution.py",
+        given=[HERE / "product" / name for name in PRODUCT],
+        check=check_product,
+        hints=[
+            "Start from the lesson's `search`. You need two plans, with the same group.",
+            "The group is `12 * rows` cores, of which only `columns` in each row work. Say so with "
+            '`rect`, and give the second plan `mover="writer"`.',
+            "`args` gives three lists for a core: the reader's, the writer's and compute's.",
+        ],
+        wrong_answers=[
+            WrongAnswer("both plans for the reader", {'mover="writer"': "number=1"}, "broadcast"),
+            WrongAnswer("no rectangle", {"(0, 0, columns, rows)": "None"}, "can never complete"),
         ],
     ),
 ]

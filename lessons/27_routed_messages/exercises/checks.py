@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import komorebi as km
-from komorebi.course.authoring import Exercise, Trial, WrongAnswer
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 # Math and pack get the packets too, as in a kernel that computes, so a store outside UNPACK races.
@@ -81,6 +81,23 @@ def rivers(trial: Trial, ranks: int, each: int) -> Job:
     return Job(what, downhill.reshape(each, ranks).T, each, flow)
 
 
+def check_customers(trial: Trial) -> None:
+    session = trial.session
+    ranks, each = trial.rng.integers([5, 20], [14, 40]).tolist()
+    regulars = trial.rng.integers(1, 1000, ranks * each // 2)
+    numbers = trial.rng.choice(regulars, (120, each))
+    numbers[0, 0], numbers[ranks - 1, -1] = 1, 999
+    visits = session.tensor(numbers, "uint32", shard_grid=session.grid, name="visits")
+    counts = session.tensor(np.zeros((120, 1)), "uint32", shard_grid=session.grid, name="different")
+    doing = f"the customers among {each} visits on each of {ranks} ranks"
+    arguments = session, visits, counts, ranks, each
+    did = trial.call_host("count_customers", *arguments, doing=doing, sealed=[visits, counts])
+    expected = np.bincount(np.unique(numbers[:ranks]) % ranks, minlength=120)
+    trial.expect_close(counts.read()[:, 0], expected, "different", tolerance=0)
+    if not any(run.trace().message_slots for run in did.runs):
+        raise WrongResult("The counts are right, but they should come from routed messages.")
+
+
 EXERCISES = [
     Exercise(
         id="27.1",
@@ -95,7 +112,7 @@ EXERCISES = [
         ],
         wrong_answers=[
             WrongAnswer("uses word 0", {"kPrice = 2": "kPrice = 0"}, "are wrong"),
-            WrongAnswer("eight receipts", {"i < command.a2": "i < 8"}, says="The check asked for"),
+            WrongAnswer("eight receipts", {"i < each": "i < 8"}, says="The check asked for"),
             WrongAnswer("keeps the last price", {"] += packet": "] = packet"}, says="are wrong"),
             WrongAnswer("all three CPUs add", {"UNPACK(({": "(({"}, says="[race]"),
         ],
@@ -108,17 +125,34 @@ EXERCISES = [
         solution=HERE / "rivers/solution.cpp",
         check=lambda trial: check_jobs(trial, rivers, "flow"),
         hints=[
-            "Start from the lesson's loop. A message is a drop that has just reached a field.",
+            "Start from the parcel's loop. A message is a drop that has just reached a field.",
             "Count it, and look up the next field. Forward it to that field's rank, or consume it.",
         ],
         wrong_answers=[
             WrongAnswer("sends a new drop", {"m.forward(": "m.send("}, "message-not-ended"),
             WrongAnswer(
                 "takes numbers for heights",
-                {"message[kField] == field": "message[kField] >= field"},
+                {"next == field": "next >= field"},
                 says="are wrong",
             ),
             WrongAnswer("all three CPUs add", {"UNPACK(({": "(({"}, says="[race]"),
+        ],
+    ),
+    Exercise(
+        id="27.3",
+        title="How many customers?",
+        file_name="host.py",
+        starter=HERE / "customers/starter",
+        solution=HERE / "customers/solution",
+        check=check_customers,
+        hints=[
+            "Make an L1 tensor of zeros with a word for each customer, and pass its address.",
+            "The program needs `dynamic`, and the group two more cores than there are ranks.",
+            "Test a customer's word, count, and set the word, all inside one `UNPACK`.",
+        ],
+        wrong_answers=[
+            WrongAnswer("forgets the counter cores", {"ranks + 2": "ranks"}, says="are wrong"),
+            WrongAnswer("remembers nobody", {"seen[customer] = 1;": ""}, says="are wrong"),
         ],
     ),
 ]

@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import komorebi as km
-from komorebi.course.authoring import Exercise, Trial, WrongAnswer
+from komorebi.analysis import FIRST_BANK
+from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 # Math and pack get the packets too, as in a kernel that computes, so a store outside UNPACK races.
 EVERY_CPU = {"KM_MESSAGES_ON_EVERY_CPU": 1}
+CROWD_MICROSECONDS = 150
 Numbers = NDArray[np.int64]
 
 
@@ -70,6 +72,37 @@ def check_tally(trial: Trial) -> None:
         trial.expect_close(sold, expected, "sold", tolerance=0)
 
 
+def check_crowd(trial: Trial) -> None:
+    for ranks in trial.rng.integers([3, 24], [6, 31]).tolist():
+        check_one_crowd(trial, ranks, each=240 // ranks)
+
+
+def check_one_crowd(trial: Trial, ranks: int, each: int) -> None:
+    session, owner = trial.session, int(trial.rng.integers(ranks))
+    listed = trial.rng.integers(1, 100, (120, 8))
+    places = trial.rng.integers(0, 8, (120, each))
+    rows = {"baskets": places * ranks + owner, "prices": listed, "answers": np.zeros((120, each))}
+    tensors = [
+        session.tensor(values, "uint32", shard_grid=session.grid, name=name)
+        for name, values in rows.items()
+    ]
+    doing = f"{each} products on each of {ranks} ranks, which all belong to rank {owner}"
+    did = trial.call_host(
+        "look_up_all", session, *tensors, ranks, each, doing=doing, sealed=tensors
+    )
+    got = tensors[-1].read()[:ranks]
+    trial.expect_close(got, listed[owner][places[:ranks]], "answers", tolerance=0)
+    for run in did.runs:
+        writes = run.trace().select("write")
+        if spilled := writes["count"][writes["peer"] >= FIRST_BANK].sum() // 64:
+            raise WrongResult(f"The prices are right, but {spilled} messages went to an inbox.")
+    if (microseconds := did.cycles / km.session.aiclk_mhz()) > CROWD_MICROSECONDS:
+        raise WrongResult(
+            f"The prices are right, but they take {microseconds:.0f} modelled µs, and the budget "
+            f"is {CROWD_MICROSECONDS}."
+        )
+
+
 EXERCISES = [
     Exercise(
         id="28.1",
@@ -78,6 +111,7 @@ EXERCISES = [
         starter=HERE / "till/starter.cpp",
         solution=HERE / "till/solution.cpp",
         check=check_till,
+        bug_hunt=True,
         hints=[
             "There are two faults. The envelopes come home: what uses them again?",
             "When `send` returns false, which product will be tried next time?",
@@ -108,15 +142,33 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer(
                 "the owner keeps the envelope",
-                {"m.forward(packet[i][kSender], thanks);": "(void)thanks; m.consume();"},
+                {"m.forward(came[kSender], thanks);": "m.consume();"},
                 "are wrong",
             ),
             WrongAnswer(
                 "sixteen receipts",
-                {"sent < command.a3": "sent < command.a3 && sent < 16"},
+                {"sent < each": "sent < each && sent < 16"},
                 says="are wrong",
             ),
             WrongAnswer("all three CPUs add", {"UNPACK(({": "(({"}, says="[race]"),
+        ],
+    ),
+    Exercise(
+        id="28.3",
+        title="Stay out of the inbox",
+        file_name="host.py",
+        starter=HERE / "crowd/starter.py",
+        solution=HERE / "crowd/solution.py",
+        given=[HERE / "crowd/words.h", HERE / "crowd/compute.cpp"],
+        check=check_crowd,
+        hints=[
+            "No one quota suits both 3 ranks and 30. What matters is how many messages exist.",
+            "If all of them fit in one core's L1, none can need the inbox. Give each rank its "
+            "share of those, and remember that `max_live` is divided by 118.",
+        ],
+        wrong_answers=[
+            WrongAnswer("the same quota for all", {"room // ranks": "16"}, says="to an inbox"),
+            WrongAnswer("the smallest quota", {"room // ranks": "2"}, says="the budget"),
         ],
     ),
 ]

@@ -10,9 +10,10 @@ bool is_prime(uint32_t number) {
 void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
+        const uint32_t begin = command.a0;
+        const uint32_t end = command.a1;
         uint32_t primes = 0;
-        for (uint32_t number = command.a0; number < command.a1; ++number)
-            primes += is_prime(number);
+        for (uint32_t number = begin; number < end; ++number) primes += is_prime(number);
         writer.result(primes);
         return true;
     });

@@ -4,8 +4,8 @@
 void kernel_main() {
     km::Writer writer;
     writer.run([&](const km_command_t& command) {
-        const km::Group group = km::group_of(command, writer.me());
         const auto result = TensorAccessor(TensorAccessorArgs<0>(), command.a1);
+        const km::Group group = km::group_of(command, writer.me());
 
         // TODO: emit, take, write, untake.
         return true;

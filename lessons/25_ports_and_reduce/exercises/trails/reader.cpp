@@ -4,9 +4,10 @@
 void kernel_main() {
     km::Reader reader;
     reader.run([&](const km_command_t& command) {
-        const km::Group group = km::group_of(command, reader.me());
         const auto frames = TensorAccessor(TensorAccessorArgs<0>(), command.a0);
-        const uint32_t each = command.a2, form = command.a3;
+        const uint32_t each = command.a2;  // exposures for each core
+        const uint32_t form = command.a3;
+        const km::Group group = km::group_of(command, reader.me());
 
         for (uint32_t i = 0; i < each; ++i) {
             if (!reader.reserve(kFrames, 1)) return;
@@ -14,6 +15,6 @@ void kernel_main() {
             noc_async_read_barrier();
             cb_push_back(kFrames, 1);
         }
-        if (form != kAlone) km::reduce_arrive(reader, command, kArrival, group, form);
+        km::reduce_arrive(reader, command, kArrival, group, form);
     });
 }

@@ -18,17 +18,20 @@ void kernel_main() {
     compute_kernel_hw_startup(kFrames, kSum);
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
+        const uint32_t each = command.a2;
+        const uint32_t form = command.a3;
+        const km::Group group = km::group_of(command, compute.me());
+
         tile_regs_acquire();
         fill_tile_init();
         fill_tile(0, 0.0f);
-        for (uint32_t i = 0; i < command.a2; ++i) {
+        for (uint32_t i = 0; i < each; ++i) {
             if (!compute.wait_front(kFrames, 1)) return;
             include(kFrames, 0);
             cb_pop_front(kFrames, 1);
         }
-        const km::Group group = km::group_of(command, compute.me());
         const auto combine = [](uint32_t slot) { include(kArrival.cb, slot); };
-        if (!km::reduce(compute, kArrival, group, command.a3, combine)) return;
+        if (!km::reduce(compute, kArrival, group, form, combine)) return;
         tile_regs_commit();
 
         if (!compute.reserve_back(kSum, 1)) return;

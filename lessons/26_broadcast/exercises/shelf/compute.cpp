@@ -11,11 +11,13 @@ void kernel_main() {
     compute_kernel_hw_startup<SrcOrder::Reverse>(kLibrary, kQuestions, kBest);
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
+        const uint32_t blocks = command.a3;
+
         if (!compute.wait_front(kQuestions, 1)) return;
         tile_regs_acquire();
         fill_tile_init();
         fill_tile(0, -32.0f);
-        for (uint32_t block = 0; block < command.a3; ++block) {
+        for (uint32_t block = 0; block < blocks; ++block) {
             if (!km::broadcast_receive(compute, kLibrary, kPages)) return;
             for (uint32_t i = 0; i < kPages; ++i) {
                 fill_tile_init();
@@ -27,7 +29,7 @@ void kernel_main() {
             }
             km::broadcast_done(kLibrary, kPages);
         }
-        if (!km::broadcast_end(compute, kLibrary, kPages, WINDOW, command.a3)) return;
+        if (!km::broadcast_end(compute, kLibrary, kPages, WINDOW, blocks)) return;
         cb_pop_front(kQuestions, 1);
         tile_regs_commit();
 

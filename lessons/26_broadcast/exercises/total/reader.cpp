@@ -7,14 +7,16 @@ void kernel_main() {
     reader.run([&](const km_command_t& command) {
         const auto library = TensorAccessor(TensorAccessorArgs<0>(), command.a0);
         const auto questions = TensorAccessor(TensorAccessorArgs<0>(), command.a1);
+        const uint32_t blocks = command.a3;
+
         if (!reader.reserve(kQuestions, 1)) return;
         noc_async_read_page(reader.me(), questions, get_write_ptr(kQuestions));
         noc_async_read_barrier();
         cb_push_back(kQuestions, 1);
 
-        km::Broadcast broadcast(reader, command, 0);
+        km::Broadcast broadcast(reader, command, /* first word */ 0);
         if (!broadcast.ok()) return;
-        for (uint32_t block = 0; block < command.a3; ++block) {
+        for (uint32_t block = 0; block < blocks; ++block) {
             if (broadcast.sender()) {
                 const uint32_t slot = broadcast.reserve(block);
                 if (slot == 0) return;
@@ -22,8 +24,8 @@ void kernel_main() {
                     noc_async_read_page(block * kPages + i, library, slot + i * kPageBytes);
                 }
                 if (!broadcast.cast(block)) return;
-            } else if (!broadcast.arrive(block)) {
-                return;
+            } else {
+                if (!broadcast.arrive(block)) return;
             }
         }
         broadcast.finish();

@@ -10,15 +10,17 @@ void kernel_main() {
     matmul_init(kLibrary, kQuestions);
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
+        const uint32_t blocks = command.a3;
+
         if (!compute.wait_front(kQuestions, 1)) return;
         tile_regs_acquire();
 
-        for (uint32_t block = 0; block < command.a3; ++block) {
+        for (uint32_t block = 0; block < blocks; ++block) {
             if (!km::broadcast_receive(compute, kLibrary, kPages)) return;
             for (uint32_t i = 0; i < kPages; ++i) matmul_tiles(kLibrary, kQuestions, i, 0, 0);
             km::broadcast_done(kLibrary, kPages);
         }
-        if (!km::broadcast_end(compute, kLibrary, kPages, WINDOW, command.a3)) return;
+        if (!km::broadcast_end(compute, kLibrary, kPages, WINDOW, blocks)) return;
 
         cb_pop_front(kQuestions, 1);
         tile_regs_commit();

@@ -10,6 +10,8 @@ void kernel_main() {
     matmul_init(kLibrary, kQuestions);
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
+        const uint32_t blocks = command.a3;
+
         if (!compute.wait_front(kQuestions, 1)) return;
         tile_regs_acquire();
 

@@ -6,18 +6,24 @@ constexpr uint32_t kProduct = 1, kPrice = 2;
 void kernel_main() {
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
-        const auto receipts = km::l1(command.a0), takings = km::l1(command.a1);
+        const auto receipts = km::l1(command.a0);
+        const auto takings = km::l1(command.a1);
+        const uint32_t each = command.a2;
         km::Messages m(compute, command);
         uint32_t message[16] = {};
 
-        for (uint32_t i = 0; m.seeding() && i < command.a2; ++i) {
-            message[kProduct] = receipts[2 * i];
-            message[kPrice] = receipts[2 * i + 1];
-            m.send_or_give_up(message[kProduct] % m.count(), message);
+        if (m.seeding()) {
+            for (uint32_t i = 0; i < each; ++i) {
+                const uint32_t product = receipts[2 * i];
+                message[kProduct] = product;
+                message[kPrice] = receipts[2 * i + 1];
+                m.send_or_give_up(product % m.count(), message);
+            }
         }
         while (const km::Packet packet = m.next()) {
             for (uint32_t i = 0; i < packet.count; ++i) {
-                UNPACK(({ takings[packet[i][kProduct] / m.count()] += packet[i][kPrice]; }));
+                const uint32_t product = packet[i][kProduct];
+                UNPACK(({ takings[product / m.count()] += packet[i][kPrice]; }));
                 m.consume();
             }
             m.done(packet);

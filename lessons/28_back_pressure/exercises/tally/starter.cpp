@@ -4,9 +4,11 @@
 void kernel_main() {
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
-        [[maybe_unused]] const auto receipts = km::l1(command.a0), sold = km::l1(command.a2);
+        const auto receipts = km::l1(command.a0);
+        const auto sold = km::l1(command.a2);
+        const uint32_t each = command.a3;
         km::Messages m(compute, command);
 
-        // TODO: send all a3 receipts, as the quota allows, and count those that come.
+        // TODO: send all the receipts, as the quota allows, and count those that come.
     });
 }

@@ -1,19 +1,26 @@
 #include "api/compute/common.h"
 #include "komorebi/device/km_messages.hpp"
 
-enum Word : uint32_t { kProduct = 1, kAsker, kPrice };
+constexpr uint32_t kIsAnswer = 1, kProduct = 2, kAsker = 3, kPrice = 4;  // a message's words
 
 void kernel_main() {
     km::Compute compute;
     compute.run([&](const km_command_t& command) {
-        const auto basket = km::l1(command.a0), prices = km::l1(command.a1);
+        const auto basket = km::l1(command.a0);
+        const auto prices = km::l1(command.a1);
+        const auto total = km::l1(command.a2);
+        const uint32_t each = command.a3;
         km::Messages m(compute, command);
+        uint32_t question[16] = {};
+        uint32_t answer[16] = {};
 
         uint32_t asked = 0;
         const auto top_up = [&] {
-            while (asked < command.a3) {
-                const uint32_t question[16] = {0, basket[asked], m.rank()};
-                if (!m.send(question[kProduct] % m.count(), question)) break;
+            while (asked < each) {
+                const uint32_t product = basket[asked];
+                question[kProduct] = product;
+                question[kAsker] = m.rank();
+                if (!m.send(product % m.count(), question)) break;
                 ++asked;
             }
         };
@@ -21,12 +28,14 @@ void kernel_main() {
         if (m.seeding()) top_up();
         while (const km::Packet packet = m.next()) {
             for (uint32_t i = 0; i < packet.count; ++i) {
-                if (packet[i][kPrice] == 0) {
-                    const uint32_t answer[16] = {0, 0, 0, prices[packet[i][kProduct] / m.count()]};
-                    m.forward(packet[i][kAsker], answer);
-                } else {
-                    UNPACK(({ km::l1(command.a2)[0] += packet[i][kPrice]; }));
+                const auto came = packet[i];
+                if (came[kIsAnswer]) {
+                    UNPACK(({ total[0] += came[kPrice]; }));
                     m.consume();
+                } else {
+                    answer[kIsAnswer] = 1;
+                    answer[kPrice] = prices[came[kProduct] / m.count()];
+                    m.forward(came[kAsker], answer);
                 }
             }
             m.done(packet);

@@ -1,4 +1,3 @@
 def build(graph):
     total, end, wanted = graph.bindings("total", "end", "wanted")
     # TODO: move on by 100, count, add, and decide whether to go again.
-    graph.cpu().mov(total, end).mov(end, wanted)  # replace this line
