@@ -23,8 +23,8 @@ def test_in_lesson_1_twice_the_limit_nearly_doubles_the_time():
 
 def test_in_lesson_2_an_edit_arrives_with_the_next_load():
     kernel = edited(2, "%%kernel writer.cpp", "total += i", "total += 2 * i")
-    load = edited(2, "run = session.load", "assert event.result ==", "assert event.result !=")
-    assert outputs(2, "run = session.load", kernel, load)[1].startswith("the card: 10100")
+    load = edited(2, "n = 100", "assert event.result ==", "assert event.result !=")
+    assert outputs(2, "n = 100", kernel, load)[1].startswith("the card: 10100")
 
 
 def test_in_lesson_3_a_group_wraps_round_the_edge():
@@ -57,7 +57,7 @@ def test_in_lesson_7_only_a_known_base_gains_from_a_power_of_two():
 
 def test_in_lesson_8_an_unknown_handler_gives_0():
     probe = edited(8, "handler = ", "handler = 4", "handler = 99")
-    assert outputs(8, "run = session.load", probe) == ["handler 99 gives 0"]
+    assert outputs(8, "threshold = 60", probe) == ["handler 99 gives 0"]
 
 
 def test_in_lesson_9_a_deeper_queue_is_no_faster():

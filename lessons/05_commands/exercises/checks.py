@@ -41,7 +41,8 @@ def check_drought(trial: Trial) -> None:
 
 
 def check_gauges(trial: Trial) -> None:
-    cores = trial.rng.choice(120, 3, replace=False).tolist()
+    first = int(trial.rng.integers(100))
+    cores = [first, first + 1, 119]
     readings = [
         (core, int(trial.rng.integers(40))) for core in trial.rng.permutation(cores * 3).tolist()
     ]

@@ -113,7 +113,8 @@ def check_triangle(trial: Trial) -> None:
 def check_peaks(trial: Trial) -> None:
     samples, budget = int(trial.rng.integers(2890, 2990)), 8
     values = trial.rng.integers(0, 8, samples)
-    values[:3] = values[-3:] = 3, 9, 1  # a peak next to each end
+    # A peak stands next to each end, or else the ends themselves are high.
+    values[:3] = values[:-4:-1] = (3, 9, 1) if samples % 4 == 1 else (9, 3, 1)
     expected = np.sum((values[1:-1] > values[:-2]) & (values[1:-1] > values[2:]))
     signal = trial.session.tensor(
         np.tile(values, (120, 1)), "uint32", shard_grid=(12, 10), name="signal"
