@@ -97,7 +97,7 @@ def test_a_predictions_output_is_folded(book, page):
     expect(output).to_be_hidden()
     page.get_by_text("Show what happened").click()
     expect(output).to_be_visible()
-    expect(output).to_have_text("the answer")
+    expect(output.locator("pre")).to_have_text("the answer")
 
 
 def test_the_menu_opens_on_a_narrow_screen(book, page):
