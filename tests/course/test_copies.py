@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -26,12 +27,17 @@ def backups():
     return sorted(path.read_bytes() for path in Path("copy/_backups").rglob("*.*"))
 
 
+def without_anchors(texts):
+    """JupyterLab names a heading in its own way, which test_links.py checks."""
+    return [re.sub(r"(\]\([\w./-]*)#[^)]+\)", r"\1)", text) for text in texts]
+
+
 def test_export_writes_one_clean_notebook_for_each_lesson(kmr):
     assert kmr("export", "copy").code == 0
     for lesson in catalogue.lessons().values():
         [notebook] = Path("copy", lesson.folder.name).glob("*.ipynb")
         shipped = [one.replace("](../../book/", "](../_book/") for one in sources(lesson.notebook)]
-        assert sources(notebook) == shipped
+        assert without_anchors(sources(notebook)) == without_anchors(shipped)
         assert not any(cell.get("outputs") for cell in nbformat.read(notebook, 4).cells)
     assert (SIXTEEN.parent / "journey.svg").is_file()
     record = json.loads(Path("copy/.komorebi-course.json").read_text())

@@ -23,7 +23,7 @@ def unpacked(number, folder):
 def sources(notebook):
     """Without the targets of links to other pages, which a copy keeps in other places."""
     cells = nbformat.read(notebook, 4).cells
-    return [re.sub(r"\]\(\.\./[^)]+\)", "]", cell.source) for cell in cells]
+    return [re.sub(r"\]\((\.\./|#)[^)]+\)", "]", cell.source) for cell in cells]
 
 
 @pytest.mark.parametrize("number", range(1, 43))

@@ -76,7 +76,7 @@ class Problem(Exercise):
         if missed := [name for name, mark in self.marks.items() if cycles > mark]:
             said += f" For {missed[0]} it may take at most {self.marks[missed[0]]:,}."
         return (
-            f"{said} That is {cycles / self.limit:,.1f} times the hardware's limit of "
+            f"{said} Its time is {cycles / self.limit:,.1f} times the hardware's limit of "
             f"{self.limit:,} cycles, which it needs to {self.limit_is}."
         )
 

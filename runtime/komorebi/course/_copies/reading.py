@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from komorebi.course._checking.catalogue import Lesson, book_folder, pages
+from komorebi.course._checking.catalogue import Lesson, book_folder, lessons_folder, pages
 from komorebi.course._copies.problem_list import problems_as_markdown
 from komorebi.course._copies.record import BOOK
 from komorebi.course._copies.rule_list import rules_as_markdown
@@ -71,13 +71,22 @@ def _place_of(lesson: Lesson) -> str:
 
 def _anchor(place: str, slug: str) -> str:
     """The book names a heading by a slug, and JupyterLab by its very words."""
-    page = book_folder() / place.removeprefix("book/")
-    text = page.read_text("utf-8") if page.is_file() else ""
-    for heading in re.findall(r"^#+ (.*)", text, re.M):
+    for heading in re.findall(r"^#+ (.*)", _markdown_at(place), re.M):
         words = heading.replace("`", "").replace(" ", "-")
         if re.sub(r"[^\w-]", "", words).lower() == slug:
             return str(words)
     return slug
+
+
+def _markdown_at(place: str) -> str:
+    folder, _, rest = place.partition("/")
+    page = (book_folder() if folder == "book" else lessons_folder()) / rest
+    if not page.is_file():
+        return ""
+    if page.suffix == ".md":
+        return page.read_text("utf-8")
+    cells = (cell for cell in read_cells(page) if cell["cell_type"] == "markdown")
+    return "\n".join(joined_text(cell["source"]) for cell in cells)
 
 
 def _without_myst(page: str) -> str:
