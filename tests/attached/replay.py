@@ -13,6 +13,7 @@ import numpy as np
 
 from komorebi._attached.card import AttachedCard
 from komorebi._base import sources
+from komorebi._programs.buffers import tensor_under
 from komorebi._virtual.card import VirtualCard
 from komorebi._virtual.run import VirtualRun
 
@@ -28,6 +29,19 @@ class Call(NamedTuple):
     result: Any
 
 
+class _Place(NamedTuple):
+    """What a load needs of a tensor, which itself will not say once its card is closed."""
+
+    address: int
+
+
+def _lasting(buffer):
+    if tensor := tensor_under(buffer):
+        buffer = copy.copy(buffer)
+        object.__setattr__(buffer, "on", _Place(tensor.address))
+    return buffer
+
+
 def _kept(program, folder):
     """With copies of its kernels, since those of a CTA launch are deleted when it ends."""
     kept = Path(tempfile.mkdtemp(dir=folder))
@@ -35,7 +49,7 @@ def _kept(program, folder):
         role: shutil.copytree(path.parent, kept / role) / path.name
         for role, path in sources.kernel_files(program.kernels).items()
     }
-    return replace(program, kernels=kernels)
+    return replace(program, kernels=kernels, buffers=tuple(map(_lasting, program.buffers)))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ Its check runs on the virtual card. The attached card then gets the same tensors
 commands, and must give the same results and bytes. What else the check judges plays no part.
 """
 
+import os
 import shutil
 from contextlib import nullcontext
 
@@ -43,6 +44,8 @@ def calls_of(exercise, answer, scratch):
 @needs_card
 @pytest.mark.parametrize(("exercise", "answer"), ANSWERS.values(), ids=list(ANSWERS))
 def test_a_solution_gives_the_virtual_cards_results(exercise, answer, tmp_path, monkeypatch):
+    if "rsqrt_tile(" in answer and "TT_METAL_SIMULATOR" in os.environ:
+        pytest.skip("ttsim 1.10.0 lacks an instruction of ttnn 0.81.1's rsqrt")
     monkeypatch.setattr(kernels, "WALL_GRACE_SECONDS", SIMULATOR_SECONDS)
     calls = calls_of(exercise, answer, tmp_path)
     programs = [part.program for call in calls if call.name == "load" for part in call.arguments[0]]
