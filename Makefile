@@ -10,7 +10,7 @@ PIP_INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --no-comp
 install_listed = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))$(1), sep="\n")' > $@.txt && $(PIP_INSTALL) -r $@.txt
 PACKAGES := import sysconfig; print(sysconfig.get_path("platlib"))
 
-.PHONY: lab test test-book test-install mutants bench wheel-kernels book web test-web lint format notebooks sanitize install built card
+.PHONY: lab test test-lessons test-book test-install mutants bench wheel-kernels book web test-web lint format notebooks sanitize install built card
 
 lab: card
 	@$(BIN)/kmr lab $(if $(LESSON),--lesson $(LESSON)) $(LAB_OPTIONS)
@@ -52,8 +52,12 @@ install built: card .venv/installed
 test: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
+# Every exercise's and problem's answers, and what the lessons' text says of their cells.
+test-lessons: built
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal tests/lessons
+
 # The tests, or those that PYTEST_OPTIONS names, on a card built apart with GCC's sanitizers.
-PYTEST_OPTIONS ?= --numprocesses auto --maxprocesses 8 --dist worksteal tests lessons
+PYTEST_OPTIONS ?= --numprocesses auto --maxprocesses 8 --dist worksteal tests tests/lessons lessons
 sanitize: SANITIZED := $(CURDIR)/.venv/sanitized
 sanitize: export PATH := $(CURDIR)/$(BIN):$(PATH)
 sanitize: built

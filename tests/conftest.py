@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("support.mistakes")
 pytest_plugins = ["support.bench", "support.browser", "support.threads"]
-collect_ignore = ["web"]  # `make test-web` runs them
+collect_ignore = ["lessons", "web"]  # `make test-lessons` and `make test-web` run them
 
 
 @pytest.fixture(scope="session", autouse=True)

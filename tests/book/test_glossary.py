@@ -21,7 +21,7 @@ def test_terms_are_in_order():
 
 def test_each_term_links_to_lessons_that_use_it():
     for term, meaning in ENTRIES.items():
-        links = re.findall(r"\[[Ll]esson (\d+)\]\((.+?)\)", meaning)
+        links = re.findall(r"\[(?:[Ll]esson|Problem) (\d+)\]\((.+?)\)", meaning)
         assert links, term
         for number, notebook in links:
             assert f"/{int(number):02}_" in notebook, term

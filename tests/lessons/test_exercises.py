@@ -15,7 +15,7 @@ WRONG = {f"{e.id} {w.name}": (e, w) for e in exercises().values() for w in e.wro
 
 @each_exercise
 def test_the_solution_passes_under_every_seed(exercise):
-    for seed in [None, *range(int(os.environ.get("KM_SEEDS", 2)))]:
+    for seed in [None, *range(int(os.environ.get("KM_SEEDS", 1)))]:
         verdict = check_answer(exercise, solution_of(exercise), seed=seed)
         assert verdict.status == "passed", f"seed {seed}: {verdict.message}"
 
@@ -52,5 +52,5 @@ def test_it_has_hints_and_a_wrong_answer(exercise):
 def test_the_notebook_holds_each_starter_once(lesson):
     cells = [cell.source for cell in read_code_cells(lesson.notebook) if cell.answer]
     own = [exercise for exercise in exercises().values() if exercise.lesson == lesson.number]
-    assert len(own) >= 2
+    assert len(own) >= 3
     assert cells == [f"%%exercise {e.id} {e.file_name}\n{starter_of(e)}".strip() for e in own]

@@ -74,7 +74,7 @@ def files_read(dependencies: Path) -> set[str]:
 
 def wanted(errors: str) -> set[tuple[str, str]]:
     """Those of `ON_DEMAND` and `SFPI` with which a build that failed so might succeed."""
-    lacks_name = not _names_on_demand().isdisjoint(_UNKNOWN.findall(errors))
+    lacks_name = any(name in _names_on_demand() for name in _UNKNOWN.findall(errors))
     wants = {
         ON_DEMAND: lacks_name or _WANTS_STANDARD_LIBRARY.search(errors),
         SFPI: _WANTS_SFPI.search(errors),
