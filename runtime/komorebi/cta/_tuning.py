@@ -136,7 +136,7 @@ def tune(
             raise KomorebiError(
                 f"The candidates give different answers: with {label_of(constants)}, {problem} "
                 f"with {label_of(results[0].constants)}. Check that the grid follows the "
-                "constants, and that no result depends on a tile's size."
+                "constants, and that no result depends on their values."
             )
         results.append(result)
     if not results:
