@@ -3,8 +3,6 @@ import numpy as np
 import komorebi as km
 from komorebi.course import cells
 
-END = [0]  # of a reader's spans
-
 
 def solve(session, x, out):
     """Have the card put the softmax of each row of x in out."""

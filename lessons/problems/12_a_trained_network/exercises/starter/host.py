@@ -3,8 +3,6 @@ import numpy as np
 import komorebi as km
 from komorebi.course import cells
 
-END = [0]  # of a reader's spans
-
 
 def solve(session, images, w1, b1, w2, b2, w3, b3, out):
     """Have the card put the network's ten scores for each picture in out."""
