@@ -102,3 +102,27 @@ def test_an_argument_that_asks_for_small_tiles_is_refused_as_it_runs(core):
     init = "volatile uint32_t faces = 2; reduce_block_max_row_init_runtime(16, 1, 0, 1, 0, faces)"
     with pytest.raises(km.KernelFault, match="32 x 32 values is not on the virtual card"):
         core.run(Kernel(init, headers="reduce_custom"), tiles(1))
+
+
+def test_a_block_maximum_takes_a_tiles_shape(core):
+    a = bfloat16(rng.normal(size=(2, 32, 32)))
+    kernel = Kernel(
+        "reduce_block_max_row_init<2>(DEFAULT_TENSOR_SHAPE, 16)",
+        "reduce_block_max_row<2>(DEFAULT_TENSOR_SHAPE, 0, 1, 0, 0)",
+        end="reduce_block_max_row_uninit(0)",
+        headers="reduce_custom",
+    )
+    assert (core.run(kernel, a, np.ones_like(a)).read()[0, :, 0] == a.max((0, 2))).all()
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "says"),
+    [
+        ("<true, false, InputClamping(1), 32>(0, VectorMode::None)", km.ProgramError, "8 iter"),
+        ("<true, false, InputClamping(0), 16>(0, VectorMode::None)", km.ProgramError, "8 iter"),
+        ("<false, false, InputClamping(1), 32>(0)", km.KernelFault, "several faces is not on"),
+    ],
+)
+def test_an_exp_that_a_card_would_do_on_other_faces_is_refused(core, call, error, says):
+    with pytest.raises(error, match=says):
+        core.run(Kernel("exp_tile_init()", f"exp_tile{call}"), tiles(1))

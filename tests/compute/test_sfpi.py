@@ -235,3 +235,21 @@ def test_the_debugger_shows_lanes_and_each_store(core, stepped):
     expected = NUMBERS.copy()
     expected[:4, :16:2] = stepped.read()[0, :4, :16:2]
     assert np.array_equal(debugger.dest[0], expected)
+
+
+@pytest.mark.parametrize(("other", "warnings"), [("5", 0), ("5u", 1), ("vUInt(5)", 1)])
+def test_a_comparison_of_mixed_signs_is_warned_of(core, other, warnings):
+    values = np.arange(1024).reshape(1, 32, 32) % 20 - 10
+    body = f"vInt x = dst_reg[0]; v_if(x < {other}) {{ x = 99; }} v_endif; dst_reg[0] = x;"
+    result = sfpi.run(core, sfpi.face(body), values, format="int32")
+    assert (result.read() == np.where(values < 5, 99, values)).all()
+    assert [one.rule for one in core.findings] == ["removed-call"] * warnings
+
+
+def test_a_table_may_be_given_as_plain_bits(core):
+    lines = ", ".join(f"vUInt(sLut8si({slope}f, 0.5f).get())" for slope in (1.0, 0.5, 0.25))
+    values = np.arange(1024).reshape(1, 32, 32) % 16 / 4
+    result = sfpi.run(core, sfpi.face(f"dst_reg[0] = lut(dst_reg[0], {lines});"), values)
+    assert (
+        result.read() == values * np.select([values < 1, values < 2], [1, 0.5], 0.25) + 0.5
+    ).all()

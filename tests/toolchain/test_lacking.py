@@ -59,3 +59,23 @@ def test_a_lacking_call_may_be_mentioned(bench):
         inline void perhaps(bool wanted) {{ if (wanted) enable_fp32_dest_acc(); }}
         void kernel_main() {{ perhaps(false); }}"""
     assert bench.launch(compute=source).findings == []
+
+
+def test_compile_time_arguments_have_an_arrays_ends(bench):
+    body = """constexpr auto& words = kernel_compile_time_args;
+        static_assert(words.front() == 5 && words.back() == 7 && !words.empty());"""
+    assert bench.launch(reader=body, compile_args={"reader": [5, 6, 7]}).findings == []
+
+
+def test_a_function_may_have_its_own_m_pi(bench):
+    source = """#include <cmath>
+        static_assert(M_PI > 3.14 && M_PI < 3.15);
+        void kernel_main() { constexpr float M_PI = 3; static_assert(M_PI == 3); }"""
+    assert bench.launch(reader=source).findings == []
+
+
+def test_all_three_cpus_may_reset_the_vector_units_settings(bench):
+    source = f"""{COMMON}
+        #include "ckernel_sfpu.h"
+        void kernel_main() {{ compute_kernel_hw_startup(0, 1); sfpu::_init_sfpu_config_reg(); }}"""
+    assert bench.launch(compute=source).findings == []

@@ -87,6 +87,8 @@ def test_an_entry_lists_the_parameters_that_it_lacks(launch):
         ({"bindings": {"reader": {"args::n": 0}}}, "which is an argument"),
         ({"bindings": {"reader": {"dfb::in": 2}}}, "not among the program's buffers: 0, 1"),
         ({"bindings": {"reader": {"dfb::in": km.Buffer(0, "uint8", 16, 1)}}}, "not among"),
+        ({"bindings": {"reader": {"sem::go_t": 0, "sem::go": 0}}}, "the type of the first"),
+        ({"bindings": {"reader": {"tensor::x": 0, "tensor::x_t": 0}}}, "the type of the first"),
         ({"bindings": {"reader": {"sem::go": 0}}}, "but the program has 0"),
         ({"bindings": {"reader": {"tensor::in": np.ones(3)}}}, "must be a km.Tensor"),
         ({"buffers": [*BUFFERS, km.Buffer(5, "uint8", 16, 1, name="ring")]}, "0 and 5 are both"),

@@ -16,9 +16,12 @@ constexpr uint32_t compile_arg_or_zero(uint32_t index) {
 // As much of std::array as kernels use, since libc++ is slow to compile.
 struct CompileArgs {
     static constexpr uint32_t size() { return kCompileArgCount; }
+    static constexpr bool empty() { return !size(); }
     static constexpr const uint32_t* data() { return kCompileArgs + 1; }
     static constexpr const uint32_t* begin() { return data(); }
     static constexpr const uint32_t* end() { return data() + size(); }
+    static constexpr const uint32_t& front() { return *begin(); }
+    static constexpr const uint32_t& back() { return end()[-1]; }
     constexpr const uint32_t& operator[](uint32_t index) const { return data()[index]; }
 };
 

@@ -20,6 +20,7 @@ MOST_COMPILE_ARGS = 4096
 _MOST_NAMES = 512
 _NAME = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
 _SPACES = ("dfb", "tensor", "sem", "scratch")
+_SPACES_WITH_TYPES = ("tensor", "sem")
 
 
 class Words(NamedTuple):
@@ -208,6 +209,11 @@ def _by_space(bindings: object, where: str) -> dict[str, dict[str, Any]]:
             raise ValueError(
                 f"{where} has {arguments.shown(key)}, but a key is a name as the kernel writes "
                 "it: 'dfb::in', 'tensor::source', 'sem::ready' or 'scratch::pad'"
+            )
+        if space in _SPACES_WITH_TYPES and f"{key}_t" in given:
+            raise ValueError(
+                f"{where} has both {key!r} and '{key}_t', but in a kernel the second is the type "
+                "of the first: rename one of them"
             )
         spaces[space][name] = value
     return spaces

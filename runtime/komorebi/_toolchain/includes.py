@@ -24,6 +24,7 @@ _WANTS_SFPI = re.compile(
 )
 _WANTS_STANDARD_LIBRARY = re.compile(
     r"error: .*('std'|'std::|undeclared identifier '(mem(cpy|set|move|cmp)|[A-Z]+_(MAX|MIN|BIT))')"
+    r"|expanded from macro 'M_PI'"
 )
 _UNKNOWN = re.compile(r"error: .*(?:undeclared identifier|unknown type name|named) '(\w+)'")
 _DEFINED = re.compile(

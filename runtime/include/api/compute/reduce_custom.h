@@ -68,6 +68,40 @@ ALWI void reduce_block_max_row_uninit(uint32_t in) {
     reduce_block_max_row_uninit_runtime(in, kTrigger);
 }
 
+// The same calls, with the tile's shape in front.
+ALWI void reduce_block_max_row_init_runtime(const TensorShape& shape, uint32_t out, uint32_t tiles,
+                                            uint32_t in, uint32_t scaler, bool trigger = false) {
+    km::detail::expect_whole_tile(shape);
+    reduce_block_max_row_init_runtime(out, tiles, in, scaler, trigger);
+}
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void reduce_block_max_row_reinit_short_runtime(const TensorShape& shape, uint32_t out,
+                                                    uint32_t tiles, bool trigger = false) {
+    km::detail::expect_dest<kWide>();
+    reduce_block_max_row_init_runtime(shape, out, tiles, 0, 0, trigger);
+}
+template <bool kWide = DST_ACCUM_MODE>
+ALWI void reduce_block_max_row_runtime(const TensorShape& shape, uint32_t in, uint32_t scaler,
+                                       uint32_t first, uint32_t dest, bool trigger = false,
+                                       bool halves_apart = false) {
+    km::detail::expect_dest<kWide>();
+    km::detail::expect_whole_tile(shape);
+    reduce_block_max_row_runtime(in, scaler, first, dest, trigger, halves_apart);
+}
+template <uint32_t kTiles, bool kTrigger = false, bool kWide = DST_ACCUM_MODE>
+ALWI void reduce_block_max_row_init(const TensorShape& shape, uint32_t out) {
+    reduce_block_max_row_reinit_short_runtime<kWide>(shape, out, kTiles, kTrigger);
+}
+template <uint32_t kTiles, bool kTrigger = false, bool kWide = DST_ACCUM_MODE>
+ALWI void reduce_block_max_row_reinit_short(const TensorShape& shape, uint32_t out) {
+    reduce_block_max_row_init<kTiles, kTrigger, kWide>(shape, out);
+}
+template <uint32_t kTiles, bool kTrigger = false, bool kWide = DST_ACCUM_MODE>
+ALWI void reduce_block_max_row(const TensorShape& shape, uint32_t in, uint32_t scaler,
+                               uint32_t first, uint32_t dest) {
+    reduce_block_max_row_runtime<kWide>(shape, in, scaler, first, dest, kTrigger);
+}
+
 // These count on what another init happens to leave behind.
 KM_LACKS(reduce_block_max_row_reinit_minimal);
 KM_LACKS(reduce_block_max_row_reinit_minimal_runtime);

@@ -24,3 +24,9 @@
 #include "komorebi/virtual/accessor_tuples.h"
 #include "noc_nonblocking_api.h"
 #endif
+
+// A card's <cmath> has no such macro, so a function may declare its own.
+#ifdef M_PI
+#undef M_PI
+constexpr double M_PI = 3.14159265358979323846;
+#endif

@@ -27,6 +27,12 @@ template <int kCpu, bool kFast, bool kScaled, InputClamping kClamping, int kIter
 ALWI void run_exp(uint32_t dest, VectorMode mode, uint16_t scale) {
     static_assert(kIterations % 8 == 0 && kIterations >= 8 && kIterations <= 32,
                   "exp of a part of a face, or of over a tile, is not on the virtual card");
+    static_assert(
+        !kFast || kIterations == 8 || (kClamping == InputClamping::None && kIterations == 32),
+        "a card's fast exp does 8 iterations, or 32 with InputClamping::None");
+    if (kIterations > 8 && km::detail::faces_of(mode) != 1) {
+        km::detail::stop_for_want_of("An exp of over 8 iterations for each of several faces");
+    }
     constexpr uint32_t kFaces = (1 << kIterations / 8) - 1;
     km::detail::vector_unary<kWide, kCpu>(exp_of(kFast, kClamping), dest,
                                           kScaled ? uint32_t{scale} << 16 : 0x3f800000,

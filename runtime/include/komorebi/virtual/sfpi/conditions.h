@@ -25,6 +25,11 @@ sfpi_inline vBool operator||(vBool a, vBool b) { return !(!a && !b); }
 // A promise that the compared integers are less than 2^31 apart, which a card assumes anyway.
 sfpi_inline vBool nearby(vBool condition) { return condition; }
 
+namespace impl_ {
+template <class A, class B>
+concept MixesSigns = OneOf<A, vInt> && (Unsigned<B> || __is_same(B, unsigned));
+}
+
 #define KM_COMPARISON(sign, outcome, of_floats, of_integers, first, second)                \
     sfpi_inline vBool operator sign(vFloat a, vFloat b) {                                  \
         return outcome vBool(impl_::make(impl_::Sfpi::of_floats, first, second));          \
@@ -33,6 +38,12 @@ sfpi_inline vBool nearby(vBool condition) { return condition; }
         requires impl_::IntegerPair<A, B>                                                  \
     sfpi_inline vBool operator sign(A a, B b) {                                            \
         return outcome vBool(impl_::on_integers(impl_::Sfpi::of_integers, first, second)); \
+    }                                                                                      \
+    template <class A, class B>                                                            \
+        requires impl_::IntegerPair<A, B> && impl_::MixesSigns<A, B>                       \
+    KM_REMOVED("operands that are both signed or both unsigned")                           \
+    sfpi_inline vBool operator sign(A a, B b) {                                            \
+        return a sign impl_::loaded<vInt>(b);                                              \
     }
 KM_COMPARISON(==, , kIsSame, kIsSame, a, b)
 KM_COMPARISON(!=, !, kIsSame, kIsSame, a, b)

@@ -82,6 +82,10 @@ sfpi_inline vFloat lut(vFloat x, impl_::vLut<kBits, impl_::Pairing::kLine> first
     const sfpu_t row = make(Sfpi::kTableRow, x, first, second, third);
     return line_at(x, with(kWiden, kBits, row), with(kWiden, 0, row), sign);
 }
+// The older form, whose vectors hold the bits of a vLut8si.
+sfpi_inline vFloat lut(vFloat x, vUInt first, vUInt second, vUInt third) {
+    return lut(x, as<vLut8si>(first), as<vLut8si>(second), as<vLut8si>(third));
+}
 sfpi_inline vFloat lut(vFloat x, vLut32si first, vLut32si second, vLut32si third,
                        LutSign sign = LutSign::Retain) {
     using namespace impl_;
