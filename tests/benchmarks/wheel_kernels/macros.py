@@ -11,7 +11,7 @@ _FILLS = {
 # When a kernel lacks one of a group, it gets them all.
 GROUPS = [
     *({name: value} for name, value in _FILLS.items()),
-    {"REDUCE_OP": "PoolType::SUM", "REDUCE_DIM": "ReduceDim::REDUCE_ROW"},
+    {"REDUCE_OP": "ckernel::PoolType::SUM", "REDUCE_DIM": "ckernel::ReduceDim::REDUCE_ROW"},
     {
         "BCAST_LLKOP": "EltwiseBinaryType::ELWADD",
         "BCAST_DIM": "BroadcastType::ROW",
@@ -30,6 +30,7 @@ GROUPS = [
         "TERNARY_SFPU_OP_FUNC": "where_tile<DataFormat::Float16_b>",
     },
     {"SFPU_OP_CHAIN_0": "abs_tile_init(); abs_tile(0);"},
+    {"BF16_ROUNDING_MODE": "ckernel::DstRoundingMode::NearestEven"},
     {"FILL_LLK": "fill_tile"},
     {"ADDCMUL_DATA_FORMAT": "DataFormat::Int32"},
     {"COPY_DEST_DATA_FORMAT": "DataFormat::Float32"},
@@ -50,6 +51,13 @@ BY_PATH = {
     "ternary_addc_": {
         "TERNARY_SFPU_OP_INIT": "addcmul_tile_init",
         "TERNARY_SFPU_OP_FUNC": "addcmul_tile<DataFormat::Float16_b>",
+    },
+    "input_cols_partitioned": {"DST_SYNC_FULL": "0", "ENABLE_FP32_DEST_ACC": "0"},
+    "mac_tss_": {
+        "SFPU_OP_MAC_INCLUDE": "1",
+        "SFPU_OP_CHAIN_0": (
+            "mac_tile_init<DataFormat::Float16_b>(); mac_tile<DataFormat::Float16_b>(0, 1, 2, 0);"
+        ),
     },
     "sfpu_row_bcast": {"SRC_BCAST": "1"},
 }
