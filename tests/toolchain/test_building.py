@@ -108,7 +108,7 @@ def test_errors_in_two_kernels_and_a_header_all_show(bench):
 def test_missing_files_and_mixed_forms(bench):
     program = km.Program("test", bench.folder)
     (bench.folder / "reader.cpp").write_text("")
-    with pytest.raises(FileNotFoundError, match=r"writer\.cpp.*compute\.cpp"):
+    with pytest.raises(FileNotFoundError, match=r"writer\.cpp.*compute\.cpp.*give kernels= a dict"):
         bench.session.load(program)
     with pytest.raises(km.ProgramError, match=r"void kernel_main\(\)"):
         bench.session.load(km.Program("test", {"reader": bench.folder / "reader.cpp"}))

@@ -77,7 +77,10 @@ def kernel_files(kernels: Path | Mapping[str, Path]) -> dict[str, Path]:
             "reader or a writer: keep one form"
         )
     if missing := [describe_missing(path) for path in files.values() if not path.is_file()]:
-        raise MissingSource("The program lacks a kernel: " + "; ".join(missing) + ".")
+        message = "The program lacks a kernel: " + "; ".join(missing) + "."
+        if isinstance(kernels, Path) and len(missing) < len(files):
+            message += " To leave a kernel out, give kernels= a dict such as {'writer': path}."
+        raise MissingSource(message)
     if "movement" in files:
         files["reader"] = files["writer"] = files.pop("movement")
     return files
