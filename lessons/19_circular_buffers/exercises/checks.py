@@ -9,7 +9,7 @@ from komorebi.course.authoring import Exercise, Trial, WrongAnswer, WrongResult
 
 HERE = Path(__file__).parent
 RING_BYTES = 44 * 1024
-COPY_MICROSECONDS = 16
+COPY_MICROSECONDS = 11
 
 
 def check_copies(trial: Trial, orders: list[np.ndarray], pages: int, cpu: str, block: int) -> None:
@@ -56,8 +56,9 @@ def check_budget(trial: Trial) -> None:
     values = trial.rng.integers(1, 256, (32 * 10, 32 * 12))
     source = trial.session.tensor(values, "bfloat16", "tile", name="source")
     target = trial.session.tensor(np.zeros(values.shape), "bfloat16", "tile", name="target")
+    doing = "a copy of 120 tiles"
     did = trial.call_host(
-        "copy", trial.session, source, target, doing="a copy of 120 tiles", sealed=[source, target]
+        "copy", trial.session, source, target, doing=doing, sealed=[source, target], steady=True
     )
     traces = [run.trace() for run in did.runs]
     if not traces:
@@ -139,6 +140,7 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer("one large block", {"= 10": "= 20", "2 * block": "block"}, "it takes"),
             WrongAnswer("many small blocks", {"= 10": "= 5", "2 * block": "4 * block"}, "it takes"),
+            WrongAnswer("the next smaller block", {"= 10": "= 8"}, "it takes"),
             WrongAnswer("too much L1", {"= 10": "= 12"}, says="takes 48 KiB"),
             WrongAnswer("two cores", {"(0, 1)": "(0, 2)"}, says="2 cores"),
         ],

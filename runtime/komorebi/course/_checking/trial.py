@@ -277,13 +277,16 @@ class Trial:
         doing: str,
         sealed: Sequence[km.Tensor] = (),
         allow: Sequence[str] = (),
+        steady: bool = False,
     ) -> HostRecord:
         """Call a Python answer's function that drives the card, and return a `HostRecord`.
 
         Its `arguments` are plain data, this trial's `session`, tensors, or a run from `running`.
         Only kernels may read or change the `sealed` tensors. `allow` is as for `running`.
+        With `steady` the NoC's timing is not varied, so times are those that the learner measures.
         """
-        terms = Terms(self._answer.parent, self._seed, COMMAND_BUDGET, HOST_PATIENCE, sealed, False)
+        seed = None if steady else self._seed
+        terms = Terms(self._answer.parent, seed, COMMAND_BUDGET, HOST_PATIENCE, sealed, False)
         return self._host(function, arguments, doing, terms, allow)
 
     def _host(
