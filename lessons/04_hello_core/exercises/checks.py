@@ -42,15 +42,16 @@ def check_till(trial: Trial) -> None:
     np.add.at(expected[:, 1], cores, 1)
     displays = trial.session.tensor(np.zeros((120, 4)), "uint32", shard_grid=(12, 10))
     doing = f"the sales {sales}"
-    did = trial.call_host("ring_up", trial.session, displays.address, sales, doing=doing)
+    trial.call_host("ring_up", trial.session, displays.address, sales, doing=doing)
     for core, (got, right) in enumerate(
         zip(displays.read()[:, :2].tolist(), expected.tolist(), strict=True)
     ):
         if got != right:
             raise WrongResult(f"The display of core {core} shows {got}, and should show {right}.")
-    for cpu in ("reader", "writer"):
-        if not any(cpu in run.trace().kernels for run in did.runs):
-            raise WrongResult(f"The displays are right, but the program has no {cpu}.")
+    last_till, _ = sales[-1]
+    for place, cpu in enumerate(("reader", "writer")):
+        if displays.history(last_till, place).steps[-1].cpu != cpu:
+            raise WrongResult(f"The displays are right, but the {cpu} must set display[{place}].")
 
 
 EXERCISES = [
@@ -109,6 +110,14 @@ EXERCISES = [
         wrong_answers=[
             WrongAnswer(
                 "forgets the reader", {'"reader": cells / "reader.cpp", ': ""}, says="should show"
+            ),
+            WrongAnswer(
+                "leaves both numbers to the writer",
+                {
+                    "display[0] = takings;": "",
+                    "++sales;": "++sales; display[0] = display[0] + command.a1;",
+                },
+                says="the reader must set display[0]",
             ),
             WrongAnswer("tells every core", {"group=(core, 1), ": ""}, says="should show"),
         ],

@@ -58,7 +58,8 @@ def check_workers(trial: Trial) -> None:
     if (took := did.microseconds) > budget:
         raise WrongResult(
             f"The results are right, but they took {took:.0f} modelled µs, and the budget is "
-            f"{budget}. Does a core stand idle while jobs are left?"
+            f"{budget}. Does a core stand idle while jobs are left? Does the run's `depth` let "
+            f"all {cores} work at once?"
         )
 
 

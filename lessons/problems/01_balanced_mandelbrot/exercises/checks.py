@@ -73,8 +73,10 @@ EXERCISES = [
             "each piece to the core that holds its row.",
             "For silver: four of a core's five CPUs have nothing to do, and any of them can run "
             "your loop. A compute kernel is compiled three times, with the macro "
-            "`COMPILE_FOR_TRISC` as 0, 1 and 2, so its three CPUs can take different pixels. They "
-            "cannot use the NoC, so send the pieces in a second, exclusive command.",
+            "`COMPILE_FOR_TRISC` as 0, 1 and 2, so its three CPUs can tell themselves apart. Deal "
+            "the core's pixels to the five one at a time, since whole pieces share out less "
+            "evenly. Compute cannot use the NoC, so send the pieces in a second, exclusive "
+            "command.",
             "For gold: count the cycles of one step. Only 6 go to multiplying, and the loop's own "
             "counting and jumping cost nearly as much. With a constant limit, `#pragma GCC unroll "
             "16` before a `for` has the compiler write sixteen steps in a row. And `(2 * x * y) "
