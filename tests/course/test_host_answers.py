@@ -101,6 +101,21 @@ def test_an_answer_can_plan_a_broadcast(exercise, bench, capsys):
     assert str(km.layout.broadcast_plan(bench.session, **given)) in capsys.readouterr().out
 
 
+def test_an_empty_tensor_is_not_zeros_and_may_be_made_during_a_run(exercise, capsys):
+    lines = (
+        "print('least', session.empty((2, 8), 'uint32', shard_grid=(2, 1)).read().min())\n"
+        "session.load(km.Program('idle', {'writer': cells / 'idle.cpp'}))\n"
+        "session.empty(8, 'uint32')"
+    )
+    idle = (
+        '\n%%kernel idle.cpp\n#include "komorebi/device/km_worker.hpp"\n'
+        "void kernel_main() { km::Writer().run([](const km_command_t&) { return true; }); }\n"
+    )
+    verdict = check_answer(exercise, then(lines) + idle)
+    assert verdict.status == "passed", verdict.message
+    assert "least 77" in capsys.readouterr().out
+
+
 def test_reports_give_the_lines_of_the_cell(exercise):
     wrong = ANSWER.replace("page(), source", "page() + 3, source")
     lines = ["%%exercise", *wrong.splitlines()]

@@ -146,13 +146,19 @@ EXERCISES = [
         solution=HERE / "customers/solution",
         check=check_customers,
         hints=[
-            "Make an L1 tensor of zeros with a word for each customer, and pass its address.",
+            "Make an L1 tensor of zeros with a word for each customer, and pass its address. One "
+            "from `empty` may hold anything.",
             "The program needs `dynamic`, and the group two more cores than there are ranks.",
             "Test a customer's word, count, and set the word, all inside one `UNPACK`.",
         ],
         wrong_answers=[
             WrongAnswer("forgets the counter cores", {"ranks + 2": "ranks"}, says="are wrong"),
             WrongAnswer("remembers nobody", {"seen[customer] = 1;": ""}, says="are wrong"),
+            WrongAnswer(
+                "takes empty room for zeros",
+                {"tensor(np.zeros((120, 1000)),": "empty((120, 1000),"},
+                says="are wrong",
+            ),
         ],
     ),
 ]

@@ -4,6 +4,7 @@ import inspect
 import re
 import time
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ MOST_RUNS = 32
 MOST_COMMANDS = 20_000
 MOST_TENSOR_BYTES = 2**26
 MOST_CYCLES = 100_000_000
+# What an answer's empty tensor holds. The virtual card's zeros would hide a real fault.
+_LEFT_OVER = 77
 
 # These hold no card and no file, so all their public members are open.
 _VALUES = (km.Buffer, km.BufferPair, km.Pattern, km.Event, km.layout.Group, chip.Nocs)
@@ -174,6 +177,9 @@ class HostedCard:
             result = member(**given)
         self.record.calls.append(noted)
         self._keep_within_limits(name, result)
+        if name == "empty" and isinstance(result, km.Tensor):
+            with suppress(km.KomorebiError):  # no tensor can be written while a run is loaded
+                result.write(np.full(result.shape, _LEFT_OVER, np.uint8))
         return None if name == "stop" else result
 
     def stop_all(self) -> None:
