@@ -81,7 +81,7 @@ def check_own_map(trial: Trial) -> None:
     trial.expect_tiles(out, a * b + 1, "x * y + 1")
     if did.microseconds > MAP_MICROSECONDS:
         raise WrongResult(
-            f"The numbers are right, but they take {did.microseconds:.1f} modelled µs, and may "
+            f"The numbers are right, but they take {did.microseconds:.2f} modelled µs, and may "
             f"take {MAP_MICROSECONDS}."
         )
 

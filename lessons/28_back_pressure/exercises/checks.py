@@ -98,7 +98,7 @@ def check_one_crowd(trial: Trial, ranks: int, each: int) -> None:
             raise WrongResult(f"The prices are right, but {spilled} messages went to an inbox.")
     if (microseconds := did.cycles / km.session.aiclk_mhz()) > CROWD_MICROSECONDS:
         raise WrongResult(
-            f"The prices are right, but they take {microseconds:.0f} modelled µs, and the budget "
+            f"The prices are right, but they take {microseconds:.1f} modelled µs, and the budget "
             f"is {CROWD_MICROSECONDS}."
         )
 
