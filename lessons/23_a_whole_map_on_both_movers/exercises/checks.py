@@ -76,6 +76,7 @@ def check_own_map(trial: Trial) -> None:
         out,
         doing=f"x * y + 1, for {out.pages} tiles",
         sealed=[x, y, out],
+        steady=True,
         allow=SPARE_TILES,
     )
     trial.expect_tiles(out, a * b + 1, "x * y + 1")

@@ -88,7 +88,7 @@ def check_one_crowd(trial: Trial, ranks: int, each: int) -> None:
     ]
     doing = f"{each} products on each of {ranks} ranks, which all belong to rank {owner}"
     did = trial.call_host(
-        "look_up_all", session, *tensors, ranks, each, doing=doing, sealed=tensors
+        "look_up_all", session, *tensors, ranks, each, doing=doing, sealed=tensors, steady=True
     )
     got = tensors[-1].read()[:ranks]
     trial.expect_close(got, listed[owner][places[:ranks]], "answers", tolerance=0)
