@@ -263,7 +263,7 @@ MESSAGES = [
     ),
     messages("consumed twice", "message-ended-twice", error=None, end="@ {{@|}}", done=HERE),
     messages(
-        "sent to a counter tile",
+        "sent to a counter core",
         "rank-out-of-range",
         "sends to rank 4, but count() is 4",
         "26, bad dest",

@@ -12,7 +12,7 @@ namespace {
 constexpr const char* kAddressTopic = "NoC";
 
 const Rule kMisaligned{kAddressTopic,
-                       {"misaligned-transfer", Severity::kError, 29,
+                       {"misaligned-transfer", Severity::kError, 24,
                         "the two ends of a transfer are not aligned alike",
                         "Source and destination leave different remainders: by 64 for a read from "
                         "DRAM, by 16 for anything else.",

@@ -35,7 +35,7 @@ const Rule kBadBroadcast{
      "A broadcast's words disagree with the command's group, the kernel's NoC or the buffer; or a "
      "call comes out of order, or on the wrong rank.",
      kTimesOut,
-     "take the words from layout.broadcast_args, submit to exactly that group, and give the buffer "
+     "take the words from layout.broadcast_plan, submit to exactly that group, and give the buffer "
      "window * pages pages. Ask included() and sender(), and number the blocks from 0."}};
 
 std::string group_of(uint32_t word) { return text("(", word & 0xFFFF, ", ", word >> 16, ")"); }

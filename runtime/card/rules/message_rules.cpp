@@ -24,9 +24,9 @@ const Rule kOverEnded{
 const Rule kBadRank{
     kTalking,
     {"rank-out-of-range", Severity::kTimeout, 27, "a message is for a rank that takes none",
-     "`send` or `forward` names a rank of `count()` or more, or is called on a counter tile.",
+     "`send` or `forward` names a rank of `count()` or more, or is called on a counter core.",
      kStops,
-     "take ranks modulo m.count(), which leaves out the counter tiles. A rank is not a core's "
+     "take ranks modulo m.count(), which leaves out the counter cores. A rank is not a core's "
      "number."}};
 const Rule kNoQuota{
     kTalking,
@@ -125,7 +125,7 @@ private:
             case Refusal::kOnCounter:
                 return machine.report(kBadRank, cpu,
                                       text(core, " has rank ", a, " and count() is ", b,
-                                           ", so it is a counter tile, which sends nothing "
+                                           ", so it is a counter core, which sends nothing "
                                            "(reason 35, counter)."));
             case Refusal::kNoQuota: {
                 std::vector<Related> related;

@@ -21,7 +21,7 @@ Range page_around(const BufferSpec& buffer, uint64_t address) {
 
 const Rule kUsed{
     "Arguments, memory and control",
-    {"unwritten-memory", Severity::kWarning, 19, "this uses memory that nobody wrote",
+    {"unwritten-memory", Severity::kWarning, 17, "this uses memory that nobody wrote",
      "Bytes of a buffer that nothing has written are used: in a CPU's arithmetic, a test, an "
      "address or a call; in a wait or an increment; in a reduction or a product, beside good "
      "values; under the packer's sum; or in a computed value that reaches a tensor. Copying them "
@@ -37,7 +37,7 @@ const Rule kAddedOnto{
      "follow."}};
 const Rule kUnfilledPage{
     "Circular buffers",
-    {"unfilled-page", Severity::kWarning, 19, "this page was never filled",
+    {"unfilled-page", Severity::kWarning, 17, "this page was never filled",
      "A page of which no byte has been written since the program started is unpacked, or is "
      "copied into a tensor. A page that is only pushed and popped, as a token, needs no filling. "
      "A plain kernel may compute with such a page, if it throws the result away.",
