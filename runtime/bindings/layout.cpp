@@ -2,6 +2,8 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <vector>
+
 #include "card/format.hpp"
 #include "card/math/host_layout.hpp"
 #include "card/math/simd.hpp"

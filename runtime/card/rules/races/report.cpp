@@ -32,7 +32,7 @@ const Rule kNotLanded{
      "A flush only says that the source is free."}};
 const Rule kRace{
     kTopic,
-    {"race", Severity::kWarning, 24, "nothing orders these two accesses",
+    {"race", Severity::kWarning, 13, "nothing orders these two accesses",
      "Two accesses touch the same bytes of L1, DRAM or a thread's memory, at least one of them "
      "writes, and no wait, poll, barrier, hand-over or command puts one before the other.",
      "either can come first, so the numbers are right on some runs and wrong on others.",
