@@ -104,6 +104,14 @@ MISTAKES = [
         math=f"""{WHOLE} welford_init();
             welford_save_state({{{{7|6}}}});  // here""",
     ),
+    faulty(
+        "a register 16 past another operand",
+        "dest-index",
+        "register 17",
+        error=km.KernelFault,
+        math=f"""{WHOLE} sfpu_bcast_col_init();
+            sfpu_normalize_bcast_col(0, 1, {{{{17|1}}}});  // here""",
+    ),
 ]
 
 

@@ -7,6 +7,7 @@
 #include <bitset>
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "card/math/sfpi/batch.hpp"
@@ -98,6 +99,8 @@ private:
     Register& at(uint32_t index, bool to_read) {
         std::unique_ptr<Register>& slot = registers_[index % kSlots];
         if (!slot) open(index, to_read);
+        // An index past dest's end can share an open register's slot, and the rules must see it.
+        if (index > slot->index && !std::exchange(has_wrapped_, true)) inputs.push_back(index);
         if (!to_read && !is_output_[index % kSlots]) {
             is_output_[index % kSlots] = true;
             outputs.push_back(index);
@@ -110,6 +113,7 @@ private:
     Follower* follower_;
     std::array<std::unique_ptr<Register>, kSlots> registers_;
     std::array<bool, kSlots> is_output_{};
+    bool has_wrapped_ = false;
 };
 
 }  // namespace km::math
