@@ -12,17 +12,17 @@ const Rule kNeverStored{
     {"cta-never-stored", Severity::kWarning, 37, "some elements of an output are never stored",
      "A tensor that the kernel stores to has elements that no CTA stored.",
      "they keep whatever they held before.",
-     "round the grid up, to ceil(extent / tile) on each axis with x first, and issue every "
-     "slice."}};
+     "round the grid up, to ceil(extent / a CTA's share) on each axis with x first, and issue "
+     "every grid slice."}};
 const Rule kNoValue{
     kCtaTopic,
-    {"cta-no-value", Severity::kWarning, 37, "a tile is used before it has a value",
-     "An element of a tile that was declared without a value, and not assigned since, decides a "
+    {"cta-no-value", Severity::kWarning, 37, "a patch is used before it has a value",
+     "An element of a patch that was declared without a value, and not assigned since, decides a "
      "condition, a range or a subscript, or goes into what is stored to a tensor. Elements that "
      "a mask or a `where` leaves out need no value.",
      "the element is NaN, or the least integer. On a GPU it is whatever shared memory held, which "
      "may even be 0.",
-     "give the tile a value where it is declared, as in `var total: tile<f32>[8, 8] = 0.0`, or "
+     "give the patch a value where it is declared, as in `var total: tile<f32>[8, 8] = 0.0`, or "
      "assign every element that is used, on every path."}};
 const Rule kStoredTwice{
     kCtaTopic,
@@ -36,11 +36,12 @@ const Rule kReadRace{kCtaTopic,
                       "An element is loaded by one CTA and stored by another, in the same launch.",
                       "CTAs run in no fixed order, so it may read the old value or the new one.",
                       "store to a second tensor, or split the work into two launches."}};
-const Rule kOutOfRange{kCtaTopic,
-                       {"cta-out-of-range", Severity::kError, 36, "a point is out of range",
-                        "A subscript that is a single index lies outside its tensor, view or tile.",
-                        "a point has no mask, so it reads or overwrites something else.",
-                        "test the index with `if`, or use the slice `i :+ 1`, which is masked."}};
+const Rule kOutOfRange{
+    kCtaTopic,
+    {"cta-out-of-range", Severity::kError, 36, "a point is out of range",
+     "A subscript that is a single index lies outside its tensor, view or patch.",
+     "a point has no mask, so it reads or overwrites something else.",
+     "test the index with `if`, or use the slice `i :+ 1`, which is masked."}};
 const Rule kUnmasked{
     kCtaTopic,
     {"cta-unmasked", Severity::kWarning, 36, "a slice overhangs a dimension that has no mask",

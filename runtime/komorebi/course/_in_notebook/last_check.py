@@ -12,7 +12,7 @@ def keep(runs: Sequence[km.Run | km.Launch]) -> None:
 
 
 def checked_run(index: int = -1) -> km.Run | km.Launch:
-    """The `Run` or `Launch` of the answer that was checked last, to profile, debug or view.
+    """The run or launch of the answer that was checked last, to profile, debug or view.
 
     It is from the trial that failed, or else from the first, which is the one that a problem is
     scored on. If that trial had several, `index` chooses one.

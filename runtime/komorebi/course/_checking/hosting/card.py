@@ -53,7 +53,7 @@ _MACRO_TEXT = re.compile(r"[\w\s.,:()<>+*/%&|!=~^?-]*", re.ASCII)
 class HostRecord:
     """What `Trial.call_host` returns.
 
-    `result` is what the function returned. `runs` has each `Run` and `Launch` that it started, all
+    `result` is what the function returned. `runs` has each run and launch that it started, all
     stopped, and `cycles` is their modelled time together. `calls` lists every call that it made, as
     a name such as `"submit"` or `"Buffer"` and a dict of the arguments that were given.
     """
