@@ -44,6 +44,8 @@ def operate(view):
         view.get_by_role("button", name="Zoom in").click()
     elif kind == "TileView":
         view.get_by_role("button", name="Memory order").click()
+    elif kind == "DebugView":
+        view.get_by_role("button", name="Step back").click()
     elif kind == "CoverageView":
         view.locator('[aria-pressed="false"]', has_text=re.compile("Lanes|Tiles")).first.click()
     else:
