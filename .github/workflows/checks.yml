@@ -13,7 +13,7 @@ concurrency:
 jobs:
   checks:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
         with:
@@ -24,3 +24,5 @@ jobs:
       - name: Let bubblewrap make its sandbox, which Ubuntu's AppArmor forbids
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+        env:
+          KM_THOROUGH: ${{ github.event_name != 'pull_request' && '1' || '' }}

@@ -108,12 +108,14 @@ def test_the_menu_opens_on_a_narrow_screen(book, page):
     assert page.evaluate("document.documentElement.scrollWidth") == 400
 
 
+@pytest.mark.thorough
 def test_a_failing_cell_fails_the_build(tmp_path):
     made = Book(tmp_path, "1 / 0").make()
     assert made.returncode != 0
     assert "ZeroDivisionError" in made.stdout
 
 
+@pytest.mark.thorough
 def test_a_warning_fails_every_build(tmp_path):
     book = Book(tmp_path, text="[nowhere](missing.md) and {math}`x^2`")
     for made in (book.make(), book.make()):
@@ -122,6 +124,7 @@ def test_a_warning_fails_every_build(tmp_path):
         assert "must work offline" in made.stdout
 
 
+@pytest.mark.thorough
 def test_notebooks_run_again_only_when_the_code_under_them_changes(tmp_path):
     runs = tmp_path / "runs.txt"
     book = Book(tmp_path, f"print('ran', file=open({str(runs)!r}, 'a'), flush=True)")

@@ -22,6 +22,7 @@ def test_statuses_points_and_exit_codes(grade):
     assert "1 of 3 exercises passed" in outcome.out
 
 
+@pytest.mark.thorough
 def test_the_installed_command_passes_a_solved_copy_and_not_a_fresh_one(kmr):
     kmr("export", "solved", "--solved")
     kmr("export", "fresh")

@@ -48,6 +48,7 @@ def test_the_pages_need_no_sphinx(kmr):
     assert "4096 of 4096 pixels agree" in pages["computing_on_a_tile"]
 
 
+@pytest.mark.thorough
 def test_links_open_in_jupyterlab(kmr, lab, page):
     kmr("export", str(lab.folder), "--lessons", "2")
     [notebook] = lab.folder.glob("*/*.ipynb")

@@ -8,19 +8,28 @@ from komorebi.course._checking.catalogue import exercises, lessons
 from komorebi.course._checking.check import check_answer, is_attempted, run_check
 from komorebi.course._checking.exercise import solution_of, starter_of
 from komorebi.course._notebook import read_code_cells
+from support.course import case, sampled_exercises
 
 each_exercise = pytest.mark.parametrize("exercise", exercises().values(), ids=list(exercises()))
-WRONG = {f"{e.id} {w.name}": (e, w) for e in exercises().values() for w in e.wrong_answers}
+WRONG = [
+    case(f"{e.id} {w.name}", e.lesson, e, w) for e in exercises().values() for w in e.wrong_answers
+]
 
 
 @each_exercise
-def test_the_solution_passes_under_every_seed(exercise):
-    for seed in [None, *range(int(os.environ.get("KM_SEEDS", 1)))]:
+def test_the_solution_passes(exercise):
+    verdict = check_answer(exercise, solution_of(exercise))
+    assert verdict.status == "passed", verdict.message
+
+
+@sampled_exercises
+def test_the_solution_passes_under_a_markers_seeds(exercise):
+    for seed in range(int(os.environ.get("KM_SEEDS", 1))):
         verdict = check_answer(exercise, solution_of(exercise), seed=seed)
         assert verdict.status == "passed", f"seed {seed}: {verdict.message}"
 
 
-@each_exercise
+@sampled_exercises
 def test_the_starter_is_no_attempt_and_fails_when_it_is_run(exercise):
     starter = starter_of(exercise)
     comment = "#" if exercise.file_name.endswith(".py") else "//"
@@ -35,7 +44,7 @@ def test_the_starter_is_no_attempt_and_fails_when_it_is_run(exercise):
     assert "The check asked for" in verdict.message or "are wrong" in verdict.message
 
 
-@pytest.mark.parametrize(("exercise", "wrong"), WRONG.values(), ids=list(WRONG))
+@pytest.mark.parametrize(("exercise", "wrong"), WRONG)
 def test_a_wrong_answer_fails_for_its_own_reason(exercise, wrong):
     verdict = check_answer(exercise, wrong.source(solution_of(exercise)))
     assert verdict.status == "failed", verdict.message

@@ -10,6 +10,7 @@ from komorebi.course._checking.check import Status, Verdict, bare_code, check_an
 from komorebi.course._checking.exercise import solution_of, starter_of
 from komorebi.course._in_notebook.feedback import Feedback
 from komorebi.course._notebook import joined_text, parse_magic, read_cells
+from support.course import sampled_exercises
 
 each_exercise = pytest.mark.parametrize("exercise", exercises().values(), ids=list(exercises()))
 _KIND = re.compile(r"km::(?:Reader|Writer|Compute|Movement) |kmx_main|^kernel |^def \w+", re.M)
@@ -49,7 +50,7 @@ def test_no_lesson_shows_the_solution(exercise):
         assert not any(bare in bare_code(exercise, text) for text in texts if kind in text), number
 
 
-@each_exercise
+@sampled_exercises
 def test_nothing_that_its_lesson_shows_passes_as_the_answer(exercise):
     kinds = _KIND.findall(solution_of(exercise))
     for text in dict.fromkeys(SHOWN[exercise.lesson]):

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 
 from komorebi.course import whole_program
 from komorebi.course._checking.catalogue import lessons
-from support.course import run_python, sampled_lessons
+from support.course import case, run_python, sampled_lessons
 from support.predictions import printed
 
 each_lesson = pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
@@ -30,7 +30,7 @@ def test_cells_can_be_run_again_in_any_order(lesson):
             assert printed(rerun) == printed(stored), stored.source
 
 
-@each_lesson
+@pytest.mark.parametrize("lesson", [case(n, n, one) for n, one in lessons().items()])
 def test_the_downloaded_program_runs_outside_jupyter(lesson, tmp_path):
     page = whole_program(lesson.number)._repr_html_()
     archive = base64.b64decode(re.search(r'href="data:application/zip;base64,([^"]+)"', page)[1])

@@ -36,6 +36,7 @@ def test_the_blank_page_is_no_attempt_and_fails_when_it_is_run(problem):
 
 
 @pytest.mark.parametrize(("problem", "wrong"), WRONG.values(), ids=list(WRONG))
+@pytest.mark.thorough
 def test_a_wrong_answer_fails_for_its_own_reason(problem, wrong):
     verdict = check_answer(problem, wrong.source(solution_of(problem)))
     assert (verdict.status, verdict.cycles) == ("failed", None), verdict.message

@@ -8,6 +8,7 @@ import pytest
 from komorebi.course._checking.catalogue import exercises
 from komorebi.course._checking.check import check_answer
 from komorebi.course.authoring import WrongAnswer
+from support.course import case
 
 RELEASED = Path(__file__).parents[1] / "released/fefc3bf/answers.json"
 SHARE = "for (uint32_t i = share.start; i < share.start + share.len; ++i)"
@@ -174,7 +175,8 @@ def released(id):
 
 
 @pytest.mark.parametrize(
-    ("id", "replacements"), [pytest.param(id, how, id=f"{id} {name}") for id, name, how in ANSWERS]
+    ("id", "replacements"),
+    [case(f"{id} {name}", exercises()[id].lesson, id, how) for id, name, how in ANSWERS],
 )
 def test_it_passes(id, replacements):
     exercise = exercises()[id]

@@ -90,6 +90,16 @@ SAMPLE = {
 sampled_lessons = pytest.mark.parametrize("lesson", SAMPLE.values(), ids=list(SAMPLE))
 
 
+def case(id, lesson, *values):
+    """Arguments of a slow test. Outside the sample of lessons, only a thorough run takes them."""
+    return pytest.param(*values, id=str(id), marks=() if lesson in SAMPLE else pytest.mark.thorough)
+
+
+sampled_exercises = pytest.mark.parametrize(
+    "exercise", [case(id, e.lesson, e) for id, e in exercises().items()]
+)
+
+
 @contextmanager
 def running_lab(command, **options):
     """Runs a `kmr lab` command on a free port, and yields what it printed about itself."""

@@ -127,6 +127,7 @@ def work_through(number, both, folder, report):
 
 
 @pytest.mark.parametrize("number", LESSONS)
+@pytest.mark.thorough
 def test_a_lesson_and_its_solutions_compile_to_the_native_bytes(
     translated, use, number, tmp_path, monkeypatch, record_property
 ):

@@ -14,9 +14,8 @@ from komorebi.course._checking.check import check_answer
 from komorebi.course._checking.exercise import solution_of, starter_of
 from support.worker import Kernel
 
-# A plot, Python and host answers, an X280 thread, a CTA kernel and a problem. Compiles are slow, so
-# they are few.
-SAMPLE = ("6", "14", "20", "30", "35", "P3")
+# Python and host answers, tiles and a plot, and an X280 thread. Compiles are slow, so they are few.
+SAMPLE = ("14", "20", "30", *(["35", "P3"] if os.environ.get("KM_THOROUGH") else []))
 EVERY = os.environ.get("KM_EVERY_LESSON")
 CHOSEN = {page.id: page for page in pages() if EVERY or page.id in SAMPLE}
 MOST_MEMORY_BYTES = 400e6  # of Python and the card. The compiler and the page have the rest.

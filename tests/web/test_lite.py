@@ -38,6 +38,7 @@ def test_it_lists_the_whole_course(site):
 
 
 @pytest.mark.xdist_group("lite")
+@pytest.mark.thorough
 def test_a_lesson_runs_with_its_views_sliders_plots_and_exercises(reader, page, site_url):
     lesson, exercise = lessons()[12], exercises()["12.1"]
     page.set_default_timeout(PATIENCE_MS)

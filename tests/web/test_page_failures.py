@@ -14,6 +14,7 @@ def still_reads(reader):
     expect(reader.page.locator(".km-bufferview")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_each_failed_download_is_named_and_can_be_tried_again(reader, page):
     def cut_short(route):
         route.fulfill(body=route.fetch().body()[:1000])

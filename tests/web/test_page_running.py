@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 
+import pytest
 from playwright.sync_api import expect
 
 from komorebi.course._checking.catalogue import problems
@@ -132,6 +133,7 @@ def test_a_readers_whole_path(reader, page, site, site_url, tmp_path):
     expect(reader.tick("16. Reading")).to_have_text("1/3")
 
 
+@pytest.mark.thorough
 def test_the_views_are_live_and_stop_ends_what_is_endless(reader, page):
     reader.open(2).run_here()
     kernel, load = reader.cell("%%kernel writer.cpp"), reader.cell("session.load(program)")

@@ -5,12 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from support.pipeline import KERNELS
 from support.worker import Kernel
 
 QUESTIONS = Path(__file__).with_name("ask_replays.py")
 
 
+@pytest.mark.thorough
 def test_a_replay_says_what_it_says_outside_a_browser(page, site_url, tmp_path):
     kernel = Kernel(page, site_url)
     for file in KERNELS.glob("*.cpp"):

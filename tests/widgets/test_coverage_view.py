@@ -10,6 +10,8 @@ from komorebi_widgets import CoverageView
 from support.cta import KERNELS, example, floats, poison
 from support.looks import PHONE, contrasts_of
 
+pytestmark = pytest.mark.thorough
+
 COMMENT = '// </script><img src="missing" onerror="window.ran = true">'
 
 

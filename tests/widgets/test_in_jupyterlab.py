@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from komorebi.course._checking.catalogue import find_exercise
 from komorebi.course._checking.exercise import solution_of
 from komorebi_widgets import BufferView
 from support.pipeline import KERNELS, numbers, traced
+
+pytestmark = pytest.mark.thorough
 
 IMPORTS = f"""
 import sys; sys.path.append({str(KERNELS.parents[1])!r})

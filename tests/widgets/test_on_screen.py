@@ -11,6 +11,8 @@ from support.looks import LAPTOP, PHONE, screen_faults
 from support.pipeline import failure, numbers, traced
 from support.threads import served_trace
 
+pytestmark = pytest.mark.thorough
+
 # What JupyterLab's bars leave of a laptop's window, and the book's header of a phone's.
 SCREENS = [(LAPTOP, 606), (PHONE, 600)]
 

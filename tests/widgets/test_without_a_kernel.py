@@ -1,11 +1,14 @@
 """What outputs show once their kernel has gone, and in front ends other than JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
 
 import komorebi as km
 from komorebi_widgets import BufferView, CardView, CoverageView, DebugView, TileView, Timeline
 from support.cta import example, floats
 from support.pipeline import KERNELS, failure, numbers, traced
+
+pytestmark = pytest.mark.thorough
 
 PATIENCE = {"timeout": 60_000}
 START = f"""%load_ext komorebi.course

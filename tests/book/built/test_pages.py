@@ -152,7 +152,20 @@ def test_another_page(page, name):
     check_what_every_page_owes(page)
 
 
-@pytest.mark.parametrize("path", AUDITED, ids=lambda path: path.stem)
+def audit(path):
+    """A page of each kind is audited in every run."""
+    is_typical = path.stem in (
+        "search",
+        "welcome",
+        "exercises",
+        "host",
+        "broadcast",
+        "sum_a_tensor",
+    )
+    return pytest.param(path, id=path.stem, marks=() if is_typical else pytest.mark.thorough)
+
+
+@pytest.mark.parametrize("path", [audit(path) for path in AUDITED])
 def test_axe_finds_no_fault(page, path):
     """The views have a test of their own. A page is seen wide and light, then narrow and dark."""
     for size, scheme in [(page.viewport_size, "light"), (PHONE, "dark")]:

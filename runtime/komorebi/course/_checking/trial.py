@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 import komorebi as km
 from komorebi._base import chip
 from komorebi._errors import CompilerFailed
-from komorebi.course._checking.graph_answer import build_graph
 from komorebi.course._checking.hosting.card import HostedCard, HostRecord, Terms
+from komorebi.course._checking.hosting.graph_answer import build_graph
 from komorebi.course._checking.hosting.server import Server
 from komorebi.course._checking.python_answer import call_answer, simplified
 from komorebi.course._checking.wrong_tensor import WrongTensor

@@ -1,6 +1,6 @@
 """What stands in for a Graph in an answer's process: it only notes the calls made on it.
 
-It runs in that process, so it imports nothing of ours. `_graph_answer` repeats the calls.
+It runs in that process, so it imports nothing of ours. `graph_answer` repeats the calls.
 """
 
 import sys

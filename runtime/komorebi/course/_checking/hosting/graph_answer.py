@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from komorebi.course._checking import graph_recorder
+from komorebi.course._checking.hosting import graph_recorder
 from komorebi.course._checking.python_answer import call_answer
 from komorebi.course._errors import AnswerFailed
 from komorebi.engines._races import bindings_of, first_race
