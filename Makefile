@@ -57,7 +57,7 @@ test-lessons: built
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal tests/lessons
 
 # The tests, or those that PYTEST_OPTIONS names, on a card built apart with GCC's sanitizers.
-PYTEST_OPTIONS ?= --numprocesses auto --maxprocesses 8 --dist worksteal tests tests/lessons lessons
+PYTEST_OPTIONS ?= --numprocesses auto --maxprocesses 8 --dist worksteal tests lessons
 sanitize: SANITIZED := $(CURDIR)/.venv/sanitized
 sanitize: export PATH := $(CURDIR)/$(BIN):$(PATH)
 sanitize: built
