@@ -45,6 +45,7 @@ def run_cell(lab, index):
     return lab.page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea")
 
 
+@pytest.mark.thorough
 @sampled_lessons
 def test_a_lesson_runs_through(lab, lesson):
     lab.open(lesson.notebook)

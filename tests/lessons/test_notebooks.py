@@ -18,6 +18,7 @@ from support.predictions import printed
 each_lesson = pytest.mark.parametrize("lesson", lessons().values(), ids=list(lessons()))
 
 
+@pytest.mark.thorough
 @sampled_lessons
 def test_cells_can_be_run_again_in_any_order(lesson):
     notebook = nbformat.read(lesson.notebook, 4)

@@ -44,8 +44,6 @@ def operate(view):
         view.get_by_role("button", name="Zoom in").click()
     elif kind == "TileView":
         view.get_by_role("button", name="Memory order").click()
-    elif kind == "DebugView":
-        view.get_by_role("button", name="Step back").click()
     elif kind == "CoverageView":
         view.locator('[aria-pressed="false"]', has_text=re.compile("Lanes|Tiles")).first.click()
     else:
@@ -124,7 +122,8 @@ def test_a_lesson(page, number):
 
     for fold in page.locator(".km-prediction > summary").all():
         fold.click()
-    operate(page.locator(".km-frame:visible").first)
+    # A DebugView moves only while a kernel is behind it.
+    operate(page.locator('.km-frame:visible:not([aria-label="DebugView"])').first)
     check_what_every_page_owes(page)
 
 

@@ -20,7 +20,7 @@ void kernel_main() {
         }
 
         if (question == 0) writer.result(lowest);
-        if (question == 1) writer.result(__builtin_bit_cast(uint32_t, float(sum) / 365));
+        if (question == 1) writer.result(__builtin_bit_cast(uint32_t, sum * (1.0f / 365)));
         if (question == 2) writer.result(coldest_day << 12 | frosts);
         return true;
     });
