@@ -47,6 +47,8 @@ def test_a_solution_gives_the_virtual_cards_results(exercise, answer, tmp_path, 
     if "rsqrt_tile(" in answer and "TT_METAL_SIMULATOR" in os.environ:
         pytest.skip("ttsim 1.10.0 lacks an instruction of ttnn 0.81.1's rsqrt")
     monkeypatch.setattr(kernels, "WALL_GRACE_SECONDS", SIMULATOR_SECONDS)
+    if exercise.id == "10.3":
+        pytest.skip("its kernel is meant to hang and to fault")
     calls = calls_of(exercise, answer, tmp_path)
     programs = [part.program for call in calls if call.name == "load" for part in call.arguments[0]]
     if not programs:
