@@ -22,6 +22,11 @@ from support.attached import needs_card
 from support.bench import Bench
 
 SIMULATOR_SECONDS = 900
+NOT_COMPARED = {
+    "10.3": "its kernel is meant to hang and to fault",
+    "14.3": "it records which cores its queued commands got, and that follows the card's timing",
+    "22.3": "it takes exp in float32, whose last bits the virtual card does not copy",
+}
 ANSWERS = {id: (one, solution_of(one)) for id, one in exercises().items()} | {
     f"{id} {medal}": (one, as_cell(reference.files, one.file_name))
     for id, one in problems().items()
@@ -47,8 +52,8 @@ def test_a_solution_gives_the_virtual_cards_results(exercise, answer, tmp_path, 
     if "rsqrt_tile(" in answer and "TT_METAL_SIMULATOR" in os.environ:
         pytest.skip("ttsim 1.10.0 lacks an instruction of ttnn 0.81.1's rsqrt")
     monkeypatch.setattr(kernels, "WALL_GRACE_SECONDS", SIMULATOR_SECONDS)
-    if exercise.id == "10.3":
-        pytest.skip("its kernel is meant to hang and to fault")
+    if exercise.id in NOT_COMPARED:
+        pytest.skip(NOT_COMPARED[exercise.id])
     calls = calls_of(exercise, answer, tmp_path)
     programs = [part.program for call in calls if call.name == "load" for part in call.arguments[0]]
     if not programs:
