@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from komorebi.course._checking.catalogue import exercises, lessons
