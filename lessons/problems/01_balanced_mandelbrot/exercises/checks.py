@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from komorebi.course._checking.problem import Problem, Reference
+from komorebi.course._checking.problem import Problem, Reference, built_on
 from komorebi.course._checking.trial import score
 from komorebi.course.authoring import Trial, WrongAnswer
 
@@ -42,11 +42,6 @@ def check(trial: Trial) -> None:
     trial.expect_close(picture.read(), mandelbrot(left, top, pitch), "picture", tolerance=0)
 
 
-def built_on(*medals: str) -> list[Path]:
-    """A medal's folder holds only the files that it changes."""
-    return [*{file.name: file for one in medals for file in (HERE / one).glob("*.*")}.values()]
-
-
 EXERCISES = [
     Problem(
         id="P1",
@@ -55,10 +50,14 @@ EXERCISES = [
         starter=HERE / "starter",
         check=check,
         references=[
-            Reference("Deal the pixels out like cards", built_on("bronze"), 436_174),
-            Reference("Paint on all five CPUs of a core", built_on("bronze", "silver"), 102_294),
+            Reference("Deal the pixels out like cards", built_on(HERE, "bronze"), 436_174),
             Reference(
-                "Spend fewer cycles on each step", built_on("bronze", "silver", "gold"), 74_949
+                "Paint on all five CPUs of a core", built_on(HERE, "bronze", "silver"), 102_294
+            ),
+            Reference(
+                "Spend fewer cycles on each step",
+                built_on(HERE, "bronze", "silver", "gold"),
+                74_949,
             ),
         ],
         limit=LIMIT,

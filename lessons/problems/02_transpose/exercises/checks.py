@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from komorebi.course._checking.problem import Problem, Reference
+from komorebi.course._checking.problem import Problem, Reference, built_on
 from komorebi.course._checking.trial import score
 from komorebi.course.authoring import Trial, WrongAnswer
 
@@ -26,11 +26,6 @@ def check(trial: Trial) -> None:
     trial.expect_close(out.read(), values.T, "out", tolerance=0)
 
 
-def built_on(*medals: str) -> list[Path]:
-    """A medal's folder holds only the files that it changes."""
-    return [*{file.name: file for one in medals for file in (HERE / one).glob("*.*")}.values()]
-
-
 EXERCISES = [
     Problem(
         id="P2",
@@ -39,12 +34,12 @@ EXERCISES = [
         starter=HERE / "starter",
         check=check,
         references=[
-            Reference("Move squares, and turn them on a CPU", built_on("bronze"), 305_192),
+            Reference("Move squares, and turn them on a CPU", built_on(HERE, "bronze"), 305_192),
             Reference(
-                "Turn each square on the compute units", built_on("bronze", "silver"), 31_275
+                "Turn each square on the compute units", built_on(HERE, "bronze", "silver"), 31_275
             ),
             Reference(
-                "Move longer pieces of each row", built_on("bronze", "silver", "gold"), 26_319
+                "Move longer pieces of each row", built_on(HERE, "bronze", "silver", "gold"), 26_319
             ),
         ],
         limit=LIMIT,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from komorebi.course._checking.problem import Problem, Reference
+from komorebi.course._checking.problem import Problem, Reference, built_on
 from komorebi.course._checking.trial import score
 from komorebi.course.authoring import Trial, WrongAnswer
 
@@ -27,11 +27,6 @@ def check(trial: Trial) -> None:
     trial.expect_tiles(out, np.cumsum(values).reshape(SHAPE), "out")
 
 
-def built_on(*medals: str) -> list[Path]:
-    """A medal's folder holds only the files that it changes."""
-    return [*{file.name: file for one in medals for file in (HERE / one).glob("*.*")}.values()]
-
-
 EXERCISES = [
     Problem(
         id="P5",
@@ -40,11 +35,13 @@ EXERCISES = [
         starter=HERE / "starter",
         check=check,
         references=[
-            Reference("Relay the totals from core to core", built_on("bronze"), 94_687),
-            Reference("Double the distance in each round", built_on("bronze", "silver"), 46_026),
+            Reference("Relay the totals from core to core", built_on(HERE, "bronze"), 94_687),
+            Reference(
+                "Double the distance in each round", built_on(HERE, "bronze", "silver"), 46_026
+            ),
             Reference(
                 "Make a tile's running totals by matrix products",
-                built_on("bronze", "silver", "gold"),
+                built_on(HERE, "bronze", "silver", "gold"),
                 11_464,
             ),
         ],

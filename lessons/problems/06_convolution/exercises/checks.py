@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from komorebi.course._checking.problem import Problem, Reference
+from komorebi.course._checking.problem import Problem, Reference, built_on
 from komorebi.course._checking.trial import score
 from komorebi.course.authoring import Trial, WrongAnswer
 
@@ -35,11 +35,6 @@ def check(trial: Trial) -> None:
     trial.expect_close(out.read(), picture, "out", tolerance=0)
 
 
-def built_on(*medals: str) -> list[Path]:
-    """A medal's folder holds only the files that it changes."""
-    return [*{file.name: file for one in medals for file in (HERE / one).glob("*.*")}.values()]
-
-
 EXERCISES = [
     Problem(
         id="P6",
@@ -48,12 +43,16 @@ EXERCISES = [
         starter=HERE / "starter",
         check=check,
         references=[
-            Reference("One command for each step, through DRAM", built_on("bronze"), 234_187),
+            Reference("One command for each step, through DRAM", built_on(HERE, "bronze"), 234_187),
             Reference(
-                "Keep the rows in L1, and swap only halos", built_on("bronze", "silver"), 176_978
+                "Keep the rows in L1, and swap only halos",
+                built_on(HERE, "bronze", "silver"),
+                176_978,
             ),
             Reference(
-                "Blur four pixels with each load", built_on("bronze", "silver", "gold"), 85_603
+                "Blur four pixels with each load",
+                built_on(HERE, "bronze", "silver", "gold"),
+                85_603,
             ),
         ],
         limit=LIMIT,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from komorebi.course._checking.problem import Problem, Reference
+from komorebi.course._checking.problem import Problem, Reference, built_on
 from komorebi.course._checking.trial import score
 from komorebi.course.authoring import Trial, WrongAnswer, WrongResult
 
@@ -34,11 +34,6 @@ def check(trial: Trial) -> None:
         )
 
 
-def built_on(*medals: str) -> list[Path]:
-    """A medal's folder holds only the files that it changes."""
-    return [*{file.name: file for one in medals for file in (HERE / one).glob("*.*")}.values()]
-
-
 EXERCISES = [
     Problem(
         id="P7",
@@ -48,12 +43,14 @@ EXERCISES = [
         check=check,
         references=[
             Reference(
-                "Every core picks its bucket out of all the keys", built_on("bronze"), 640_886
+                "Every core picks its bucket out of all the keys", built_on(HERE, "bronze"), 640_886
             ),
-            Reference("Send each key to its bucket's core", built_on("bronze", "silver"), 68_879),
+            Reference(
+                "Send each key to its bucket's core", built_on(HERE, "bronze", "silver"), 68_879
+            ),
             Reference(
                 "Place keys by counting, and hardly compare them",
-                built_on("bronze", "silver", "gold"),
+                built_on(HERE, "bronze", "silver", "gold"),
                 48_151,
             ),
         ],

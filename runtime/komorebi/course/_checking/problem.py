@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import ClassVar
 
-from komorebi.course._checking.answer_files import Stored
+from komorebi.course._checking.answer_files import Stored, paths_of
 from komorebi.course._checking.exercise import Exercise
 
 MEDALS = ("bronze", "silver", "gold")
@@ -29,6 +30,11 @@ class Reference:
     def mark(self) -> int:
         """The most cycles that earn its medal."""
         return self.cycles * (100 + _SLACK_PERCENT) // 100
+
+
+def built_on(folder: Path, *medals: str) -> list[Path]:
+    """The last medal's files, where each medal's folder holds only those that it changes."""
+    return [*{file.name: file for one in medals for file in paths_of(folder / one)}.values()]
 
 
 @dataclass(frozen=True, kw_only=True)

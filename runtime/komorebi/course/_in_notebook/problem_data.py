@@ -11,7 +11,7 @@ from komorebi.course._checking.catalogue import problem_pages
 
 def problem_data(problem: str) -> dict[str, NDArray[Any]]:
     """The arrays that come with a problem, by name. `"P12"` has a network, and digits for it."""
-    files = {f"P{n}": page.folder / "exercises/data.npz" for n, page in problem_pages().items()}
+    files = {page.id: page.folder / "exercises/data.npz" for page in problem_pages().values()}
     having = {id: file for id, file in files.items() if file.is_file()}
     if not isinstance(problem, str) or problem.upper() not in having:
         raise km.KomorebiError(f"{problem!r} is not a problem with data: try {', '.join(having)}.")
